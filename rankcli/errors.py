@@ -1,0 +1,42 @@
+"""The errors that users see. Each message is a whole sentence that says what to do."""
+
+from collections.abc import Sequence
+
+
+class RankError(Exception):
+    """Anything that stops a ranking and is not a bug."""
+
+
+class UsageError(RankError):
+    """An option is unknown, malformed or does not apply."""
+
+
+class DataError(RankError):
+    """The games cannot be read, or cannot answer the question. `problems` lists all that were found."""
+
+    def __init__(self, message: str, problems: Sequence[str] = (), is_summary: bool = False) -> None:
+        super().__init__(message)
+        self.is_summary = is_summary  # the message only counts the problems, so they must be shown with it
+        self.problems = list(problems) or [message]
+
+
+class ConvergenceError(RankError):
+    """A solver stopped short of its tolerance."""
+
+
+class PluginError(RankError):
+    """A registered method failed to load or to run."""
+
+    def __init__(self, method: str, complaint: str) -> None:
+        super().__init__(f"The method '{method}' {complaint}")
+        self.method = method
+
+
+class RankWarning(UserWarning):
+    """A note, as the Python API issues it."""
+
+
+def missing_extra(purpose: str, package: str, extra: str) -> RankError:
+    return RankError(
+        f"{purpose} needs {package}, from rank's '{extra}' extra. Install it with: pip install {package}"
+    )

@@ -1,0 +1,264 @@
+"""The frozen values that pass between reading, rating and analysis."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date, timedelta
+from typing import Any
+
+from rankcli.errors import DataError
+from rankcli.lazy import Bools, Floats, Ints, np
+
+EPOCH = date(1970, 1, 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """A column of text as codes into its distinct values, so that each value is parsed once."""
+
+    codes: Ints
+    values: Sequence[str]
+
+    @classmethod
+    def of(cls, cells: Sequence[str]) -> Labels:
+        index: dict[str, int] = {}
+        codes = np.array([index.setdefault(cell, len(index)) for cell in cells], dtype=np.intp)
+        return cls(codes, list(index))
+
+    @classmethod
+    def join(cls, parts: Sequence[Labels]) -> Labels:
+        index: dict[str, int] = {}
+        codes = [part.map(lambda value: index.setdefault(value, len(index)), np.intp) for part in parts]
+        return cls(np.concatenate(codes), list(index))
+
+    def __getitem__(self, row: int) -> str:
+        return self.values[self.codes[row]]
+
+    def take(self, rows: Any) -> Labels:
+        return Labels(self.codes[rows], self.values)
+
+    def map(self, parse: Callable[[str], Any], dtype: Any) -> Any:
+        return self.spread([parse(value) for value in self.values], dtype)
+
+    def spread(self, per_value: Any, dtype: Any) -> Any:
+        """One entry per row, from one entry per distinct value."""
+        return np.asarray(per_value, dtype=dtype)[self.codes]
+
+    def where(self, test: Callable[[str], object]) -> Bools:
+        passed = [bool(test(value)) for value in self.values]
+        return self.spread(passed, bool) if any(passed) else np.zeros(len(self.codes), bool)
+
+    def in_use(self) -> Labels:
+        """The same column without the values that no row has."""
+        used = np.zeros(len(self.values), bool)
+        used[self.codes] = True
+        if used.all():
+            return self
+        return Labels((np.cumsum(used) - 1)[self.codes], [self.values[i] for i in np.flatnonzero(used)])
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """What else the files say about each game. Nothing here is parsed until it is asked for."""
+
+    name: str
+    place: Callable[[int], str]
+    stats: Mapping[str, Callable[[], tuple[Floats, Floats]]]
+    columns: Mapping[str, Callable[[], Labels]]
+    side_columns: Mapping[str, Callable[[], tuple[Labels, Labels]]]
+    odds: Callable[[], Floats] | None = None
+    skipped: int = 0
+
+
+@dataclass(frozen=True)
+class DateDoubt:
+    """The dates could be day first or month first."""
+
+    message: str
+    changes_order: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Games:
+    """Games and fixtures, oldest first. `home` is the host where `hosted`, else the side listed first.
+
+    `result` is the home side's share of the win: 1, 1/2 or 0, and NaN for a fixture. `time` is in days:
+    since 1970 if `dated`, else on a clock made from weeks, day numbers or dates without a year.
+    `rows` points into `source`; None means every row, in order.
+    """
+
+    teams: Sequence[str]
+    home: Ints
+    away: Ints
+    result: Floats
+    hosted: Bools
+    forfeit: Bools
+    weight: Floats
+    time: Floats | None
+    week: Floats | None
+    season: Labels | None
+    source: Source
+    dated: bool = False
+    venues_known: bool = False
+    date_doubt: DateDoubt | None = None
+    team_facts: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    rows: Ints | None = None
+
+    def __len__(self) -> int:
+        return len(self.home)
+
+    @property
+    def played(self) -> Bools:
+        return ~np.isnan(self.result)
+
+    def taking_part(self) -> Bools:
+        """Which teams are in any of these games."""
+        present = np.zeros(len(self.teams), bool)
+        present[self.home] = present[self.away] = True
+        return present
+
+    def take(self, which: Bools | Ints) -> Games:
+        if which.dtype == bool and which.all():
+            return self
+        index = np.flatnonzero(which) if which.dtype == bool else which
+        arrays = ("home", "away", "result", "hosted", "forfeit", "weight", "time", "week")
+        taken = {name: array[index] for name in arrays if (array := getattr(self, name)) is not None}
+        season = self.season.take(index) if self.season else None
+        return replace(self, **taken, season=season, rows=index if self.rows is None else self.rows[index])
+
+    def in_time_order(self) -> Games:
+        """Sorted by time, keeping the order within a day. Fixtures with no date come last."""
+        if self.time is None or (self.time[1:] >= self.time[:-1]).all():
+            return self
+        return self.take(np.argsort(self.time, kind="stable"))
+
+    def noting(self, *notes: str) -> Games:
+        return replace(self, notes=(*self.notes, *notes))
+
+    def stat(self, name: str) -> tuple[Floats, Floats]:
+        """Each side's own figure, NaN where it is blank or the game is not played."""
+        home, away = self.source.stats[name]()
+        if self.rows is not None:
+            home, away = home[self.rows], away[self.rows]
+        played = self.played
+        if played.all():
+            return home, away
+        return np.where(played, home, np.nan), np.where(played, away, np.nan)
+
+    def column(self, header: str) -> Labels:
+        return self._mine(self.source.columns[header]())
+
+    def side_column(self, name: str) -> tuple[Labels, Labels]:
+        home, away = self.source.side_columns[name]()
+        return self._mine(home), self._mine(away)
+
+    def odds(self) -> Floats | None:
+        """The market's chances of a home win, a draw and an away win."""
+        if self.source.odds is None:
+            return None
+        return self.source.odds() if self.rows is None else self.source.odds()[self.rows]
+
+    def _mine(self, labels: Labels) -> Labels:
+        return labels if self.rows is None else labels.take(self.rows)
+
+    def place(self, game: int) -> str:
+        return self.source.place(int(game if self.rows is None else self.rows[game]))
+
+    def describe(self, game: int) -> str:
+        return f"{self.teams[self.home[game]]} v {self.teams[self.away[game]]} ({self.place(game)})"
+
+    def dates(self) -> list[str | None]:
+        if self.time is None or not self.dated or self.date_doubt:
+            return [None] * len(self)
+        days, which = np.unique(self.time, return_inverse=True)
+        names = [iso_date(day) for day in days.tolist()]
+        return [names[at] for at in which.tolist()]
+
+    def clock(self, purpose: str) -> Floats:
+        """`time`, for work that cannot do without it."""
+        if self.date_doubt:
+            raise DataError(self.date_doubt.message)
+        if self.time is None:
+            raise DataError(
+                f"{purpose} needs a time order, and {self.source.name} has no dates or weeks. "
+                "If a column holds them, name it with --column date=HEADER or --column week=HEADER."
+            )
+        return self.time
+
+
+def iso_date(day: float) -> str | None:
+    return None if day != day else (EPOCH + timedelta(days=float(day))).isoformat()
+
+
+@dataclass(frozen=True, eq=False)
+class Matchups:
+    """Games to forecast. A team that the method has not seen is -1."""
+
+    home: Ints
+    away: Ints
+    hosted: Bools
+    time: Floats | None = None
+
+    def sides(self, values: Floats, newcomer: float = 0.0) -> tuple[Floats, Floats]:
+        padded = np.append(values, newcomer)
+        return padded[self.home], padded[self.away]
+
+    def gaps(self, values: Floats, newcomer: float = 0.0) -> Floats:
+        home, away = self.sides(values, newcomer)
+        return home - away
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    """A method's own view of some matchups, one row each.
+
+    `signals` favour the home side when positive, roughly in log-odds; forecasts are calibrated on them.
+    `chances` are the textbook probabilities of a home win, a draw and an away win.
+    """
+
+    signals: Floats | None = None
+    chances: Floats | None = None
+    margin: Floats | None = None
+    scores: Floats | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Ratings:
+    """What a method returns: one value per team, where higher is better. The rest is optional.
+
+    `covariance` gives a matrix, or variances alone, or None when the bootstrap should be used.
+    `state` comes back as `resume` when a sequential method is run again on more games, and `settled`
+    when it is run on a resample, so that it need not tune itself again.
+    """
+
+    values: Floats
+    extras: Mapping[str, Floats] = field(default_factory=dict)
+    fitted: Mapping[str, Any] = field(default_factory=dict)
+    notes: Sequence[str] = ()
+    covariance: Callable[[], Floats | None] | None = None
+    outlook: Callable[[Matchups], Outlook] | None = None
+    state: Any = None
+    settled: Any = None
+
+
+@dataclass(frozen=True, eq=False)
+class Prior:
+    """An earlier opinion of each team, NaN where there is none, worth `weight` games.
+
+    `rated` is False when the values only give an order, as a poll or another method's ratings do.
+    """
+
+    values: Floats
+    weight: float
+    rated: bool
+
+    def take(self, teams: Ints) -> Prior:
+        return replace(self, values=self.values[teams])
+
+    def on_scale(self, centre: float, spread: float) -> Floats:
+        """The values on a method's scale. An order arrives as standard normal scores."""
+        values = self.values if self.rated else centre + spread * self.values
+        return np.where(np.isnan(values), centre, values)

@@ -1,0 +1,27 @@
+"""Matching rows by several columns at once."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rankcli.lazy import Ints, np
+
+
+def identify(*columns: Any) -> Ints:
+    """A number from 0 for each distinct combination, in sorted order. NaN equals NaN."""
+    keys = [np.nan_to_num(column, nan=np.inf) for column in columns]
+    order = np.lexsort(keys[::-1])
+    changes = np.zeros(len(order), bool)
+    for key in keys:
+        changes[1:] |= key[order[1:]] != key[order[:-1]]
+    ids = np.empty(len(order), np.intp)
+    ids[order] = np.cumsum(changes)
+    return ids
+
+
+def occurrence(ids: Ints) -> Ints:
+    """How many earlier rows have the same id."""
+    order = np.argsort(ids, kind="stable")
+    seen = np.empty(len(ids), np.intp)
+    seen[order] = np.arange(len(ids)) - np.searchsorted(ids[order], ids[order])
+    return seen
