@@ -1,0 +1,116 @@
+"""Bradley and Terry, "Rank analysis of incomplete block designs", Biometrika 39 (1952)."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+from rankcli.errors import DataError
+from rankcli.lazy import Floats, np
+from rankcli.model import Matchups, Outlook, Ratings
+from rankcli.numerics.curves import logistic, two_way
+from rankcli.numerics.newton import GapModel
+from rankcli.numerics.sparse import Sparse
+from rankcli.options import HOME_EDGE, MAX_ITERATIONS, Option
+from rankcli.registry import method
+from rankcli.stats import Credits
+from rankcli.text import count, listing
+
+# Each scale's centre, and its units per unit of log-odds.
+_SCALES = {"log": (0.0, 1.0), "elo": (1500.0, 400 / math.log(10))}
+# A home edge past this has run away: nothing in the results holds it back.
+_RUNAWAY_EDGE = 8.0
+
+
+def _scale(credits: Credits, *, scale: str, **options: object) -> tuple[float, float]:
+    centre, unit = _SCALES[scale]
+    return centre, unit * (0.8 if credits.stat in ("wins", "margin") else 0.25)
+
+
+@method(
+    summary="Bradley-Terry: the strengths that make the results most likely.",
+    use_when="You rank models from votes, or any entrants who met very unevenly, and want error bars.",
+    stat="wins",
+    extras=["strength"],
+    probabilistic=True,
+    prior_scale=_scale,
+    forecast_defaults={"home_edge": True, "prior_games": 2.0},
+    options=[
+        HOME_EDGE,
+        Option(
+            "prior_games",
+            float,
+            "Drawn games against an average team, for each team. Default: 1 if the results need it, else 0.",
+            at_least=0,
+        ),
+        Option("scale", tuple(_SCALES), "Show log strength, or Elo points around 1500.", "log"),
+        replace(MAX_ITERATIONS, default=200),
+    ],
+)
+def bt(
+    credits: Credits, *, home_edge: bool, prior_games: float | None, scale: str, max_iterations: int
+) -> Ratings:
+    centre, unit = _SCALES[scale]
+    wins, notes = credits.matrix, []
+    anchor, drawn = np.zeros(credits.size), prior_games or 0.0
+    if credits.prior:
+        anchor = (credits.prior.on_scale(*_scale(credits, scale=scale)) - centre) / unit
+        drawn += credits.prior.weight
+    if not drawn and (unbounded := _unbounded_teams(credits, wins)):
+        cause = f"No chain of wins leads both ways between {listing(unbounded)} and the other teams"
+        if prior_games == 0:
+            raise DataError(f"{cause}, so bt has no finite ratings. Give --prior-games a value above 0.")
+        drawn = 1.0
+        notes.append(f"{cause}, so each team was given a prior of {count(drawn, 'drawn game')}.")
+
+    def loss(gaps: Floats, games: slice) -> tuple[Floats, Floats]:
+        return _log_loss(gaps, wins.forward[games], wins.backward[games])
+
+    model = GapModel(
+        credits.graph,
+        loss,
+        covariates=credits.hosted[:, None] * 1.0 if home_edge else None,
+        node_loss=(lambda values: _log_loss(values - anchor, drawn / 2, drawn / 2)) if drawn else None,
+    )
+    start = np.log((wins.row_sums() + 1) / (wins.T.row_sums() + 1))
+    advice = "a higher --max-iterations, or --prior-games 1"
+    values, effects = model.minimise(start, max_iterations, advice)
+    if np.abs(effects).sum() > _RUNAWAY_EDGE:
+        model = replace(model, effect_ridge=1.0)
+        values, effects = model.minimise(start, max_iterations, advice)
+        notes.append("These results put no limit on the home edge, so a prior pulls it toward 0.")
+
+    def covariance() -> Floats | None:
+        # Points and yards are not independent trials, so the likelihood overstates what they prove.
+        inverse = model.covariance(values, effects) if credits.stat == "wins" else None
+        return None if inverse is None else inverse * unit**2
+
+    centred, edge = values - values.mean(), float(effects.sum())
+
+    def outlook(games: Matchups) -> Outlook:
+        return Outlook(chances=two_way(games.gaps(centred) + edge * games.hosted))
+
+    strength = np.exp(values - values.max())
+    return Ratings(
+        centre + unit * centred,
+        extras={"strength": strength / strength.sum()},
+        fitted={"prior_games": drawn} | ({"home_edge": edge * unit} if home_edge else {}),
+        notes=notes,
+        covariance=covariance,
+        outlook=outlook,
+    )
+
+
+def _log_loss(gaps: Floats, won: Floats | float, lost: Floats | float) -> tuple[Floats, Floats]:
+    chance = logistic(gaps)
+    expected = (won + lost) * chance
+    return expected - won, expected * (1 - chance)
+
+
+def _unbounded_teams(credits: Credits, wins: Sparse) -> list[str]:
+    """The teams outside the main strongly connected group, whose likelihood has no single maximum."""
+    won, lost = wins.forward > 0, wins.backward > 0
+    hub = int(np.argmax(np.minimum(wins.row_sums(), wins.T.row_sums())))
+    inside = credits.graph.reachable(hub, won, lost) & credits.graph.reachable(hub, lost, won)
+    outside = np.flatnonzero(~inside).tolist()
+    return sorted((credits.teams[team] for team in outside), key=str.casefold)

@@ -1,0 +1,33 @@
+"""Colley, "Colley's Bias Free College Football Ranking Method" (2002)."""
+
+from __future__ import annotations
+
+from rankcli.lazy import np
+from rankcli.model import Ratings
+from rankcli.numerics.linear import Laplacian
+from rankcli.registry import method
+from rankcli.stats import Credits
+
+
+def _scale(credits: Credits) -> tuple[float, float]:
+    return 0.5, 0.17
+
+
+@method(
+    summary="Winning percentage, adjusted for the schedule.",
+    use_when="Only wins and losses may count, and the ranking must be easy to defend.",
+    stat="wins",
+    extras=["laplace"],
+    signed=True,
+    prior_scale=_scale,
+)
+def colley(credits: Credits) -> Ratings:
+    won = credits.weighted(np.sign(credits.home_credit - credits.away_credit))
+    half_lead = credits.graph.total(won, -won) / 2
+    # Colley's two imagined games against an average team, and the prior's games beside them.
+    ridge, side = 2.0, half_lead
+    if credits.prior:
+        opinion = credits.prior.on_scale(*_scale(credits))
+        ridge, side = ridge + credits.prior.weight, side + credits.prior.weight * (opinion - opinion.mean())
+    values = 0.5 + Laplacian(credits.graph, credits.weight, ridge).solve(side)
+    return Ratings(values, extras={"laplace": 0.5 + half_lead / (credits.games + 2)})

@@ -1,0 +1,134 @@
+"""Dixon and Coles, "Modelling Association Football Scores and Inefficiencies in the Football Betting
+Market", Applied Statistics 46 (1997).
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+from rankcli.lazy import Floats, np
+from rankcli.model import Matchups, Outlook, Ratings
+from rankcli.numerics.curves import three_way
+from rankcli.numerics.graph import Graph
+from rankcli.numerics.newton import GapModel
+from rankcli.options import MAX_ITERATIONS, Option
+from rankcli.registry import method
+from rankcli.stats import Credits
+
+_RHO_PRIOR_SD = 0.1
+_PROBIT_TO_LOGIT = 1.7
+# Past these, scores are not Poisson enough, or not small enough, to add up score by score.
+_MOST_DISPERSION, _MOST_MEAN = 1.5, 30.0
+
+
+@method(
+    summary="Scoring rates for attack and defense, with recent games counting most.",
+    use_when="The sport is low-scoring, such as soccer or hockey, and you want likely scores and draws.",
+    extras=["attack", "defense"],
+    decays=True,
+    probabilistic=True,
+    options=[
+        Option(
+            "shrinkage",
+            float,
+            "Average games that are added to each team's record.",
+            2.0,
+            metavar="GAMES",
+            above=0,
+        ),
+        replace(MAX_ITERATIONS, default=200),
+    ],
+)
+def poisson(credits: Credits, *, shrinkage: float, max_iterations: int) -> Ratings:
+    size = credits.size
+    scores, weight = np.concatenate([credits.home_credit, credits.away_credit]), np.tile(credits.weight, 2)
+    # Half a point in all keeps the rate positive when nobody has scored.
+    mean = (float(weight @ scores) or 0.5) / float(weight.sum())
+    # Each score is an edge from the scorer's attack to the conceder's defense, numbered `size` higher.
+    graph = Graph(
+        2 * size,
+        np.concatenate([credits.home, credits.away]),
+        size + np.concatenate([credits.away, credits.home]),
+    )
+    venue = np.concatenate([0.5 * credits.hosted, -0.5 * credits.hosted])
+
+    def loss(gaps: Floats, rows: slice) -> tuple[Floats, Floats]:
+        rate = weight[rows] * mean * np.exp(gaps)
+        return rate - weight[rows] * scores[rows], rate
+
+    ridge = shrinkage * mean
+    model = GapModel(graph, loss, np.column_stack([np.ones(len(scores)), venue]), ridge, effect_ridge=ridge)
+    values, (level, edge) = model.minimise(
+        np.zeros(2 * size), max_iterations, "a higher --max-iterations or --shrinkage"
+    )
+    attack, defense, base = values[:size], values[size:], math.log(mean) + level
+    rates = np.exp(base + values[graph.first] - values[graph.second] + edge * venue)
+    # A short file is fitted too well to show its scatter, so ten imagined games add that about the mean.
+    unfitted = max(1.0, float(np.average((scores - mean) ** 2, weights=weight)) / mean)
+    dispersion = float((weight @ ((scores - rates) ** 2 / rates) + 20 * unfitted) / (weight.sum() + 20))
+    rho = _low_score_dependence(credits, *np.split(rates, 2))
+
+    def outlook(games: Matchups) -> Outlook:
+        (home_attack, away_attack), (home_defense, away_defense) = games.sides(attack), games.sides(defense)
+        home = np.exp(base + home_attack - away_defense + edge * games.hosted / 2)
+        away = np.exp(base + away_attack - home_defense - edge * games.hosted / 2)
+        log_odds = _PROBIT_TO_LOGIT * (home - away) / np.sqrt(dispersion * (home + away))
+        if dispersion <= _MOST_DISPERSION and max(home.max(), away.max()) <= _MOST_MEAN:
+            chances = _score_by_score(home, away, rho)
+        else:
+            draws = min(
+                float(np.average(credits.home_credit == credits.away_credit, weights=credits.weight)), 0.9
+            )
+            chances = three_way(np.clip(log_odds, -25, 25), math.log((1 + draws) / (1 - draws)))
+        return Outlook(log_odds[:, None], chances, home - away, np.column_stack([home, away]))
+
+    return Ratings(
+        attack + defense - (attack + defense).mean(),
+        extras={"attack": attack, "defense": defense},
+        fitted={"base": base, "home_edge": float(edge), "rho": rho, "dispersion": dispersion},
+        outlook=outlook,
+    )
+
+
+def _corrections(home: Floats, away: Floats) -> list[Floats]:
+    """For 0-0, 0-1, 1-0 and 1-1, the chance is multiplied by 1 + rho times this."""
+    return [-home * away, home, away, -np.ones(len(home))]
+
+
+def _low_score_dependence(credits: Credits, home: Floats, away: Floats) -> float:
+    """Dixon and Coles's rho, the most likely given the rates, by Newton's method."""
+    low = np.isin(credits.home_credit, (0, 1)) & np.isin(credits.away_credit, (0, 1))
+    if not low.any() or credits.stat == "wins":
+        return 0.0
+    cell = (2 * credits.home_credit[low] + credits.away_credit[low]).astype(np.intp)
+    terms, weight = np.choose(cell, _corrections(home[low], away[low])), credits.weight[low]
+    rho = 0.0
+    for _ in range(50):
+        ratio = terms / (1 + rho * terms)
+        step = (weight @ ratio - rho / _RHO_PRIOR_SD**2) / (weight @ ratio**2 + _RHO_PRIOR_SD**-2)
+        rho += step / (1 + abs(step) * np.abs(ratio).max())  # damped, so that no chance turns negative
+        if abs(step) < 1e-10:
+            break
+    return float(rho)
+
+
+def _score_by_score(home: Floats, away: Floats, rho: float) -> Floats:
+    top = max(home.max(), away.max())
+    goals = np.arange(int(top + 10 * math.sqrt(top)) + 10)
+    log_factorial = np.cumsum(np.log(np.maximum(goals, 1)))
+    ours, theirs = (
+        np.exp(np.outer(np.log(rate), goals) - rate[:, None] - log_factorial) for rate in (home, away)
+    )
+    wins = [
+        (a[:, 1:] * np.cumsum(b, axis=1)[:, :-1]).sum(axis=1) for a, b in ((ours, theirs), (theirs, ours))
+    ]
+    chances = np.column_stack([wins[0], (ours * theirs).sum(axis=1), wins[1]])
+    for (scored, allowed), correction in zip(
+        ((0, 0), (0, 1), (1, 0), (1, 1)), _corrections(home, away), strict=True
+    ):
+        chances[:, 1 - scored + allowed] += (
+            ours[:, scored] * theirs[:, allowed] * np.maximum(rho * correction, -0.99)
+        )
+    chances = np.maximum(chances, 1e-12)
+    return chances / chances.sum(axis=1, keepdims=True)
