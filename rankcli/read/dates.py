@@ -1,0 +1,143 @@
+"""Dates, read one way for a whole file."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from rankcli.model import EPOCH
+from rankcli.read import vocabulary
+from rankcli.text import fold, squash
+
+# Dates without a year are placed in a leap year, so that 29 February can be read.
+NO_YEAR = 4
+_MONTH_NAMES = (
+    "january januar janvier enero janeiro|february februar fevrier febrero fevereiro|march marz mars marzo "
+    "marco|"
+    "april avril abril|may mai mayo maio|june juni juin junio junho|july juli juillet julio julho|"
+    "august aout agosto|september septembre septiembre setembro|october oktober octobre octubre outubro|"
+    "november novembre noviembre novembro|december dezember decembre diciembre dezembro"
+)
+_MONTHS = {
+    name[:length]: number
+    for number, names in enumerate(_MONTH_NAMES.split("|"), 1)
+    for name in names.split()
+    for length in (3, 4, len(name))
+}
+_WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
+_TIME = re.compile(r"(t|,? (at )?)\d{1,2}(:\d\d.*| ?[ap]m.*)$| ?\(.*\)$|\*+$")
+_NUMBERS = re.compile(r"(\d{1,4}) ?([-/. ]) ?(\d{1,2})(?: ?\2 ?(\d{1,4}))?\.?")
+_SPREADSHEET_EPOCH = (date(1899, 12, 30) - EPOCH).days
+
+
+@dataclass(frozen=True)
+class Calendar:
+    """Each distinct cell as days since 1970: NaN for a blank, and None for one that cannot be read.
+
+    `other` is the month-first reading, when the file allows both. `day_first` is set when it allows one.
+    """
+
+    days: Sequence[float | None]
+    other: Sequence[float | None] | None = None
+    day_first: bool | None = None
+
+
+def read_calendar(cells: Sequence[str], date_format: str | None, hint: bool | None) -> Calendar:
+    if date_format:
+        return Calendar([_by_format(cell, date_format) for cell in cells])
+    day_first = [_parse(cell, True) for cell in cells]
+    if not any(_NUMBERS.fullmatch(text := _bare(cell)) and not text[:4].isdigit() for cell in cells):
+        return Calendar(day_first)
+    month_first = [_parse(cell, False) for cell in cells]
+    lead = month_first.count(None) - day_first.count(None)
+    # Nobody writes the month first with dots.
+    dotted = all(
+        "." in cell for cell, day in zip(cells, day_first, strict=True) if day is not None and day == day
+    )
+    if lead or dotted or hint is not None:
+        chosen = lead > 0 if lead else dotted or bool(hint)
+        return Calendar(day_first if chosen else month_first, day_first=chosen)
+    return Calendar(day_first, None if str(day_first) == str(month_first) else month_first)
+
+
+def looks_like_date(cell: str) -> bool:
+    return _parse(cell, True) is not None or _parse(cell, False) is not None
+
+
+def has_year(day: float) -> bool:
+    return day > (date(NO_YEAR + 1, 1, 1) - EPOCH).days
+
+
+def _bare(cell: str) -> str:
+    return _TIME.sub("", _WEEKDAY.sub("", fold(cell)))
+
+
+def _is_blank(cell: str) -> bool:
+    return fold(cell) in vocabulary.BLANK or fold(cell) in ("tbc", "postponed", "nat")
+
+
+def _by_format(cell: str, date_format: str) -> float | None:
+    if _is_blank(cell):
+        return math.nan
+    if not re.search("%[YyGcxs]", date_format):
+        return _by_format(f"{NO_YEAR:04} {cell}", f"%Y {date_format}")
+    for text in (cell, _bare(cell)):
+        for pattern in (date_format, date_format.replace("%Y", "%y")):
+            try:
+                return (datetime.strptime(text, pattern).date() - EPOCH).days
+            except (ValueError, re.error):
+                continue
+    return None
+
+
+def _parse(cell: str, day_first: bool) -> float | None:
+    if _is_blank(cell):
+        return math.nan
+    text = _bare(cell)
+    try:
+        if re.fullmatch(r"\d{5,13}([.,]\d+)?", text):
+            return _from_number(int(re.split("[.,]", text)[0]))
+        if found := _NUMBERS.fullmatch(text):
+            first, second, third = found[1], found[3], found[4]
+            if len(first) == 4:
+                return _day(first, second, third) if third else None
+            return _day(third, second, first) if day_first else _day(third, first, second)
+        return _from_words(text)
+    except ValueError:
+        return None
+
+
+def _from_number(number: int) -> float | None:
+    """A spreadsheet's serial number, YYYYMMDD, or seconds or milliseconds since 1970."""
+    if 10_000 <= number < 80_000:
+        return number + _SPREADSHEET_EPOCH
+    if 10**7 <= number < 10**8:
+        return _day(str(number)[:4], str(number)[4:6], str(number)[6:])
+    return number // (86_400 if number < 10**10 else 86_400_000) if number >= 3 * 10**8 else None
+
+
+def _from_words(text: str) -> float | None:
+    """`Sep 4 2014`, `4th September 2014`, `04-Sep-14`, `2014 Sep 4` or `Sep-04`."""
+    words = [
+        squash(word)
+        for word in re.findall(r"[^\W\d]+", text)
+        if word not in ("st", "nd", "rd", "th", "of", "de")
+    ]
+    figures = re.findall(r"\d+", text)
+    if len(words) != 1 or words[0] not in _MONTHS or len(figures) not in (1, 2):
+        return None
+    if len(figures[0]) == 4:
+        figures.reverse()
+    return _day(figures[1] if len(figures) == 2 else None, str(_MONTHS[words[0]]), figures[0])
+
+
+def _day(year: str | None, month: str, day: str) -> float:
+    number = NO_YEAR if year is None else int(year)
+    if year is not None and len(year) == 2:
+        number += 2000 if number < 60 else 1900
+    if len(day) > 2 or (year is not None and not 1000 <= number < 3000):
+        raise ValueError(year)
+    return (date(number, int(month), int(day)) - EPOCH).days

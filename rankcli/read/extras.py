@@ -1,0 +1,82 @@
+"""The columns that are parsed only when asked for: further statistics, per-side facts and odds."""
+
+from __future__ import annotations
+
+from functools import cache, partial
+from typing import Any
+
+from rankcli.errors import DataError
+from rankcli.lazy import Bools, Floats, np
+from rankcli.model import Labels, Source
+from rankcli.read import cells
+from rankcli.read.audit import Audit
+from rankcli.read.layout import Layout, Pair
+
+
+def make_source(
+    audit: Audit, layout: Layout, swapped: Bools | None, scores: tuple[Floats, Floats] | None
+) -> Source:
+    """`swapped` marks the rows whose second team is the host, and so comes first in `Games`."""
+    sheet = audit.sheet
+
+    def hosts_first(first: Any, second: Any) -> tuple[Any, Any]:
+        return (
+            (first, second)
+            if swapped is None
+            else (np.where(swapped, second, first), np.where(swapped, first, second))
+        )
+
+    def stat(pair: Pair) -> tuple[Floats, Floats]:
+        later = Audit(sheet)
+        later.live = audit.live & ~audit.wrong
+        figures = hosts_first(later.numbers(pair[0]), later.numbers(pair[1]))
+        if later.problems:
+            raise DataError(later.messages()[0], later.messages())
+        return figures
+
+    def fact(pair: Pair) -> tuple[Labels, Labels]:
+        both = Labels.join([sheet.column(column) for column in pair])
+        home, away = hosts_first(*np.split(both.codes, 2))
+        return Labels(home, both.values), Labels(away, both.values)
+
+    def odds() -> Floats:
+        assert layout.odds
+        home, draw, away = _implied([None if at is None else sheet.column(at) for at in layout.odds])
+        home, away = hosts_first(home, away)
+        return np.column_stack([home, draw, away]) / (home + draw + away)[:, None]
+
+    stats = {"points": cache(partial(hosts_first, *scores))} if scores else {}
+    stats |= {name: cache(partial(stat, pair)) for name, pair in layout.stats.items() if name != "points"}
+    own = {
+        header: at
+        for at, header in reversed(list(enumerate(sheet.headers)))
+        if header and not header.startswith("opponent ")
+    }
+    return Source(
+        sheet.name,
+        sheet.place,
+        stats,
+        {header: partial(sheet.column, at) for header, at in reversed(own.items())},
+        {name: partial(fact, pair) for name, pair in layout.facts.items()},
+        cache(odds) if layout.odds else None,
+        sum(
+            len(rows)
+            for reason, rows in audit.skipped.items()
+            if reason != "empty" and "other side" not in reason
+        ),
+    )
+
+
+def _implied(columns: list[Labels | None]) -> list[Floats]:
+    """The chance that each price implies, and 0 for an outcome that has no column."""
+    prices = [
+        column.spread([number or np.nan for number in cells.numbers(column.values)], float)
+        for column in columns
+        if column
+    ]
+    # No moneyline lies between -100 and 100, and nearly all decimal odds do.
+    if (np.abs(prices) < 100).sum() > (np.abs(prices) >= 100).sum():
+        chances = [1 / np.where(price > 1, price, np.nan) for price in prices]
+    else:
+        chances = [np.where(price < 0, -price, 100) / (np.abs(price) + 100) for price in prices]
+    return chances if len(chances) == 3 else [chances[0], np.zeros(len(chances[0])), chances[1]]

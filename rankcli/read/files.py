@@ -1,0 +1,86 @@
+"""Reading every source into one `Games`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from rankcli.errors import DataError, UsageError
+from rankcli.lazy import np
+from rankcli.model import Games
+from rankcli.progress import track
+from rankcli.read.containers import open_sheet
+from rankcli.read.games import FileGames, read_sheet
+from rankcli.read.header_row import find_header, parse_choices
+from rankcli.read.merge import merge
+from rankcli.read.names import Roster
+from rankcli.read.teams import TeamsFile, read_teams
+from rankcli.text import count
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """The games that could be read, how each file was read, and what was wrong with the other rows."""
+
+    games: Games
+    files: Sequence[FileGames]
+    problems: Sequence[str]
+
+    def sound_games(self) -> Games:
+        if self.problems:
+            more = f" rank check lists {count(len(self.problems) - 1, 'more problem')}." * (
+                len(self.problems) > 1
+            )
+            raise DataError(self.problems[0] + more, self.problems)
+        if not len(self.games):
+            raise DataError(f"{self.games.source.name} has a header but no games.")
+        return self.games
+
+
+def read_files(
+    sources: Sequence[Any],
+    *,
+    column: Sequence[str] = (),
+    delimiter: str | None = None,
+    encoding: str | None = None,
+    date_format: str | None = None,
+    sheet: str | None = None,
+    teams: Any = None,
+) -> Reading:
+    if not sources:
+        raise UsageError("Give at least one file of games.")
+    if date_format is not None and "%" not in date_format:
+        raise UsageError("--date-format takes strptime codes, such as %d/%m/%Y or %m/%d/%Y.")
+    choices = parse_choices(column)
+    teams_file = TeamsFile() if teams is None else read_teams(teams)
+    roster = Roster(teams_file.aliases)
+    finder = partial(find_header, choices=choices)
+    sheets = [open_sheet(source, finder, delimiter, encoding, sheet) for source in track(sources, "Reading")]
+    files = [read_sheet(each, choices, roster, date_format) for each in sheets]
+    # A short file's dates may fit either way round, while a longer one from the same source settles it.
+    if len(orders := {file.day_first for file in files} - {None}) == 1:
+        files = [
+            read_sheet(each, choices, roster, date_format, *orders) if file.games.date_doubt else file
+            for each, file in zip(sheets, files, strict=True)
+        ]
+    names = roster.names()
+    parts = [replace(file.games, teams=names) for file in files if len(file.games)]
+    games = merge(parts or [files[0].games], all(file.sortable for file in files if len(file.games)))
+    notes = [note for file in files for note in file.audit.notes]
+    if parts:
+        notes += [f"{file.audit.sheet.name} has no games." for file in files if not len(file.games)]
+        games = teams_file.describe(_without_absent_teams(games))
+    games = replace(games, notes=(*notes, *games.notes))
+    return Reading(games, files, [message for file in files for message in file.audit.messages()])
+
+
+def _without_absent_teams(games: Games) -> Games:
+    """Skipped rows leave names behind that are not teams."""
+    present = games.taking_part()
+    if present.all():
+        return games
+    number = np.cumsum(present) - 1
+    teams = [name for name, here in zip(games.teams, present.tolist(), strict=True) if here]
+    return replace(games, teams=teams, home=number[games.home], away=number[games.away])

@@ -1,0 +1,99 @@
+"""What a header can mean, from its spelling alone."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from rankcli.read import vocabulary
+from rankcli.text import squash
+
+REPEATED = "repeated"
+NAMES = ["" if word == "-" else word for word in vocabulary.NAMES.split()]
+SINGLES = {role: words.split() for role, words in vocabulary.SINGLES.items()}
+STAT_OF = {word: stat for stat, words in vocabulary.STATS.items() for word in words.split()}
+MARKERS = {family: (first.split(), second.split()) for family, (first, second) in vocabulary.SIDES.items()}
+
+_ENTRANTS = vocabulary.ENTRANTS.split()
+_ENTRANT = re.compile("^({0})|({0})$".format("|".join(_ENTRANTS)))
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
+
+
+@dataclass(frozen=True)
+class Sided:
+    """A column that belongs to one side, such as `home_team_score`, whose `base` is `score`."""
+
+    column: int
+    family: str
+    side: int
+    base: str
+
+
+def sided_columns(keys: Sequence[str]) -> list[Sided]:
+    """Every way to read the squashed headers as one side's. Most find no partner and come to nothing."""
+    found, claimed = [], set()
+    for first, second, family, stat in vocabulary.PAIRS:
+        if first in keys and second in keys:
+            found += [Sided(keys.index(key), family, side, stat) for side, key in enumerate((first, second))]
+            claimed |= {first, second}
+    for column, key in enumerate(keys):
+        if key and key not in claimed:
+            found += [Sided(column, *reading) for reading in _readings(key)]
+            twin = _twin(keys, column)
+            if twin is not None:
+                found += [
+                    Sided(at, REPEATED, side, _base(key)) for side, at in enumerate(sorted((column, twin)))
+                ]
+    return list(dict.fromkeys(found))
+
+
+def _twin(keys: Sequence[str], column: int) -> int | None:
+    """The other column of the same name, which pandas renames from `Pts` to `Pts.1`."""
+    key = keys[column]
+    names = (key,) if f"{key}2" in keys else (key, f"{key}1")
+    others = [at for at, other in enumerate(keys) if other in names and at != column]
+    return others[0] if len(others) == 1 else None
+
+
+@lru_cache(maxsize=4096)
+def _readings(key: str) -> tuple[tuple[str, int, str], ...]:
+    readings = [("opponent", 0, _base(key))]
+    if len(key) <= 60:
+        for family, sides in MARKERS.items():
+            for side, markers in enumerate(sides):
+                readings += [(family, side, base) for marker in markers for base in _without(key, marker)]
+    return tuple(readings)
+
+
+def _without(key: str, marker: str) -> Iterator[str]:
+    at = key.find(marker)
+    while at >= 0:
+        before, after = key[:at], key[at + len(marker) :]
+        if not before or not after or before in _ENTRANTS or after in _ENTRANTS:
+            yield _base(before + after)
+        at = key.find(marker, at + 1)
+
+
+def _base(rest: str) -> str:
+    return rest and (_ENTRANT.sub("", rest, count=1) or "team")
+
+
+def stat_name(base: str, header: str) -> str:
+    """A statistic's usual name, or else its header's words without the marker: `passing_yards`."""
+    if base in STAT_OF:
+        return STAT_OF[base]
+    words = [squash(word) for word in _WORD.findall(header)]
+    runs = (words[start:stop] for start in range(len(words)) for stop in range(start + 1, len(words) + 1))
+    spelt = next((run for run in runs if "".join(run) == base), [base])
+    return base if any(word.isdigit() for word in spelt) else "_".join(spelt)
+
+
+def is_role(role: str) -> bool:
+    """Whether `--column ROLE=...` could mean anything."""
+    key = squash(role)
+    if key == "team" or any(key == squash(name) for name in SINGLES):
+        return True
+    words = {squash(word) for word in _WORD.findall(role)}
+    return any(marker in words for sides in MARKERS.values() for markers in sides for marker in markers)

@@ -1,0 +1,220 @@
+"""Telling the rows that are not games from the games that are broken."""
+
+from __future__ import annotations
+
+import re
+from enum import IntEnum, auto
+from functools import partial
+
+from rankcli.errors import DataError
+from rankcli.lazy import Bools, np
+from rankcli.read import cells, limits, vocabulary
+from rankcli.read.audit import Audit
+from rankcli.read.layout import Layout
+from rankcli.text import fold, quoted, squash
+
+_RULE = re.compile(r"[-=_*:~ ]{3,}")
+_TOTAL = re.compile(r"(grand )?(totals?|sum|averages?|avg|mean):?", re.IGNORECASE)
+_NOT_A_COMMENT = re.compile(r"#(\d+(\s|$)|N/A|[A-Z/0]+[!?])")
+
+
+class _Kind(IntEnum):
+    EMPTY = auto()
+    DIVIDER = auto()
+    BYE = auto()
+    TOTALS = auto()
+    LONE_NAME = auto()
+    MISSING_TEAM = auto()
+    UNSPLIT = auto()
+
+
+def clear_noise(audit: Audit, layout: Layout) -> None:
+    sheet = audit.sheet
+    first, second = (sheet.column(column) for column in layout.teams)
+
+    _skip_headers(audit, layout)
+    _skip_comments(audit, layout)
+    audit.skip(first.where(_RULE.fullmatch) & second.where(_RULE.fullmatch), "divider")
+    bye = [side.where(lambda name: name.lower() in ("bye", "(bye)", "bye week")) for side in (first, second)]
+    audit.skip(bye[0] | bye[1], "bye")
+    if (half_empty := (first.where(_is_empty) | second.where(_is_empty)) & audit.live).any():
+        _sort_out(audit, layout, half_empty)
+    _check_overflow(audit, layout)
+    _check_above(audit, layout)
+    for column, side in zip(layout.teams, (first, second), strict=True):
+        too_long = side.where(lambda name: len(name) > limits.NAME)
+        audit.reject_cells(
+            too_long, column, f"is longer than the limit of {limits.NAME} characters for a name."
+        )
+
+
+def _is_empty(cell: str) -> bool:
+    return not cell
+
+
+def _repeats_header(header: str, cell: str) -> bool:
+    return cell.lstrip("# ").lower() == header.removeprefix("opponent ").lower()
+
+
+def _skip_headers(audit: Audit, layout: Layout) -> None:
+    sheet, repeats = audit.sheet, audit.live
+    for column in dict.fromkeys(
+        [*layout.teams, *layout.stats.get("points", ()), layout.singles.get("winner")]
+    ):
+        if column is not None and repeats.any():
+            repeats = repeats & sheet.column(column).where(partial(_repeats_header, sheet.headers[column]))
+    audit.skip(repeats, "repeated header")
+
+
+def _skip_comments(audit: Audit, layout: Layout) -> None:
+    opening = audit.sheet.column(0)
+    marked = [cell for cell in opening.values if cell.startswith("#") and not _NOT_A_COMMENT.match(cell)]
+    if not marked:
+        return
+    first, second = (audit.sheet.column(column) for column in layout.teams)
+    if 0 in layout.teams:
+        # A name may start with a hash; a comment has a space after it, or hides a name that others use.
+        names = {*first.values, *second.values}
+        marked = [cell for cell in marked if cell[1:2] in ("", " ", "#") or cell[1:] in names]
+    comments = opening.where(set(marked).__contains__)
+    audit.skip(
+        comments & first.where(bool) & second.where(_known(audit, layout, ~comments).__contains__),
+        "commented out",
+        note=True,
+    )
+    audit.skip(comments, "comment")
+
+
+def _known(audit: Audit, layout: Layout, rows: Bools) -> set[str]:
+    """The names in the given rows that are still live."""
+    return {
+        name
+        for column in layout.teams
+        for name in audit.sheet.column(column).take(rows & audit.live).in_use().values
+    }
+
+
+def _sort_out(audit: Audit, layout: Layout, half_empty: Bools) -> None:
+    """Rows that lack a team: empty, a divider, or a game with something missing."""
+    sheet = audit.sheet
+    rows = np.flatnonzero(half_empty)
+    columns = [sheet.column(column).take(rows) for column in range(len(sheet.headers))]
+    filled = np.any([column.where(bool) for column in columns], axis=0)
+    kinds = np.zeros(sheet.length, np.int8)
+    kinds[rows[~filled]] = _Kind.EMPTY
+    known = {squash(name) for name in _known(audit, layout, ~half_empty)} - {""} if filled.any() else set()
+    for at in np.flatnonzero(filled).tolist():
+        kinds[rows[at]] = _kind([column[at] for column in columns], layout, known)
+    audit.skip(kinds == _Kind.EMPTY, "empty")
+    audit.skip(kinds == _Kind.DIVIDER, "divider")
+    audit.skip(kinds == _Kind.BYE, "bye")
+    audit.skip(kinds == _Kind.TOTALS, "totals", note=True)
+    audit.skip(kinds == _Kind.LONE_NAME, "one name and nothing else", note=True)
+
+    def missing(row: int) -> str:
+        column = next(column for column in layout.teams if not sheet.column(column)[row])
+        if sheet.headers[column].startswith("opponent "):
+            return (
+                f"{sheet.place(row)} has no one other row with the same game id. "
+                "Each game needs a row for each team."
+            )
+        return (
+            f"{sheet.place(row)} looks like a game, but has no team in column {sheet.title(column)}. "
+            "Fill it in, or remove the row."
+        )
+
+    audit.reject(kinds == _Kind.MISSING_TEAM, missing)
+    audit.reject(
+        kinds == _Kind.UNSPLIT,
+        lambda row: (
+            f"{sheet.place(row)} looks like a game, but is not split into columns as the other rows are. "
+            "Check its delimiters."
+        ),
+    )
+    audit.live &= ~half_empty
+
+
+def _kind(row: list[str], layout: Layout, known: set[str]) -> _Kind:
+    filled = [cell for cell in row if cell]
+    names = [row[column] for column in layout.teams if row[column]]
+    results = [*layout.stats.get("points", ()), *(layout.win_counts or ())]
+    scored = any(cells.looks_numeric(row[column]) for column in results)
+    scored |= layout.score_cell is not None and bool(cells.split_score(row[layout.score_cell]))
+    if _TOTAL.fullmatch(filled[0]):
+        return _Kind.TOTALS
+    if not scored and any(fold(cell) in ("bye", "bye week") for cell in filled):
+        return _Kind.BYE
+    if scored or any(squash(name) in known for name in names):
+        return _Kind.MISSING_TEAM
+    if _mentions(" ".join(filled), known) >= 2 and re.search(r"[\d,;|\t]", "".join(filled)):
+        return _Kind.UNSPLIT
+    winners_only = not results and layout.score_cell is None
+    if names and winners_only:
+        return (
+            _Kind.MISSING_TEAM
+            if "winner" in layout.singles and row[layout.singles["winner"]]
+            else _Kind.LONE_NAME
+        )
+    return _Kind.DIVIDER
+
+
+def _mentions(text: str, known: set[str]) -> int:
+    words = [squash(word) for word in re.findall(r"\w+", text[:1000])]
+    phrases = {
+        "".join(words[start : start + length]) for start in range(len(words)) for length in range(1, 6)
+    }
+    return len(phrases & known)
+
+
+def _check_overflow(audit: Audit, layout: Layout) -> None:
+    """Cells past the header are harmless only if nothing that is read can have been pushed along."""
+    sheet = audit.sheet
+    if not sheet.overflow:
+        return
+    rows = np.zeros(sheet.length, bool)
+    rows[list(sheet.overflow)] = True
+    last = len(sheet.headers) - 1
+    read = {
+        *layout.teams,
+        *layout.singles.values(),
+        *(layout.win_counts or ()),
+        *(c for pair in layout.stats.values() for c in pair),
+    }
+    if last in read:
+        audit.reject(
+            rows,
+            lambda row: (
+                f"{sheet.place(row)} has more cells than the header's {last + 1}. "
+                "Put quotes around a value that holds the delimiter, or give the extra column a header."
+            ),
+        )
+    elif (rows := rows & audit.live).any():
+        audit.notes.append(
+            f"{sheet.name} has cells past its last header, which were not read: "
+            f"{audit.lines(np.flatnonzero(rows))}."
+        )
+
+
+def _check_above(audit: Audit, layout: Layout) -> None:
+    """Sorting a sheet can leave games above its header."""
+    sheet = audit.sheet
+    names = [sheet.column(column).values for column in layout.teams]
+    candidates = sheet.above if any(sheet.headers) and len(sheet.above) > 1 else []
+    for number, row in enumerate(candidates[:-1], 1):
+        if max(layout.teams) < len(row) and all(
+            row[c] and row[c] != sheet.headers[c] and (row[c] in names[0] or row[c] in names[1])
+            for c in layout.teams
+        ):
+            raise DataError(
+                f"{sheet.name} {sheet.unit} {number} looks like a game ({quoted(row[layout.teams[0]])} v "
+                f"{quoted(row[layout.teams[1]])}) but is above the header. Move the header to the top."
+            )
+
+
+def skip_undecided(audit: Audit, layout: Layout, unplayed: Bools) -> None:
+    """Fixtures such as a final between TBD and TBD."""
+    undecided = [
+        audit.sheet.column(column).where(lambda name: name.lower() in vocabulary.UNDECIDED_TEAM)
+        for column in layout.teams
+    ]
+    audit.skip((undecided[0] | undecided[1]) & unplayed, "teams not yet known")

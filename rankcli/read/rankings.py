@@ -1,0 +1,119 @@
+"""Reading a ranking back: one of ours, for `--previous` and `--prior`, or somebody's poll."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from rankcli.errors import DataError
+from rankcli.lazy import Floats, Ints, np
+from rankcli.model import Games, Labels
+from rankcli.read import vocabulary
+from rankcli.read.audit import Audit
+from rankcli.read.containers import open_sheet
+from rankcli.read.names import bare_name
+from rankcli.read.records import from_records
+from rankcli.read.sheet import Rows, Sheet
+from rankcli.report import Report
+from rankcli.text import fold, listing, quoted, squash, unguard
+
+_COLUMNS = {
+    "team": vocabulary.TEAM_FILE["name"].split(),
+    "rank": ["rank", "rk", "ranking", "pos", "position", "place", "consensus"],
+    "rating": ["rating", "elo", "score"],
+}
+
+
+@dataclass(frozen=True, eq=False)
+class SavedRanking:
+    """`ranks` and `ratings` are NaN where the file has none. `about` holds a JSON file's other fields."""
+
+    name: str
+    teams: Sequence[str]
+    ranks: Floats
+    ratings: Floats
+    headers: Sequence[str]
+    about: dict[str, Any]
+
+    def match(self, games: Games, flag: str) -> Ints:
+        """Each listed team's number in `games`, or -1."""
+        number = {fold(team): at for at, team in enumerate(games.teams)}
+        found = np.array(
+            [number.get(fold(games.aliases.get(fold(team), team)), -1) for team in self.teams], np.intp
+        )
+        if (found < 0).all():
+            raise DataError(
+                f"{self.name}, given to {flag}, shares no team with these games: it has "
+                f"{listing(self.teams, most=3)}. "
+                "Use the right file, or match the names with --teams."
+            )
+        return found
+
+
+def read_ranking(source: Any, flag: str) -> SavedRanking:
+    if isinstance(source, Report):
+        sheet, about = (
+            from_records("the earlier result", source.rows, range(1, len(source) + 1), "row"),
+            dict(source.about),
+        )
+    else:
+        sheet = open_sheet(source, _find_header)
+        about = dict(sheet.about)
+    columns = _columns(sheet.headers)
+    if columns is None:
+        raise DataError(
+            f"{sheet.name}, given to {flag}, is not a ranking: it needs a 'team' column, and 'rank' or "
+            "'rating'. "
+            f"Its headers are {listing(map(quoted, sheet.headers), most=12)}. "
+            "Write one with -o FILE.csv or -o FILE.json."
+        )
+    audit = Audit(sheet)
+    audit.skip(sheet.column(columns["team"]).where(lambda cell: not cell), "empty")
+    ranks, ratings = (_figures(audit, columns.get(role)) for role in ("rank", "rating"))
+    if audit.problems:
+        raise DataError(audit.messages()[0])
+    rows = np.flatnonzero(audit.live)
+    ranks, ratings = ranks[rows], ratings[rows]
+    if "rank" not in columns:
+        ranks = np.where(np.isnan(ratings), np.nan, 1.0 + np.searchsorted(np.sort(-ratings), -ratings))
+    teams = [bare_name(unguard(sheet.column(columns["team"])[row])) for row in rows.tolist()]
+    _refuse_repeats(sheet, teams, rows, flag)
+    return SavedRanking(sheet.name, teams, ranks, ratings, sheet.headers, about)
+
+
+def _figures(audit: Audit, column: int | None) -> Floats:
+    if column is None:
+        return np.full(audit.sheet.length, np.nan)
+    cells = audit.sheet.column(column)
+    # Polls write a shared place as T5 or 5=, and no place as NR or RV.
+    bare = [re.sub(r"^(t-?|=|#)(?=\d)|(?<=\d)(=|t)$|^(nr|rv)$", "", fold(cell)) for cell in cells.values]
+    return audit.numbers(column, Labels(cells.codes, bare))
+
+
+def _refuse_repeats(sheet: Sheet, teams: Sequence[str], rows: Ints, flag: str) -> None:
+    if not teams:
+        raise DataError(f"{sheet.name}, given to {flag}, lists no teams.")
+    seen: set[str] = set()
+    for team, row in zip(teams, rows.tolist(), strict=True):
+        if fold(team) in seen:
+            raise DataError(
+                f"{sheet.place(row)} lists {quoted(team)} again, so it is not one ranking for {flag}. "
+                "Keep one row per team."
+            )
+        seen.add(fold(team))
+
+
+def _columns(headers: Sequence[str]) -> dict[str, int] | None:
+    keys = ["rank" if header == "#" else squash(header) for header in headers]
+    found = {
+        role: at
+        for role, words in _COLUMNS.items()
+        if (at := next((keys.index(w) for w in words if w in keys), None)) is not None
+    }
+    return found if "team" in found and len(found) > 1 and keys.count("team") < 2 else None
+
+
+def _find_header(rows: Rows) -> tuple[list[str], int] | None:
+    return next(((row, index + 1) for index, row in enumerate(rows) if _columns(row)), None)

@@ -1,0 +1,109 @@
+"""The teams file: ids, aliases, and facts such as conference and division."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from rankcli.errors import DataError
+from rankcli.model import Games
+from rankcli.read import cells, vocabulary
+from rankcli.read.containers import open_sheet
+from rankcli.read.names import bare_name
+from rankcli.read.sheet import Rows, Sheet
+from rankcli.text import count, fold, listing, quoted, squash
+
+_ROLES = {role: words.split() for role, words in vocabulary.TEAM_FILE.items()}
+
+
+@dataclass(frozen=True)
+class TeamsFile:
+    """`aliases` maps every folded id and spelling to a name; `facts` maps a column to each name's value."""
+
+    name: str = ""
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    facts: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+
+    def describe(self, games: Games) -> Games:
+        """The games with this file's facts about their teams."""
+        if not self.name:
+            return games
+        listed = set(self.aliases.values())
+        if not listed.intersection(games.teams):
+            raise DataError(
+                f"{self.name} names none of the teams in {games.source.name}, such as "
+                f"{listing(games.teams, most=3)}. Is it the right file?"
+            )
+        facts = {
+            column: [values.get(team, "") for team in games.teams] for column, values in self.facts.items()
+        }
+        games = replace(games, team_facts=facts, aliases=self.aliases)
+        # A file of a few aliases or deductions need not list everyone; one of ids or conferences should.
+        grouped = bool({"conference", "division"} & set(facts))
+        if missing := [team for team in games.teams if team not in listed and (grouped or team.isdecimal())]:
+            return games.noting(
+                f"{self.name} does not list {count(len(missing), 'team')}: {listing(missing)}."
+            )
+        return games
+
+
+def read_teams(source: Any) -> TeamsFile:
+    sheet = open_sheet(source, _find_header)
+    keys = [squash(header) for header in sheet.headers]
+    roles = {role: [keys.index(word) for word in words if word in keys] for role, words in _ROLES.items()}
+    roles["alias"] += [at for at, key in enumerate(keys) if re.fullmatch(r"alias\d+", key)]
+    naming = [*roles["name"], *roles["id"], *roles["alias"]]
+    if not roles["name"] and not roles["id"]:
+        raise DataError(
+            f"{sheet.name} has no column of team names. "
+            f"Its headers are {listing(map(quoted, sheet.headers), most=30)}; "
+            "call one of them 'team'."
+        )
+    titles = {at: header for at, header in enumerate(sheet.headers) if header and at not in naming}
+    titles |= {roles[role][0]: role for role in ("conference", "division", "deduction") if roles[role]}
+    aliases: dict[str, str] = {}
+    facts: dict[str, dict[str, str]] = {title: {} for title in titles.values()}
+    for row in range(sheet.length):
+        spellings = _spellings(sheet, row, naming, roles["alias"])
+        if not spellings or spellings[0].startswith("# "):
+            continue
+        for spelling in spellings:
+            if fold(other := aliases.setdefault(fold(spelling), spellings[0])) != fold(spellings[0]):
+                raise DataError(
+                    f"{sheet.place(row)} gives {quoted(spelling)} to {quoted(spellings[0])}, but it already "
+                    f"means {quoted(other)}. Keep one."
+                )
+        for at, title in titles.items():
+            if value := sheet.column(at)[row]:
+                facts[title][aliases[fold(spellings[0])]] = (
+                    _deduction(sheet, row, at) if title == "deduction" else value
+                )
+    return TeamsFile(sheet.name, {key: aliases[fold(name)] for key, name in aliases.items()}, facts)
+
+
+def _spellings(sheet: Sheet, row: int, naming: Sequence[int], lists: Sequence[int]) -> list[str]:
+    """The team's name, then its other names."""
+    found = [
+        re.split("[;|]", sheet.column(at)[row]) if at in lists else [sheet.column(at)[row]] for at in naming
+    ]
+    return [bare_name(name.strip()) for names in found for name in names if name.strip()]
+
+
+def _deduction(sheet: Sheet, row: int, column: int) -> str:
+    number = cells.numbers([sheet.column(column)[row]])[0]
+    if number is None:
+        raise DataError(f"{sheet.cell(row, column)} is not a number of points to deduct. Correct it.")
+    return str(abs(number)) if number == number else ""
+
+
+def _find_header(rows: Rows) -> tuple[list[str], int] | None:
+    for index, row in enumerate(rows):
+        if len(row) > 1 and {squash(cell) for cell in row} & {*_ROLES["name"], *_ROLES["id"]}:
+            return row, index + 1
+    # Massey's teams file has no header, just an id and a name.
+    filled = [row for row in rows if any(row)]
+    if filled and all(len(row) == 2 and row[0].isdecimal() for row in filled):
+        return ["id", "name"], 0
+    return None

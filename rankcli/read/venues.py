@@ -1,0 +1,81 @@
+"""Where each row's game was played."""
+
+from __future__ import annotations
+
+from rankcli.lazy import Ints, np
+from rankcli.model import Labels
+from rankcli.read import cells, vocabulary
+from rankcli.read.audit import Audit
+from rankcli.read.layout import Layout
+from rankcli.read.names import bare_name
+from rankcli.text import fold, squash
+
+FIRST, NEUTRAL, SECOND = 1, 0, -1
+
+
+def read_venues(audit: Audit, layout: Layout) -> Ints | None:
+    """Which team was the host, or None when the file does not say."""
+    sheet, singles = audit.sheet, layout.singles
+    venues: Ints | None = np.full(sheet.length, FIRST, np.int8) if layout.family == "home" else None
+    if "host" in singles:
+        venues = _by_host(audit, layout)
+    elif "venue" in singles:
+        marks = _by_mark(audit, singles["venue"])
+        # Where the headers name the host, a mark can only add that the ground was neutral.
+        venues = marks if venues is None else np.abs(marks)
+    if "neutral" in singles:
+        column = singles["neutral"]
+        flags = sheet.column(column)
+        # N is the usual mark for neutral, and means no only beside a Y.
+        yes = (
+            vocabulary.YES
+            | {"neutral"}
+            | (
+                set()
+                if any(fold(cell) == "y" for cell in flags.values)
+                else {"n"}
+                if "" in flags.values
+                else set()
+            )
+        )
+        known = yes | vocabulary.NO | vocabulary.BLANK | {"home"}
+        audit.reject_cells(
+            flags.where(lambda cell: fold(cell) not in known), column, "is not true or false. Correct it."
+        )
+        if venues is None and layout.family not in ("winner", "opponent"):
+            venues = np.full(sheet.length, FIRST, np.int8)
+        if venues is not None:
+            venues[flags.where(lambda cell: fold(cell) in yes)] = NEUTRAL
+    return venues
+
+
+def _by_mark(audit: Audit, column: int) -> Ints:
+    marks = audit.sheet.column(column)
+    used = {fold(cell) for cell in marks.take(audit.live).in_use().values}
+    meaning = {mark: cells.venue(mark) for mark in used}
+    if squash(audit.sheet.headers[column]) in ("home", "ishome") and not used & {"-1", "-1.0"}:
+        meaning |= {"0": SECOND, "0.0": SECOND}
+    # With @ for away and nothing else for home, a blank is the mark for home.
+    blank = NEUTRAL if FIRST in meaning.values() else FIRST
+    meaning |= dict.fromkeys(vocabulary.BLANK, blank)
+    audit.reject_cells(
+        marks.where(lambda cell: meaning.get(fold(cell)) is None),
+        column,
+        "is not a venue. Use H, A or N, or @ for away.",
+    )
+    return marks.map(lambda cell: meaning.get(fold(cell)) or NEUTRAL, np.int8)
+
+
+def _by_host(audit: Audit, layout: Layout) -> Ints:
+    sheet, column = audit.sheet, layout.singles["host"]
+    named = [sheet.column(each) for each in (column, *layout.teams)]
+    host, first, second = np.split(
+        Labels.join([Labels(n.codes, [fold(bare_name(v)) for v in n.values]) for n in named]).codes, 3
+    )
+    nobody = named[0].where(lambda cell: fold(cell) in vocabulary.BLANK or cells.venue(cell) == NEUTRAL)
+    audit.reject_cells(
+        (host != first) & (host != second) & ~nobody,
+        column,
+        "is neither of the teams. Correct it, or leave it blank for a neutral ground.",
+    )
+    return (host == first).astype(np.int8) - (host == second)

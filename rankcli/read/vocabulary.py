@@ -1,0 +1,150 @@
+"""The words that files use. To support another source, add its word to the right line.
+
+Headers are compared in lower case, with letters and digits only: `Home Team` is `hometeam`. Earlier
+words win when a file has several.
+"""
+
+# Each way of marking the two sides. A marker may open or close a header: home_score, PtsW, team1_yards.
+SIDES = {
+    "home": (
+        "home homeneutral h host hosts local heim casa domicile thuis hemma mandante",
+        "away visitorneutral visitor visitors visiting vis a v road guest guests visitante gast auswarts "
+        "fora "
+        "exterieur uit borta ospite trasferta",
+    ),
+    "numbered": ("1 one first", "2 two second"),
+    "lettered": ("a", "b"),
+    "left": ("left", "right"),
+    "white": ("white", "black"),
+    "red": ("red r", "blue b"),
+    "x": ("x", "y"),
+    # The first side may also have no marker at all: team, opponent, points, opp_points.
+    "opponent": ("tm own for", "opponent opp oppt against versus vs"),
+    "winner": ("winner winnertie winning win w chosen", "loser losertie losing lose l rejected"),
+}
+
+# Words for whoever competes. They may stand beside a marker without changing the meaning.
+ENTRANTS = (
+    "teams team player model club side school fighter competitor entrant participant item option candidate "
+    "system equipe equipo mannschaft squadra"
+)
+
+# What is left of a header once its marker is gone, when the column holds the entrants.
+NAMES = "name team displayname fullname - t shortname abbreviation abbr code id p"
+
+STATS = {
+    "points": (
+        "score scores finalscore final points pts point goals goal g runs run r s sc ft scoreft goalsft "
+        "fulltime scorefulltime scoredisplay tore goles gols buts punkte puntos"
+    ),
+    "wins": "wins win won winner victories",
+    "yards": "yards yds yd y totalyards",
+    "turnovers": "turnovers to tov tos giveaways",
+    "possession": "possession poss p top timeofpossession possessiontime",
+    "shots": "shots sh",
+    "shots_on_target": "shotsontarget sot shotsongoal sog",
+    "corners": "corners cornerkicks",
+    "fouls": "fouls pf",
+    "penalty_yards": "penaltyyards penyds",
+    "yellow_cards": "yellowcards yellow",
+    "red_cards": "redcards",
+}
+
+# Two headers that are a pair although no marker shows it: (first, second, sides, statistic).
+PAIRS = (
+    ("fthg", "ftag", "home", "points"),
+    ("hthg", "htag", "home", "half_time_goals"),
+    ("hs", "as", "home", "shots"),
+    ("hst", "ast", "home", "shots_on_target"),
+    ("hc", "ac", "home", "corners"),
+    ("hf", "af", "home", "fouls"),
+    ("ho", "ao", "home", "offsides"),
+    ("hy", "ay", "home", "yellow_cards"),
+    ("hr", "ar", "home", "red_cards"),
+    ("gf", "ga", "opponent", "points"),
+    ("pf", "pa", "opponent", "points"),
+    ("scored", "allowed", "opponent", "points"),
+    ("scored", "conceded", "opponent", "points"),
+)
+
+# Columns that describe the whole game.
+SINGLES = {
+    "date": "date gamedate matchdate gameday startdate scheduledate tourneydate utcdate dateutc datetime "
+    "kickoff timestamp tstamp playedat playedon createdat datum fecha data day when played start time",
+    "day_number": "daynum daynumber",
+    "week": "week wk weeknumber weeknum scheduleweek matchweek gameweek gw matchday round roundnumber rnd "
+    "spieltag jornada journee gameday",
+    "season": "season scheduleseason seasonyear year saison temporada seasonid",
+    "phase": "seasontype",
+    "score": "score ft finalscore fulltime scoreft final result res ergebnis resultado",
+    "away_first_score": "awayfirstscore",
+    "winner": (
+        "winner winningteam result ftr res outcome wl wlt wld won win result1 homewin homewon preferred "
+        "preference choice vote verdict"
+    ),
+    "draws": "draws ties draw tie drawn winnertie",
+    "weight": "weight count freq frequency times votes wins n",
+    "venue": "venue location loc wloc site homeaway homeoraway ha han at where matchup ishome home",
+    "neutral": "neutral neutralsite neutralvenue isneutral stadiumneutral neutralground neutralfield",
+    "host": "hometeam host home",
+    "game": "gameid matchid fixtureid gameno game match",
+    "forfeit": "forfeit forfeited walkover",
+    "status": "status state notes note comment comments remarks remark",
+    "completed": "completed finished",
+}
+
+# Decimal odds for home, draw and away; and moneylines for home and away.
+ODDS = (
+    *(
+        (f"{book}h", f"{book}d", f"{book}a")
+        for book in ("b365", "ps", "avg", "bbav", "wh", "bw", "iw", "odds", "avgc")
+    ),
+    ("homeodds", "drawodds", "awayodds"),
+    ("oddshome", "oddsdraw", "oddsaway"),
+    ("odds1", "oddsx", "odds2"),
+    ("homemoneyline", "drawmoneyline", "awaymoneyline"),
+    ("moneylinehome", "moneylinedraw", "moneylineaway"),
+    ("homeml", "drawml", "awayml"),
+)
+# Paired columns that are ids, prices or forecasts, and so not statistics of a game.
+NOT_STATS = (
+    r"odds|(over|under)\d|moneyline|^ml$|prob|elo|id$|rank|seed|^rest$|pct$|^season|date|^min$|available"
+)
+
+# Files with no header: a pattern for a row, joined by commas, and the headers that it implies.
+HEADERLESS = (
+    (
+        r"\d+,\d{8},\d+,(1|-1|0),\d+,\d+,(1|-1|0),\d+,*",
+        ("day", "date", "team1", "venue", "score1", "team2", "venue2", "score2"),
+    ),
+)
+
+# Cell values, compared in lower case.
+BLANK = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "?", "tbd", "tba", "\\n"})
+UNPLAYED = (
+    r"p|pp|p ?- ?p|ppd\.?|postp(\.|oned)?|v|vs\.?|-:-|scheduled|timed|upcoming|not (yet "
+    r")?(played|started)|preview"
+)
+CANCELLED = r"c|c ?- ?c|a ?- ?a|canc(\.|ell?ed)?|abd\.?|abandoned|void(ed)?|no (contest|result)"
+FORFEIT = r"\b(forfeit(ed|s)?|ff|fft|walk-?over|w/o|w\.o|awarded)\b"
+DRAW = r"(tie|draw)(d|n)?\b.*|d|t|x|=|equal|both.*|neither|same"
+YES = frozenset({"1", "1.0", "true", "t", "yes", "y", "x", "wahr", "vrai"})
+NO = frozenset({"0", "0.0", "false", "f", "no", "n", "falsch", "faux"})
+UNDECIDED_TEAM = frozenset({"tbd", "tba", "tbc", "to be announced", "to be decided", "to be confirmed"})
+
+# The first side's venue: 1 at home, -1 away, 0 on neutral ground.
+VENUES = {
+    **dict.fromkeys(("h", "home", "vs", "vs.", "v", "1", "1.0", "true"), 1),
+    **dict.fromkeys(("a", "away", "@", "at", "road", "visitor", "-1", "-1.0", "false"), -1),
+    **dict.fromkeys(("n", "neutral", "neutral site", "0", "0.0"), 0),
+}
+
+# Columns of a teams file.
+TEAM_FILE = {
+    "name": "teamname name team fullname school club model player canonical",
+    "id": "teamid id teamabbr abbreviation abbr code",
+    "alias": "aliases alias aka alsoknownas othernames spelling teamnamespelling",
+    "conference": "conference conf teamconf confabbrev",
+    "division": "division div teamdivision",
+    "deduction": "deduction deductions deducted pointsdeducted pointsdeduction penalty",
+}
