@@ -1,0 +1,1 @@
+"""Questions about games, each answered with a `Report`."""

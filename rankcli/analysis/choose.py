@@ -1,0 +1,205 @@
+"""Choosing the games to rate and the teams to list."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+from rankcli.analysis.periods import last_season, season_year, seasons, weeks
+from rankcli.errors import DataError, UsageError
+from rankcli.lazy import Bools, np
+from rankcli.model import EPOCH, Games, Labels
+from rankcli.options import assignment
+from rankcli.read.names import bare_name
+from rankcli.text import fold, listing, quoted, squash, suggestion
+
+
+def choose_games(games: Games, settings: Mapping[str, Any]) -> Games:
+    if settings["season"] is not None:
+        games = games.take(_in_seasons(games, settings["season"]))
+    for condition in settings["where"]:
+        games = _where(games, condition)
+    if settings["since"] is not None:
+        games = _remaining(games.take(on_or_after(games, settings["since"])), f"--since {settings['since']}")
+    if settings["until"] is not None:
+        games = _remaining(
+            as_fixtures(games, _after(games, settings["until"])), f"--until {settings['until']}"
+        )
+    if (week := settings["until_week"]) is not None:
+        current, name = last_season(games)
+        if not current.all():
+            games = games.noting(
+                f"--until-week was applied to the last season, {name}; earlier seasons count in full."
+            )
+        games = _remaining(
+            as_fixtures(games, current & ~(weeks(games, "--until-week") <= week)), f"--until-week {week}"
+        )
+    return games
+
+
+def as_fixtures(games: Games, which: Bools) -> Games:
+    return replace(games, result=np.where(which, np.nan, games.result), forfeit=games.forfeit & ~which)
+
+
+def _remaining(games: Games, flag: str) -> Games:
+    if not games.played.any():
+        raise DataError(
+            f"No played games are left in {games.source.name} after {flag}. Run rank check to see its dates."
+        )
+    return games
+
+
+def on_or_after(games: Games, bound: str) -> Bools:
+    values, first, _ = _bound(games, "--since", bound)
+    return ~(values < first)
+
+
+def _after(games: Games, bound: str) -> Bools:
+    values, _, last = _bound(games, "--until", bound)
+    return ~(values <= last)
+
+
+def _bound(games: Games, flag: str, text: str) -> tuple[Any, float, float]:
+    """The games' times, and the first and last moment of a date or a year on the same clock."""
+    year = re.fullmatch(r"\d{4}", text)
+    try:
+        first, last = (date.fromisoformat(text + end * bool(year)) for end in ("-01-01", "-12-31"))
+    except ValueError:
+        raise UsageError(f"{flag} takes a date as YYYY-MM-DD, or a year, not {quoted(text)}.") from None
+    if games.dated:
+        return games.clock(flag), (first - EPOCH).days, (last - EPOCH).days
+    if year and games.season:
+        return games.season.map(lambda name: season_year(name) or np.nan, float), first.year, last.year
+    other = (
+        f"Give a season's year, as in {flag} {games.season[-1]}."
+        if games.season
+        else "Try --until-week or --where."
+    )
+    raise DataError(f"{flag} needs full dates, and {games.source.name} has none. {other}")
+
+
+def _in_seasons(games: Games, text: str) -> Bools:
+    if not games.season:
+        games.clock("--season")
+    season = seasons(games).in_use()
+    if not games.season and not games.dated:
+        raise DataError(
+            f"{games.source.name} has no seasons or years for --season. "
+            "Name a column with --column season=HEADER."
+        )
+    chosen: set[str] = set()
+    for wanted in (part.strip() for part in text.split(",")):
+        names = [name for name in season.values if fold(name) == fold(wanted)]
+        if not names and (years := re.fullmatch(r"(\d{4})(?:(\.\.|[-/:])(\d{2}|\d{4}))?", wanted)):
+            low = int(years[1])
+            # 2011-12 and 2011/2012 are one season; 2010..2019 and 2010-2019 are ranges.
+            high = int(years[3]) if years[3] and (years[2] == ".." or int(years[3]) > low + 1) else low
+            names = [name for name in season.values if low <= (season_year(name) or 0) <= high]
+        if not names:
+            raise DataError(
+                f"{games.source.name} has no season {quoted(wanted)}; it has {_some(season.values)}."
+            )
+        chosen.update(names)
+    return season.where(chosen.__contains__)
+
+
+def _some(values: Iterable[str]) -> str:
+    ordered = sorted(filter(None, values), key=lambda value: (len(value) * value.isdigit(), value))
+    return (
+        f"{ordered[0]} to {ordered[-1]}"
+        if len(ordered) > 12 and ordered[0][:4].isdigit()
+        else listing(ordered, most=12)
+    )
+
+
+def _find(name: str, choices: Iterable[str]) -> str | None:
+    return next((choice for same in (fold, squash) for choice in choices if same(choice) == same(name)), None)
+
+
+def find_column(games: Games, name: str, flag: str) -> Labels:
+    header = _find(name, games.source.columns)
+    if header is None:
+        headers = list(games.source.columns)
+        raise DataError(
+            f"{games.source.name} has no column {quoted(name)} for {flag}; it has "
+            f"{listing(headers, most=30)}.{suggestion(name, headers)}"
+        )
+    return games.column(header)
+
+
+def _matcher(column: str, text: str, values: Sequence[str], flag: str) -> Callable[[str], bool]:
+    """A test for any of the values in `text`, each of which must occur."""
+
+    def key(value: str) -> str:
+        return fold(value).removesuffix(".0")
+
+    present = {key(value) for value in values}
+    wanted = [text] if key(text) in present else [part.strip() for part in text.split(",")]
+    for value in wanted:
+        if key(value) not in present:
+            raise DataError(
+                f"Nothing has {column} {quoted(value)}, for {flag}; the values are "
+                f"{_some(set(values))}.{suggestion(value, values)}"
+            )
+    keys = set(map(key, wanted))
+    return lambda value: key(value) in keys
+
+
+def _where(games: Games, condition: str) -> Games:
+    name, text = assignment("--where", condition, "COLUMN=VALUE")
+    if _find(name, games.source.columns) or not _find(name, [*games.team_facts, *games.source.side_columns]):
+        column = find_column(games, name, "--where").in_use()
+        return games.take(column.where(_matcher(name, text, column.values, "--where")))
+    # A fact about teams keeps the games between two such teams.
+    teams = _having(games, name, text, "--where")
+    return _remaining(games.take(teams[games.home] & teams[games.away]), f"--where {condition}")
+
+
+def team_fact(games: Games, name: str) -> Sequence[str] | None:
+    """Each team's value from the teams file, or else from its latest game that has one."""
+    if found := _find(name, games.team_facts):
+        return games.team_facts[found]
+    if not (found := _find(name, games.source.side_columns)):
+        return None
+    both = Labels.join(games.side_column(found))
+    given = np.flatnonzero(both.where(bool))
+    latest = np.full(len(games.teams), -1)
+    np.maximum.at(
+        latest, np.concatenate([games.home, games.away])[given], given % len(games) * 2 + given // len(games)
+    )
+    return ["" if at < 0 else both[at // 2 + at % 2 * len(games)] for at in latest.tolist()]
+
+
+def _having(games: Games, name: str, text: str, flag: str) -> Bools:
+    values = games.teams if squash(name) == "team" else team_fact(games, name)
+    if values is None:
+        known = ["team", *games.team_facts, *games.source.side_columns]
+        raise DataError(
+            f"Teams have no {quoted(name)} for {flag}; they have {listing(known, most=12)}. "
+            f"Give a --teams file with that column.{suggestion(name, known)}"
+        )
+    return np.array(list(map(_matcher(name, text, values, flag), values)))
+
+
+def listed_teams(games: Games, only: Sequence[str]) -> Bools:
+    listed = np.ones(len(games.teams), bool)
+    for condition in only:
+        listed &= _having(games, *assignment("--only", condition, "COLUMN=VALUE"), "--only")
+    return listed
+
+
+def require_some(listed: Bools) -> None:
+    if not listed.any():
+        raise DataError("No team in the chosen games is left after --only. Try other values.")
+
+
+def find_team(games: Games, name: str) -> int:
+    key = fold(games.aliases.get(fold(name), bare_name(name)))
+    found = next((team for team, known in enumerate(games.teams) if fold(known) == key), None)
+    if found is None:
+        advice = suggestion(name, games.teams) or f" Its teams include {listing(games.teams, most=4)}."
+        raise DataError(f"{games.source.name} has no team {quoted(name)}.{advice}")
+    return found

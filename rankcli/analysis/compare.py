@@ -1,0 +1,95 @@
+"""Several rankings side by side."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from rankcli.analysis import findings
+from rankcli.analysis.places import arrange, listing_order, ranks_among
+from rankcli.analysis.ranking import standing_of
+from rankcli.analysis.rater import Rater
+from rankcli.analysis.records import summary
+from rankcli.errors import UsageError
+from rankcli.lazy import Floats, np
+from rankcli.model import Games
+from rankcli.read.rankings import read_ranking
+from rankcli.report import Report, plain
+from rankcli.settings import Settings
+from rankcli.text import count, listing, quoted
+
+
+def compare(games: Games, raters: Mapping[str, Rater], settings: Settings) -> Report:
+    standings = {label: standing_of(rater, settings) for label, rater in raters.items()}
+    ranks = {label: standing.rank for label, standing in standings.items()}
+    merits = {label: standing.rating for label, standing in standings.items()}
+    first = next(iter(standings.values()))
+    notes = [note for rater in raters.values() for note in rater.games.notes] + findings.warnings(games)
+    notes += [
+        f"{label}: {note}" for label, standing in standings.items() for note in standing.fit.ratings.notes
+    ]
+    notes += findings.describe_groups(first.fit.credits.graph, first.fit.credits.teams)[1]
+    # The consensus is ours alone: an outside poll is what it is checked against.
+    table = np.array(list(ranks.values()))
+    placed = (~np.isnan(table)).sum(axis=0)
+    consensus = ranks_among(-np.nansum(table, axis=0) / np.maximum(placed, 1), placed > 0)
+    for source in settings["against"]:
+        saved = read_ranking(source, "--against")
+        label = getattr(source, "stem", "against")
+        label = saved.name if label in (*ranks, "team", "consensus") else label
+        if label in ranks:
+            raise UsageError(f"--against was given {quoted(label)} twice.")
+        teams = saved.match(games, "--against")
+        ranks[label] = np.full(len(games.teams), np.nan)
+        ranks[label][teams[teams >= 0]] = saved.ranks[teams >= 0]
+        # A poll puts every team that it lists above every team that it does not.
+        merits[label] = -np.nan_to_num(ranks[label], nan=np.nan_to_num(saved.ranks).max() + 1)
+        if unknown := [name for name, team in zip(saved.teams, teams, strict=True) if team < 0]:
+            notes.append(
+                f"{count(len(unknown), 'team')} in {saved.name} did not match these games: "
+                f"{listing(unknown)}. Add aliases with --teams."
+            )
+    ranks["consensus"], merits["consensus"] = consensus, -consensus
+
+    columns: dict[str, Any] = {"team": games.teams, **ranks}
+    listed = np.any([standing.listed for standing in standings.values()], axis=0)
+    rows = arrange(listing_order(games.teams, listed, consensus), consensus, columns, settings, ranks)
+    used = next(iter(raters.values())).games
+    return Report(
+        "comparison",
+        "Ranks compared",
+        {
+            "team": [games.teams[row] for row in rows],
+            **{label: plain(values[rows], whole=True) for label, values in ranks.items()},
+        },
+        summary(used, len(first.fit.teams)),
+        notes=list(dict.fromkeys(notes)),
+        about={
+            "correlations": {
+                label: {other: _spearman(ranks[label], ranks[other]) for other in ranks} for label in ranks
+            },
+            "backwards": {label: _backwards(values, used) for label, values in merits.items()},
+        },
+    )
+
+
+def _spearman(one: Floats, other: Floats) -> float | None:
+    """Among the teams that both rank."""
+    both = ~np.isnan(one) & ~np.isnan(other)
+    midranks = [
+        (np.searchsorted(np.sort(r), r) + np.searchsorted(np.sort(r), r, side="right"))
+        for r in (one[both], other[both])
+    ]
+    return (
+        float(np.corrcoef(np.array(midranks, float))[0, 1])
+        if both.any() and all(np.ptp(each) for each in midranks)
+        else None
+    )
+
+
+def _backwards(merit: Floats, games: Games) -> float | None:
+    """The share of decided games, between teams that it tells apart, that the lower-ranked team won."""
+    place = ranks_among(merit, ~np.isnan(merit))
+    lead = np.sign(place[games.away] - place[games.home]) * (games.result - 0.5)
+    judged = np.abs(lead) > 0
+    return float(np.average(lead[judged] < 0, weights=games.weight[judged])) if judged.any() else None

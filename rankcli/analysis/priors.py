@@ -1,0 +1,82 @@
+"""A saved ranking as a method's starting opinion."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from rankcli.errors import DataError
+from rankcli.lazy import Floats, np
+from rankcli.model import Games, Prior
+from rankcli.read.rankings import SavedRanking, read_ranking
+from rankcli.registry import Method, installed
+from rankcli.stats import Credits
+from rankcli.text import count, listing
+
+# Ratings whose spread is within this factor of the method's usual one are taken to be on its scale.
+_SPREAD_FACTOR = 8
+
+
+def prior_for(
+    method: Method, options: Mapping[str, Any], settings: Mapping[str, Any], games: Games, credits: Credits
+) -> tuple[Prior, list[str]]:
+    assert method.prior_scale
+    saved = read_ranking(settings["prior"], "--prior")
+    teams = saved.match(games, "--prior")
+    values, notes = np.full(credits.size, np.nan), []
+    rated = _on_same_scale(saved, method, credits.stat, *method.prior_scale(credits, **options))
+    if rated:
+        values[teams[teams >= 0]] = saved.ratings[teams >= 0]
+    else:
+        if np.isnan(saved.ranks).all():
+            raise DataError(f"{saved.name}, given to --prior, ranks no team. Fill in its ranks or ratings.")
+        scores, values[:] = _normal_scores(saved.ranks, int((credits.games > 0).sum()))
+        values[teams[teams >= 0]] = scores[teams >= 0]
+        if not np.isnan(saved.ratings).all():
+            notes.append(
+                f"The ratings in {saved.name} are not on this {method.name} scale, so only their order was "
+                "used."
+            )
+    if unknown := [name for name, team in zip(saved.teams, teams.tolist(), strict=True) if team < 0]:
+        notes.append(
+            f"{count(len(unknown), 'team')} in {saved.name} did not match these games: {listing(unknown)}."
+        )
+    return Prior(values, settings.get("prior_weight", 0.0), rated), notes
+
+
+def _on_same_scale(saved: SavedRanking, method: Method, stat: str, centre: float, spread: float) -> bool:
+    ratings = saved.ratings[~np.isnan(saved.ratings)]
+    if (
+        not len(ratings)
+        or saved.about.get("method", method.name) != method.name
+        or saved.about.get("stat", stat) != stat
+    ):
+        return False
+    # A CSV does not name its method, but its extra columns and the size of its figures give it away.
+    if {extra for other in installed()[0] for extra in other.extras if extra not in method.extras} & set(
+        saved.headers
+    ):
+        return False
+    distance = float(np.sqrt(np.mean((ratings - centre) ** 2)))
+    shares = bool((ratings > 0).all() and abs(ratings.sum() - 1) < 1e-6 and centre == 0)
+    return not shares and (
+        spread / _SPREAD_FACTOR <= distance <= spread * _SPREAD_FACTOR
+        or (distance < spread and "method" in saved.about)
+    )
+
+
+def _normal_scores(ranks: Floats, field: int) -> tuple[Floats, float]:
+    """Each rank as a standard normal score, and the score of a team that the ranking leaves out."""
+    from statistics import NormalDist
+
+    ranked = ~np.isnan(ranks)
+    listed, ordered = int(ranked.sum()), np.sort(ranks[ranked])
+    size = max(field, listed)
+    places = (
+        np.searchsorted(ordered, ranks[ranked]) + np.searchsorted(ordered, ranks[ranked], side="right")
+    ) / 2
+    given = np.array([-NormalDist().inv_cdf(place / size) for place in places.tolist()])
+    rest = -given.sum() / (size - listed) if size > listed else 0.0
+    scores = np.full(len(ranks), rest)
+    scores[ranked] = given
+    return scores, rest

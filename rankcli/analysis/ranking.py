@@ -1,0 +1,150 @@
+"""The ranking: ratings with ranks, records and strength of schedule."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from rankcli.analysis import findings
+from rankcli.analysis.choose import listed_teams, require_some
+from rankcli.analysis.intervals import intervals
+from rankcli.analysis.movement import earlier_ranking, movement
+from rankcli.analysis.places import arrange, listing_order, ranks_among, shared_ranks, thin_records
+from rankcli.analysis.rater import Fit, Rater
+from rankcli.analysis.records import games_used, records, summary
+from rankcli.errors import PluginError
+from rankcli.lazy import Bools, Floats, np
+from rankcli.model import Games
+from rankcli.numerics.sparse import Sparse
+from rankcli.report import Report, plain
+from rankcli.text import count, listing
+
+_COUNTS = frozenset({"rank", "games", "wins", "losses", "ties", "group", "change", "rank_best", "rank_worst"})
+_LOWER_IS_BETTER = frozenset({"rank", "losses", "group", "rank_best", "rank_worst", "sd"})
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    """One fit, for every team of the file. Unrated teams have a NaN rating; provisional ones a NaN rank."""
+
+    fit: Fit
+    rating: Floats
+    rank: Floats
+    listed: Bools
+
+
+def stand(fit: Fit, played: Floats, wanted: Bools, min_games: int | None) -> Standing:
+    rating = fit.spread(fit.ratings.values, len(played))
+    listed = wanted & ~np.isnan(rating)
+    return Standing(fit, rating, ranks_among(rating, listed & ~thin_records(played, min_games)), listed)
+
+
+def standing_of(rater: Rater, settings: Mapping[str, Any]) -> Standing:
+    standing = stand(
+        rater.fit(), rater.credits.games, listed_teams(rater.games, settings["only"]), settings["min_games"]
+    )
+    require_some(standing.listed)
+    return standing
+
+
+def ranking(games: Games, rater: Rater, settings: Mapping[str, Any]) -> Report:
+    standing, used = standing_of(rater, settings), rater.games
+    fit, size = standing.fit, len(games.teams)
+    columns: dict[str, Any] = {
+        "rank": standing.rank,
+        "team": games.teams,
+        "rating": standing.rating,
+        **records(used),
+    }
+    opponents = Sparse(rater.credits.graph, used.weight, used.weight) @ np.nan_to_num(standing.rating)
+    columns["sos"] = opponents / np.where(columns["games"] > 0, columns["games"], 1)
+    if clash := set(fit.ratings.extras) & {*columns, *_COUNTS, "low", "high"}:
+        raise PluginError(
+            rater.method.name, f"has an extra column '{min(clash)}', which rank already writes."
+        )
+    columns |= {name: fit.spread(values, size) for name, values in fit.ratings.extras.items()}
+    notes = [*used.notes, *findings.warnings(games), *_unrated(games, standing), *fit.ratings.notes]
+    groups, group_notes = findings.describe_groups(fit.credits.graph, fit.credits.teams)
+    if group_notes:
+        columns["group"] = fit.spread(groups * 1.0, size)
+    about = describe(rater, fit)
+    if settings["intervals"]:
+        bounds, about["intervals"], interval_notes = intervals(rater, fit, ~np.isnan(standing.rank), settings)
+        columns |= bounds
+        notes += interval_notes
+
+    def rank_earlier(earlier: Bools) -> Floats:
+        credits = rater.credits.take(earlier)
+        return stand(rater.fit(credits), credits.games, standing.listed, settings["min_games"]).rank
+
+    before, movement_notes = earlier_ranking(rater, settings, rank_earlier)
+    if settings["previous"] is not None or settings["movement"]:
+        columns["change"] = (np.nan if before is None else before.ranks) - standing.rank
+
+    by_rating = np.full(size, np.nan)
+    by_rating[fit.teams] = shared_ranks(fit.ratings.values)
+    order = listing_order(games.teams, standing.listed, standing.rank, by_rating)
+    rows = arrange(
+        order, standing.rank, columns, settings, {*_LOWER_IS_BETTER, *rater.method.lower_is_better}
+    )
+    remarks = _provisional_remark(int(np.isnan(standing.rank[rows]).sum()))
+    if before is not None:
+        moved, moved_remarks = movement(before, games.teams, standing.rank, rows, settings["top"])
+        about, remarks = about | moved, moved_remarks + remarks
+    return Report(
+        "ranking",
+        title(rater),
+        {
+            name: [games.teams[row] for row in rows.tolist()]
+            if name == "team"
+            else plain(values[rows], name in _COUNTS)
+            for name, values in columns.items()
+        },
+        summary(used, len(fit.teams)) + _fitted_summary(about["fitted"]),
+        remarks,
+        [*notes, *group_notes, *movement_notes],
+        about,
+        {
+            "field": standing.rating[
+                standing.listed if np.isnan(standing.rank).all() else ~np.isnan(standing.rank)
+            ].tolist()
+        },
+    )
+
+
+def title(rater: Rater) -> str:
+    return f"{rater.method.name} ratings on {rater.credits.stat}"
+
+
+def describe(rater: Rater, fit: Fit) -> dict[str, Any]:
+    return {
+        "method": rater.method.name,
+        "stat": rater.credits.stat,
+        "options": rater.describe(),
+        "fitted": {**fit.ratings.fitted, **({"half_life": fit.half_life} if fit.half_life else {})},
+        "games": games_used(rater.games),
+    }
+
+
+def _fitted_summary(fitted: Mapping[str, Any]) -> str:
+    parts = [f"home edge {fitted['home_edge']:.3g}"] if fitted.get("home_edge") else []
+    parts += [f"half-life {count(round(fitted['half_life']), 'day')}"] if "half_life" in fitted else []
+    parts += [f"also learning from {listing(fitted['also'])}"] if fitted.get("also") else []
+    return "".join(f", {part}" for part in parts)
+
+
+def _provisional_remark(number: int) -> list[str]:
+    return [
+        f"Provisional, with too few games for a rank: the last {number:,}. --min-games 0 ranks everyone."
+    ] * bool(number)
+
+
+def _unrated(games: Games, standing: Standing) -> list[str]:
+    """Teams that played, but only in games that were left out."""
+    unrated = np.isnan(standing.rating)
+    if not unrated.any():
+        return []
+    unrated &= games.take(games.played).taking_part()
+    names = [games.teams[team] for team in np.flatnonzero(unrated).tolist()]
+    return [f"No game is left to rate {listing(names)} by, so the ranking does not list them."] * bool(names)

@@ -1,0 +1,72 @@
+"""The official table."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rankcli.analysis import findings
+from rankcli.analysis.choose import listed_teams, require_some
+from rankcli.analysis.places import arrange, listing_order
+from rankcli.analysis.records import games_used, records, summary
+from rankcli.analysis.rules import current_season, read_rules
+from rankcli.analysis.tiebreak import table_places
+from rankcli.errors import DataError
+from rankcli.lazy import Floats, np
+from rankcli.model import Games
+from rankcli.report import Report, plain
+from rankcli.settings import Settings
+from rankcli.text import count, listing
+
+
+def table_scores(games: Games) -> tuple[Floats, Floats] | None:
+    """Scores, with 0 where a game has a winner and no score."""
+    if "points" not in games.source.stats:
+        return None
+    home, away = games.stat("points")
+    return np.nan_to_num(home), np.nan_to_num(away)
+
+
+def standings(games: Games, settings: Settings) -> Report:
+    games = current_season(games, settings)
+    played = games.take(games.played)
+    if not len(played):
+        raise DataError(
+            f"{games.source.name} has no played games in this season. Choose another with --season."
+        )
+    rules, scores = read_rules(games, settings), table_scores(played)
+    listed = listed_teams(games, settings["only"]) & games.taking_part()
+    require_some(listed)
+    season = rules.season(played, played.result[None], scores and (scores[0][None], scores[1][None]))
+    rank = 1.0 + table_places(season, rules.tiebreaks, 1 * ~listed)[0]
+    nothing = np.full(len(games.teams), np.nan)
+    columns: dict[str, Any] = {
+        "rank": rank,
+        "team": games.teams,
+        **records(played),
+        "points": season.points[0],
+        "scored": nothing if season.scored is None else season.total(season.scored)[0],
+        "allowed": nothing if season.allowed is None else season.total(season.allowed)[0],
+    }
+    columns["difference"] = columns["scored"] - columns["allowed"]
+    if rules.by_percentage:
+        columns["pct"] = season.record[0]
+    rows = arrange(
+        listing_order(games.teams, listed, rank), rank, columns, settings, {"rank", "losses", "allowed"}
+    )
+    docked = [
+        f"{games.teams[team]} {count(rules.deductions[team], 'point')}"
+        for team in rows
+        if rules.deductions[team]
+    ]
+    return Report(
+        "standings",
+        "Standings",
+        {
+            name: [games.teams[row] for row in rows] if name == "team" else plain(values[rows], name != "pct")
+            for name, values in columns.items()
+        },
+        summary(played, int(games.taking_part().sum())),
+        [f"Ordered by {rules}.", *[f"Deducted: {listing(docked, most=12)}."] * bool(docked)],
+        [*games.notes, *findings.warnings(games)],
+        {"options": rules.describe(), "games": games_used(played)},
+    )
