@@ -1,0 +1,47 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint check docs sample wheel accuracy bench clean
+
+demo: .venv/installed  ## set up, and rank the sample
+	@$(BIN)/rank keener --stat yards data/games.csv
+
+test: .venv/installed-dev  ## set up, and run the tests
+	$(BIN)/pytest -q -n auto
+
+lint: .venv/installed-dev  ## ruff, mypy and the import rules
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+check: lint test
+
+docs: .venv/installed  ## write docs/reference.md from the commands' help
+	$(BIN)/python tests/reference.py
+
+sample:  ## write the simulated season in data/
+	$(PYTHON) data/make_sample.py
+
+wheel: .venv/installed-dev
+	$(BIN)/python -m build --wheel
+
+accuracy: .venv/installed  ## the table in docs/forecasting.md; DATA is a folder of real seasons
+	$(BIN)/python tests/benchmarks/accuracy.py $(or $(DATA),../shared/data)
+
+bench: .venv/installed  ## the tables in docs/performance.md; ARGS=--help lists the choices
+	$(BIN)/python tests/benchmarks/speed.py $(ARGS)
+
+clean:
+	rm -rf .venv .bench dist .hypothesis .mypy_cache .pytest_cache .ruff_cache .import_linter_cache
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	@touch $@ .venv/installed

@@ -1,0 +1,3 @@
+from rankcli.cli import main
+
+main()

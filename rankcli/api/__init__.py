@@ -1,0 +1,1 @@
+"""What `import rankcli` offers. The command line runs the same jobs."""

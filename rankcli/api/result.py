@@ -1,0 +1,72 @@
+"""What every function of the API returns."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rankcli.errors import UsageError
+from rankcli.options import Option
+from rankcli.report import Report
+from rankcli.settings import FORMATS
+from rankcli.write.files import replace_files
+from rankcli.write.formats import render, require_format
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_FORMAT = Option("format", FORMATS, "")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result(Report):
+    """`rows`, `notes` and `about` are the parts of the JSON output; `about`'s keys are also attributes."""
+
+    forecasts: Result | None = None
+
+    @classmethod
+    def of(cls, report: Report, **changes: Any) -> Result:
+        return cls(**vars(report) | changes)
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return vars(self)["about"][name]
+        except KeyError:
+            raise AttributeError(name) from None
+
+    def __repr__(self) -> str:
+        return self.render() + "".join(f"note: {note}\n" for note in self.notes)
+
+    @property
+    def predictions(self) -> Result:
+        """A backtest's forecast of every game."""
+        if self.forecasts is None:
+            raise UsageError("Only a backtest has predictions.")
+        return self.forecasts
+
+    def to_dataframe(self) -> pd.DataFrame:
+        """The rows. Whole numbers with blanks, such as provisional ranks, become nullable integers."""
+        import pandas as pd
+
+        def column(values: Any) -> Any:
+            kinds = set(map(type, values))
+            return pd.array(values, "Int64") if kinds == {int, type(None)} else values
+
+        frame = pd.DataFrame({name: column(values) for name, values in self.columns.items()})
+        frame.attrs = {**self.about, "notes": list(self.notes)}
+        return frame
+
+    def render(self, format: str = "table") -> str:
+        return render(self, _FORMAT.parse(format))
+
+    def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
+        """Write in the format that the extension implies, replacing the file in one step."""
+        replace_files({Path(path): self.render(format or require_format(Path(path))).encode()})
+
+    def plot(self, path: str | os.PathLike[str]) -> None:
+        """Draw to a .png, .svg or .pdf file."""
+        from rankcli.write.picture import picture_format, render_picture
+
+        replace_files({Path(path): render_picture(self, picture_format(Path(path)))[0]})

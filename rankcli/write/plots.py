@@ -1,0 +1,233 @@
+"""What each kind of report looks like as a picture. `picture.py` turns the figure into bytes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from rankcli.lazy import np
+from rankcli.report import Report
+from rankcli.text import visible
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+_BLUE, _GREY, _FAINT = "#2a6fbb", "#5b6675", "#c9d0d9"
+_PALETTE = (
+    "#2a6fbb",
+    "#d9640f",
+    "#1d8a4a",
+    "#c0392b",
+    "#7b52ab",
+    "#8c564b",
+    "#cf4fa0",
+    "#0f9aa8",
+    "#8f8f14",
+    "#1c2430",
+)
+_MOST_ROWS, _MOST_LINES, _LONGEST_LABEL = 50, 25, 32
+
+
+def _labels(names: Sequence[str]) -> list[str]:
+    return [
+        name if len(name) <= _LONGEST_LABEL else name[: _LONGEST_LABEL - 1] + "…"
+        for name in map(visible, names)
+    ]
+
+
+def _axes(figure: Figure, report: Report, size: tuple[float, float], shown: int = 0, of: int = 0) -> Axes:
+    figure.set_size_inches(size)
+    figure.suptitle(visible(report.title), x=0.015, ha="left", fontweight="bold")
+    axes = figure.subplots()
+    figure.supxlabel(
+        visible(report.summary) + f"; the first {shown} of {of:,} are drawn" * (shown < of),
+        x=0.015,
+        ha="left",
+        fontsize=8,
+        color=_GREY,
+    )
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.set_axisbelow(True)
+    return axes
+
+
+def _ranked_rows(report: Report) -> list[int]:
+    return [row for row, rank in enumerate(report.columns["rank"]) if rank is not None] or list(
+        range(len(report))
+    )
+
+
+def _ratings(figure: Figure, report: Report) -> None:
+    columns = report.columns
+    if "defense" in columns and {"offense", "attack"} & set(columns) and "low" not in columns:
+        _offense_and_defense(figure, report)
+        return
+    ranked = _ranked_rows(report)
+    rows = ranked[:_MOST_ROWS]
+    axes = _axes(figure, report, (8, 1.5 + 0.24 * len(rows)), len(rows), len(ranked))
+    rating, low, high = (
+        [columns.get(name, columns["rating"])[row] for row in rows] for name in ("rating", "low", "high")
+    )
+    axes.hlines(range(len(rows)), low, high, color=_BLUE, alpha=0.45, linewidth=3)
+    axes.plot(rating, range(len(rows)), "o", color=_BLUE, markersize=5)
+    names = _labels([columns["team"][row] for row in rows])
+    axes.set_yticks(
+        range(len(rows)),
+        [f"{name}  {columns['rank'][row] or ''}" for name, row in zip(names, rows, strict=True)],
+    )
+    axes.set(ylim=(len(rows) - 0.4, -0.6), xlabel="rating" + ", with 95% interval" * ("low" in columns))
+    axes.tick_params(axis="y", length=0)
+    axes.grid(color="#edf0f4")
+
+
+def _offense_and_defense(figure: Figure, report: Report) -> None:
+    columns, ranked = report.columns, _ranked_rows(report)
+    rows, scoring = ranked[:_MOST_ROWS], "offense" if "offense" in report.columns else "attack"
+    axes = _axes(figure, report, (9, 7.5), len(rows), len(ranked))
+    x, y = ([columns[name][row] for row in rows] for name in (scoring, "defense"))
+    axes.axvline(float(np.mean(x)), color=_FAINT, linewidth=1)
+    axes.axhline(float(np.mean(y)), color=_FAINT, linewidth=1)
+    axes.plot(x, y, "o", color=_BLUE, markersize=5)
+    axes.set(xlabel=f"{scoring} (better to the right)", ylabel="defense (better upward)")
+    axes.margins(0.1)
+    if scoring == "offense":
+        axes.invert_yaxis()
+    _label_points(figure, axes, _labels([columns["team"][row] for row in rows]), list(zip(x, y, strict=True)))
+
+
+def _label_points(
+    figure: Figure, axes: Axes, names: Sequence[str], points: Sequence[tuple[float, float]]
+) -> None:
+    """Each label takes the first spot around its point that covers the fewest others."""
+    from matplotlib.transforms import Bbox
+
+    figure.draw_without_rendering()
+    taken = [Bbox.from_bounds(x - 4, y - 4, 8, 8) for x, y in axes.transData.transform(points)]
+    spots = [
+        (5, 0, "left", "center"),
+        (-5, 0, "right", "center"),
+        (0, 5, "center", "bottom"),
+        (0, -5, "center", "top"),
+    ]
+    spots += [
+        (4, 4, "left", "bottom"),
+        (4, -4, "left", "top"),
+        (-4, 4, "right", "bottom"),
+        (-4, -4, "right", "top"),
+    ]
+    for name, point in zip(names, points, strict=True):
+        tries = [
+            axes.annotate(
+                name, point, (dx, dy), textcoords="offset points", ha=ha, va=va, fontsize=8, in_layout=False
+            )
+            for dx, dy, ha, va in spots
+        ]
+        best = min(tries, key=lambda label: label.get_window_extent().count_overlaps(taken))
+        taken.append(best.get_window_extent())
+        for label in tries:
+            if label is not best:
+                label.remove()
+
+
+def _bump_chart(figure: Figure, report: Report) -> None:
+    columns = report.columns
+    periods = list(dict.fromkeys(columns["period"]))
+    rank = dict(zip(zip(columns["period"], columns["team"], strict=True), columns["rank"], strict=True))
+    final = [team for (period, team), place in rank.items() if period == periods[-1] and place]
+    teams = final[:_MOST_LINES]
+    axes = _axes(figure, report, (10, max(4, 1.8 + 0.28 * len(teams))), len(teams), len(final))
+    floor = len(teams) + 1
+    for at, (team, name) in enumerate(zip(teams, _labels(teams), strict=True)):
+        places = np.array([rank.get((period, team)) for period in periods], float)
+        colour, leading = _PALETTE[at] if at < len(_PALETTE) else _FAINT, at < len(_PALETTE)
+        axes.plot(
+            np.minimum(places, floor),
+            "-o",
+            color=colour,
+            linewidth=2 if leading else 1,
+            markersize=4 * (len(periods) < 50),
+            zorder=3 - at / 100,
+        )
+        axes.annotate(
+            name,
+            (len(periods) - 1, at + 1),
+            (8, 0),
+            textcoords="offset points",
+            va="center",
+            fontsize=9,
+            color=colour if leading else _GREY,
+        )
+    ticks = range(len(periods) - 1, -1, -(1 + len(periods) // 24))
+    worded = isinstance(periods[0], str)
+    axes.set_xticks(
+        ticks,
+        _labels([str(periods[at]) for at in ticks]),
+        rotation=45 * worded,
+        ha="right" if worded else "center",
+        fontsize=8,
+    )
+    axes.set_yticks(range(1, floor + 1), [*map(str, range(1, floor)), "lower"])
+    below = any(place and place >= floor for (_, team), place in rank.items() if team in teams)
+    axes.set(ylim=(floor + below - 0.5, 0.5), ylabel="rank", xlabel="" if worded else "week")
+
+
+def _calibration(figure: Figure, report: Report) -> None:
+    axes = _axes(figure, report, (7, 7))
+    axes.plot([0, 1], [0, 1], color=_FAINT, linewidth=1)
+    lines = [
+        axes.plot(
+            bands["forecast"],
+            bands["observed"],
+            "--o" if label == "market" else "-o",
+            color=_PALETTE[at % len(_PALETTE)],
+            linewidth=1.3,
+            markersize=4,
+        )[0]
+        for at, (label, bands) in enumerate(report.drawing.items())
+    ]
+    axes.legend(lines, _labels(list(report.drawing)), frameon=False, loc="upper left")
+    axes.set(xlim=(0, 1), ylim=(0, 1), xlabel="forecast chance of a win", ylabel="share that were won")
+    axes.grid(color="#edf0f4")
+
+
+def _finishing_places(figure: Figure, report: Report) -> None:
+    chances = report.drawing["finishes"][:_MOST_ROWS]
+    chances = chances[:, : min(int(np.flatnonzero(chances.any(axis=0)).max(initial=0)) + 1, _MOST_ROWS)]
+    teams, places = chances.shape
+    axes = _axes(figure, report, (max(7.5, 2.6 + 0.3 * places), 1.6 + 0.28 * teams), teams, len(report))
+    axes.pcolormesh(
+        np.arange(places + 1) + 0.5,
+        np.arange(teams + 1) - 0.5,
+        np.sqrt(chances),
+        cmap="Blues",
+        vmin=0,
+        vmax=1,
+        edgecolors="white",
+        linewidth=0.5,
+    )
+    for row, place in np.argwhere(chances >= 0.005).tolist():
+        chance = chances[row, place]
+        label = ">99" if 0.995 <= chance < 1 else f"{100 * chance:.0f}"
+        axes.text(
+            place + 1,
+            row,
+            label,
+            ha="center",
+            va="center",
+            fontsize=7,
+            color="white" if chance > 0.35 else "#1c2430",
+        )
+    axes.set_yticks(range(teams), _labels(report.columns["team"][:teams]))
+    axes.set_xticks(range(1, places + 1), labels=map(str, range(1, places + 1)), fontsize=8)
+    axes.set(ylim=(teams - 0.5, -0.5), xlabel="finishing place in the whole league (chance, %)")
+    axes.tick_params(length=0)
+    axes.spines[["left", "bottom"]].set_visible(False)
+
+
+DRAWINGS: dict[str, Callable[[Figure, Report], None]] = {
+    "ranking": _ratings,
+    "history": _bump_chart,
+    "backtest": _calibration,
+    "simulation": _finishing_places,
+}
