@@ -1,0 +1,281 @@
+"""Time whole processes against pandas and other libraries, and print the tables of docs/performance.md."""
+
+import argparse
+import compileall
+import csv
+import os
+import platform
+import resource
+import statistics
+import subprocess
+import sys
+import threading
+import time
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from pathlib import Path
+
+from tabulate import tabulate
+
+HERE = Path(__file__).parent
+ROOT = HERE.parent.parent
+WORK = ROOT / ".bench"
+RANK = str(Path(sys.executable).with_name("rank"))
+PEER_PYTHON = str(WORK / "peers" / "bin" / "python")
+MATRIX = ["keener", "markov", "colley", "od", "bt", "massey"]
+PEERS = {
+    "evalica": ["keener", "markov", "bt", "elo"],
+    "rankit": ["keener", "markov", "colley", "od", "massey", "elo"],
+    "choix": ["bt"],
+}
+PEER_SECONDS, PEER_BYTES = 60, 8 << 30
+# A command this slow is timed once: its noise no longer decides a ratio.
+SLOW_SECONDS = 20
+OURS, THEIRS = "pandas with pyarrow", "pandas alone"
+
+
+@dataclass
+class Timing:
+    command: list[str]
+    capped: bool = False
+    environment: dict[str, str] = field(default_factory=dict)
+    times: list[float] = field(default_factory=list)
+    megabytes: float = 0
+    failure: str = ""
+
+    @property
+    def output(self) -> Path:
+        return WORK / f"output-{id(self)}.txt"
+
+    @property
+    def seconds(self) -> float:
+        return statistics.median(self.times)
+
+    def run(self) -> None:
+        def cap() -> None:
+            resource.setrlimit(resource.RLIMIT_DATA, (PEER_BYTES, PEER_BYTES))
+
+        with self.output.open("w") as output:
+            started = time.perf_counter()
+            process = subprocess.Popen(
+                self.command,
+                stdout=output,
+                stderr=subprocess.DEVNULL,
+                cwd=WORK,
+                env=os.environ | self.environment,
+                preexec_fn=cap if self.capped else None,
+            )
+            alarm = threading.Timer(PEER_SECONDS if self.capped else 3600, process.kill)
+            alarm.start()
+            _, status, usage = os.wait4(process.pid, 0)
+            self.times.append(time.perf_counter() - started)
+            alarm.cancel()
+        process.returncode = status
+        self.megabytes = max(
+            self.megabytes, usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+        )
+        if status and not self.capped:
+            sys.exit(f"{' '.join(self.command)} failed")
+        if status:
+            self.failure = f"over {PEER_SECONDS} s" if self.times[-1] >= PEER_SECONDS else "failed"
+
+    def ratings(self) -> dict[str, float]:
+        with self.output.open() as output:
+            return {row["team"]: float(row["rating"]) for row in csv.DictReader(output)}
+
+
+def measure(timings: dict[object, Timing], repeats: int) -> dict[object, Timing]:
+    """Round by round, so that a busy moment on the machine falls on all alike."""
+    for _ in range(repeats):
+        for timing in timings.values():
+            if not timing.failure and max(timing.times, default=0) < SLOW_SECONDS:
+                timing.run()
+    return timings
+
+
+def league(name: str) -> str:
+    # In a process of its own: a child's peak memory starts from its parent's.
+    if not (path := WORK / f"{name}.csv").exists():
+        subprocess.run([sys.executable, HERE / "leagues.py", name, path], check=True)
+    return str(path)
+
+
+def baselines(code: str) -> dict[object, Timing]:
+    """pandas reads a large file several times faster when pyarrow is installed, as it is beside rank."""
+    return {OURS: Timing([sys.executable, "-c", code]), THEIRS: Timing([PEER_PYTHON, "-c", code])}
+
+
+def show(title: str, rows: list[list[object]], headers: list[str]) -> None:
+    print(f"\n### {title}\n\n{tabulate(rows, headers, 'pipe', floatfmt='.2f', intfmt=',')}", flush=True)
+
+
+def against_baselines(timings: dict[object, Timing], name: object) -> list[object]:
+    timing = timings[name]
+    return [
+        name,
+        timing.seconds,
+        round(timing.megabytes),
+        *(timing.seconds / timings[base].seconds for base in (OURS, THEIRS)),
+    ]
+
+
+BASE_HEADERS = ["", "seconds", "MB", f"× {OURS}", f"× {THEIRS}"]
+
+
+def start_up(repeats: int) -> None:
+    completion = {"_RANK_COMPLETE": "bash_complete", "COMP_WORDS": "rank k", "COMP_CWORD": "1"}
+    timings = baselines("import pandas") | {
+        "rank --help": Timing([RANK, "--help"]),
+        "completion": Timing([RANK], environment=completion),
+    }
+    measure(timings, 3 * repeats)
+    show(
+        "Start-up, against importing pandas",
+        [against_baselines(timings, name) for name in timings],
+        BASE_HEADERS,
+    )
+
+
+def ranking(name: str, repeats: int, with_peers: bool) -> None:
+    path, small = league(name), name == "season"
+    methods = MATRIX if name == "10m" else [*MATRIX, "elo", "poisson", "kalman"]
+    timings = baselines("import pandas" if small else f"import pandas; pandas.read_csv({path!r})")
+    timings |= {method: Timing([RANK, method, path]) for method in methods}
+    other = {"10m": "1m", "1m-regional": "1m"}.get(name)
+    if other:
+        timings |= {(other, method): Timing([RANK, method, league(other)]) for method in methods}
+    elif with_peers:
+        timings |= {
+            (peer, method): Timing([PEER_PYTHON, str(HERE / "peer.py"), peer, method, path], capped=True)
+            for peer in PEERS
+            for method in PEERS[peer]
+        }
+    measure(timings, repeats * (1 + 2 * small))
+    rows = [against_baselines(timings, each) for each in (OURS, THEIRS, *methods)]
+    for row in rows[2:]:
+        if other:
+            row.append(row[1] / timings[other, row[0]].seconds)
+    title = f"{name}, against {'importing pandas' if small else 'pandas.read_csv'}"
+    show(
+        title,
+        [row + [None] * (len(rows[-1]) - len(row)) for row in rows],
+        BASE_HEADERS + [f"× {other}"] * bool(other),
+    )
+    if with_peers and not other:
+        rows = [
+            peer_row(peer, method, path, timings)
+            for method in methods
+            for peer in PEERS
+            if method in PEERS[peer]
+        ]
+        show(f"{name}, other libraries", rows, ["method", "library", "seconds", "MB", "× rank", "agreement"])
+
+
+def peer_row(peer: str, method: str, path: str, timings: dict[object, Timing]) -> list[object]:
+    theirs = timings[peer, method]
+    if theirs.failure:
+        return [method, peer, None, round(theirs.megabytes), None, theirs.failure]
+    # evalica rates wins alone.
+    ours = Timing([RANK, method, path, "--format", "csv", *["--stat", "wins"] * (peer == "evalica")])
+    ours.run()
+    mine, other = ours.ratings(), theirs.ratings()
+    pairs = [(mine[team], other[team]) for team in mine]
+    correlation = statistics.correlation(*zip(*pairs, strict=True))
+    gaps = [a - b for a, b in pairs]
+    miss = (max(gaps) - min(gaps)) / (max(mine.values()) - min(mine.values()))
+    agreement = f"same to {max(miss, 1e-15):.0e}" if miss < 1e-3 else f"r = {correlation:.3f}"
+    if (peer, method) in (("evalica", "elo"), ("rankit", "colley"), ("rankit", "massey")) and miss >= 1e-3:
+        sys.exit(f"{peer}'s {method} has the same definition as ours, but differs by {miss:.1e} of the range")
+    return [
+        method,
+        peer,
+        theirs.seconds,
+        round(theirs.megabytes),
+        theirs.seconds / timings[method].seconds,
+        agreement,
+    ]
+
+
+def scaling(repeats: int) -> None:
+    jobs = [
+        "check",
+        "massey --intervals",
+        "colley --intervals",
+        "history colley",
+        "history elo",
+        "explain massey --team",
+        "backtest -m elo",
+        "backtest -m massey",
+        "backtest -m kalman",
+    ]
+    sizes = ("10k", "100k")
+    timings = {
+        (job, size): Timing([RANK, *job.split(), *["Team 1"] * job.endswith("--team"), league(size)])
+        for job in jobs
+        for size in sizes
+    }
+    measure(timings, max(1, repeats // 2))
+    rows = [
+        [
+            job.removesuffix(" --team"),
+            *(seconds := [timings[job, size].seconds for size in sizes]),
+            seconds[1] / seconds[0],
+        ]
+        for job in jobs
+    ]
+    show(
+        "Other commands, at ten times the games and teams",
+        rows,
+        ["", "seconds, 10k", "seconds, 100k", "ratio"],
+    )
+
+
+def printing() -> None:
+    script = (
+        f"import rankcli, time; a = time.perf_counter(); r = rankcli.rank({league('10m')!r}, 'colley', "
+        "quiet=True); "
+        "b = time.perf_counter(); r.render(); print(b - a, time.perf_counter() - b)"
+    )
+    rating, table = map(
+        float, subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout.split()
+    )
+    show(
+        "A table of 100,000 rows",
+        [[rating, table, table / rating]],
+        ["seconds to read and rate", "seconds to print", "ratio"],
+    )
+
+
+def main() -> None:
+    parts = ["start-up", "season", "100k", "1m", "1m-regional", "10m", "scaling", "printing"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default all")
+    parser.add_argument("--repeats", type=int, default=5, help="runs of each command; the median is shown")
+    parser.add_argument("--no-peers", action="store_true", help="leave out evalica, rankit and choix")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - set(parts):
+        parser.error(f"unknown parts: {', '.join(unknown)}")
+    WORK.mkdir(exist_ok=True)
+    if not (ready := WORK / "peers" / "ready").exists():
+        subprocess.run([sys.executable, "-m", "venv", WORK / "peers"], check=True)
+        subprocess.run(
+            [PEER_PYTHON, "-m", "pip", "install", "--quiet", f"pandas=={version('pandas')}", *PEERS],
+            check=True,
+        )
+        ready.touch()
+    compileall.compile_dir(ROOT / "rankcli", quiet=1)  # as pip does on install
+    libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "pandas", "pyarrow"))
+    print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, {libraries}")
+    special = {
+        "start-up": lambda: start_up(arguments.repeats),
+        "scaling": lambda: scaling(arguments.repeats),
+        "printing": printing,
+    }
+    for part in arguments.parts or parts:
+        special.get(part, lambda part=part: ranking(part, arguments.repeats, not arguments.no_peers))()
+        for output in WORK.glob("output-*"):
+            output.unlink()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,88 @@
+import io
+import json
+import os
+import sys
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from rankcli import cli
+
+from .support import SHARED
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("RANK_NO_SKIPS"):
+        report.outcome = "failed"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def real():
+    """The folder of real game files, which are other people's and so are not in the repository."""
+    if not (SHARED / "data").is_dir():
+        pytest.skip(f"the real game files are not in {SHARED / 'data'}")
+    return SHARED / "data"
+
+
+@dataclass
+class Ran:
+    code: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def run(capsys, monkeypatch):
+    """Run the command line in this process. A bug is raised and not reported."""
+    monkeypatch.setenv("RANK_DEBUG", "1")
+
+    def run(*arguments, stdin=""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
+        code = cli.run([str(argument) for argument in arguments])
+        return Ran(code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def answer(run):
+    """The JSON output of a command that must succeed."""
+
+    def answer(*arguments, stdin=""):
+        ran = run(*arguments, "--format", "json", stdin=stdin)
+        assert ran.code == 0, ran.err
+        return json.loads(ran.out, parse_constant=pytest.fail)
+
+    return answer
+
+
+@pytest.fixture
+def refusal(run):
+    """The message of a command that must fail with this code, and print no result."""
+
+    def refusal(*arguments, code=1, stdin=""):
+        ran = run(*arguments, stdin=stdin)
+        assert (ran.code, ran.out) == (code, ""), ran.err
+        return ran.err
+
+    return refusal

@@ -1,0 +1,73 @@
+"""`import rankcli`."""
+
+import io
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import rankcli
+
+from .support import SAMPLE, TEAMS, by_team, wins
+
+
+def test_a_dataframe_in_and_out():
+    frame = rankcli.rank(pd.read_csv(SAMPLE, parse_dates=["date"]), "keener", stat="yards").to_dataframe()
+    pd.testing.assert_frame_equal(frame, rankcli.rank(str(SAMPLE), "keener", stat="yards").to_dataframe())
+    assert (frame.shape, frame.attrs["stat"], frame["rating"].sum()) == ((16, 8), "yards", pytest.approx(1))
+
+
+@pytest.mark.parametrize(
+    ("call", "arguments"),
+    [
+        (
+            lambda: rankcli.rank(
+                SAMPLE,
+                "bt",
+                intervals=True,
+                movement=True,
+                teams=pd.read_csv(TEAMS),
+                only={"division": ["North", "Hills"]},
+            ),
+            f"bt --intervals --movement --teams {TEAMS} --only division=North,Hills",
+        ),
+        (lambda: rankcli.check(SAMPLE), "check"),
+        (
+            lambda: rankcli.predict(SAMPLE, "elo", game=("Oxbow", "Kestrel")),
+            "predict elo --game Oxbow Kestrel",
+        ),
+        (lambda: rankcli.backtest(SAMPLE, ["elo:k=30"]), "backtest -m elo:k=30"),
+        (
+            lambda: rankcli.simulate(SAMPLE, "elo", runs=20, points=(3, 1, 0)),
+            "simulate elo --runs 20 --points 3,1,0",
+        ),
+        (lambda: rankcli.standings([SAMPLE], until_week=3), "standings --until-week 3"),
+        (lambda: rankcli.compare(SAMPLE, ["elo", "od"]), "compare -m elo -m od"),
+        (lambda: rankcli.explain(SAMPLE, "elo", "Oxbow"), "explain elo --team Oxbow"),
+        (lambda: rankcli.history(SAMPLE, "elo"), "history elo"),
+    ],
+)
+def test_the_api_and_the_command_line_agree(call, arguments, answer):
+    assert json.loads(call().render("json")) == answer(*arguments.split(), SAMPLE)
+
+
+def test_an_earlier_result_serves_as_a_file():
+    earlier = rankcli.rank(SAMPLE, "massey", until_week=13)
+    moved = by_team(rankcli.rank(SAMPLE, "massey", movement=True), "change")
+    assert by_team(rankcli.rank(SAMPLE, "massey", previous=earlier), "change") == moved
+    earlier.save("earlier.csv")
+    assert (
+        rankcli.rank(SAMPLE, "massey", prior=earlier).rows
+        == rankcli.rank(SAMPLE, "massey", prior="earlier.csv").rows
+    )
+    assert Path("earlier.csv").read_text() == earlier.render("csv")
+
+
+def test_notes_are_warnings_and_errors_are_typed():
+    with pytest.warns(rankcli.RankWarning, match="never meet"):
+        rankcli.rank(io.StringIO(wins("A>B", "C>D")), "colley")
+    with pytest.raises(rankcli.UsageError, match="Did you mean 'damping'"):
+        rankcli.rank(SAMPLE, "markov", dampng=0.9)
+    with pytest.raises(rankcli.DataError, match="strict"):
+        rankcli.rank(io.StringIO(wins("A>B", "C>D")), "colley", strict=True)
