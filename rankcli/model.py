@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Set as AbstractSet
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
+from functools import cached_property
 from typing import Any
 
 from rankcli.errors import DataError
@@ -46,8 +48,15 @@ class Labels:
         return np.asarray(per_value, dtype=dtype)[self.codes]
 
     def where(self, test: Callable[[str], object]) -> Bools:
-        passed = [bool(test(value)) for value in self.values]
-        return self.spread(passed, bool) if any(passed) else np.zeros(len(self.codes), bool)
+        if not any(map(test, self.values)):
+            return np.zeros(len(self.codes), bool)
+        return self.spread([bool(test(value)) for value in self.values], bool)
+
+    def among(self, words: AbstractSet[str]) -> Bools:
+        """The rows whose value, in lower case, is one of the words."""
+        if words.isdisjoint(map(str.lower, self.values)):
+            return np.zeros(len(self.codes), bool)
+        return self.where(lambda value: value.lower() in words)
 
     def in_use(self) -> Labels:
         """The same column without the values that no row has."""
@@ -55,7 +64,9 @@ class Labels:
         used[self.codes] = True
         if used.all():
             return self
-        return Labels((np.cumsum(used) - 1)[self.codes], [self.values[i] for i in np.flatnonzero(used)])
+        return Labels(
+            (np.cumsum(used) - 1)[self.codes], [self.values[i] for i in np.flatnonzero(used).tolist()]
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +121,7 @@ class Games:
     def __len__(self) -> int:
         return len(self.home)
 
-    @property
+    @cached_property
     def played(self) -> Bools:
         return ~np.isnan(self.result)
 
@@ -123,7 +134,7 @@ class Games:
     def take(self, which: Bools | Ints) -> Games:
         if which.dtype == bool and which.all():
             return self
-        index = np.flatnonzero(which) if which.dtype == bool else which
+        index: Any = np.flatnonzero(which) if which.dtype == bool else which
         arrays = ("home", "away", "result", "hosted", "forfeit", "weight", "time", "week")
         taken = {name: array[index] for name in arrays if (array := getattr(self, name)) is not None}
         season = self.season.take(index) if self.season else None

@@ -110,26 +110,27 @@ class Credits:
 
 
 def _merge_pairs(matrix: Sparse, weight: Floats) -> tuple[Sparse, Floats]:
+    """Each pair's first game takes in its rematches, so that only those are moved about in memory."""
     graph = matrix.graph
     keys = np.empty(len(graph), np.intp)
     for block in blocks(len(graph)):
         first, second = graph.first[block], graph.second[block]
         keys[block] = np.minimum(first, second) * graph.size + np.maximum(first, second)
     order = _sort_in_place(keys, graph.size**2)
-    opens_pair = np.concatenate([[True], keys[1:] != keys[:-1]])
-    pairs = int(opens_pair.sum())
-    lower, higher = np.empty(pairs, np.intp), np.empty(pairs, np.intp)
-    forward, backward, met = np.zeros(pairs), np.zeros(pairs), np.zeros(pairs)
-    last = -1
-    for block in blocks(len(graph)):
-        games, pair = order[block], last + np.cumsum(opens_pair[block])
-        low, high = np.divmod(keys[block], graph.size)
-        lower[pair], higher[pair], last = low, high, pair[-1]
-        ahead, back, in_order = matrix.forward[games], matrix.backward[games], graph.first[games] == low
-        np.add.at(forward, pair, np.where(in_order, ahead, back))
-        np.add.at(backward, pair, np.where(in_order, back, ahead))
-        np.add.at(met, pair, weight[games])
-    return Sparse(Graph(graph.size, lower, higher), forward, backward), met
+    repeats = 1 + np.flatnonzero(keys[1:] == keys[:-1])
+    opens_run = np.diff(repeats, prepend=-1) > 1
+    rematches, meetings = order[repeats], order[repeats[opens_run] - 1][np.cumsum(opens_run) - 1]
+    del keys, order
+    kept = np.ones(len(graph), bool)
+    kept[rematches] = False
+    pair = np.cumsum(kept, dtype=np.int32)[meetings] - 1
+    forward, backward, met = matrix.forward[kept], matrix.backward[kept], weight[kept]
+    same_way = graph.first[rematches] == graph.first[meetings]
+    ahead, back = matrix.forward[rematches], matrix.backward[rematches]
+    np.add.at(forward, pair, np.where(same_way, ahead, back))
+    np.add.at(backward, pair, np.where(same_way, back, ahead))
+    np.add.at(met, pair, weight[rematches])
+    return Sparse(graph.take(kept), forward, backward), met
 
 
 def _sort_in_place(keys: Ints, bound: int) -> Ints:

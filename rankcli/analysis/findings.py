@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,7 +15,6 @@ from rankcli.numerics.keys import identify, occurrence
 from rankcli.text import count, listing, quoted, squash
 
 _MOST_LISTED = 200
-_ODD_MULTIPLIER = 0x5851F42D4C957F2D
 
 
 def warnings(games: Games) -> list[str]:
@@ -50,29 +50,20 @@ def duplicates(games: Games) -> Iterator[str]:
     scores = games.stat("points")
     time = np.zeros(len(games)) if games.time is None else games.time
 
-    def columns(rows: slice | Ints) -> list[Ints]:
-        home, away, ours, theirs = games.home[rows], games.away[rows], scores[0][rows], scores[1][rows]
-        flipped = home > away
-        figures = (time[rows] + 0.0, np.where(flipped, theirs, ours), np.where(flipped, ours, theirs))
-        return [np.minimum(home, away), np.maximum(home, away), *(figure.view(np.intp) for figure in figures)]
-
-    def hashes(rows: slice) -> Ints:
-        mixed = np.zeros(len(games.home[rows]), np.intp)
-        for column in columns(rows):
-            mixed = (mixed ^ column ^ (mixed >> 29)) * _ODD_MULTIPLIER
-        return mixed
-
-    # Sorting one hash per game finds the few candidates far faster than sorting the games.
-    keys = np.empty(len(games), np.intp)
+    # Sorting one number per game, the same whichever side is first, finds the few candidates quickly.
+    keys = np.empty(len(games))
+    marks = np.sqrt(np.arange(len(games.teams)) + math.pi)
     for block in blocks(len(games)):
-        keys[block] = hashes(block)
+        home, away = marks[games.home[block]], marks[games.away[block]]
+        keys[block] = (
+            home * (scores[0][block] + math.pi) + away * (scores[1][block] + math.pi) + time[block] * math.e
+        )
     ordered = np.sort(keys)
     repeated = ordered[1:][ordered[1:] == ordered[:-1]][: 5 * _MOST_LISTED]
     if not len(repeated):
         return
     rows = np.flatnonzero(repeated[np.searchsorted(repeated[:-1], keys)] == keys)
-    rows = rows[games.played[rows]]
-    ids = identify(*columns(rows))
+    ids = identify(keys[rows], *np.sort([games.home[rows], games.away[rows]], axis=0), time[rows])
     for at in np.flatnonzero(occurrence(ids) > 0)[:_MOST_LISTED]:
         first = rows[np.argmax(ids == ids[at])]
         yield f"{games.describe(rows[at])} repeats {games.place(first)}, score and all. Both were counted."

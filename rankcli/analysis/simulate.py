@@ -171,7 +171,8 @@ def _dice(games: Games, fixtures: Matchups, made: Forecast, rules: Rules, uncali
     recent = credits if credits.time is None else credits.take(credits.time > credits.time.max() - 365)
     known = np.append(recent.games, 0)[made.numbers]
     team_sd = np.sqrt(1 / (_FIELD_SD**-2 + _INFORMATION_PER_GAME * known) + _FORM_SD**2) * (not uncalibrated)
-    decided, drawn = None, np.zeros(1)
+    decided: Floats | None = None
+    drawn: Floats = np.zeros(1)
     if {"difference", "scored"} & set(rules.tiebreaks):
         scores = np.column_stack(games.stat("points"))
         scores = -np.sort(-scores[~np.isnan(scores).any(axis=1) & ~games.forfeit][-2000:])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from rankcli.lazy import Bools, Floats, Ints, np
 
@@ -49,7 +50,7 @@ class Season:
 
     @cached_property
     def games(self) -> Floats:
-        return np.bincount(self.team, self.weight, self.size)
+        return np.bincount(self.team, self.weight, self.size).astype(float)
 
     @cached_property
     def points(self) -> Floats:
@@ -74,7 +75,7 @@ def table_places(
     """
     places = _split(np.broadcast_to(sections, season.points.shape), season.record)
     runs = np.arange(len(places))
-    unsettled = (_of_group(places, np.ones(places.shape)) > 1).any(axis=1)
+    unsettled: Any = (_of_group(places, np.ones(places.shape)) > 1).any(axis=1)
     while unsettled.any() and tiebreaks:
         season, runs = season.take(unsettled), runs[unsettled]
         before = places[runs]
@@ -110,7 +111,7 @@ def _cells(places: Ints) -> Ints:
 def _of_group(places: Ints, values: Floats | Bools) -> Floats:
     """For each team, the sum over the teams that share its place."""
     cells = _cells(places)
-    return np.bincount(cells.ravel(), values.ravel())[cells]
+    return np.bincount(cells.ravel(), values.ravel()).astype(float)[cells]
 
 
 def _any_in_group(places: Ints, flags: Bools) -> Bools:

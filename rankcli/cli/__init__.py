@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import gc
 import os
-import signal
 import sys
 from collections.abc import Sequence
 
 import click
 
 from rankcli.cli.commands import root
+from rankcli.cli.process import prepare
 from rankcli.cli.streams import tell, write_out
 from rankcli.errors import DataError, RankError, UsageError
 
@@ -18,12 +18,7 @@ _INTERRUPTED = 130
 
 
 def main() -> None:
-    # The matrices are small or sparse, so BLAS threads only cost start-up time and repeatability.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Leave through `finally` blocks when cron or a container stops us, so that no draft is left behind.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
-    gc.freeze()
-    gc.set_threshold(100_000)
+    prepare()
     code = run(sys.argv[1:])
     gc.freeze()  # spares a last collection of everything that is about to be thrown away
     sys.exit(code)

@@ -56,7 +56,8 @@ def bt(
     if credits.prior:
         anchor = (credits.prior.on_scale(*_scale(credits, scale=scale)) - centre) / unit
         drawn += credits.prior.weight
-    if not drawn and (unbounded := _unbounded_teams(credits, wins)):
+    won, lost = wins.row_sums(), wins.T.row_sums()
+    if not drawn and (unbounded := _unbounded_teams(credits, wins, int(np.argmax(np.minimum(won, lost))))):
         cause = f"No chain of wins leads both ways between {listing(unbounded)} and the other teams"
         if prior_games == 0:
             raise DataError(f"{cause}, so bt has no finite ratings. Give --prior-games a value above 0.")
@@ -72,7 +73,7 @@ def bt(
         covariates=credits.hosted[:, None] * 1.0 if home_edge else None,
         node_loss=(lambda values: _log_loss(values - anchor, drawn / 2, drawn / 2)) if drawn else None,
     )
-    start = np.log((wins.row_sums() + 1) / (wins.T.row_sums() + 1))
+    start = np.log((won + 1) / (lost + 1))
     advice = "a higher --max-iterations, or --prior-games 1"
     values, effects = model.minimise(start, max_iterations, advice)
     if np.abs(effects).sum() > _RUNAWAY_EDGE:
@@ -107,10 +108,9 @@ def _log_loss(gaps: Floats, won: Floats | float, lost: Floats | float) -> tuple[
     return expected - won, expected * (1 - chance)
 
 
-def _unbounded_teams(credits: Credits, wins: Sparse) -> list[str]:
-    """The teams outside the main strongly connected group, whose likelihood has no single maximum."""
+def _unbounded_teams(credits: Credits, wins: Sparse, hub: int) -> list[str]:
+    """The teams outside the hub's strongly connected group, whose likelihood has no single maximum."""
     won, lost = wins.forward > 0, wins.backward > 0
-    hub = int(np.argmax(np.minimum(wins.row_sums(), wins.T.row_sums())))
     inside = credits.graph.reachable(hub, won, lost) & credits.graph.reachable(hub, lost, won)
     outside = np.flatnonzero(~inside).tolist()
     return sorted((credits.teams[team] for team in outside), key=str.casefold)

@@ -22,8 +22,8 @@ def _scale(credits: Credits) -> tuple[float, float]:
     prior_scale=_scale,
 )
 def colley(credits: Credits) -> Ratings:
-    won = credits.weighted(np.sign(credits.home_credit - credits.away_credit))
-    half_lead = credits.graph.total(won, -won) / 2
+    lead = credits.home_credit - credits.away_credit
+    half_lead = credits.graph.net(credits.weighted(np.sign(lead, out=lead))) / 2
     # Colley's two imagined games against an average team, and the prior's games beside them.
     ridge, side = 2.0, half_lead
     if credits.prior:

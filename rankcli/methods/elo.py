@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import sys
 from dataclasses import dataclass
+from itertools import repeat
 
 from rankcli.errors import DataError
 from rankcli.lazy import Floats, np
@@ -69,7 +70,7 @@ def elo(
             len(credits),
             credits,
         )
-    strengths = _play(fresh, opening, k / unit, edge)[0]
+    strengths = _play(fresh, opening, k / unit, edge if home_edge else None)[0]
     values = np.array(strengths)
 
     def outlook(games: Matchups) -> Outlook:
@@ -91,7 +92,9 @@ def _results(credits: Credits) -> Floats:
     return (credits.home_credit + 1) / (credits.home_credit + credits.away_credit + 2)
 
 
-def _play(credits: Credits, opening: list[float], step: float, edge: float) -> tuple[list[float], float]:
+def _play(
+    credits: Credits, opening: list[float], step: float, edge: float | None
+) -> tuple[list[float], float]:
     """The strengths after the games, and how far the hosts beat expectation in all."""
     weight = credits.weight
     if (weight > 1).any():
@@ -103,21 +106,24 @@ def _play(credits: Credits, opening: list[float], step: float, edge: float) -> t
             )
         rows = np.repeat(np.arange(len(credits)), repeats.astype(np.intp))
         credits, weight = credits.take(rows), (weight / repeats)[rows]
-    strengths, results, tanh, surplus = list(opening), _results(credits), math.tanh, 0.0
+    # In half log-odds the logistic curve is a tanh, which is quick and cannot overflow.
+    halves, tanh, surplus = [strength / 2 for strength in opening], math.tanh, 0.0
+    results, plain = _results(credits), bool((weight == 1).all())
     for block in blocks(len(credits)):
-        columns = (credits.home[block], credits.away[block], 2 * results[block] - 1, step / 2 * weight[block])
-        for home, away, result, stake, hosted in zip(
-            *(column.tolist() for column in columns), credits.hosted[block].tolist(), strict=True
-        ):
-            # The logistic curve as a tanh, which cannot overflow.
+        columns = (credits.home[block], credits.away[block], 2 * results[block] - 1)
+        games = [np.ascontiguousarray(column).data for column in columns]  # read in place, with no list
+        stakes = repeat(step / 4) if plain else (step / 4 * weight[block]).tolist()
+        hosts = repeat(False) if edge is None else credits.hosted[block].tolist()
+        lift = (edge or 0.0) / 2
+        for home, away, result, stake, hosted in zip(*games, stakes, hosts, strict=False):
+            ours, theirs = halves[home], halves[away]
             if hosted:
-                change = stake * (result - tanh((strengths[home] - strengths[away] + edge) * 0.5))
+                change = stake * (result - tanh(ours - theirs + lift))
                 surplus += change
             else:
-                change = stake * (result - tanh((strengths[home] - strengths[away]) * 0.5))
-            strengths[home] += change
-            strengths[away] -= change
-    return strengths, surplus / step
+                change = stake * (result - tanh(ours - theirs))
+            halves[home], halves[away] = ours + change, theirs - change
+    return [2 * half for half in halves], 2 * surplus / step
 
 
 def _fit_edge(credits: Credits, opening: list[float], step: float) -> float:

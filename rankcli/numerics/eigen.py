@@ -11,7 +11,10 @@ from rankcli.numerics import linear
 from rankcli.numerics.iterate import gave_up, iterate
 from rankcli.numerics.sparse import Sparse
 
-_PATIENCE = 12
+_PATIENCE = 8
+# Rounding alone moves the totals of barely joined regions by nearly this. Each step cuts the error a
+# hundredfold, so what is left after so short a step is far smaller.
+_REGIONAL_TOLERANCE = 1e-8
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +80,9 @@ def _quickest(matrix: Filled, vector: Floats, limit: int) -> tuple[Floats, bool]
     size = len(vector)
     vector, settled = iterate(lambda vector: _unit(matrix @ vector), vector, min(limit, 200), _PATIENCE)
     if not settled and size > linear.DENSE_SIZE:
-        vector, settled = iterate(_regional_step(matrix), vector, min(limit, 200), _PATIENCE)
+        vector, settled = iterate(
+            _regional_step(matrix), vector, min(limit, 200), _PATIENCE, _REGIONAL_TOLERANCE
+        )
     if not settled and size <= linear.INVERTIBLE_SIZE:
         vector, settled = _noda(matrix.toarray(), vector, min(limit, 500))
     return (vector, True) if settled else _library(matrix, vector, limit)

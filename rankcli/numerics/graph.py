@@ -9,7 +9,7 @@ from functools import cached_property
 from rankcli.lazy import Bools, Floats, Ints, np
 
 _BLOCK = 1 << 15
-_SAMPLED_EDGES_PER_NODE = 16
+_SAMPLED_EDGES_PER_NODE = 8
 
 
 def blocks(length: int) -> Iterator[slice]:
@@ -41,6 +41,13 @@ class Graph:
             np.add.at(sums, self.second[block], np.asarray(at_second[block], float))
         return sums
 
+    def net(self, flows: Floats) -> Floats:
+        """For each node, the sum over edges where it is first, less the sum where it is second."""
+        sums = np.zeros(self.size)
+        np.add.at(sums, self.first, flows)
+        np.subtract.at(sums, self.second, flows)
+        return sums
+
     def take(self, edges: Bools | slice) -> Graph:
         return Graph(self.size, self.first[edges], self.second[edges])
 
@@ -62,18 +69,17 @@ class Graph:
 
     def reachable(self, start: int, forward: Bools, backward: Bools) -> Bools:
         """The nodes that `start` can get to, given which way each edge may be crossed."""
-        for edges in (self._sample(), slice(None)):
-            first, second, ahead, back = (
-                self.first[edges],
-                self.second[edges],
-                forward[edges],
-                backward[edges],
-            )
+        reached = np.arange(self.size) == start
+        edges: slice | Ints = self._sample()
+        for _ in range(1 if self._sample().step == 1 else 2):
+            first, second = self.first[edges], self.second[edges]
+            ahead, back = forward[edges], backward[edges]
             sources = np.concatenate([first[ahead], second[back]])
-            targets = np.concatenate([second[ahead], first[back]])
-            reached = _search(self.size, start, sources, targets)
-            if reached.all() or len(first) == len(self):
+            _search(reached, sources, np.concatenate([second[ahead], first[back]]))
+            if reached.all():
                 break
+            # Only the edges of the nodes that the sample missed are left to try.
+            edges = np.flatnonzero(~(reached[self.first] & reached[self.second]))
         return reached
 
 
@@ -91,17 +97,15 @@ def _unite(root: Ints, graph: Graph) -> Ints:
             root = higher
 
 
-def _search(size: int, start: int, sources: Ints, targets: Ints) -> Bools:
-    """Breadth-first search, a whole level at a time."""
-    degree = np.bincount(sources, minlength=size)
+def _search(reached: Bools, sources: Ints, targets: Ints) -> None:
+    """Extend `reached` by breadth-first search, a whole level at a time."""
+    degree = np.bincount(sources, minlength=len(reached))
     ends = np.cumsum(degree)
     neighbours = np.sort(sources << 32 | targets) & 0xFFFFFFFF
-    reached = np.zeros(size, bool)
-    frontier = np.array([start])
+    frontier = np.flatnonzero(reached)
     while len(frontier):
         reached[frontier] = True
         lengths = degree[frontier]
         found = neighbours[np.repeat(ends[frontier] - np.cumsum(lengths), lengths) + np.arange(lengths.sum())]
         fresh = np.sort(found[~reached[found]])
         frontier = fresh[np.diff(fresh, prepend=-1) > 0]
-    return reached

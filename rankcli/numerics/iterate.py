@@ -14,7 +14,11 @@ _SLOW_RATE = 0.7
 
 
 def iterate(
-    step: Callable[[Floats], Floats], start: Floats, limit: int, patience: int | None = None
+    step: Callable[[Floats], Floats],
+    start: Floats,
+    limit: int,
+    patience: int | None = None,
+    tolerance: float = TOLERANCE,
 ) -> tuple[Floats, bool]:
     """Apply `step` to a positive vector, and say whether every entry settled.
 
@@ -26,7 +30,7 @@ def iterate(
         following = step(current)
         change = float(np.max(np.abs(following - current) / np.maximum(following, 1e-300)))
         current, rate, previous_change = following, change / previous_change, change
-        if change <= _ROUNDING or change <= TOLERANCE * (1 - rate):
+        if change <= _ROUNDING or change <= tolerance * (1 - rate):
             return current, True
         if not np.isfinite(change) or (patience is not None and taken >= patience and rate > _SLOW_RATE):
             break

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from rankcli.lazy import Floats, Ints, np
 from rankcli.numerics.graph import Graph
-from rankcli.numerics.iterate import gave_up
+from rankcli.numerics.iterate import TOLERANCE, gave_up
 from rankcli.numerics.sparse import Sparse
 
 DENSE_SIZE = 400
@@ -46,7 +46,7 @@ class Laplacian:
             matrix += np.equal.outer(self._groups, self._groups) * np.outer(self.diagonal, share)
         return matrix
 
-    def solve(self, sides: Floats, tolerance: float = 1e-12) -> Floats:
+    def solve(self, sides: Floats, tolerance: float = TOLERANCE) -> Floats:
         """Solve for one right-hand side, or for each column of several."""
         if len(self.diagonal) <= DENSE_SIZE:
             return np.linalg.solve(self.toarray(), sides)
@@ -66,7 +66,7 @@ class Laplacian:
                 self._precondition, previous = self._between_regions(), np.inf
             if self._precondition:
                 smoothed += self._precondition(residual)
-            progress = residual @ smoothed
+            progress = float(residual @ smoothed)
             direction, previous = smoothed + progress / previous * direction, progress
             image = self @ direction
             length = progress / (direction @ image)

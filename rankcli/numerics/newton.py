@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from rankcli.errors import ConvergenceError
 from rankcli.lazy import Floats, Ints, np
 from rankcli.numerics.graph import Graph, blocks
-from rankcli.numerics.iterate import gave_up
+from rankcli.numerics.iterate import TOLERANCE, gave_up
 from rankcli.numerics.linear import INVERTIBLE_SIZE, Laplacian
 
 # No gap moves further in one step: within this, logistic and exponential losses are sure to fall.
@@ -52,7 +52,7 @@ class GapModel:
 
     def solve_quadratic(self) -> tuple[Floats, Floats]:
         """The minimum of a squared loss, which one exact step reaches."""
-        point = -self._step(self._with_effects(np.zeros(self.graph.size)), 1e-12, None)[0]
+        point = -self._step(self._with_effects(np.zeros(self.graph.size)), TOLERANCE, None)[0]
         return point[: self.graph.size], point[self.graph.size :]
 
     def covariance(self, values: Floats, effects: Floats) -> Floats | None:
@@ -95,7 +95,7 @@ class GapModel:
         border, corner = np.zeros((size, effects)), np.eye(effects) * self.effect_ridge
         if self.covariates is not None:
             weighted = self.covariates.T * curvature
-            border = np.column_stack([graph.total(column, -column) for column in weighted])
+            border = np.column_stack([graph.net(column) for column in weighted])
             corner += weighted @ self.covariates
         return gradient, Laplacian(graph, curvature, ridge, regions), border, corner
 

@@ -26,8 +26,7 @@ class Audit:
 
     def skip(self, rows: Bools, reason: str, note: bool = False) -> None:
         """`note` is for rows that someone might have expected to count."""
-        found = np.flatnonzero(rows & self.live & ~self.wrong) if rows.any() else ()
-        if len(found):
+        if rows.any() and len(found := np.flatnonzero(rows & self.live & ~self.wrong)):
             self.live[found] = False
             self.skipped[reason] = np.concatenate([self.skipped.get(reason, found[:0]), found])
             if note:
@@ -37,8 +36,7 @@ class Audit:
                 )
 
     def reject(self, rows: Bools, message: Callable[[int], str]) -> None:
-        found = np.flatnonzero(rows & self.live) if rows.any() else ()
-        if len(found):
+        if rows.any() and len(found := np.flatnonzero(rows & self.live)):
             self.wrong[found] = True
             self.problems += [(row, message(row)) for row in found[:_MOST_PROBLEMS_OF_A_KIND].tolist()]
             self.unlisted += max(0, len(found) - _MOST_PROBLEMS_OF_A_KIND)

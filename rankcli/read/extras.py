@@ -76,7 +76,7 @@ def _implied(columns: list[Labels | None]) -> list[Floats]:
     ]
     # No moneyline lies between -100 and 100, and nearly all decimal odds do.
     if (np.abs(prices) < 100).sum() > (np.abs(prices) >= 100).sum():
-        chances = [1 / np.where(price > 1, price, np.nan) for price in prices]
+        chances: list[Floats] = [1 / np.where(price > 1, price, np.nan) for price in prices]
     else:
         chances = [np.where(price < 0, -price, 100) / (np.abs(price) + 100) for price in prices]
     return chances if len(chances) == 3 else [chances[0], np.zeros(len(chances[0])), chances[1]]

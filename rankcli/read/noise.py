@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from enum import IntEnum, auto
-from functools import partial
+from operator import not_
 
 from rankcli.errors import DataError
 from rankcli.lazy import Bools, np
@@ -34,26 +34,19 @@ def clear_noise(audit: Audit, layout: Layout) -> None:
 
     _skip_headers(audit, layout)
     _skip_comments(audit, layout)
-    audit.skip(first.where(_RULE.fullmatch) & second.where(_RULE.fullmatch), "divider")
-    bye = [side.where(lambda name: name.lower() in ("bye", "(bye)", "bye week")) for side in (first, second)]
-    audit.skip(bye[0] | bye[1], "bye")
-    if (half_empty := (first.where(_is_empty) | second.where(_is_empty)) & audit.live).any():
+    if (ruled := first.where(_RULE.fullmatch)).any():
+        audit.skip(ruled & second.where(_RULE.fullmatch), "divider")
+    audit.skip(first.among(vocabulary.BYE) | second.among(vocabulary.BYE), "bye")
+    if (half_empty := (first.where(not_) | second.where(not_)) & audit.live).any():
         _sort_out(audit, layout, half_empty)
     _check_overflow(audit, layout)
     _check_above(audit, layout)
     for column, side in zip(layout.teams, (first, second), strict=True):
-        too_long = side.where(lambda name: len(name) > limits.NAME)
-        audit.reject_cells(
-            too_long, column, f"is longer than the limit of {limits.NAME} characters for a name."
-        )
-
-
-def _is_empty(cell: str) -> bool:
-    return not cell
-
-
-def _repeats_header(header: str, cell: str) -> bool:
-    return cell.lstrip("# ").lower() == header.removeprefix("opponent ").lower()
+        if max(map(len, side.values), default=0) > limits.NAME:
+            too_long = side.where(lambda name: len(name) > limits.NAME)
+            audit.reject_cells(
+                too_long, column, f"is longer than the limit of {limits.NAME} characters for a name."
+            )
 
 
 def _skip_headers(audit: Audit, layout: Layout) -> None:
@@ -62,7 +55,8 @@ def _skip_headers(audit: Audit, layout: Layout) -> None:
         [*layout.teams, *layout.stats.get("points", ()), layout.singles.get("winner")]
     ):
         if column is not None and repeats.any():
-            repeats = repeats & sheet.column(column).where(partial(_repeats_header, sheet.headers[column]))
+            header = sheet.headers[column].removeprefix("opponent ").lower()
+            repeats = repeats & sheet.column(column).among({header, f"#{header}", f"# {header}"})
     audit.skip(repeats, "repeated header")
 
 
@@ -142,7 +136,7 @@ def _kind(row: list[str], layout: Layout, known: set[str]) -> _Kind:
     scored |= layout.score_cell is not None and bool(cells.split_score(row[layout.score_cell]))
     if _TOTAL.fullmatch(filled[0]):
         return _Kind.TOTALS
-    if not scored and any(fold(cell) in ("bye", "bye week") for cell in filled):
+    if not scored and any(fold(cell) in vocabulary.BYE for cell in filled):
         return _Kind.BYE
     if scored or any(squash(name) in known for name in names):
         return _Kind.MISSING_TEAM
@@ -213,8 +207,7 @@ def _check_above(audit: Audit, layout: Layout) -> None:
 
 def skip_undecided(audit: Audit, layout: Layout, unplayed: Bools) -> None:
     """Fixtures such as a final between TBD and TBD."""
-    undecided = [
-        audit.sheet.column(column).where(lambda name: name.lower() in vocabulary.UNDECIDED_TEAM)
-        for column in layout.teams
-    ]
+    if not unplayed.any():
+        return
+    undecided = [audit.sheet.column(column).among(vocabulary.UNDECIDED_TEAM) for column in layout.teams]
     audit.skip((undecided[0] | undecided[1]) & unplayed, "teams not yet known")

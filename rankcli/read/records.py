@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -10,6 +11,8 @@ from typing import Any
 from rankcli.errors import DataError
 from rankcli.read import limits
 from rankcli.read.sheet import Sheet, as_text, from_rows
+
+_NOT_SPACE = re.compile(r"\S")
 
 
 def read_json(name: str, data: bytes) -> Sheet:
@@ -33,9 +36,10 @@ def read_json(name: str, data: bytes) -> Sheet:
 
 def _documents(text: str) -> Iterator[tuple[int, Any]]:
     """Each top-level value with its line: one for JSON, many for JSON Lines."""
-    decode, space = json.JSONDecoder().raw_decode, json.decoder.WHITESPACE.match  # type: ignore[attr-defined]
+    decode = json.JSONDecoder().raw_decode
     line, counted, at = 1, 0, 0
-    while (at := space(text, at).end()) < len(text):
+    while found := _NOT_SPACE.search(text, at):
+        at = found.start()
         line, counted = line + text.count("\n", counted, at), at
         document, at = decode(text, at)
         yield line, document

@@ -107,5 +107,5 @@ def from_arrow(column: Any, text: Callable[[Any], str]) -> Labels:
     chunks = column.unify_dictionaries().chunks
     if not chunks:
         return Labels.of([])
-    codes = np.concatenate([np.from_dlpack(chunk.indices) for chunk in chunks])
-    return Labels(codes, [text(value) for value in chunks[0].dictionary.to_pylist()])
+    codes: Any = np.concatenate([np.from_dlpack(chunk.indices) for chunk in chunks])
+    return Labels(codes, list(map(text, chunks[0].dictionary.to_pylist())))

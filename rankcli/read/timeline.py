@@ -54,7 +54,7 @@ def read_timeline(
                 _doubt(audit, column, time, labels.spread(calendar.other, float)) if calendar.other else None
             )
             live = _live(audit, time)
-            if dates.has_year(np.nanmin(live)):
+            if dates.has_year(float(np.nanmin(live))):
                 return Timeline(
                     time, week, season, True, True, _runs_backward(live), doubt, calendar.day_first
                 )

@@ -130,6 +130,7 @@ FORFEIT = r"\b(forfeit(ed|s)?|ff|fft|walk-?over|w/o|w\.o|awarded)\b"
 DRAW = r"(tie|draw)(d|n)?\b.*|d|t|x|=|equal|both.*|neither|same"
 YES = frozenset({"1", "1.0", "true", "t", "yes", "y", "x", "wahr", "vrai"})
 NO = frozenset({"0", "0.0", "false", "f", "no", "n", "falsch", "faux"})
+BYE = frozenset({"bye", "(bye)", "bye week"})
 UNDECIDED_TEAM = frozenset({"tbd", "tba", "tbc", "to be announced", "to be decided", "to be confirmed"})
 
 # The first side's venue: 1 at home, -1 away, 0 on neutral ground.

@@ -85,16 +85,13 @@ def render_table(report: Report, screen: Screen) -> str:
     return text if screen.encoding.startswith("utf") else text.translate(_ASCII)
 
 
-def _widths(cells: Sequence[str]) -> list[int]:
+def _width(column: Column) -> int:
+    cells = [column.header, *column.cells]
     if "".join(cells).isascii():
-        return list(map(len, cells))
+        return max(map(len, cells))
     from rich.cells import cell_len
 
-    return list(map(cell_len, cells))
-
-
-def _width(column: Column) -> int:
-    return max(_widths([column.header, *column.cells]))
+    return max(map(cell_len, cells))
 
 
 def _latest_periods(grid: Grid, width: int | None) -> Grid:
@@ -133,18 +130,13 @@ def _rows(grid: Grid, room: int, screen: Screen) -> list[str]:
 
 
 def _pad(cells: list[str], width: int, right: bool) -> list[str]:
-    widths = _widths(cells)
-    if max(widths) > width:
-        from rich.cells import set_cell_size
+    justify = str.rjust if right else str.ljust
+    if "".join(cells).isascii() and max(map(len, cells)) <= width:
+        return [justify(cell, width) for cell in cells]
+    from rich.cells import cell_len, set_cell_size
 
-        cells = [
-            set_cell_size(cell, width - 1) + "…" if size > width else cell
-            for cell, size in zip(cells, widths, strict=True)
-        ]
-    spaces = [" " * (width - size) for size in range(max(widths) + 1)]
-    if right:
-        return [spaces[size] + cell for cell, size in zip(cells, widths, strict=True)]
-    return [cell + spaces[size] for cell, size in zip(cells, widths, strict=True)]
+    cells = [set_cell_size(cell, width - 1) + "…" if cell_len(cell) > width else cell for cell in cells]
+    return [justify(cell, width + len(cell) - cell_len(cell)) for cell in cells]
 
 
 def _bars(lengths: Sequence[float | None], width: int, screen: Screen) -> list[str]:
