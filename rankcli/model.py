@@ -96,7 +96,8 @@ class Games:
 
     `result` is the home side's share of the win: 1, 1/2 or 0, and NaN for a fixture. `time` is in days:
     since 1970 if `dated`, else on a clock made from weeks, day numbers or dates without a year.
-    `rows` points into `source`; None means every row, in order.
+    `rows` points into `source`; None means every row, in order. `unlisted` are the teams that a teams
+    file should have named and did not.
     """
 
     teams: Sequence[str]
@@ -115,6 +116,7 @@ class Games:
     date_doubt: DateDoubt | None = None
     team_facts: Mapping[str, Sequence[str]] = field(default_factory=dict)
     aliases: Mapping[str, str] = field(default_factory=dict)
+    unlisted: Sequence[int] = ()
     notes: tuple[str, ...] = ()
     rows: Ints | None = None
 

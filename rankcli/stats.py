@@ -11,6 +11,7 @@ from rankcli.errors import DataError, UsageError
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model import Games, Prior
 from rankcli.numerics.graph import Graph, blocks
+from rankcli.numerics.keys import identify
 from rankcli.numerics.sparse import Sparse
 from rankcli.text import count, listing, quoted, squash, suggestion
 
@@ -89,6 +90,13 @@ class Credits:
         mixture = tuple((share, home[games], away[games]) for share, home, away in self.mixture)
         evidence = {name: margins[games] for name, margins in self.evidence.items()}
         return replace(self, **taken, mixture=mixture, evidence=evidence)
+
+    def kinds(self, timed: bool) -> tuple[Ints, Ints]:
+        """A number for each game, shared by games that a method cannot tell apart; and one game of each."""
+        sides = [side for _, *both in self.mixture for side in both] or [self.home_credit, self.away_credit]
+        times = [self.time] if timed and self.time is not None else []
+        kinds = identify(self.home, self.away, *sides, self.hosted, self.weight, *times)
+        return kinds, np.unique(kinds, return_index=True)[1]
 
     def renumbered(self, teams: Ints) -> Credits:
         """The same games among `teams` alone, numbered in that order."""

@@ -14,7 +14,7 @@ from rankcli.lazy import Bools, np
 from rankcli.model import EPOCH, Games, Labels
 from rankcli.options import assignment
 from rankcli.read.names import bare_name
-from rankcli.text import fold, listing, quoted, squash, suggestion
+from rankcli.text import count, fold, listing, quoted, squash, suggestion
 
 
 def choose_games(games: Games, settings: Mapping[str, Any]) -> Games:
@@ -37,6 +37,12 @@ def choose_games(games: Games, settings: Mapping[str, Any]) -> Games:
         games = _remaining(
             as_fixtures(games, current & ~(weeks(games, "--until-week") <= week)), f"--until-week {week}"
         )
+    if games.unlisted:
+        present = games.taking_part()
+        if missing := [games.teams[team] for team in games.unlisted if present[team]]:
+            games = games.noting(
+                f"The teams file does not list {count(len(missing), 'team')}: {listing(missing)}."
+            )
     return games
 
 

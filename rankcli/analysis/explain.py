@@ -15,7 +15,6 @@ from rankcli.analysis.records import records
 from rankcli.errors import DataError, UsageError
 from rankcli.lazy import Floats, Ints, np
 from rankcli.model import Games
-from rankcli.numerics.keys import identify
 from rankcli.progress import track
 from rankcli.report import Report, plain
 from rankcli.settings import Settings
@@ -97,14 +96,11 @@ def _expectations(games: Games, rater: Rater, fit: Fit, own: Games) -> dict[str,
 def _left_out(rater: Rater, fit: Fit, team: int, rows: Ints) -> Floats:
     """The rating less what it would be without each game. NaN where no other game would be left."""
     credits, steady = rater.credits, replace(rater, half_life=fit.half_life)
-    own = credits.take(rows)
-    # Votes repeat, and games that are alike in every way have the same effect.
-    sides = [side for _, *both in own.mixture for side in both] + ([own.time] if fit.half_life else [])
-    kinds = identify(own.home, own.away, own.home_credit, own.away_credit, own.weight, own.hosted, *sides)
+    if len(rows) == 1:
+        return np.full(1, np.nan)
+    kinds, examples = credits.take(rows).kinds(timed=bool(fit.half_life))
     rating, impacts = fit.spread(fit.ratings.values, credits.size), []
-    for row in track(rows[np.unique(kinds, return_index=True)[1]], "Leaving out each game"):
-        if len(rows) == 1:
-            return np.full(1, np.nan)
+    for row in track(rows[examples], "Leaving out each game"):
         without = steady.fit(credits.take(np.arange(len(credits)) != row))
         impacts.append(_change(without.spread(without.ratings.values, credits.size), rating, team))
     return np.array(impacts)[kinds]

@@ -97,9 +97,14 @@ def _bootstrap(
     values = scale(fit.ratings.values)
     steady = replace(rater, half_life=fit.half_life)
     draws = np.empty((resamples, len(values)))
+    # Votes repeat, so where order does not matter, like games are rated as one weighted row.
+    kinds, examples = (
+        (np.arange(len(credits)),) * 2 if method.sequential else credits.kinds(bool(fit.half_life))
+    )
+    distinct = credits.take(examples)
     for draw in track(draws, "Resampling"):
-        weight = _resampled_weights(credits.weight, clusters, random)
-        again = steady.fit(replace(credits, weight=weight).take(weight > 0), resume=fit.ratings.settled)
+        weight = np.bincount(kinds, _resampled_weights(credits.weight, clusters, random)).astype(float)
+        again = steady.fit(replace(distinct, weight=weight).take(weight > 0), resume=fit.ratings.settled)
         with np.errstate(divide="ignore"):
             draw[:] = scale(again.spread(again.ratings.values, credits.size)[fit.teams])
         # Ratings are relative, and their level moves with who is in the resample.

@@ -20,7 +20,7 @@ from rankcli.report import Report, plain
 from rankcli.settings import Settings
 from rankcli.text import count
 
-_CELLS_AT_ONCE = 250_000
+_CELLS_AT_ONCE = 100_000
 _MOST_FIXTURES = 2_000_000
 _MOST_PLACES_DRAWN = 100
 # In log-odds: the spread of teams that we know nothing about, and how far any team's form may yet drift.

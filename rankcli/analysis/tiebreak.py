@@ -8,8 +8,11 @@ from functools import cached_property
 from typing import Any
 
 from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.numerics.keys import occurrence
 
 _FEWEST_COMMON_GAMES = 4
+# In a small league, sums by team are quickest as a matrix product.
+_MOST_TEAMS_BY_PRODUCT = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,20 +40,23 @@ class Season:
 
     def total(self, values: Floats | Bools) -> Floats:
         """Per run and team, the weighted sum of a figure for each side of each game."""
-        order, starts, teams = self._by_team
-        sums = np.zeros((len(self.earned), self.size))
-        sums[:, teams] = np.add.reduceat((values * self.weight)[..., order], starts, axis=-1)
-        return sums
+        values = np.broadcast_to(values, self.earned.shape)
+        if self.size <= _MOST_TEAMS_BY_PRODUCT:
+            return values @ self._sides_of_teams
+        return np.array([np.bincount(self.team, run * self.weight, self.size) for run in values])
 
     @cached_property
-    def _by_team(self) -> tuple[Ints, Ints, Ints]:
-        order = np.argsort(self.team, kind="stable")
-        teams, starts = np.unique(self.team[order], return_index=True)
-        return order, starts, teams
+    def _sides_of_teams(self) -> Floats:
+        return np.equal.outer(self.team, np.arange(self.size)) * self.weight[:, None]
 
     @cached_property
     def games(self) -> Floats:
         return np.bincount(self.team, self.weight, self.size).astype(float)
+
+    @cached_property
+    def first_meetings(self) -> Bools:
+        """One game for each team and opponent."""
+        return occurrence(self.team * self.size + self.opponent) == 0
 
     @cached_property
     def points(self) -> Floats:
@@ -125,18 +131,11 @@ def _first_of_group(places: Ints, values: Floats | Ints) -> Floats:
     return chosen[cells]
 
 
-def _first_meetings(season: Season) -> Floats:
-    """A weight for each side of each game that counts every opponent once."""
-    once = np.zeros(len(season.team))
-    once[np.unique(season.team * season.size + season.opponent, return_index=True)[1]] = 1
-    return once / season.weight
-
-
 def _head_to_head(season: Season, places: Ints) -> Floats:
     """The record among the tied teams if all have met. Otherwise only a sweep, either way, counts."""
     among = places[:, season.team] == places[:, season.opponent]
     rivals = _of_group(places, np.ones(places.shape)) - 1
-    met_all = season.total(among * _first_meetings(season)) > rivals - 0.5
+    met_all = season.total(among * (season.first_meetings / season.weight)) > rivals - 0.5
     lead = season.earned - np.roll(season.earned, len(season.team) // 2, axis=1)
     sweep = (season.total(among & (lead <= 0)) == 0) * 1.0 - (season.total(among & (lead >= 0)) == 0)
     return np.where(_any_in_group(places, ~met_all), sweep * met_all, season.record_in(among))
@@ -153,12 +152,10 @@ def _record_within(season: Season, places: Ints, section: Ints | None) -> Floats
 def _common_games(season: Season, places: Ints) -> Floats:
     """The record against opponents that all the tied teams have played, given at least four such games."""
     cells = _cells(places)[:, season.team] * season.size + season.opponent
+    if season.size > _MOST_TEAMS_BY_PRODUCT:
+        cells = np.unique(cells, return_inverse=True)[1].reshape(cells.shape)
     members = _of_group(places, np.ones(places.shape))[:, season.team]
-    tied = members > 1
-    cell = np.unique(cells[tied], return_inverse=True)[1]
-    once = np.broadcast_to(_first_meetings(season) * season.weight, cells.shape)[tied]
-    common = np.zeros(cells.shape, bool)
-    common[tied] = np.bincount(cell, once)[cell] > members[tied] - 0.5
+    common = np.bincount(cells[:, season.first_meetings].ravel())[cells] == members
     return season.record_in(common) * ~_any_in_group(places, season.total(common) < _FEWEST_COMMON_GAMES)
 
 

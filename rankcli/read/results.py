@@ -61,7 +61,7 @@ def read_results(audit: Audit, layout: Layout) -> Results:
         scores = None
     named = _named_winner(audit, layout, strict=scores is None) if winner else None
     if scores:
-        share = scores[0] - scores[1]
+        share: Floats = scores[0] - scores[1]
         np.sign(share, out=share)  # in place, because fresh memory is the main cost of a large file
         share += 1
         share /= 2

@@ -13,7 +13,7 @@ from rankcli.read import cells, vocabulary
 from rankcli.read.containers import open_sheet
 from rankcli.read.names import bare_name
 from rankcli.read.sheet import Rows, Sheet
-from rankcli.text import count, fold, listing, quoted, squash
+from rankcli.text import fold, listing, quoted, squash
 
 _ROLES = {role: words.split() for role, words in vocabulary.TEAM_FILE.items()}
 
@@ -39,14 +39,12 @@ class TeamsFile:
         facts = {
             column: [values.get(team, "") for team in games.teams] for column, values in self.facts.items()
         }
-        games = replace(games, team_facts=facts, aliases=self.aliases)
         # A file of a few aliases or deductions need not list everyone; one of ids or conferences should.
         grouped = bool({"conference", "division"} & set(facts))
-        if missing := [team for team in games.teams if team not in listed and (grouped or team.isdecimal())]:
-            return games.noting(
-                f"{self.name} does not list {count(len(missing), 'team')}: {listing(missing)}."
-            )
-        return games
+        unlisted = [
+            at for at, team in enumerate(games.teams) if team not in listed and (grouped or team.isdecimal())
+        ]
+        return replace(games, team_facts=facts, aliases=self.aliases, unlisted=unlisted)
 
 
 def read_teams(source: Any) -> TeamsFile:
