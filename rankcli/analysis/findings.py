@@ -15,6 +15,8 @@ from rankcli.numerics.keys import identify, occurrence
 from rankcli.text import count, listing, quoted, squash
 
 _MOST_LISTED = 200
+# Tags and colour codes that came along when a name was pasted.
+_MARKUP = re.compile(r"</?\w+>|\x1b\[[\d;]*m")
 
 
 def warnings(games: Games) -> list[str]:
@@ -91,7 +93,7 @@ def misspellings(games: Games, thorough: bool) -> Iterator[str]:
     )
     present = np.flatnonzero(appearances).tolist()
     rare = thin_records(appearances * 1.0, None) | (2 * appearances <= np.median(appearances[present]))
-    keys = {team: squash(games.teams[team]) for team in present}
+    keys = {team: squash(_MARKUP.sub("", games.teams[team])) for team in present}
     pairs = {*_same_letters(keys), *_one_slip_apart(keys, [team for team in present if rare[team]])}
     if thorough:
         pairs |= set(_abbreviations(games, present))

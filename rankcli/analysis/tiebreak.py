@@ -40,10 +40,10 @@ class Season:
 
     def total(self, values: Floats | Bools) -> Floats:
         """Per run and team, the weighted sum of a figure for each side of each game."""
-        values = np.broadcast_to(values, self.earned.shape)
+        runs: Any = np.broadcast_to(values, self.earned.shape)
         if self.size <= _MOST_TEAMS_BY_PRODUCT:
-            return values @ self._sides_of_teams
-        return np.array([np.bincount(self.team, run * self.weight, self.size) for run in values])
+            return runs @ self._sides_of_teams
+        return np.array([np.bincount(self.team, run * self.weight, self.size) for run in runs])
 
     @cached_property
     def _sides_of_teams(self) -> Floats:

@@ -31,7 +31,7 @@ _JOINING_FILL = 0.01
         Option(
             "skew",
             bool,
-            "Spread the shares away from 1/2, which blunts running up the score.",
+            "Skew the shares away from 1/2.",
             True,
             needs=("--normalize laplace or share", lambda s: s["normalize"] != "none" or not s["skew"]),
         ),

@@ -55,8 +55,11 @@ def _skip_headers(audit: Audit, layout: Layout) -> None:
         [*layout.teams, *layout.stats.get("points", ()), layout.singles.get("winner")]
     ):
         if column is not None and repeats.any():
-            header = sheet.headers[column].removeprefix("opponent ").lower()
-            repeats = repeats & sheet.column(column).among({header, f"#{header}", f"# {header}"})
+            header = squash(sheet.headers[column].removeprefix("opponent "))
+            labels = sheet.column(column)
+            repeats = repeats & labels.where(
+                {cell for cell in labels.values if squash(cell) == header}.__contains__
+            )
     audit.skip(repeats, "repeated header")
 
 

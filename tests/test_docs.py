@@ -1,0 +1,128 @@
+"""The manual's examples run as written."""
+
+import csv
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from rankcli.cli import manual
+from rankcli.read.config import read_config
+
+from .reference import PATH, reference
+from .support import RANK, ROOT, SAMPLE, as_csv, league, program, write
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(text, language):
+    return re.findall(rf"^```{language}\n(.*?)^```$", text, re.DOTALL | re.MULTILINE)
+
+
+def shell(script, path=f"{Path(RANK).parent}:{os.environ['PATH']}"):
+    environment = {**os.environ, "HOME": str(Path.cwd()), "PATH": path}
+    ran = subprocess.run(
+        [program("bash"), "-euo", "pipefail", "-c", script], capture_output=True, text=True, env=environment
+    )
+    assert ran.returncode == 0, ran.stderr
+    return ran
+
+
+def test_the_reference_is_up_to_date():
+    assert PATH.read_text(encoding="utf-8") == reference(), "run: make docs"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\(([^)#]*)(?:#([^)]*))?\)", page.read_text()):
+        linked = page.parent / target if target else page
+        assert linked.exists()
+        assert not anchor or re.search(rf"^#+ {anchor.replace('-', '.')}$", linked.read_text(), re.I | re.M)
+
+
+def test_the_readme_and_the_python_page():
+    shutil.copytree(ROOT / "data", "data")
+    readme, python = (ROOT / "README.md").read_text(), (ROOT / "docs" / "python.md").read_text()
+    assert "Ashford" in shell(blocks(readme, "sh")[0]).stdout
+    example, plug_in = blocks(python, "python")
+    exec(blocks(readme, "python")[0] + example, {})
+    assert Path("ranking.svg").exists()
+    assert plug_in == (ROOT / "docs" / "hits" / "rank_hits.py").read_text()
+
+
+def test_the_settings_example_is_valid():
+    example = blocks((ROOT / "docs" / "output.md").read_text(), "toml")[0]
+    assert read_config(write("example.toml", example)).tables["keener"] == {"stat": "yards", "skew": False}
+
+
+def test_the_examples_in_help(run):
+    shutil.copy(SAMPLE, "games.csv")
+    examples = [
+        *manual.EXAMPLES,
+        *manual.RANKING_EXAMPLES,
+        *(e for _, each in manual.COMMANDS.values() for e in each),
+    ]
+    for example in examples:
+        assert run(*shlex.split(example.format(method="colley"))[1:]).code == 0, example
+
+
+def recipe(title):
+    text = (ROOT / "docs" / "recipes.md").read_text()
+    return text.partition(f"## {title}\n")[2].partition("\n## ")[0]
+
+
+def follow(title):
+    return shell("".join(blocks(recipe(title), "sh"))).stdout
+
+
+@pytest.fixture(params=["simulated", "real"])
+def downloads(request):
+    if request.param == "real":
+        real = request.getfixturevalue("real")
+        shutil.copy(real / "sports-reference-cfb-2019.csv", "season.csv")
+        shutil.copy(real / "arena-battles.json", "votes.json")
+        return
+    games = league(0, teams=60, rounds=16)
+    write("season.csv", "Date,Home,Away,HS,AS\n" + as_csv(games))
+    votes = (
+        {"question_id": at % 50, "model_a": a, "model_b": b, "winner": a if x > y else b}
+        for at, (_, a, b, x, y) in enumerate(games)
+    )
+    write("votes.json", "\n".join(map(json.dumps, votes)))
+
+
+def test_the_poll_voter(downloads):
+    follow("A college top 25")
+    assert "▲" in Path("post.md").read_text() and Path("race.png").exists()
+    assert any(row["change"] for row in json.loads(Path("poll.json").read_text())["rows"])
+
+
+def test_the_volunteer():
+    assert "The Swan: rank 5" in follow("Why are we fifth?")
+    assert "Anchor" in Path("table.html").read_text()
+
+
+def test_the_engineer(downloads):
+    follow("Models from votes")
+    best = next(csv.DictReader(Path("leaderboard.csv").read_text().splitlines()))
+    assert 1500 < float(best["rating"]) < float(best["high"]) and Path("leaderboard.png").exists()
+
+
+def test_the_pipeline(downloads):
+    program("jq")
+    assert re.fullmatch(r"1\. .+\n2\. .+\n3\. .+\n", follow("A pipeline"))
+
+
+def test_the_cron_job(downloads):
+    follow("A cron job")
+    Path(".local/bin").mkdir(parents=True)
+    Path(".local/bin/rank").symlink_to(RANK)
+    ran = shell(blocks(recipe("A cron job"), "cron")[0].split(maxsplit=5)[5], path="/usr/bin:/bin")
+    assert (ran.stdout, ran.stderr) == ("", "") and "colley ratings" in Path(
+        "league/ranking.html"
+    ).read_text()
