@@ -17,11 +17,11 @@ if TYPE_CHECKING:
         standings,
     )
     from rankcli.api.result import Result
+    from rankcli.credits import Credits
     from rankcli.errors import ConvergenceError, DataError, PluginError, RankError, RankWarning, UsageError
     from rankcli.model import Matchups, Outlook, Ratings
     from rankcli.options import Option
     from rankcli.registry import method
-    from rankcli.stats import Credits
 
 __all__ = [
     "ConvergenceError",
@@ -49,7 +49,7 @@ __all__ = [
     "standings",
 ]
 # Lightest first, so that a plug-in's imports do not load the whole tool.
-_HOMES = ("errors", "options", "model", "registry", "stats", "api.functions")
+_HOMES = ("errors", "options", "model", "registry", "credits", "api.functions")
 
 
 def __getattr__(name: str) -> Any:

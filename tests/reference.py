@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from rankcli import registry
+from rankcli.catalog import RANKING
 from rankcli.cli import manual
 from rankcli.cli.commands import Job
-from rankcli.settings import RANKING
 
 PATH = Path(__file__).parent.parent / "docs" / "reference.md"
 INTRODUCTION = """\

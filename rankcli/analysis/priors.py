@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from rankcli.credits import Credits
 from rankcli.errors import DataError
 from rankcli.lazy import Floats, np
 from rankcli.model import Games, Prior
 from rankcli.read.rankings import SavedRanking, read_ranking
 from rankcli.registry import Method, installed
-from rankcli.stats import Credits
 from rankcli.text import count, listing
 
 # Ratings whose spread is within this factor of the method's usual one are taken to be on its scale.

@@ -7,12 +7,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from rankcli.analysis.priors import prior_for
+from rankcli.catalog import method_options
+from rankcli.credits import Credits
 from rankcli.errors import DataError, PluginError, RankError, UsageError
 from rankcli.lazy import Floats, Ints, np
 from rankcli.model import Games, Ratings
 from rankcli.registry import Method
-from rankcli.settings import Settings, method_options
-from rankcli.stats import Credits, Statistic, credits_of, find_stat, game_credits, parse_shares
+from rankcli.settings import Settings
+from rankcli.stats import Statistic, credits_of, find_stat, game_credits, parse_shares
 from rankcli.text import count
 
 # The automatic half-life is the time in which a typical team plays this many games.

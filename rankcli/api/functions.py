@@ -15,8 +15,8 @@ from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
 from rankcli.api.jobs import run
 from rankcli.api.result import Result
+from rankcli.catalog import RANKING
 from rankcli.errors import RankWarning
-from rankcli.settings import RANKING
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -14,6 +14,7 @@ from rankcli.analysis.choose import choose_games
 from rankcli.analysis.rater import Rater, make_rater
 from rankcli.api.result import Result
 from rankcli.api.specs import resolve_specs
+from rankcli.catalog import RANKING, READING, method_options
 from rankcli.errors import DataError, PluginError, UsageError
 from rankcli.model import Games
 from rankcli.progress import stage
@@ -21,7 +22,7 @@ from rankcli.read.config import read_config
 from rankcli.read.files import read_files
 from rankcli.registry import Method
 from rankcli.report import Report
-from rankcli.settings import RANKING, READING, Saved, Settings, method_options, resolve
+from rankcli.settings import Saved, Settings, resolve
 from rankcli.text import count
 from rankcli.write.files import replace_files
 from rankcli.write.formats import format_for, render, require_format

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from rankcli.catalog import FORMATS
 from rankcli.errors import UsageError
 from rankcli.options import Option
 from rankcli.report import Report
-from rankcli.settings import FORMATS
 from rankcli.write.files import replace_files
 from rankcli.write.formats import render, require_format
 

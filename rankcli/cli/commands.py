@@ -11,11 +11,11 @@ from typing import Any
 import click
 
 from rankcli import registry
+from rankcli.catalog import RANKING, method_options, option_groups
 from rankcli.cli import manual
 from rankcli.cli.flags import flag
 from rankcli.cli.streams import tell, write_out
 from rankcli.errors import PluginError, UsageError
-from rankcli.settings import RANKING, method_options, option_groups
 from rankcli.text import quoted, suggestion
 
 _CONFIG = Path("rank.toml")

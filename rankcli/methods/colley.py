@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from rankcli.credits import Credits
 from rankcli.lazy import np
 from rankcli.model import Ratings
 from rankcli.numerics.linear import Laplacian
 from rankcli.registry import method
-from rankcli.stats import Credits
 
 
 def _scale(credits: Credits) -> tuple[float, float]:

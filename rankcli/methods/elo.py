@@ -7,6 +7,7 @@ import sys
 from dataclasses import dataclass
 from itertools import repeat
 
+from rankcli.credits import Credits
 from rankcli.errors import DataError
 from rankcli.lazy import Floats, np
 from rankcli.model import Matchups, Outlook, Ratings
@@ -15,7 +16,6 @@ from rankcli.numerics.graph import blocks
 from rankcli.numerics.iterate import gave_up
 from rankcli.options import HOME_EDGE, Option
 from rankcli.registry import method
-from rankcli.stats import Credits
 
 _MOST_UPDATES = 100_000_000
 # When resuming, the home edge is fitted again once the games have grown by this factor.

@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from rankcli.credits import Credits
 from rankcli.lazy import Floats, np
 from rankcli.model import Matchups, Outlook, Ratings
 from rankcli.numerics.curves import logistic, three_way
@@ -17,7 +18,6 @@ from rankcli.numerics.filter import EFFECTS, OFF_SEASON_DAYS, Belief, Dynamics, 
 from rankcli.options import Option
 from rankcli.progress import track
 from rankcli.registry import method
-from rankcli.stats import Credits
 
 # Where tuning starts for every sport, and how far it may expect to go: a mean and a standard deviation.
 # Variances are logs and carry-overs are log-odds; all are relative to one game's noise.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from rankcli.credits import Credits
 from rankcli.lazy import Floats, np
 from rankcli.model import Ratings
 from rankcli.numerics.eigen import Filled, leading_singular_vector, perron
@@ -9,7 +10,6 @@ from rankcli.numerics.graph import blocks
 from rankcli.numerics.sparse import Sparse
 from rankcli.options import MAX_ITERATIONS, Option
 from rankcli.registry import method
-from rankcli.stats import Credits
 
 # The fill that joins up a reducible matrix, as a share of the mean row sum.
 _JOINING_FILL = 0.01

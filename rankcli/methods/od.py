@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from rankcli.credits import Credits
 from rankcli.errors import DataError
 from rankcli.lazy import Floats, np
 from rankcli.model import Matchups, Outlook, Ratings
@@ -13,7 +14,6 @@ from rankcli.numerics.newton import GapModel
 from rankcli.numerics.sparse import Sparse
 from rankcli.options import MAX_ITERATIONS, Option
 from rankcli.registry import method
-from rankcli.stats import Credits
 
 _EPSILON_SHARE = 0.05
 _PATIENCE = 12

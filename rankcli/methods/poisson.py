@@ -7,6 +7,7 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
+from rankcli.credits import Credits
 from rankcli.lazy import Floats, np
 from rankcli.model import Matchups, Outlook, Ratings
 from rankcli.numerics.curves import three_way
@@ -14,7 +15,6 @@ from rankcli.numerics.graph import Graph
 from rankcli.numerics.newton import GapModel
 from rankcli.options import MAX_ITERATIONS, Option
 from rankcli.registry import method
-from rankcli.stats import Credits
 
 _RHO_PRIOR_SD = 0.1
 _PROBIT_TO_LOGIT = 1.7

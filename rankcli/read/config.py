@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from rankcli import registry
+from rankcli.catalog import COMMANDS, RANKING, method_options, option_groups, shared_names
 from rankcli.errors import UsageError
-from rankcli.settings import COMMANDS, RANKING, Saved, method_options, option_groups, shared_names
+from rankcli.settings import Saved
 from rankcli.text import quoted, suggestion
 
 

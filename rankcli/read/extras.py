@@ -10,7 +10,8 @@ from rankcli.lazy import Bools, Floats, np
 from rankcli.model import Labels, Source
 from rankcli.read import cells
 from rankcli.read.audit import Audit
-from rankcli.read.layout import Layout, Pair
+from rankcli.read.layout import Layout
+from rankcli.read.sides import Pair
 
 
 def make_source(

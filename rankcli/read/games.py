@@ -9,10 +9,11 @@ from rankcli.lazy import Floats, np
 from rankcli.model import Games, Labels
 from rankcli.numerics.graph import ones
 from rankcli.read import vocabulary
+from rankcli.read.advice import unknown_result, unknown_teams
 from rankcli.read.audit import Audit
 from rankcli.read.extras import make_source
-from rankcli.read.header_row import Choices, apply_choices, unknown_result, unknown_teams
-from rankcli.read.layout import Layout, find_layout, long_columns
+from rankcli.read.header_row import Choices, apply_choices
+from rankcli.read.layout import Layout, find_layout, game_id
 from rankcli.read.names import Roster
 from rankcli.read.noise import clear_noise, skip_undecided
 from rankcli.read.results import Results, read_results
@@ -84,7 +85,7 @@ def read_sheet(
 def _understand(sheet: Sheet, choices: Choices) -> tuple[Sheet, Layout]:
     columns = apply_choices(sheet, choices)
     layout, paired = find_layout(sheet, columns), sheet
-    if not (layout and layout.has_results) and (game := long_columns(columns)) is not None:
+    if not (layout and layout.has_results) and (game := game_id(columns)) is not None:
         paired, columns = with_opponents(sheet, columns, game)
         layout = find_layout(paired, columns)
     if layout is None:
@@ -93,14 +94,7 @@ def _understand(sheet: Sheet, choices: Choices) -> tuple[Sheet, Layout]:
         raise DataError(f"{sheet.name} has a header but no games.")
     if not layout.has_results:
         raise unknown_result(sheet, layout)
-    used = {
-        *layout.teams,
-        *layout.singles.values(),
-        *layout.remarks,
-        *(layout.odds or ()),
-        *(layout.win_counts or ()),
-    }
-    used |= {column for pair in (*layout.stats.values(), *layout.facts.values()) for column in pair}
+    used = layout.used | {column for pair in layout.facts.values() for column in pair}
     for column in sorted(columns.forced - used):
         if column < len(sheet.headers):
             raise DataError(

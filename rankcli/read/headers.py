@@ -31,7 +31,8 @@ class Sided:
     base: str
 
 
-def sided_columns(keys: Sequence[str]) -> list[Sided]:
+@lru_cache(maxsize=8)
+def sided_columns(keys: tuple[str, ...]) -> list[Sided]:
     """Every way to read the squashed headers as one side's. Most find no partner and come to nothing."""
     found, claimed = [], set()
     for first, second, family, stat in vocabulary.PAIRS:

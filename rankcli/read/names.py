@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from rankcli.lazy import Ints, np
 from rankcli.model import Labels
@@ -18,6 +18,15 @@ def bare_name(cell: str) -> str:
     if cell[:1] in "(#N" and (rank := _POLL_RANK.match(cell)):
         cell = cell[rank.end() :]
     return " ".join((cell if cell.isascii() else unicodedata.normalize("NFC", cell)).split())
+
+
+def same_numbering(columns: Sequence[Labels]) -> list[Ints]:
+    """Codes under which a name in one column equals the same name in another."""
+    index: dict[str, int] = {}
+    return [
+        column.map(lambda cell: index.setdefault(fold(bare_name(cell)), len(index)), np.int32)
+        for column in columns
+    ]
 
 
 class Roster:

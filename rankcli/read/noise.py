@@ -171,13 +171,7 @@ def _check_overflow(audit: Audit, layout: Layout) -> None:
     rows = np.zeros(sheet.length, bool)
     rows[list(sheet.overflow)] = True
     last = len(sheet.headers) - 1
-    read = {
-        *layout.teams,
-        *layout.singles.values(),
-        *(layout.win_counts or ()),
-        *(c for pair in layout.stats.values() for c in pair),
-    }
-    if last in read:
+    if last in layout.used - {*layout.remarks, *(layout.odds or ())}:
         audit.reject(
             rows,
             lambda row: (

@@ -10,7 +10,7 @@ from rankcli.model import Labels
 from rankcli.numerics.keys import identify, occurrence
 from rankcli.read.audit import Audit
 from rankcli.read.headers import SINGLES
-from rankcli.read.layout import Columns
+from rankcli.read.probe import Columns
 from rankcli.read.results import Results
 from rankcli.read.sheet import Sheet
 from rankcli.text import fold
@@ -42,7 +42,7 @@ def with_opponents(sheet: Sheet, columns: Columns, game: int) -> tuple[Sheet, Co
         replace(sheet, headers=[*sheet.headers, *(f"opponent {h}" for h in sheet.headers)], column=column),
         replace(
             columns,
-            keys=[*columns.keys, *(key and f"opponent{key}" for key in columns.keys)],
+            keys=(*columns.keys, *(key and f"opponent{key}" for key in columns.keys)),
             forced=columns.forced | {at + width for at in columns.forced},
         ),
     )

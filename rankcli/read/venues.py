@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from rankcli.lazy import Ints, np
-from rankcli.model import Labels
+from rankcli.lazy import Bools, Ints, np
 from rankcli.read import cells, vocabulary
 from rankcli.read.audit import Audit
 from rankcli.read.layout import Layout
-from rankcli.read.names import bare_name
+from rankcli.read.names import same_numbering
 from rankcli.text import fold, squash
 
 FIRST, NEUTRAL, SECOND = 1, 0, -1
@@ -24,29 +23,25 @@ def read_venues(audit: Audit, layout: Layout) -> Ints | None:
         # Where the headers name the host, a mark can only add that the ground was neutral.
         venues = marks if venues is None else np.abs(marks)
     if "neutral" in singles:
-        column = singles["neutral"]
-        flags = sheet.column(column)
-        # N is the usual mark for neutral, and means no only beside a Y.
-        yes = (
-            vocabulary.YES
-            | {"neutral"}
-            | (
-                set()
-                if any(fold(cell) == "y" for cell in flags.values)
-                else {"n"}
-                if "" in flags.values
-                else set()
-            )
-        )
-        known = yes | vocabulary.NO | vocabulary.BLANK | {"home"}
-        audit.reject_cells(
-            flags.where(lambda cell: fold(cell) not in known), column, "is not true or false. Correct it."
-        )
+        neutral = _neutral_flags(audit, singles["neutral"])
         if venues is None and layout.family not in ("winner", "opponent"):
             venues = np.full(sheet.length, FIRST, np.int8)
         if venues is not None:
-            venues[flags.where(lambda cell: fold(cell) in yes)] = NEUTRAL
+            venues[neutral] = NEUTRAL
     return venues
+
+
+def _neutral_flags(audit: Audit, column: int) -> Bools:
+    flags = audit.sheet.column(column)
+    used, yes = set(map(fold, flags.values)), {*vocabulary.YES, "neutral"}
+    # Beside blanks, N is the usual mark for neutral. Beside Y, or on every row, it means no.
+    if "" in used and "y" not in used:
+        yes.add("n")
+    known = yes | vocabulary.NO | vocabulary.BLANK | {"home"}
+    audit.reject_cells(
+        flags.where(lambda cell: fold(cell) not in known), column, "is not true or false. Correct it."
+    )
+    return flags.where(lambda cell: fold(cell) in yes)
 
 
 def _by_mark(audit: Audit, column: int) -> Ints:
@@ -69,9 +64,7 @@ def _by_mark(audit: Audit, column: int) -> Ints:
 def _by_host(audit: Audit, layout: Layout) -> Ints:
     sheet, column = audit.sheet, layout.singles["host"]
     named = [sheet.column(each) for each in (column, *layout.teams)]
-    host, first, second = np.split(
-        Labels.join([Labels(n.codes, [fold(bare_name(v)) for v in n.values]) for n in named]).codes, 3
-    )
+    host, first, second = same_numbering(named)
     nobody = named[0].where(lambda cell: fold(cell) in vocabulary.BLANK or cells.venue(cell) == NEUTRAL)
     audit.reject_cells(
         (host != first) & (host != second) & ~nobody,

@@ -69,6 +69,7 @@ PAIRS = (
 
 # Columns that describe the whole game.
 SINGLES = {
+    "host": "hometeam host home",
     "date": "date gamedate matchdate gameday startdate scheduledate tourneydate utcdate dateutc datetime "
     "kickoff timestamp tstamp playedat playedon createdat datum fecha data day when played start time",
     "day_number": "daynum daynumber",
@@ -86,7 +87,6 @@ SINGLES = {
     "weight": "weight count freq frequency times votes wins n",
     "venue": "venue location loc wloc site homeaway homeoraway ha han at where matchup ishome home",
     "neutral": "neutral neutralsite neutralvenue isneutral stadiumneutral neutralground neutralfield",
-    "host": "hometeam host home",
     "game": "gameid matchid fixtureid gameno game match",
     "forfeit": "forfeit forfeited walkover",
     "status": "status state notes note comment comments remarks remark",
@@ -108,7 +108,7 @@ ODDS = (
 )
 # Paired columns that are ids, prices or forecasts, and so not statistics of a game.
 NOT_STATS = (
-    r"odds|(over|under)\d|moneyline|^ml$|prob|elo|id$|rank|seed|^rest$|pct$|^season|date|^min$|available"
+    r"odds|(over|under)\d|moneyline|^ml$|ah$|prob|elo|id$|rank|seed|^rest$|pct$|^season|date|^min$|available"
 )
 
 # Files with no header: a pattern for a row, joined by commas, and the headers that it implies.
@@ -128,6 +128,7 @@ UNPLAYED = (
 CANCELLED = r"c|c ?- ?c|a ?- ?a|canc(\.|ell?ed)?|abd\.?|abandoned|void(ed)?|no (contest|result)"
 FORFEIT = r"\b(forfeit(ed|s)?|ff|fft|walk-?over|w/o|w\.o|awarded)\b"
 DRAW = r"(tie|draw)(d|n)?\b.*|d|t|x|=|equal|both.*|neither|same"
+WON_OR_LOST = {"w": 1.0, "win": 1.0, "won": 1.0, "l": 0.0, "loss": 0.0, "lost": 0.0, "lose": 0.0}
 YES = frozenset({"1", "1.0", "true", "t", "yes", "y", "x", "wahr", "vrai"})
 NO = frozenset({"0", "0.0", "false", "f", "no", "n", "falsch", "faux"})
 BYE = frozenset({"bye", "(bye)", "bye week"})

@@ -1,0 +1,120 @@
+"""The columns that come in pairs: the two teams, their scores, and anything else that each side has."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from rankcli.errors import DataError
+from rankcli.read import vocabulary
+from rankcli.read.headers import NAMES, REPEATED, STAT_OF, Sided, sided_columns, stat_name
+from rankcli.read.probe import Probe
+from rankcli.text import listing
+
+Pair = tuple[int, int]
+Candidates = tuple[list[Sided], list[Sided]]
+
+_FAMILIES = [*vocabulary.SIDES, REPEATED]
+# Markers that say only which comes first, and so can go with teams of any family.
+_POSITIONAL = ("numbered", "lettered", REPEATED)
+_SIDE_NAMES = {"home": ("home", "away"), "winner": ("winner", "loser"), "opponent": ("team", "opponent")}
+
+
+def role_names(family: str, stat: str = "") -> list[str]:
+    """What `--column` calls each side's team, or its figure in a statistic."""
+    word = "score" if stat == "points" else stat
+    if family in _SIDE_NAMES:
+        return [f"{side}_{word}" if word else side for side in _SIDE_NAMES[family]]
+    return [f"{word or 'team'}{side}" for side in (1, 2)]
+
+
+def team_candidates(keys: tuple[str, ...]) -> dict[str, Candidates]:
+    """For each family of markers that has them, the columns that could name each side."""
+    found: dict[str, Candidates] = {family: ([], []) for family in _FAMILIES}
+    for each in sided_columns(keys):
+        if each.base in NAMES:
+            found[each.family][each.side].append(each)
+    return {family: sides for family, sides in found.items() if all(sides)}
+
+
+def find_teams(probe: Probe) -> tuple[str, Pair] | None:
+    """Prefer what the user named, then names to ids, then the sides that have scores."""
+    keys, merit = probe.columns.keys, partial(_team_merit, probe)
+    scored = {(each.family, each.side) for each in sided_columns(keys) if STAT_OF.get(each.base) == "points"}
+    choices = []
+    for family, sides in team_candidates(keys).items():
+        first, second = (min(side, key=merit) for side in sides)
+        numeric = probe.numeric(first.column) and probe.numeric(second.column)
+        # Numbers under W and L, or p1 and p2, are a record or a statistic and not ids.
+        figures = (
+            numeric and not probe.forced(first.column) and (len(keys[first.column]) == 1 or first.base == "p")
+        )
+        if first.column != second.column and not figures:
+            forced = probe.forced(first.column) + probe.forced(second.column)
+            choices.append(((-forced, numeric, not {(family, 0), (family, 1)} <= scored), family, sides))
+    if not choices:
+        return None
+    _, family, sides = min(choices, key=lambda choice: choice[0])
+    return family, _only_best(probe, role_names(family), sides, merit)
+
+
+def _team_merit(probe: Probe, each: Sided) -> tuple[bool, bool, int]:
+    return not probe.forced(each.column), probe.numeric(each.column), NAMES.index(each.base)
+
+
+def _stat_merit(probe: Probe, each: Sided) -> tuple[bool, bool, bool]:
+    """Forced columns first, then `score`, then other words, then mere letters."""
+    return not probe.forced(each.column), each.base != "score", len(each.base) <= 2
+
+
+def _only_best(probe: Probe, roles: Sequence[str], sides: Candidates, merit: Callable[[Sided], Any]) -> Pair:
+    """Each side's best column. One that is as good, and holds something else, is an error."""
+    sheet, best = probe.sheet, [min(side, key=merit) for side in sides]
+    for role, chosen, side in zip(roles, best, sides, strict=True):
+        for rival in (each.column for each in side if each is not chosen and merit(each) == merit(chosen)):
+            ours, theirs = sheet.column(chosen.column), sheet.column(rival)
+            if list(ours.values) != list(theirs.values) or (ours.codes != theirs.codes).any():
+                raise DataError(
+                    f"In {sheet.name}, column {sheet.title(chosen.column)} and column {sheet.title(rival)} "
+                    f"could both be {role}. Choose with --column {role}={chosen.column + 1} or "
+                    f"--column {role}={rival + 1}. The headers are {listing(sheet.headers, most=40)}."
+                )
+    return best[0].column, best[1].column
+
+
+def find_pairs(probe: Probe, family: str, teams: Pair) -> dict[str, Pair]:
+    """Every other pair of columns by name, in the order of the teams."""
+    found: dict[str, Pair] = {}
+    merit = partial(_stat_merit, probe)
+    for source in dict.fromkeys([family, *_POSITIONAL, *["home"] * (family in _POSITIONAL)]):
+        for base, sides in _stat_candidates(probe, source, teams).items():
+            first, second = (min(side, key=merit).column for side in sides)
+            name = base if base in vocabulary.STATS else stat_name(base, probe.sheet.headers[first])
+            forced = probe.forced(first) + probe.forced(second)
+            if first == second or (name in found and not forced):
+                continue
+            if name == "points":
+                _only_best(probe, role_names(family, name), sides, merit)
+            # Markers of another family than the teams' are matched by position, unless the user chose them.
+            if (
+                source == family
+                or (first < second) == (teams[0] < teams[1])
+                or (forced == 2 and source != REPEATED)
+            ):
+                found[name] = first, second
+            elif source != "home":
+                found[name] = second, first
+    return found
+
+
+def _stat_candidates(probe: Probe, family: str, teams: Pair) -> dict[str, Candidates]:
+    found: dict[str, Candidates] = defaultdict(lambda: ([], []))
+    for each in sided_columns(probe.columns.keys):
+        if each.family == family and each.column not in teams:
+            found[STAT_OF.get(each.base, each.base)][each.side].append(each)
+    # Bare Home and Away, beside Home Team and Away Team, are the score.
+    if all(side and probe.numeric(side[0].column) for side in found[""]) and not all(found["points"]):
+        found["points"] = found[""]
+    return {name: sides for name, sides in found.items() if all(sides) and name not in NAMES}

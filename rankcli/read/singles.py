@@ -1,0 +1,80 @@
+"""The columns that describe a whole game, such as its date or venue. A header proposes; the values decide."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+
+from rankcli.read import cells, dates, vocabulary
+from rankcli.read.headers import SINGLES
+from rankcli.read.probe import Probe
+from rankcli.read.sides import Pair
+from rankcli.text import fold, squash
+
+
+def find_singles(
+    probe: Probe, family: str, teams: Pair, taken: Collection[int], scored: bool
+) -> dict[str, int]:
+    """`scored` says that each side has a score column."""
+    tests: dict[str, Callable[[int], bool]] = {
+        "host": lambda column: family != "home" and _names_a_team(probe, column, teams),
+        "date": lambda column: _is_date(probe, column),
+        "week": lambda column: not probe.mostly(column, dates.looks_like_date),
+        "score": lambda column: not scored and _is_score_cell(probe, column),
+        # Beside scores, numbers are a margin or a flag, and add nothing.
+        "winner": lambda column: not (scored and probe.numeric(column)),
+        "weight": lambda column: probe.numeric(column) and not _numbers_the_rows(probe, column),
+        "venue": lambda column: probe.mostly(column, lambda value: cells.venue(value) is not None),
+        "game": lambda column: family == "opponent",
+    }
+    found: dict[str, int] = {}
+    for role in SINGLES:
+        if role == "status" or squash(role) in probe.columns.off:
+            continue
+        for column in [*probe.columns.named(role), *_guesses(probe, role, teams)]:
+            free = column not in taken and column not in found.values()
+            if free and (probe.forced(column) or role not in tests or tests[role](column)):
+                found[role] = column
+                break
+    return found
+
+
+def _guesses(probe: Probe, role: str, teams: Pair) -> list[int]:
+    """Columns that may have the role although their header is not a known word for it."""
+    keys = probe.columns.keys
+    unnamed = [column for column, key in enumerate(keys) if not key]
+    if role == "date":
+        return [column for column, key in enumerate(keys) if "date" in key]
+    if role == "venue":
+        return [column for column in unnamed if _holds_venue_marks(probe, column)]
+    if role == "score":
+        return [c for c in unnamed if min(teams) < c < max(teams) and probe.mostly(c, cells.split_score)]
+    return []
+
+
+def _names_a_team(probe: Probe, column: int, teams: Pair) -> bool:
+    names = {fold(value) for side in teams for value in probe.sheet.column(side).values}
+    return probe.mostly(column, lambda value: fold(value) in names)
+
+
+def _is_date(probe: Probe, column: int) -> bool:
+    """A column called Date is one, so that a bad value is an error. Others must look like dates."""
+    return probe.mostly(column, bool if probe.columns.keys[column] == "date" else dates.looks_like_date)
+
+
+def _is_score_cell(probe: Probe, column: int) -> bool:
+    values = probe.sample(column)
+    if any(map(cells.split_score, values)):
+        return probe.mostly(column, lambda value: cells.split_score(value) or cells.is_status(value))
+    # Before any game is played, only the header can tell.
+    return all(map(cells.is_status, values)) and probe.columns.keys[column] != "result"
+
+
+def _numbers_the_rows(probe: Probe, column: int) -> bool:
+    values = probe.sample(column)
+    counts_up = values == [str(row + 1) for row in range(len(values))]
+    return probe.columns.keys[column] == "n" and counts_up and len(values) > 2
+
+
+def _holds_venue_marks(probe: Probe, column: int) -> bool:
+    marks = set(map(fold, probe.sample(column)))
+    return bool(marks & {"@", "at", "n", "a"}) and not any(map(cells.looks_numeric, marks - vocabulary.BLANK))
