@@ -84,6 +84,9 @@ class Credits:
         evidence = {name: margins[games] for name, margins in self.evidence.items()}
         return replace(self, **taken, mixture=mixture, evidence=evidence)
 
+    def last_year(self) -> Credits:
+        return self if self.time is None else self.take(self.time > self.time.max() - 365)
+
     def kinds(self, timed: bool) -> tuple[Ints, Ints]:
         """A number for each game, shared by games that a method cannot tell apart; and one game of each."""
         sides = [side for _, *both in self.mixture for side in both] or [self.home_credit, self.away_credit]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -44,3 +44,11 @@ def plain(values: Any, whole: bool = False) -> list[Any]:
     for row in blank.nonzero()[0].tolist():
         column[row] = None
     return column
+
+
+def rows_of(columns: Mapping[str, Any], rows: Any, whole: Collection[str] = ()) -> dict[str, list[Any]]:
+    """Some rows of columns that are arrays, but for the names under `team`."""
+    return {
+        name: [values[row] for row in rows.tolist()] if name == "team" else plain(values[rows], name in whole)
+        for name, values in columns.items()
+    }

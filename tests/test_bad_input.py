@@ -144,6 +144,13 @@ def test_what_could_change_a_ranking_is_a_note_in_it(answer):
         assert [words in note for note in answer("colley", stdin=changed)["notes"]] == [True]
 
 
+def test_a_teams_file_vouches_for_names_that_are_alike(answer):
+    text = wins(*["Nigeria>Ghana"] * 8, "Niberia>Ghana")
+    assert len(answer("colley", stdin=text)["notes"]) == 1
+    teams = write("teams.csv", "team,region\nNigeria,West\nNiberia,West\n")
+    assert answer("colley", "--teams", teams, stdin=text)["notes"] == []
+
+
 def damaged(data, dice):
     data = bytearray(data)
     for _ in range(dice.randint(1, 6)):

@@ -9,12 +9,15 @@ from typing import Any
 from rankcli.analysis import findings
 from rankcli.analysis.choose import on_or_after
 from rankcli.analysis.forecaster import CALIBRATION_GAMES, Forecaster, forecast_columns
+from rankcli.analysis.link import link_for
 from rankcli.analysis.predict import forecast_table
 from rankcli.analysis.rater import Rater
 from rankcli.analysis.records import games_used, summary
+from rankcli.analysis.scoring import base_rates, calibration, score
 from rankcli.errors import DataError
-from rankcli.lazy import Floats, Ints, np
+from rankcli.lazy import Floats, np
 from rankcli.model import Games
+from rankcli.numerics.keys import first_appearances, run_starts
 from rankcli.report import Report
 from rankcli.settings import Settings
 from rankcli.text import count
@@ -25,8 +28,6 @@ _CHANCES = ("p_home", "p_draw", "p_away")
 _WARM_UP_GAMES = 4
 # The link is fitted again once the new games are this share of those that it was fitted to.
 _RECALIBRATE_SHARE = 0.02
-# Log loss counts no chance as smaller than this, so that a market with no price for a tie stays finite.
-_LEAST_CHANCE = 1e-4
 
 
 def backtest(games: Games, raters: Mapping[str, Rater], settings: Settings) -> tuple[Report, Report]:
@@ -46,7 +47,7 @@ def backtest(games: Games, raters: Mapping[str, Rater], settings: Settings) -> t
     chances = {
         label: np.column_stack([columns[name] for name in _CHANCES]) for label, columns in forecasts.items()
     }
-    chances[BASE_RATE] = _base_rates(history)[start:]
+    chances[BASE_RATE] = base_rates(history)[start:]
     notes = [note for rater in raters.values() for note in rater.games.notes] + findings.warnings(games)
     rows: Any = np.ones(len(scored), bool)
     if (market := scored.odds()) is not None and (priced := ~np.isnan(market).any(axis=1)).any():
@@ -73,7 +74,7 @@ def backtest(games: Games, raters: Mapping[str, Rater], settings: Settings) -> t
         ["Higher accuracy is better; lower brier, log loss and rps are better."],
         list(dict.fromkeys(notes)),
         drawing={
-            label: _calibration(values, scored) for label, values in chances.items() if label != BASE_RATE
+            label: calibration(values, scored) for label, values in chances.items() if label != BASE_RATE
         },
     )
     return report, _predictions(
@@ -81,31 +82,22 @@ def backtest(games: Games, raters: Mapping[str, Rater], settings: Settings) -> t
     )
 
 
-def _day_starts(time: Floats) -> Ints:
-    return np.flatnonzero(np.diff(time, prepend=-np.inf) > 0)
-
-
 def _first_scored(history: Games, since: str | None, earliest: int) -> int:
     time = history.clock("A backtest")
-    days = _day_starts(time)
+    days = run_starts(time)
     if since is not None:
         ready = on_or_after(history, since)[days]
     else:
-        debut = np.full(len(history.teams), len(history))
-        for side in (history.home, history.away):
-            np.minimum.at(debut, side, np.arange(len(history)))
+        debut = first_appearances(len(history.teams), history.home, history.away) // 2
         ready = 2 * days >= _WARM_UP_GAMES * np.searchsorted(np.sort(debut), days)
     if not (ready := ready & (days >= earliest)).any():
-        cause = (
-            f"no games from {since} on that have earlier games to learn from. Try another --since"
-            if since
-            else (
-                "too few games to train and calibrate on: scoring starts once teams average "
-                f"{_WARM_UP_GAMES} games. "
-                "Add earlier games, or start sooner with --since"
-            )
+        name = history.source.name
+        if since:
+            raise DataError(f"{name} has no games from {since} on that follow others. Try another --since.")
+        raise DataError(
+            f"{name} has too few games to train and calibrate on: scoring starts once teams average "
+            f"{_WARM_UP_GAMES} games. Add earlier games, or start sooner with --since."
         )
-        raise DataError(f"{history.source.name} has {cause}.")
     return int(days[np.argmax(ready)])
 
 
@@ -113,66 +105,19 @@ def _walk(forecaster: Forecaster, start: int, uncalibrated: bool) -> dict[str, F
     if uncalibrated:
         forecaster.require_textbook_chances()
         return forecast_columns(forecaster.walk(start), None)
-    time = forecaster.history.clock("A backtest")
-    origin = max(
-        forecaster.first_forecastable(), int(np.searchsorted(time, time[max(0, start - CALIBRATION_GAMES)]))
-    )
+    history, origin = forecaster.history, forecaster.window_start(start)
+    time = history.clock("A backtest")
     view = forecaster.walk(origin)
     cuts = [start]
-    for day in _day_starts(time).tolist():
+    for day in run_starts(time).tolist():
         if day - cuts[-1] > _RECALIBRATE_SHARE * min(cuts[-1] - origin, CALIBRATION_GAMES):
             cuts.append(day)
     pieces = []
     for first, end in pairwise([*cuts, len(time)]):
-        oldest = max(origin, int(np.searchsorted(time, time[max(0, first - CALIBRATION_GAMES)])))
-        link = forecaster.link(view.take(slice(oldest - origin, first - origin)), slice(oldest, first), first)
+        window = np.arange(forecaster.window_start(first), first)
+        link = link_for(view.features[window - origin], history.take(window), history, known=first)
         pieces.append(forecast_columns(view.take(slice(first - origin, end - origin)), link))
     return {name: np.concatenate([piece[name] for piece in pieces]) for name in pieces[0]}
-
-
-def _outcomes(result: Floats) -> Floats:
-    return np.column_stack([result == 1, result == 0.5, result == 0]) * 1.0
-
-
-def _base_rates(history: Games) -> Floats:
-    """How often hosts won, drew and lost on earlier days. On neutral ground the sides are alike."""
-    time, outcomes = history.clock("A backtest"), _outcomes(history.result) * history.weight[:, None]
-    earlier = np.searchsorted(time, time)
-
-    def so_far(counts: Floats) -> Floats:
-        return np.vstack([np.zeros(3), np.cumsum(counts, axis=0)])[earlier] + [1, 0.1, 1]
-
-    everywhere = so_far(outcomes)
-    counts = np.where(
-        history.hosted[:, None], so_far(outcomes * history.hosted[:, None]), everywhere + everywhere[:, ::-1]
-    )
-    return counts / counts.sum(axis=1, keepdims=True)
-
-
-def score(chances: Floats, result: Floats, weight: Floats) -> dict[str, float]:
-    outcomes = _outcomes(result)
-    # Outcomes that are equally likely share the pick, so that the order of the sides earns nothing.
-    picked = chances >= chances.max(axis=1, keepdims=True) - 1e-12
-    per_game = {
-        "accuracy": (picked * outcomes).sum(axis=1) / picked.sum(axis=1),
-        "brier": (chances @ [1, 0.5, 0] - result) ** 2,
-        "log_loss": -np.log(np.maximum((chances * outcomes).sum(axis=1), _LEAST_CHANCE)),
-        "rps": (np.cumsum(chances - outcomes, axis=1)[:, :2] ** 2).mean(axis=1),
-    }
-    return {name: float(np.average(values, weights=weight)) for name, values in per_game.items()}
-
-
-def _calibration(chances: Floats, games: Games) -> dict[str, list[float]]:
-    """Forecast and observed share of wins, in bands, counting each game from both sides."""
-    forecast = np.concatenate([chances[:, 0], chances[:, 2]])
-    won, weight = np.concatenate([games.result == 1, games.result == 0]), np.tile(games.weight, 2)
-    band = np.minimum(forecast * 10, 9).astype(np.intp)
-    size = np.bincount(band, weight)
-    full = size >= min(20, size.max())
-    return {
-        name: (np.bincount(band, weight * values)[full] / size[full]).tolist()
-        for name, values in (("forecast", forecast), ("observed", won))
-    }
 
 
 def _predictions(games: Games, forecasts: Mapping[str, dict[str, Floats]]) -> Report:

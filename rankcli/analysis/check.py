@@ -8,6 +8,7 @@ from typing import Any
 from rankcli.analysis import findings
 from rankcli.analysis.choose import choose_games
 from rankcli.analysis.records import games_used
+from rankcli.analysis.spelling import misspellings
 from rankcli.errors import DataError
 from rankcli.lazy import np
 from rankcli.model import Games
@@ -68,7 +69,7 @@ def check(reading: Reading, settings: Mapping[str, Any]) -> Report:
 def _findings(games: Games, played: Games) -> list[str]:
     notes = [
         *findings.duplicates(games),
-        *findings.misspellings(games, thorough=True),
+        *misspellings(games, thorough=True),
         *findings.overdue_fixtures(games),
         *findings.placeholder_scores(games),
     ]

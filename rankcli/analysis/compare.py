@@ -14,7 +14,7 @@ from rankcli.errors import UsageError
 from rankcli.lazy import Floats, np
 from rankcli.model import Games
 from rankcli.read.rankings import read_ranking
-from rankcli.report import Report, plain
+from rankcli.report import Report, rows_of
 from rankcli.settings import Settings
 from rankcli.text import count, listing, quoted
 
@@ -58,10 +58,7 @@ def compare(games: Games, raters: Mapping[str, Rater], settings: Settings) -> Re
     return Report(
         "comparison",
         "Ranks compared",
-        {
-            "team": [games.teams[row] for row in rows],
-            **{label: plain(values[rows], whole=True) for label, values in ranks.items()},
-        },
+        rows_of(columns, rows, whole=ranks),
         summary(used, len(first.fit.teams)),
         notes=list(dict.fromkeys(notes)),
         about={

@@ -8,7 +8,7 @@ from typing import Any
 from rankcli.analysis import findings
 from rankcli.analysis.choose import find_team
 from rankcli.analysis.forecaster import Forecaster, forecast_columns
-from rankcli.analysis.link import fit_link, is_drawless
+from rankcli.analysis.link import link_for
 from rankcli.analysis.ranking import Standing, describe, standing_of
 from rankcli.analysis.rater import Fit, Rater, by_first_appearance
 from rankcli.analysis.records import records
@@ -87,9 +87,7 @@ def _expectations(games: Games, rater: Rater, fit: Fit, own: Games) -> dict[str,
     forecaster = Forecaster(rater, games)
     recent = rater.games.take(np.arange(len(rater.games))[-_LINK_GAMES:])
     fit = replace(fit, teams=forecaster.renumber(fit.teams))
-    margin = np.subtract(*recent.stat("points")) if "points" in games.source.stats else None
-    features = forecaster.view(fit, replace(recent, time=None)).features
-    link = fit_link(features, recent.result, margin, recent.weight, is_drawless(recent.result, recent.weight))
+    link = link_for(forecaster.view(fit, replace(recent, time=None)).features, recent, rater.games)
     return forecast_columns(forecaster.view(fit, replace(own, time=None)), link)
 
 
@@ -153,13 +151,10 @@ def _highlights(
                 name: columns[name][row]
                 for name in ("opponent", "opponent_rank", "date", "scored", "allowed")
             }
-            details = [f"rank {game['opponent_rank']}" if game["opponent_rank"] else "unranked"]
-            details += [f"{game['scored']}-{game['allowed']}"] * (game["scored"] is not None) + [
-                game["date"]
-            ] * bool(game["date"])
-            remarks.append(
-                f"{key.replace('_', ' ').capitalize()}: {game['opponent']} ({', '.join(details)})."
-            )
+            rank = f"rank {game['opponent_rank']}" if game["opponent_rank"] else "unranked"
+            score = None if game["scored"] is None else f"{game['scored']}-{game['allowed']}"
+            details = ", ".join(filter(None, [rank, score, game["date"]]))
+            remarks.append(f"{key.replace('_', ' ').capitalize()}: {game['opponent']} ({details}).")
     once = np.unique(opponent)
     combined = {name: float(everyone[name][once].sum()) for name in ("wins", "losses", "ties")}
     about["opponents_record"] = {

@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 import math
-import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from rankcli.analysis.places import thin_records
+from rankcli.analysis.spelling import misspellings
 from rankcli.lazy import Ints, np
 from rankcli.model import Games
 from rankcli.numerics.graph import Graph, blocks
 from rankcli.numerics.keys import identify, occurrence
-from rankcli.text import count, listing, quoted, squash
+from rankcli.text import listing
 
 _MOST_LISTED = 200
-# Tags and colour codes that came along when a name was pasted.
-_MARKUP = re.compile(r"</?\w+>|\x1b\[[\d;]*m")
 
 
 def warnings(games: Games) -> list[str]:
@@ -83,99 +79,6 @@ def placeholder_scores(games: Games) -> Iterator[str]:
             yield (
                 f"{games.describe(game)} is 0-0 and counts as a tie. "
                 "If it was not played, leave the scores blank."
-            )
-
-
-def misspellings(games: Games, thorough: bool) -> Iterator[str]:
-    """Names that may be one team. They are only ever suggested, and never when the two met."""
-    appearances = np.bincount(games.home, minlength=len(games.teams)) + np.bincount(
-        games.away, minlength=len(games.teams)
-    )
-    present = np.flatnonzero(appearances).tolist()
-    rare = thin_records(appearances * 1.0, None) | (2 * appearances <= np.median(appearances[present]))
-    keys = {team: squash(_MARKUP.sub("", games.teams[team])) for team in present}
-    pairs = {*_same_letters(keys), *_one_slip_apart(keys, [team for team in present if rare[team]])}
-    if thorough:
-        pairs |= set(_abbreviations(games, present))
-    for one, other in sorted(pairs)[: 5 * _MOST_LISTED]:
-        if (appearances[one], other) > (appearances[other], one):
-            one, other = other, one
-        mine, theirs = (np.flatnonzero((games.home == team) | (games.away == team)) for team in (one, other))
-        same_day = (
-            games.dated
-            and games.time is not None
-            and np.isin(games.time[mine], games.time[theirs]).mean() > 0.25
-        )
-        if np.isin(mine, theirs).any() or (same_day and keys[one] != keys[other]):
-            continue
-        yield (
-            f"{quoted(games.teams[one])} ({count(len(mine), 'game')}, first in {games.place(mine[0])}) may "
-            "be "
-            f"{quoted(games.teams[other])} ({count(len(theirs), 'game')}). "
-            "If so, correct it or make it an alias in --teams."
-        )
-
-
-def _same_letters(keys: dict[int, str]) -> Iterator[tuple[int, int]]:
-    first: dict[str, int] = {}
-    return (
-        (other, team)
-        for team, key in keys.items()
-        if len(key) > 1 and (other := first.setdefault(key, team)) != team
-    )
-
-
-def _one_slip_apart(keys: dict[int, str], rare: Sequence[int]) -> Iterator[tuple[int, int]]:
-    """Two names are a slip apart when deleting at most one letter from each makes them equal."""
-
-    def shortened(key: str) -> set[str]:
-        # A last letter, like a digit, usually tells a club's sides apart: Rovers A and Rovers B.
-        return (
-            {key, *(key[:at] + key[at + 1 :] for at in range(len(key)) if not key[at].isdigit())}
-            if len(key) >= 5
-            else set()
-        )
-
-    suspects = defaultdict(list)
-    for team in rare:
-        for short in shortened(keys[team]):
-            suspects[short].append(team)
-    rare_set = set(rare)
-    for team, key in keys.items() if suspects else ():
-        if team not in rare_set:
-            for suspect in {suspect for short in shortened(key) for suspect in suspects.get(short, ())}:
-                if key[:-1] != keys[suspect][:-1] or key == keys[suspect]:
-                    yield min(team, suspect), max(team, suspect)
-
-
-def _abbreviations(games: Games, present: Sequence[int]) -> Iterator[tuple[int, int]]:
-    """One name shortens the other word by word: `Man Utd` and `Manchester United`, `Leeds` and `Leeds FC`."""
-    by_initials = defaultdict(list)
-    for team in present:
-        words = [squash(word) for word in re.findall(r"\w+", games.teams[team])]
-        words = [word for word in words if word not in ("fc", "afc", "sc", "cf", "the")]
-        by_initials[tuple(word if any(map(str.isdigit, word)) else word[:1] for word in words)].append(
-            (team, words)
-        )
-
-    def shortens(short: Sequence[str], long: Sequence[str]) -> bool:
-        def word(a: str, b: str) -> bool:
-            letters = iter(b)
-            return a == b or (
-                len(long) > 1
-                and 1 < len(a) <= 4
-                and (b.startswith(a) or (a[-1] == b[-1] and all(c in letters for c in a)))
-            )
-
-        return all(map(word, short, long))
-
-    for alike in by_initials.values():
-        if len(alike) <= 200:
-            yield from (
-                (min(a, b), max(a, b))
-                for a, short in alike
-                for b, long in alike
-                if a != b and short and shortens(short, long)
             )
 
 

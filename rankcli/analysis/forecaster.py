@@ -9,11 +9,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from rankcli.analysis.link import Link, fit_link, is_drawless
+from rankcli.analysis.link import Link, link_for
 from rankcli.analysis.rater import Fit, Rater, by_first_appearance, rateable
 from rankcli.errors import UsageError
 from rankcli.lazy import Floats, Ints, np
 from rankcli.model import Games, Matchups, Outlook
+from rankcli.numerics.keys import run_starts
 from rankcli.progress import track
 
 CALIBRATION_GAMES = 3000
@@ -52,7 +53,6 @@ class Forecaster:
         self.rater = rater
         self.history = rateable(games, rater.settings).in_time_order()
         self.credits, self._teams = by_first_appearance(rater)
-        self._margin = np.subtract(*self.history.stat("points")) if "points" in games.source.stats else None
 
     def fit(self, games: Any = slice(None), resume: Any = None) -> Fit:
         return self.rater.fit(self.credits.take(games), resume, HORIZON)
@@ -120,7 +120,7 @@ class Forecaster:
         """
         history, time = self.history, self.history.time
         assert time is not None and self.credits.time is not None
-        days = start + np.flatnonzero(np.diff(time[start:], prepend=-np.inf) > 0)
+        days = start + run_starts(time[start:])
         known = np.searchsorted(self.credits.time, time[days]).tolist()
         share = 0 if self.rater.method.sequential else _REFIT_SHARE
         played = np.zeros(len(history.teams), bool)
@@ -133,39 +133,27 @@ class Forecaster:
             played[teams] = True
         yield slice(opened, len(time)), seen
 
-    def link(self, view: View, rows: Any, known: int) -> Link:
-        """The link fitted to `rows` of the history, when its first `known` games have been played."""
-        history = self.history
-        margin = None if self._margin is None else self._margin[rows]
-        drawless = is_drawless(history.result[:known], history.weight[:known])
-        return fit_link(view.features, history.result[rows], margin, history.weight[rows], drawless)
-
     def calibrate(self, fit: Fit) -> tuple[Link, int]:
         """The link for games that are yet to be played, and the number of games that it was fitted to."""
-        history = self.history
-        if history.time is not None and (start := self.first_forecastable()) < len(history):
-            recent = history.time[max(0, len(history) - CALIBRATION_GAMES)]
-            rows = slice(max(start, int(np.searchsorted(history.time, recent))), None)
-            view = self.walk(rows.start)
-            return self.link(view, rows, len(history)), len(view.features)
-        used = self.rater.games
-        margin = None if self._margin is None else np.subtract(*used.stat("points"))
-        drawless = is_drawless(history.result, history.weight)
-        if len(used) == 1:
-            features = 0 * self.view(fit, used).features
-            return fit_link(features, used.result, margin, used.weight, drawless), 0
-        # With no time order to walk, each tenth of the games is forecast from the other nine.
-        fold = np.random.default_rng(0).permutation(len(used)) % _FOLDS
-        folds = [np.flatnonzero(fold == each) for each in range(min(_FOLDS, len(used)))]
-        view = View.join(
-            [
-                self.view(self.fit(fold != each), used, rows)
-                for each, rows in enumerate(track(folds, "Calibrating"))
-            ]
+        history, used = self.history, self.rater.games
+        if history.time is not None and (start := self.window_start(len(history))) < len(history):
+            view, seen = self.walk(start), history.take(np.arange(start, len(history)))
+        elif len(used) == 1:
+            return link_for(0 * self.view(fit, used).features, used, history), 0
+        else:
+            # With no time order to walk, each tenth of the games is forecast from the other nine.
+            fold = np.random.default_rng(0).permutation(len(used)) % _FOLDS
+            folds = track(range(min(_FOLDS, len(used))), "Calibrating")
+            view = View.join([self.view(self.fit(fold != each), used, fold == each) for each in folds])
+            seen = used.take(np.argsort(fold, kind="stable"))
+        return link_for(view.features, seen, history), len(seen)
+
+    def window_start(self, end: int) -> int:
+        """The first game that calibrates the forecasts which follow `end` games of the history."""
+        time = self.history.clock("Calibration")
+        return max(
+            self.first_forecastable(), int(np.searchsorted(time, time[max(0, end - CALIBRATION_GAMES)]))
         )
-        order = np.concatenate(folds)
-        margin = None if margin is None else margin[order]
-        return fit_link(view.features, used.result[order], margin, used.weight[order], drawless), len(used)
 
     def require_textbook_chances(self) -> None:
         if not self.rater.method.probabilistic:

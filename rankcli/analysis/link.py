@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from rankcli.lazy import Floats, np
+from rankcli.model import Games
 from rankcli.numerics.curves import logistic, three_way
 from rankcli.numerics.iterate import gave_up
 
@@ -37,8 +38,11 @@ def fit_link(features: Floats, result: Floats, margin: Floats | None, weight: Fl
     return Link(slopes, width, None if margin is None else _margin_slopes(features, slopes, margin, weight))
 
 
-def is_drawless(result: Floats, weight: Floats) -> bool:
-    return bool(weight.sum() >= _DRAWLESS_GAMES and not (result == 0.5).any())
+def link_for(features: Floats, games: Games, past: Games, known: int | None = None) -> Link:
+    """The link for `games`. The first `known` games of the `past` say whether the sport has draws."""
+    margin = np.subtract(*games.stat("points")) if "points" in games.source.stats else None
+    drawless = bool(past.weight[:known].sum() >= _DRAWLESS_GAMES and not (past.result[:known] == 0.5).any())
+    return fit_link(features, games.result, margin, games.weight, drawless)
 
 
 def _ordered_logit(features: Floats, result: Floats, weight: Floats, drawless: bool) -> tuple[Floats, float]:

@@ -74,9 +74,8 @@ def predict(games: Games, rater: Rater, settings: Settings) -> Report:
         matchups = fixtures = games.take(~games.played)
         if not len(fixtures):
             raise DataError(
-                f"{games.source.name} has no fixtures to forecast. "
-                "Add rows with blank scores, name a game with "
-                "--game HOME AWAY, or hold some back with --until or --until-week."
+                f"{games.source.name} has no fixtures to forecast. Add rows with blank scores, name a game "
+                "with --game HOME AWAY, or hold some back with --until or --until-week."
             )
         dates = fixtures.dates()
     made = forecast(games, rater, matchups, settings.get("uncalibrated", False))

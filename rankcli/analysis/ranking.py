@@ -17,7 +17,7 @@ from rankcli.errors import PluginError
 from rankcli.lazy import Bools, Floats, np
 from rankcli.model import Games
 from rankcli.numerics.sparse import Sparse
-from rankcli.report import Report, plain
+from rankcli.report import Report, rows_of
 from rankcli.text import count, listing
 
 _COUNTS = frozenset({"rank", "games", "wins", "losses", "ties", "group", "change", "rank_best", "rank_worst"})
@@ -50,7 +50,7 @@ def standing_of(rater: Rater, settings: Mapping[str, Any]) -> Standing:
 
 def ranking(games: Games, rater: Rater, settings: Mapping[str, Any]) -> Report:
     standing, used = standing_of(rater, settings), rater.games
-    fit, size = standing.fit, len(games.teams)
+    fit, size, ranked = standing.fit, len(games.teams), ~np.isnan(standing.rank)
     columns: dict[str, Any] = {
         "rank": standing.rank,
         "team": games.teams,
@@ -70,7 +70,7 @@ def ranking(games: Games, rater: Rater, settings: Mapping[str, Any]) -> Report:
         columns["group"] = fit.spread(groups * 1.0, size)
     about = describe(rater, fit)
     if settings["intervals"]:
-        bounds, about["intervals"], interval_notes = intervals(rater, fit, ~np.isnan(standing.rank), settings)
+        bounds, about["intervals"], interval_notes = intervals(rater, fit, ranked, settings)
         columns |= bounds
         notes += interval_notes
 
@@ -88,28 +88,19 @@ def ranking(games: Games, rater: Rater, settings: Mapping[str, Any]) -> Report:
     rows = arrange(
         order, standing.rank, columns, settings, {*_LOWER_IS_BETTER, *rater.method.lower_is_better}
     )
-    remarks = _provisional_remark(int(np.isnan(standing.rank[rows]).sum()))
+    remarks = _provisional_remark(int((~ranked[rows]).sum()))
     if before is not None:
         moved, moved_remarks = movement(before, games.teams, standing.rank, rows, settings["top"])
         about, remarks = about | moved, moved_remarks + remarks
     return Report(
         "ranking",
         title(rater),
-        {
-            name: [games.teams[row] for row in rows.tolist()]
-            if name == "team"
-            else plain(values[rows], name in _COUNTS)
-            for name, values in columns.items()
-        },
+        rows_of(columns, rows, whole=_COUNTS),
         summary(used, len(fit.teams)) + _fitted_summary(about["fitted"]),
         remarks,
         [*notes, *group_notes, *movement_notes],
         about,
-        {
-            "field": standing.rating[
-                standing.listed if np.isnan(standing.rank).all() else ~np.isnan(standing.rank)
-            ].tolist()
-        },
+        {"field": standing.rating[ranked if ranked.any() else standing.listed].tolist()},
     )
 
 
@@ -135,9 +126,8 @@ def _fitted_summary(fitted: Mapping[str, Any]) -> str:
 
 
 def _provisional_remark(number: int) -> list[str]:
-    return [
-        f"Provisional, with too few games for a rank: the last {number:,}. --min-games 0 ranks everyone."
-    ] * bool(number)
+    remark = f"Provisional, with too few games for a rank: the last {number:,}. --min-games 0 ranks everyone."
+    return [remark] if number else []
 
 
 def _unrated(games: Games, standing: Standing) -> list[str]:

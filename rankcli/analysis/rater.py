@@ -12,6 +12,7 @@ from rankcli.credits import Credits
 from rankcli.errors import DataError, PluginError, RankError, UsageError
 from rankcli.lazy import Floats, Ints, np
 from rankcli.model import Games, Ratings
+from rankcli.numerics.keys import first_appearances
 from rankcli.registry import Method
 from rankcli.settings import Settings
 from rankcli.stats import Statistic, credits_of, find_stat, game_credits, parse_shares
@@ -177,15 +178,12 @@ def automatic_half_life(credits: Credits) -> float:
     """Days in which a typical team plays `_HALF_LIFE_GAMES`, going by the last year."""
     if credits.time is None:
         return 0.0
-    recent = credits.take(credits.time > credits.time.max() - 365).games
+    recent = credits.last_year().games
     return float(np.clip(365 * _HALF_LIFE_GAMES * recent.sum() / (recent @ recent), *_HALF_LIFE_DAYS))
 
 
 def by_first_appearance(rater: Rater) -> tuple[Credits, Ints]:
     """Credits whose teams are numbered as they appear, so that a longer run of games keeps their numbers."""
     credits = rater.credits
-    first = np.full(credits.size, 2 * len(credits))
-    for offset, side in enumerate((credits.home, credits.away)):
-        np.minimum.at(first, side, 2 * np.arange(len(credits)) + offset)
-    teams = np.argsort(first, kind="stable")
+    teams = np.argsort(first_appearances(credits.size, credits.home, credits.away), kind="stable")
     return credits.renumbered(teams), teams

@@ -36,7 +36,7 @@ class Rules:
     conference: Ints | None
     division: Ints | None
 
-    def season(self, games: Games, result: Floats, scores: tuple[Floats, Floats] | None) -> Season:
+    def season(self, games: Games, result: Floats, scores: Sequence[Floats]) -> Season:
         """`result` and `scores` have a row per run and a column per game."""
         outcome = (2 * result).astype(np.int8)
         both = np.concatenate([2 - outcome, outcome], axis=1)
@@ -46,8 +46,8 @@ class Rules:
             np.concatenate([games.away, games.home]),
             np.tile(games.weight, 2),
             np.array(self.points)[both],
-            None if scores is None else np.concatenate(scores, axis=1),
-            None if scores is None else np.concatenate(scores[::-1], axis=1),
+            np.concatenate(scores, axis=1) if scores else None,
+            np.concatenate(scores[::-1], axis=1) if scores else None,
             self.deductions,
             self.by_percentage,
             self.conference,

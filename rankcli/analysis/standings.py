@@ -13,17 +13,14 @@ from rankcli.analysis.tiebreak import table_places
 from rankcli.errors import DataError
 from rankcli.lazy import Floats, np
 from rankcli.model import Games
-from rankcli.report import Report, plain
+from rankcli.report import Report, rows_of
 from rankcli.settings import Settings
 from rankcli.text import count, listing
 
 
-def table_scores(games: Games) -> tuple[Floats, Floats] | None:
-    """Scores, with 0 where a game has a winner and no score."""
-    if "points" not in games.source.stats:
-        return None
-    home, away = games.stat("points")
-    return np.nan_to_num(home), np.nan_to_num(away)
+def table_scores(games: Games) -> list[Floats]:
+    """Both sides' scores if the file has any, with 0 where a game has a winner and no score."""
+    return [np.nan_to_num(side) for side in games.stat("points")] if "points" in games.source.stats else []
 
 
 def standings(games: Games, settings: Settings) -> Report:
@@ -36,7 +33,7 @@ def standings(games: Games, settings: Settings) -> Report:
     rules, scores = read_rules(games, settings), table_scores(played)
     listed = listed_teams(games, settings["only"]) & games.taking_part()
     require_some(listed)
-    season = rules.season(played, played.result[None], scores and (scores[0][None], scores[1][None]))
+    season = rules.season(played, played.result[None], [side[None] for side in scores])
     rank = 1.0 + table_places(season, rules.tiebreaks, 1 * ~listed)[0]
     nothing = np.full(len(games.teams), np.nan)
     columns: dict[str, Any] = {
@@ -61,10 +58,7 @@ def standings(games: Games, settings: Settings) -> Report:
     return Report(
         "standings",
         "Standings",
-        {
-            name: [games.teams[row] for row in rows] if name == "team" else plain(values[rows], name != "pct")
-            for name, values in columns.items()
-        },
+        rows_of(columns, rows, whole=set(columns) - {"pct"}),
         summary(played, int(games.taking_part().sum())),
         [f"Ordered by {rules}.", *[f"Deducted: {listing(docked, most=12)}."] * bool(docked)],
         [*games.notes, *findings.warnings(games)],

@@ -133,23 +133,15 @@ def _answer(command: str, method: Method | None, sources: Sequence[Any], setting
     if command == "check":
         return Result.of(_analysis(command)(reading, settings))
     # In a backtest, --since starts the scoring and leaves no game out.
-    games = choose_games(
-        reading.sound_games(), {**settings, "since": None} if command == "backtest" else settings
-    ).noting(*notes)
-    del reading
+    choices = {**settings, "since": None} if command == "backtest" else settings
+    games = choose_games(reading.sound_games(), choices).noting(*notes)
+    del reading  # frees the games that were not chosen
     forecasting = command in ("predict", "simulate", "backtest") and not settings.get("uncalibrated")
-    if method:
-        return Result.of(
-            _analysis(command)(games, make_rater(method, settings, games, forecasting), settings)
-        )
-    if not specs:
-        return Result.of(_analysis(command)(games, settings))
-    return _side_by_side(
-        command,
-        games,
-        {label: make_rater(*spec, games, forecasting) for label, spec in specs.items()},
-        settings,
-    )
+    if specs:
+        raters = {label: make_rater(*spec, games, forecasting) for label, spec in specs.items()}
+        return _side_by_side(command, games, raters, settings)
+    rater = [make_rater(method, settings, games, forecasting)] if method else []
+    return Result.of(_analysis(command)(games, *rater, settings))
 
 
 def _side_by_side(command: str, games: Games, raters: Mapping[str, Rater], settings: Settings) -> Result:

@@ -15,6 +15,7 @@ from rankcli.lazy import Floats, np
 from rankcli.model import Matchups, Outlook, Ratings
 from rankcli.numerics.curves import logistic, three_way
 from rankcli.numerics.filter import EFFECTS, OFF_SEASON_DAYS, Belief, Dynamics, Observations, run
+from rankcli.numerics.keys import run_starts
 from rankcli.options import Option
 from rankcli.progress import track
 from rankcli.registry import method
@@ -213,8 +214,7 @@ def _recent(credits: Credits) -> Credits:
     """The games that tuning uses, which bounds its cost on a long history."""
     start = max(0, len(credits) - max(_TUNING_GAMES, 20 * credits.size))
     if credits.time is not None:
-        days = np.flatnonzero(np.diff(credits.time, prepend=-np.inf) > 0)
-        start = max(start, int(days[-_TUNING_DAYS:][0]))
+        start = max(start, int(run_starts(credits.time)[-_TUNING_DAYS:][0]))
     return credits.take(slice(start, None)).compact()[0] if start else credits
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.numerics.keys import run_starts
 
 EFFECTS = 2
 # A pause in all play this long is an off-season.
@@ -140,7 +141,7 @@ def run(
 ) -> Floats:
     """Update `belief` with the games, and give the margin that it expected of each beforehand."""
     expected = np.empty(games.margin.shape)
-    days = np.flatnonzero(np.diff(games.time, prepend=-np.inf) > 0).tolist()
+    days = run_starts(games.time).tolist()
     starts = [
         start for day, end in pairwise([*days, len(games.time)]) for start in range(day, end, games.step)
     ]

@@ -25,3 +25,16 @@ def occurrence(ids: Ints) -> Ints:
     seen = np.empty(len(ids), np.intp)
     seen[order] = np.arange(len(ids)) - np.searchsorted(ids[order], ids[order])
     return seen
+
+
+def run_starts(ordered: Any) -> Ints:
+    """Where each run of equal values begins, such as each day's first game."""
+    return np.flatnonzero(np.diff(ordered, prepend=-np.inf) > 0)
+
+
+def first_appearances(size: int, first: Ints, second: Ints) -> Ints:
+    """For each node, twice its first row, plus 1 if it is second there. Past every row if it has none."""
+    found = np.full(size, 2 * len(first))
+    for offset, side in enumerate((first, second)):
+        np.minimum.at(found, side, 2 * np.arange(len(first)) + offset)
+    return found

@@ -80,8 +80,7 @@ def skip_second_rows(
         if mirrored.mean() > (0 if when else 0.5):
             audit.notes.append(
                 f"Some rows of {audit.sheet.name} could be one game seen from both sides, and each was "
-                "counted: "
-                f"{audit.lines(rows[mirrored])}. A game_id column would settle it."
+                f"counted: {audit.lines(rows[mirrored])}. A game_id column would settle it."
             )
         return
     audit.reject(
