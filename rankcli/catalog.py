@@ -31,7 +31,13 @@ READING = (
     ),
     Option("encoding", str, "The text encoding. Default: UTF-8, UTF-16 or Windows-1252.", metavar="NAME"),
     Option("date_format", str, "How dates are written, such as %d/%m/%Y.", metavar="FORMAT"),
-    Option("sheet", str, "The sheet of an .xlsx workbook. Default: the first with games.", metavar="NAME"),
+    Option(
+        "sheet",
+        str,
+        "A sheet of an .xlsx workbook; repeat for more. Default: the first with games.",
+        metavar="NAME",
+        repeat=True,
+    ),
     Option("teams", Path, "A file of ids, aliases, conferences, divisions and deductions."),
 )
 _SINCE = Option("since", str, "Leave out games before this date (YYYY-MM-DD) or year.", metavar="DATE")
@@ -197,10 +203,10 @@ COMMANDS: dict[str, dict[str, Sequence[Option]]] = {
             UNCALIBRATED,
             SEED,
         ),
-        "Listing": (TOP, SORT, ONLY),
+        "Listing": (TOP, SORT, MIN_GAMES, ONLY),
         "Writing": _PLOTTING,
     },
-    "standings": {"Table": TABLE_RULES, "Listing": (TOP, SORT, ONLY), "Writing": _WRITING},
+    "standings": {"Table": TABLE_RULES, "Listing": (TOP, SORT, MIN_GAMES, ONLY), "Writing": _WRITING},
     "compare": {
         "Methods": (
             _SPECS,

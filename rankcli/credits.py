@@ -18,7 +18,8 @@ from rankcli.numerics.sparse import Sparse
 class Credits:
     """What a method rates: a credit for each side of each game, where more is better.
 
-    Teams are numbered from 0, and each has a game. In a blend, `mixture` holds each statistic's share and
+    Teams are numbered from 0, and each has a game or a prior. If `reversed`, a side's credit is the other
+    side's figure. In a blend, `mixture` holds each statistic's share and
     credits. `evidence` holds the home margins in further statistics, NaN where they are blank.
     """
 
@@ -31,6 +32,7 @@ class Credits:
     hosted: Bools
     time: Floats | None = None
     stat: str = "points"
+    reversed: bool = False
     prior: Prior | None = None
     evidence: Mapping[str, Floats] = field(default_factory=dict)
     mixture: tuple[tuple[float, Floats, Floats], ...] = ()
@@ -50,6 +52,11 @@ class Credits:
     def games(self) -> Floats:
         """Each team's number of games, weighted."""
         return self.graph.total(self.weight, self.weight)
+
+    @property
+    def experience(self) -> Floats:
+        """Each team's games, with those that a prior on it is worth."""
+        return self.games + (self.prior.weight * ~np.isnan(self.prior.values) if self.prior else 0)
 
     @property
     def matrix(self) -> Sparse:

@@ -14,10 +14,16 @@ class UsageError(RankError):
 class DataError(RankError):
     """The games cannot be read, or cannot answer the question. `problems` lists all that were found."""
 
-    def __init__(self, message: str, problems: Sequence[str] = (), is_summary: bool = False) -> None:
+    def __init__(self, message: str, problems: Sequence[str] = ()) -> None:
         super().__init__(message)
-        self.is_summary = is_summary  # the message only counts the problems, so they must be shown with it
         self.problems = list(problems) or [message]
+
+
+class StrictError(DataError):
+    """There were notes, and `--strict` was given."""
+
+    def __init__(self, notes: Sequence[str]) -> None:
+        super().__init__(f"Nothing was written, because of --strict and this note: {notes[0]}", notes)
 
 
 class ConvergenceError(RankError):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from collections.abc import Set as AbstractSet
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from functools import cached_property
@@ -51,12 +50,6 @@ class Labels:
         if not any(map(test, self.values)):
             return np.zeros(len(self.codes), bool)
         return self.spread([bool(test(value)) for value in self.values], bool)
-
-    def among(self, words: AbstractSet[str]) -> Bools:
-        """The rows whose value, in lower case, is one of the words."""
-        if words.isdisjoint(map(str.lower, self.values)):
-            return np.zeros(len(self.codes), bool)
-        return self.where(lambda value: value.lower() in words)
 
     def in_use(self) -> Labels:
         """The same column without the values that no row has."""

@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -96,6 +97,11 @@ class Option:
 
 
 def _joined(value: Any) -> str:
+    """A Python value as it would be typed."""
+    if isinstance(value, datetime):
+        return value.date().isoformat()
+    if isinstance(value, Mapping):
+        return ",".join(f"{key}:{item}" for key, item in value.items())
     return ",".join(map(str, value)) if isinstance(value, list | tuple | range) else str(value)
 
 

@@ -25,6 +25,9 @@ class Statistic:
     margin_unit: float | None = None
     margin_cap: float | None = None
 
+    def reverses(self, name: str) -> bool:
+        return name in FEWER_IS_BETTER if self.lower_is_better is None else self.lower_is_better
+
     def __str__(self) -> str:
         even = len({share for _, share in self.shares}) == 1
         return ",".join(name if even else f"{name}:{share:.6g}" for name, share in self.shares)
@@ -82,8 +85,7 @@ def game_credits(games: Games, name: str, statistic: Statistic) -> tuple[Floats,
         home, away = games.stat(name)
         if (blank := np.isnan(home) | np.isnan(away)).any():
             home, away = np.where(blank, np.nan, home), np.where(blank, np.nan, away)
-    reverse = name in FEWER_IS_BETTER if statistic.lower_is_better is None else statistic.lower_is_better
-    return (away, home) if reverse else (home, away)
+    return (away, home) if statistic.reverses(name) else (home, away)
 
 
 def credits_of(games: Games, statistic: Statistic, signed: bool) -> tuple[Credits, Games]:
@@ -115,6 +117,7 @@ def credits_of(games: Games, statistic: Statistic, signed: bool) -> tuple[Credit
         games.hosted,
         games.time,
         str(statistic),
+        statistic.reverses(statistic.shares[0][0]),
         mixture=tuple(parts) if len(parts) > 1 else (),
     )
     usable = np.any([~np.isnan(home) for _, home, _ in parts], axis=0)

@@ -71,3 +71,11 @@ def test_notes_are_warnings_and_errors_are_typed():
         rankcli.rank(SAMPLE, "markov", dampng=0.9)
     with pytest.raises(rankcli.DataError, match="strict"):
         rankcli.rank(io.StringIO(wins("A>B", "C>D")), "colley", strict=True)
+
+
+def test_python_values_stand_for_typed_ones():
+    typed = rankcli.rank(SAMPLE, "keener", stat="points:3,yards:1", until="2026-10-04")
+    assert (
+        rankcli.rank(SAMPLE, "keener", stat={"points": 3, "yards": 1}, until=pd.Timestamp("2026-10-04")).rows
+        == typed.rows
+    )

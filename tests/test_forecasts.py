@@ -15,7 +15,7 @@ from rankcli.analysis.scoring import score
 from rankcli.methods import kalman
 from rankcli.numerics.curves import three_way
 
-from .support import DATED, HEADER, SAMPLE, as_csv, by_team, league, order, rank_text, wins
+from .support import DATED, HEADER, SAMPLE, as_csv, by_team, league, order, rank_text, wins, write
 
 
 def test_fixtures_are_forecast_in_order(answer):
@@ -221,3 +221,24 @@ def test_kalman_uses_further_statistics_only_as_told(answer):
         line.split(",")[:7] for line in SAMPLE.read_text().splitlines()[1:]
     )
     assert answer("kalman", SAMPLE, "--also", "none")["rows"] == answer("kalman", stdin=scores_only)["rows"]
+
+
+@pytest.mark.parametrize("method", ["colley", "bt", "massey", "elo", "kalman"])
+def test_a_prior_forecasts_teams_that_have_not_played(method, answer):
+    poll = write("poll.csv", "team,rank\nC,1\nA,2\nB,3\nD,4\n")
+    text = "date,t1,t2,s1,s2\n2024-01-06,A,B,2,1\n2024-01-13,B,A,1,1\n2024-01-20,D,C,,\n"
+    result = answer("predict", method, "--prior", poll, stdin=text)
+    assert result["rows"][0]["p_away"] > 1.5 * result["rows"][0]["p_home"]
+    assert not any("newcomer" in note for note in result["notes"])
+
+
+@pytest.mark.parametrize("method", ["massey", "poisson", "kalman"])
+def test_a_row_has_one_favourite(method, answer):
+    rows = answer("predict", method, SAMPLE, "--until-week", "3")["rows"]
+    assert all((row["margin"] > 0) == (row["p_home"] > row["p_away"]) for row in rows)
+
+
+def test_poisson_gives_each_side_its_own_figure_where_fewer_is_better(answer):
+    text = "home,away,hg,ag,home_fouls,away_fouls\n" + "Clean,Dirty,1,1,2,20\nDirty,Clean,1,1,20,2\n" * 2
+    row = answer("predict", "poisson", "--stat", "fouls", "--game", "Clean", "Dirty", stdin=text)["rows"][0]
+    assert row["home_score"] < 6 and row["away_score"] > 16

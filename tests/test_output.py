@@ -116,7 +116,7 @@ def test_names_stay_text_in_markdown(run):
     cells = [
         [(part.type, part.content) for part in token.children] for token in tokens if token.type == "inline"
     ]
-    assert cells[9::8] == [[("text", name)] for name in SHOWN]
+    assert cells[6:-1:5] == [[("text", name)] for name in SHOWN]
 
 
 def test_names_stay_text_in_latex(run):

@@ -171,3 +171,15 @@ def test_rating_uncertainty_widens_the_race(answer):
     calibrated = answer("simulate", "kalman", "--round-robin", "8", "--runs", "2000", stdin=text)
     fixed = answer("simulate", "kalman", "--round-robin", "8", "--runs", "2000", "--uncalibrated", stdin=text)
     assert min(by_team(calibrated, "p_first").values()) > min(by_team(fixed, "p_first").values())
+
+
+def test_a_visitors_one_win_takes_no_place(answer):
+    text = round_robin("ABCDEF", lambda a, b: (30, 20)) + "X,A,50,0\nA,B,,\n"
+    assert list(by_team(answer("standings", stdin=text), "rank").items())[-1] == ("X", None)
+    assert by_team(answer("simulate", "colley", "--runs", "50", stdin=text), "p_first")["X"] == 0
+
+
+def test_playoff_games_in_a_table_are_noted(answer):
+    text = "game_type," + HEADER + "REG,A,B,1,0\nREG,B,C,1,0\nSB,A,B,1,0\n"
+    assert "--where game_type=REG" in answer("standings", stdin=text)["notes"][0]
+    assert answer("standings", "--where", "game_type=REG", stdin=text)["notes"] == []

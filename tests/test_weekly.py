@@ -247,3 +247,22 @@ def test_paths_in_settings_are_beside_the_file_and_other_commands_keep_off_the_r
 def test_bad_settings(text, words, refusal):
     write("rank.toml", text)
     assert words in refusal("colley", stdin=wins("A>B"), code=2)
+
+
+def test_a_format_flag_does_not_overwrite_a_configured_page(run):
+    write("rank.toml", 'output = "ranking.html"')
+    page = write("ranking.html", "published")
+    assert run("colley", SAMPLE, "--format", "csv").out.startswith("rank,team")
+    assert page.read_text() == "published"
+
+
+def test_names_in_an_outside_previous_ranking_that_do_not_match_are_noted(answer):
+    assert (
+        "LSU"
+        in answer("colley", SAMPLE, "--previous", write("ap.csv", "rank,team\n1,LSU\n2,Oxbow\n"))["notes"][0]
+    )
+
+
+def test_one_game_leaves_both_ranks_open():
+    rows = rank_text(HEADER + "A,B,40,10\n", "colley", intervals=True).rows
+    assert [(row["rank_best"], row["rank_worst"]) for row in rows] == [(1, 2), (1, 2)]

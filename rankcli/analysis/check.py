@@ -72,6 +72,8 @@ def _findings(games: Games, played: Games) -> list[str]:
         *misspellings(games, thorough=True),
         *findings.overdue_fixtures(games),
         *findings.placeholder_scores(games),
+        *findings.stray_dates(games),
+        *findings.numbers_as_names(games),
     ]
     if len(forfeits := np.flatnonzero(played.forfeit)):
         notes.append(

@@ -9,20 +9,20 @@ from rankcli.analysis import findings
 from rankcli.analysis.places import arrange, listing_order, ranks_among
 from rankcli.analysis.ranking import standing_of
 from rankcli.analysis.rater import Rater
-from rankcli.analysis.records import summary
+from rankcli.analysis.records import games_used, summary
 from rankcli.errors import UsageError
 from rankcli.lazy import Floats, np
 from rankcli.model import Games
 from rankcli.read.rankings import read_ranking
 from rankcli.report import Report, rows_of
 from rankcli.settings import Settings
-from rankcli.text import count, listing, quoted
+from rankcli.text import quoted
 
 
 def compare(games: Games, raters: Mapping[str, Rater], settings: Settings) -> Report:
     standings = {label: standing_of(rater, settings) for label, rater in raters.items()}
     ranks = {label: standing.rank for label, standing in standings.items()}
-    merits = {label: standing.rating for label, standing in standings.items()}
+    places = dict(ranks)
     first = next(iter(standings.values()))
     notes = [note for rater in raters.values() for note in rater.games.notes] + findings.warnings(games)
     notes += [
@@ -43,18 +43,15 @@ def compare(games: Games, raters: Mapping[str, Rater], settings: Settings) -> Re
         ranks[label] = np.full(len(games.teams), np.nan)
         ranks[label][teams[teams >= 0]] = saved.ranks[teams >= 0]
         # A poll puts every team that it lists above every team that it does not.
-        merits[label] = -np.nan_to_num(ranks[label], nan=np.nan_to_num(saved.ranks).max() + 1)
-        if unknown := [name for name, team in zip(saved.teams, teams, strict=True) if team < 0]:
-            notes.append(
-                f"{count(len(unknown), 'team')} in {saved.name} did not match these games: "
-                f"{listing(unknown)}. Add aliases with --teams."
-            )
-    ranks["consensus"], merits["consensus"] = consensus, -consensus
+        places[label] = np.where(placed, np.nan_to_num(ranks[label], nan=np.inf), np.nan)
+        notes += saved.unmatched(teams)
+    ranks["consensus"] = places["consensus"] = consensus
 
     columns: dict[str, Any] = {"team": games.teams, **ranks}
     listed = np.any([standing.listed for standing in standings.values()], axis=0)
     rows = arrange(listing_order(games.teams, listed, consensus), consensus, columns, settings, ranks)
     used = next(iter(raters.values())).games
+    judged = {label: _backwards(values, used) for label, values in places.items()}
     return Report(
         "comparison",
         "Ranks compared",
@@ -65,7 +62,8 @@ def compare(games: Games, raters: Mapping[str, Rater], settings: Settings) -> Re
             "correlations": {
                 label: {other: _spearman(ranks[label], ranks[other]) for other in ranks} for label in ranks
             },
-            "backwards": {label: _backwards(values, used) for label, values in merits.items()},
+            "backwards": {label: share for label, (share, _) in judged.items()},
+            "judged": {label: number for label, (_, number) in judged.items()},
         },
     )
 
@@ -84,9 +82,11 @@ def _spearman(one: Floats, other: Floats) -> float | None:
     )
 
 
-def _backwards(merit: Floats, games: Games) -> float | None:
-    """The share of decided games, between teams that it tells apart, that the lower-ranked team won."""
-    place = ranks_among(merit, ~np.isnan(merit))
-    lead = np.sign(place[games.away] - place[games.home]) * (games.result - 0.5)
-    judged = np.abs(lead) > 0
-    return float(np.average(lead[judged] < 0, weights=games.weight[judged])) if judged.any() else None
+def _backwards(place: Floats, games: Games) -> tuple[float | None, float]:
+    """The share of upsets among decided games between teams that it tells apart, and how many those are."""
+    home, away = place[games.home], place[games.away]
+    lead = (1.0 * (home < away) - (home > away)) * (games.result - 0.5)
+    judged = games.take(lead != 0)
+    return (float(games.weight @ (lead < 0)) / games_used(judged) if len(judged) else None), games_used(
+        judged
+    )

@@ -56,7 +56,7 @@ class Dice:
         home, away = (np.log(chance / (1 - chance)) for chance in chances)
         width = np.where(made.columns["p_draw"] > 0, -(home + away) / 2, 0)
         # A sequential method has no weights to show that old games have faded, so the last year stands in.
-        known = np.append(made.fit.credits.last_year().games, 0)[made.numbers]
+        known = np.append(made.fit.credits.last_year().experience, 0)[made.numbers]
         team_sd = np.sqrt(1 / (_FIELD_SD**-2 + _INFORMATION_PER_GAME * known) + _FORM_SD**2)
         return cls(fixtures, (home - away) / 2, width, team_sd * uncertain, past)
 

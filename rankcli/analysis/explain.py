@@ -68,7 +68,7 @@ def explain(games: Games, rater: Rater, settings: Settings) -> Report:
         f"rating {standing.rating[team]:.5g}, record {record}",
         [
             *remarks,
-            "Expected is the share of the win that today's ratings imply. "
+            "Margin and expected are the lead and the share of the win that today's ratings imply. "
             f"Impact is how far the game moved the rating, {how}.",
         ],
         [*used.notes, *findings.warnings(games), *standing.fit.ratings.notes],

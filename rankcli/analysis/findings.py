@@ -13,6 +13,7 @@ from rankcli.numerics.keys import identify, occurrence
 from rankcli.text import listing
 
 _MOST_LISTED = 200
+_STRAY_DAYS, _FEWEST_FOR_A_STRAY = 300, 6
 
 
 def warnings(games: Games) -> list[str]:
@@ -22,6 +23,8 @@ def warnings(games: Games) -> list[str]:
         (list(overdue_fixtures(games)), "fixtures without a result"),
         (list(duplicates(games) if games.dated else ()), "repeats"),
         (list(placeholder_scores(games)), "such games"),
+        (list(stray_dates(games)), "such dates"),
+        (list(numbers_as_names(games)), "such names"),
         (list(misspellings(games, thorough=False)), "such names"),
     ):
         notes += [first + f" rank check lists the other {kind}." * (len(found) > 1) for first in found[:1]]
@@ -68,18 +71,40 @@ def duplicates(games: Games) -> Iterator[str]:
 
 
 def placeholder_scores(games: Games) -> Iterator[str]:
-    """0-0 in a sport where that does not happen."""
+    """-1 for both sides, or 0-0 in a sport where that does not happen."""
     if "points" not in games.source.stats:
         return
     home, away = games.stat("points")
-    blank = np.flatnonzero((home == 0) & (away == 0))
-    low = ((home > 0) & (home + away < 10)).sum() if len(blank) else 0
-    if len(blank) > low and np.nanmax(home + away) >= 30:
-        for game in blank[:_MOST_LISTED]:
-            yield (
-                f"{games.describe(game)} is 0-0 and counts as a tie. "
-                "If it was not played, leave the scores blank."
-            )
+    level = np.flatnonzero((home == away) & (home <= 0))
+    if not len(level):
+        return
+    suspect = np.nanmax(home + away) >= 30 and len(level) > ((home > 0) & (home + away < 10)).sum()
+    for game in level[suspect | (home[level] < 0)][:_MOST_LISTED]:
+        yield (
+            f"{games.describe(game)} has {home[game]:g} for both scores and counts as a tie. "
+            "If it was not played, leave them blank."
+        )
+
+
+def stray_dates(games: Games) -> Iterator[str]:
+    """A first or last result that is about a year or more from all the others, as a mistyped year is."""
+    if not games.dated or games.time is None or games.date_doubt or len(games) < _FEWEST_FOR_A_STRAY:
+        return
+    played = np.flatnonzero(games.played)
+    for game, neighbour in ((played[0], played[1]), (played[-1], played[-2])) if len(played) > 2 else ():
+        others = games.time[played[-2]] - games.time[played[1]]
+        if (gap := abs(games.time[game] - games.time[neighbour])) > max(_STRAY_DAYS, others / 5):
+            yield f"{games.describe(game)} is dated {gap:,.0f} days from any other result. Check its year."
+
+
+def numbers_as_names(games: Games) -> Iterator[str]:
+    """A small number among teams that have names usually comes from a table under the games."""
+    numbers = [team for team, name in enumerate(games.teams) if len(name) < 3 and name.isdecimal()]
+    if numbers and 2 * sum(map(str.isdecimal, games.teams)) < len(games.teams):
+        for game in np.flatnonzero(np.isin(games.home, numbers) | np.isin(games.away, numbers))[
+            :_MOST_LISTED
+        ]:
+            yield f"{games.describe(game)} has a number for a team's name. If it is not a game, remove it."
 
 
 def describe_groups(graph: Graph, teams: Sequence[str]) -> tuple[Ints, list[str]]:

@@ -72,25 +72,24 @@ class Forecaster:
         time = None if games.time is None else games.time[rows]
         matchups = Matchups(number[games.home[rows]], number[games.away[rows]], games.hosted[rows], time)
         outlook = fit.ratings.outlook(matchups) if fit.ratings.outlook else Outlook()
-        trust = fit.credits.games / (fit.credits.games + _TRUST)
+        trust = fit.credits.experience / (fit.credits.experience + _TRUST)
         if outlook.signals is None:
             signals, newness = matchups.gaps(0.6 * trust * self._standard_scores(fit))[:, None], 1 - trust
         else:
             signals, newness = outlook.signals, 0 * trust
-        size, on_points = (
-            len(signals),
-            self.credits.stat == "points" and not self.rater.settings["lower_is_better"],
-        )
+        size, on_points = len(signals), self.credits.stat == "points" and not self.credits.reversed
         return View(
             np.column_stack([signals, matchups.gaps(newness, 1.0), matchups.hosted]),
             np.full((size, 3), np.nan) if outlook.chances is None else outlook.chances,
             outlook.margin if outlook.margin is not None and on_points else np.full(size, np.nan),
-            np.full((size, 2), np.nan) if outlook.scores is None else outlook.scores,
+            np.full((size, 2), np.nan)
+            if outlook.scores is None
+            else outlook.scores[:, :: -1 if self.credits.reversed else 1],
         )
 
     def _standard_scores(self, fit: Fit) -> Floats:
         """Ratings in standard deviations, so that one link serves whatever their scale is this week."""
-        values, games = fit.ratings.values, fit.credits.games
+        values, games = fit.ratings.values, fit.credits.experience
         if self.rater.method.ratio_scale and (values > 0).all():
             values = np.log(values)
         centred = values - np.average(values, weights=games)
@@ -165,14 +164,16 @@ class Forecaster:
 
 def forecast_columns(view: View, link: Link | None) -> dict[str, Floats]:
     """Probabilities, margin and any scores. Without a link, the method's textbook figures."""
-    chances = view.chances if link is None else link.chances(view.features)
-    margin = (
-        view.margin
-        if link is None
-        else np.where(np.isnan(view.margin), link.margins(view.features), view.margin)
-    )
+    chances, margin, scores = view.chances, view.margin, view.scores
+    if link:
+        chances, margin = link.chances(view.features), link.margins(view.features)
+        if not np.isnan(scores).all() and not np.isnan(view.margin).all():
+            # The method's total, shared out by the calibrated margin, so that a row has one favourite.
+            total = scores.sum(axis=1)
+            margin = np.clip(margin, -0.98 * total, 0.98 * total)
+            scores = np.column_stack([total + margin, total - margin]) / 2
     return {
         **dict(zip(("p_home", "p_draw", "p_away"), chances.T, strict=True)),
         "margin": margin,
-        **dict(zip(("home_score", "away_score"), view.scores.T, strict=True)),
+        **dict(zip(("home_score", "away_score"), scores.T, strict=True)),
     }

@@ -46,7 +46,8 @@ def intervals(
     ranked = ranked[fit.teams]
     best, worst = np.full((2, len(values)), np.nan)
     if ranked.any():
-        places = np.array([ranks_among(draw, ranked)[ranked] for draw in draws], np.int32)
+        # Ties within a draw are broken at random, or no tied team could be worse than their shared rank.
+        places = np.argsort(np.lexsort((random.random((len(draws), ranked.sum())), -draws[:, ranked]))) + 1
         best[ranked], worst[ranked] = np.quantile(places, _TAILS, axis=0, method="nearest")
     rank = ranks_among(values, ranked)
     bounds = {

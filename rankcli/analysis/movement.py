@@ -54,10 +54,11 @@ def earlier_ranking(
         for name, team, rank in zip(saved.teams, teams, saved.ranks.tolist(), strict=True)
         if team < 0
     }
-    other = saved.about.get("method", rater.method.name)
-    return Earlier(ranks, gone), [
-        f"{saved.name} is a {other} ranking, so some of the change is the method's."
-    ] * (other != rater.method.name)
+    notes = []
+    if (other := saved.about.get("method", rater.method.name)) != rater.method.name:
+        notes.append(f"{saved.name} is a {other} ranking, so some of the change is the method's.")
+    # In a ranking of ours, a name that is gone has left the games. In any other, it may be spelt another way.
+    return Earlier(ranks, gone), notes + ([] if "sos" in saved.headers else saved.unmatched(teams))
 
 
 def movement(
@@ -72,7 +73,7 @@ def movement(
     }
     left |= {name: rank for name, rank in before.gone.items() if rank <= limit}
     dropped = sorted(left, key=lambda name: (left[name], name))
-    remarks = [f"New: {listing(new, most=12)}."] * bool(new)
+    remarks = [f"New to the list: {listing(new, most=12)}."] * bool(new)
     remarks += [
         f"Dropped out: {listing((f'{name} (was {left[name]:.0f})' for name in dropped), most=12)}."
     ] * bool(dropped)

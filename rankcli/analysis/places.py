@@ -19,6 +19,11 @@ def thin_records(games: Floats, min_games: int | None) -> Bools:
     return ((games < typical / 4) & (games < 10)) | (games < 0.02 * typical)
 
 
+def provisional_remark(number: int) -> list[str]:
+    remark = f"Provisional, with too few games for a rank: the last {number:,}. --min-games 0 ranks everyone."
+    return [remark] if number else []
+
+
 def shared_ranks(values: Floats) -> Ints:
     """1, 2, 2, 4 from the highest down. Values that differ only by rounding noise are equal."""
     if not len(values):

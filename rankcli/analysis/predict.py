@@ -55,12 +55,10 @@ def forecast(games: Games, rater: Rater, matchups: Games | Matchups, uncalibrate
             f"A newcomer's rating was used for {count(len(newcomers), 'team')} with no recent games: "
             f"{listing(newcomers)}."
         )
-    groups = np.append(fit.credits.graph.groups, -1)[numbers]
-    if (
-        (groups[matchups.home] != groups[matchups.away])
-        & (groups[matchups.home] >= 0)
-        & (groups[matchups.away] >= 0)
-    ).any():
+    home, away = (
+        np.append(fit.credits.graph.groups, -1)[numbers[side]] for side in (matchups.home, matchups.away)
+    )
+    if not fit.credits.prior and ((home != away) & (np.minimum(home, away) >= 0)).any():
         notes += findings.describe_groups(fit.credits.graph, fit.credits.teams)[1]
     return Forecast(forecast_columns(forecaster.view(fit, matchups), link), fit, numbers, notes, about)
 
@@ -84,7 +82,7 @@ def predict(games: Games, rater: Rater, settings: Settings) -> Report:
         f"{rater.method.name} forecast on {rater.credits.stat}",
         forecast_table(games, matchups, dates, made.columns),
         "from " + summary(rater.games, len(made.fit.teams)),
-        _venue_remarks(games, matchups),
+        _venue_remarks(games, matchups) + _unit_remarks(rater.credits.stat, made.columns),
         made.notes,
         made.about,
     )
@@ -116,3 +114,9 @@ def _venue_remarks(games: Games, matchups: Games | Matchups) -> list[str]:
         return ["The file does not say who was at home, so there is no home edge."]
     neutral = int((~matchups.hosted).sum())
     return [f"On neutral ground, with no home edge: {count(neutral, 'game')}."] * bool(neutral)
+
+
+def _unit_remarks(stat: str, columns: dict[str, Floats]) -> list[str]:
+    if stat == "points" or np.isnan(columns["home_score"]).all():
+        return []
+    return [f"The score is in {stat}, and any margin is in points."]

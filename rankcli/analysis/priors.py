@@ -11,7 +11,6 @@ from rankcli.lazy import Floats, np
 from rankcli.model import Games, Prior
 from rankcli.read.rankings import SavedRanking, read_ranking
 from rankcli.registry import Method, installed
-from rankcli.text import count, listing
 
 # Ratings whose spread is within this factor of the method's usual one are taken to be on its scale.
 _SPREAD_FACTOR = 8
@@ -30,17 +29,14 @@ def prior_for(
     else:
         if np.isnan(saved.ranks).all():
             raise DataError(f"{saved.name}, given to --prior, ranks no team. Fill in its ranks or ratings.")
-        scores, values[:] = _normal_scores(saved.ranks, int((credits.games > 0).sum()))
+        scores, values[:] = _normal_scores(saved.ranks, int(games.taking_part().sum()))
         values[teams[teams >= 0]] = scores[teams >= 0]
         if not np.isnan(saved.ratings).all():
             notes.append(
                 f"The ratings in {saved.name} are not on this {method.name} scale, so only their order was "
                 "used."
             )
-    if unknown := [name for name, team in zip(saved.teams, teams.tolist(), strict=True) if team < 0]:
-        notes.append(
-            f"{count(len(unknown), 'team')} in {saved.name} did not match these games: {listing(unknown)}."
-        )
+    notes += saved.unmatched(teams)
     return Prior(values, settings.get("prior_weight", 0.0), rated), notes
 
 

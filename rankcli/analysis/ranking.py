@@ -10,7 +10,14 @@ from rankcli.analysis import findings
 from rankcli.analysis.choose import listed_teams, require_some
 from rankcli.analysis.intervals import intervals
 from rankcli.analysis.movement import earlier_ranking, movement
-from rankcli.analysis.places import arrange, listing_order, ranks_among, shared_ranks, thin_records
+from rankcli.analysis.places import (
+    arrange,
+    listing_order,
+    provisional_remark,
+    ranks_among,
+    shared_ranks,
+    thin_records,
+)
 from rankcli.analysis.rater import Fit, Rater
 from rankcli.analysis.records import games_used, records, summary
 from rankcli.errors import PluginError
@@ -88,7 +95,7 @@ def ranking(games: Games, rater: Rater, settings: Mapping[str, Any]) -> Report:
     rows = arrange(
         order, standing.rank, columns, settings, {*_LOWER_IS_BETTER, *rater.method.lower_is_better}
     )
-    remarks = _provisional_remark(int((~ranked[rows]).sum()))
+    remarks = provisional_remark(int((~ranked[rows]).sum()))
     if before is not None:
         moved, moved_remarks = movement(before, games.teams, standing.rank, rows, settings["top"])
         about, remarks = about | moved, moved_remarks + remarks
@@ -119,15 +126,10 @@ def describe(rater: Rater, fit: Fit) -> dict[str, Any]:
 
 
 def _fitted_summary(fitted: Mapping[str, Any]) -> str:
-    parts = [f"home edge {fitted['home_edge']:.3g}"] if fitted.get("home_edge") else []
+    parts = [f"home edge {fitted['home_edge']:.3g}"] if abs(fitted.get("home_edge", 0)) > 1e-9 else []
     parts += [f"half-life {count(round(fitted['half_life']), 'day')}"] if "half_life" in fitted else []
     parts += [f"also learning from {listing(fitted['also'])}"] if fitted.get("also") else []
     return "".join(f", {part}" for part in parts)
-
-
-def _provisional_remark(number: int) -> list[str]:
-    remark = f"Provisional, with too few games for a rank: the last {number:,}. --min-games 0 ranks everyone."
-    return [remark] if number else []
 
 
 def _unrated(games: Games, standing: Standing) -> list[str]:

@@ -53,7 +53,7 @@ class Rater:
     half_life: float | None
 
     def fit(self, credits: Credits | None = None, resume: Any = None, horizon: float | None = None) -> Fit:
-        """Rate all the games, or some of them. Games more than `horizon` half-lives old are left out."""
+        """Rate all the games, or some of them. A forecast leaves out those over `horizon` half-lives old."""
         credits = self.credits if credits is None else credits
         half_life = automatic_half_life(credits) if self.half_life is None else self.half_life
         if half_life and credits.time is not None:
@@ -64,7 +64,10 @@ class Rater:
             assert credits.time is not None
             fading = np.maximum(0.5 ** ((credits.time.max() - credits.time) / half_life), _LEAST_WEIGHT)
             credits = replace(credits, weight=credits.weight * fading)
-        credits, teams = credits.compact()
+        # In a forecast, a prior speaks for the teams that have not played yet.
+        credits, teams = (
+            (credits, np.arange(credits.size)) if horizon and credits.prior else credits.compact()
+        )
         return Fit(
             self._run(credits, {"resume": resume} if self.method.sequential else {}),
             credits,
@@ -132,7 +135,7 @@ def make_rater(method: Method, settings: Settings, games: Games, forecasting: bo
     if method.evidence:
         credits = replace(credits, evidence=_evidence(rated, statistic, options["also"]))
     if settings.get("prior") is not None:
-        prior, notes = prior_for(method, options, settings, rated, credits)
+        prior, notes = prior_for(method, options, settings, games, credits)
         credits, rated = replace(credits, prior=prior), rated.noting(*notes)
     return Rater(method, options, settings, rated, credits, half_life)
 

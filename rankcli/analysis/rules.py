@@ -9,13 +9,16 @@ from typing import Any
 
 from rankcli.analysis.choose import team_fact
 from rankcli.analysis.periods import last_season
+from rankcli.analysis.places import thin_records
 from rankcli.analysis.tiebreak import TIEBREAKS, Season
 from rankcli.errors import DataError, UsageError
-from rankcli.lazy import Floats, Ints, np
+from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model import Games, Labels
+from rankcli.numerics.graph import Graph
 from rankcli.text import fold, listing, quoted, squash, suggestion
 
 _PERCENTAGE = (1.0, 0.5, 0.0)
+_PHASE_HEADERS = frozenset({"gametype", "seasontype", "playoff", "playoffs", "scheduleplayoff"})
 _PRESETS = {"nfl": "head-to-head,division,common-games,conference,sos,difference", "none": ""}
 _OTHER_NAMES = {
     "h2h": "head-to-head",
@@ -74,6 +77,23 @@ def current_season(games: Games, settings: Mapping[str, Any]) -> Games:
     return games.take(current).noting(
         f"Only the last season, {name}, is in the table. --season chooses another."
     )
+
+
+def contenders(season: Games, min_games: int | None) -> Bools:
+    """The teams with enough games, played or to come, for a place. A visitor's 1-0 must not top the table."""
+    scheduled = Graph(len(season.teams), season.home, season.away).total(season.weight, season.weight)
+    return (scheduled > 0) & ~thin_records(scheduled, min_games)
+
+
+def playoff_notes(season: Games) -> list[str]:
+    for header in season.source.columns:
+        if squash(header) in _PHASE_HEADERS and len((phases := season.column(header).in_use()).values) > 1:
+            regular = phases.values[int(np.argmax(np.bincount(phases.codes)))]
+            return [
+                "The table counts every kind of game. "
+                f"For the regular season alone, add --where {header}={regular}"
+            ]
+    return []
 
 
 def read_rules(games: Games, settings: Mapping[str, Any]) -> Rules:

@@ -9,10 +9,10 @@ from rankcli.analysis.choose import listed_teams, require_some
 from rankcli.analysis.dice import Dice, PastScores
 from rankcli.analysis.fixtures import remaining_fixtures
 from rankcli.analysis.periods import last_season
-from rankcli.analysis.places import arrange, listing_order, shared_ranks
+from rankcli.analysis.places import arrange, listing_order, provisional_remark, ranks_among
 from rankcli.analysis.predict import forecast
 from rankcli.analysis.rater import Rater
-from rankcli.analysis.rules import Rules, read_rules
+from rankcli.analysis.rules import Rules, contenders, playoff_notes, read_rules
 from rankcli.analysis.standings import table_scores
 from rankcli.analysis.tiebreak import Season, table_places
 from rankcli.errors import DataError
@@ -29,8 +29,9 @@ _MOST_PLACES_DRAWN = 100
 
 def simulate(games: Games, rater: Rater, settings: Settings) -> Report:
     season = games.take(last_season(games)[0])
-    rules, present = read_rules(games, settings), season.taking_part()
     played, fixtures = season.take(season.played), remaining_fixtures(season, settings["round_robin"])
+    rules = read_rules(games, settings)
+    present = season.taking_part() if settings["round_robin"] else contenders(season, settings["min_games"])
     for flag in ("qualify", "relegate"):
         if (settings[flag] or 0) >= present.sum():
             raise DataError(
@@ -41,9 +42,9 @@ def simulate(games: Games, rater: Rater, settings: Settings) -> Report:
     past = PastScores.of(games) if {"difference", "scored"} & set(rules.tiebreaks) else None
     means, finishes = _play(played, Dice.of(fixtures, made, not uncalibrated, past), rules, present, settings)
 
-    listed = listed_teams(games, settings["only"]) & present
+    listed = listed_teams(games, settings["only"]) & season.taking_part()
     require_some(listed)
-    columns, places = {"team": games.teams, **means}, shared_ranks(means["expected_points"]) * 1.0
+    columns, places = {"team": games.teams, **means}, ranks_among(means["expected_points"], present)
     rows = arrange(listing_order(games.teams, listed, places), places, columns, settings, {"p_relegated"})
     runs, left = settings["runs"], len(fixtures.home)
     return Report(
@@ -51,8 +52,8 @@ def simulate(games: Games, rater: Rater, settings: Settings) -> Report:
         f"{rater.method.name} simulation on {rater.credits.stat}",
         rows_of(columns, rows),
         f"{count(runs, 'run')} of {count(left, 'fixture')}, after {count(len(played), 'game')} of the season",
-        _remarks(rules, settings["qualify"]),
-        made.notes,
+        _remarks(rules, settings["qualify"]) + provisional_remark(int((~present[rows]).sum())),
+        made.notes + playoff_notes(season),
         made.about | {"runs": runs, "seed": settings["seed"], "fixtures": left, "rules": rules.describe()},
         {"finishes": finishes[rows]},
     )
@@ -91,7 +92,7 @@ def _play(
         outcomes = {
             "expected_wins": season.total(np.concatenate([result == 1, result == 0], axis=1)),
             "expected_points": season.points,
-            "p_first": places == 0,
+            "p_first": present & (places == 0),
             **_prizes(season, rules, places, present, coin, settings),
         }
         totals = {name: totals.get(name, 0) + values.sum(axis=0) for name, values in outcomes.items()}

@@ -12,8 +12,8 @@ from rankcli.lazy import np
 from rankcli.model import Games
 from rankcli.text import count, quoted, squash
 
-# Tags and colour codes that came along when a name was pasted.
-_MARKUP = re.compile(r"</?\w+>|\x1b\[[\d;]*m")
+# A leading The, and tags or colour codes that came along when a name was pasted.
+_MARKUP = re.compile(r"^[Tt]he |</?\w+>|\x1b\[[\d;]*m")
 _FILLER_WORDS = frozenset({"fc", "afc", "sc", "cf", "the"})
 _SHORTEST_NAME = 5
 _MOST_PAIRS, _MOST_ALIKE = 1000, 200

@@ -6,9 +6,9 @@ from typing import Any
 
 from rankcli.analysis import findings
 from rankcli.analysis.choose import listed_teams, require_some
-from rankcli.analysis.places import arrange, listing_order
+from rankcli.analysis.places import arrange, listing_order, provisional_remark
 from rankcli.analysis.records import games_used, records, summary
-from rankcli.analysis.rules import current_season, read_rules
+from rankcli.analysis.rules import contenders, current_season, playoff_notes, read_rules
 from rankcli.analysis.tiebreak import table_places
 from rankcli.errors import DataError
 from rankcli.lazy import Floats, np
@@ -34,7 +34,9 @@ def standings(games: Games, settings: Settings) -> Report:
     listed = listed_teams(games, settings["only"]) & games.taking_part()
     require_some(listed)
     season = rules.season(played, played.result[None], [side[None] for side in scores])
-    rank = 1.0 + table_places(season, rules.tiebreaks, 1 * ~listed)[0]
+    ranked = listed & contenders(games, settings["min_games"])
+    places = table_places(season, rules.tiebreaks, 1 * ~ranked)[0]
+    rank = np.where(ranked, 1.0 + places, np.nan)
     nothing = np.full(len(games.teams), np.nan)
     columns: dict[str, Any] = {
         "rank": rank,
@@ -48,7 +50,7 @@ def standings(games: Games, settings: Settings) -> Report:
     if rules.by_percentage:
         columns["pct"] = season.record[0]
     rows = arrange(
-        listing_order(games.teams, listed, rank), rank, columns, settings, {"rank", "losses", "allowed"}
+        listing_order(games.teams, listed, places), rank, columns, settings, {"rank", "losses", "allowed"}
     )
     docked = [
         f"{games.teams[team]} {count(rules.deductions[team], 'point')}"
@@ -60,7 +62,11 @@ def standings(games: Games, settings: Settings) -> Report:
         "Standings",
         rows_of(columns, rows, whole=set(columns) - {"pct"}),
         summary(played, int(games.taking_part().sum())),
-        [f"Ordered by {rules}.", *[f"Deducted: {listing(docked, most=12)}."] * bool(docked)],
-        [*games.notes, *findings.warnings(games)],
+        [
+            f"Ordered by {rules}.",
+            *[f"Deducted: {listing(docked, most=12)}."] * bool(docked),
+            *provisional_remark(int((~ranked[rows]).sum())),
+        ],
+        [*games.notes, *playoff_notes(games), *findings.warnings(games)],
         {"options": rules.describe(), "games": games_used(played)},
     )

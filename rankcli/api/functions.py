@@ -16,7 +16,7 @@ from typing import IO, TYPE_CHECKING, Any, TypeAlias
 from rankcli.api.jobs import run
 from rankcli.api.result import Result
 from rankcli.catalog import RANKING
-from rankcli.errors import RankWarning
+from rankcli.errors import RankWarning, UsageError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,6 +26,8 @@ Source: TypeAlias = "OneSource | Sequence[OneSource]"
 
 
 def _run(command: str, method: str | None, source: Any, options: dict[str, Any]) -> Result:
+    if not isinstance(method, str | None):
+        raise UsageError("The games come first and then the method's name, as in rank(games, 'massey').")
     config = options.pop("config", None)
     sources = list(source) if isinstance(source, list | tuple) else [source]
     outcome = run(command, method, sources, options, config and Path(config))

@@ -15,7 +15,7 @@ from rankcli.analysis.rater import Rater, make_rater
 from rankcli.api.result import Result
 from rankcli.api.specs import resolve_specs
 from rankcli.catalog import RANKING, READING, method_options
-from rankcli.errors import DataError, PluginError, UsageError
+from rankcli.errors import PluginError, StrictError, UsageError
 from rankcli.model import Games
 from rankcli.progress import stage
 from rankcli.read.config import read_config
@@ -23,7 +23,6 @@ from rankcli.read.files import read_files
 from rankcli.registry import Method
 from rankcli.report import Report
 from rankcli.settings import Saved, Settings, resolve
-from rankcli.text import count
 from rankcli.write.files import replace_files
 from rankcli.write.formats import format_for, render, require_format
 
@@ -50,6 +49,14 @@ def run(
     method = None if method_name is None else registry.get(method_name)
     settings = resolve(command, method, options, read_config(config) if config else Saved())
     paths = {name: settings[name] for name in _WRITTEN if str(settings.get(name) or "-") != "-"}
+    # A format flag that the settings file's output cannot hold asks for standard output.
+    if (
+        "output" in paths
+        and "format" in settings.given
+        and "output" not in settings.given
+        and format_for(paths["output"]) != settings["format"]
+    ):
+        del paths["output"]
     formats = _formats(settings, paths)
     _protect_inputs(paths, [*sources, settings.get("teams"), config])
     result = _answer(command, method, sources, settings)
@@ -69,11 +76,7 @@ def run(
         contents[paths["plot"]], notes = render_picture(result, formats["plot"])
         result = replace(result, notes=[*result.notes, *notes])
     if settings["strict"] and result.notes:
-        raise DataError(
-            f"Nothing was written, because of --strict and {count(len(result.notes), 'note')}.",
-            result.notes,
-            is_summary=True,
-        )
+        raise StrictError(result.notes)
     if "predictions" in paths:
         contents[paths["predictions"]] = render(result.predictions, formats["predictions"]).encode()
     if "output" in paths:

@@ -12,7 +12,7 @@ import click
 from rankcli.cli.commands import root
 from rankcli.cli.process import prepare
 from rankcli.cli.streams import tell, write_out
-from rankcli.errors import DataError, RankError, UsageError
+from rankcli.errors import RankError, StrictError, UsageError
 
 _INTERRUPTED = 130
 
@@ -33,7 +33,7 @@ def run(arguments: Sequence[str]) -> int:
         error.show()
         return error.exit_code
     except RankError as error:
-        for note in error.problems if isinstance(error, DataError) and error.is_summary else ():
+        for note in error.problems[1:] if isinstance(error, StrictError) else ():
             tell("note", note)
         tell("error", str(error))
         return 2 if isinstance(error, UsageError) else 1

@@ -58,7 +58,7 @@ def bt(
         drawn += credits.prior.weight
     won, lost = wins.row_sums(), wins.T.row_sums()
     if not drawn and (unbounded := _unbounded_teams(credits, wins, int(np.argmax(np.minimum(won, lost))))):
-        cause = f"No chain of wins leads both ways between {listing(unbounded)} and the other teams"
+        cause = f"Wins do not lead both ways between every two teams (see {listing(unbounded)})"
         if prior_games == 0:
             raise DataError(f"{cause}, so bt has no finite ratings. Give --prior-games a value above 0.")
         drawn = 1.0

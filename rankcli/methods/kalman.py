@@ -109,6 +109,8 @@ def kalman(credits: Credits, *, also: str, resume: _State | None = None) -> Rati
     fresh = credits.take(slice(resume.games, None))
     run(belief, dynamics, _observe(fresh, tuning, tuning.point[None], full), _prior(credits, tuning))
 
+    if credits.prior:
+        belief.admit(dynamics, np.flatnonzero(np.isnan(belief.last_played)), _prior(credits, tuning))
     points = tuning.unit * tuning.stretch
     active = belief.last_played >= belief.season_opened
     strength = belief.mean[0, EFFECTS:]

@@ -14,6 +14,7 @@ from rankcli.read.layout import Layout
 from rankcli.read.probe import Columns, Probe
 from rankcli.read.sheet import Sheet
 from rankcli.read.sides import role_names
+from rankcli.text import fold
 
 _MOST_COLUMNS = 60
 
@@ -42,8 +43,16 @@ def _is_name(cell: str) -> bool:
 
 
 def _score_flags(sheet: Sheet, family: str, teams: Sequence[int], by_number: bool = False) -> str:
-    """The two numeric columns nearest after the teams, or else a score in one cell."""
-    figures = [at for at in _columns_of(sheet, _is_figure) if at not in teams]
+    """A winner column, the two numeric columns nearest after the teams, or else a score in one cell."""
+    if winners := [
+        at for at, header in enumerate(sheet.headers) if "winner" in fold(header) and at not in teams
+    ]:
+        return _flags(sheet, ["winner"], winners, by_number)
+    figures = [
+        at
+        for at in _columns_of(sheet, _is_figure)
+        if at not in teams and not fold(sheet.headers[at]).endswith("id")
+    ]
     nearest = sorted(figures, key=lambda at: (at < min(teams), min(abs(at - team) for team in teams)))[:2]
     if len(nearest) < 2:
         return _flags(sheet, ["score"], _columns_of(sheet, cells.split_score), by_number)
@@ -59,6 +68,8 @@ def _any_flags(roles: Sequence[str]) -> str:
 def unknown_teams(sheet: Sheet) -> DataError:
     if sheet.headers and re.match(r"<(!doctype|html|\?xml)", sheet.headers[0], re.IGNORECASE):
         return DataError(f"{sheet.name} is a web page, not a table of games. Check the download.")
+    if sheet.length > 2 and len(set(sheet.headers[1:]) & set(sheet.column(0).values) - {""}) > 2:
+        return DataError(f"{sheet.name} is a grid of teams against teams. rank needs a row for each game.")
     flags = _any_flags([*role_names("home"), *role_names("home", "points")])
     if len(names := {at: set(sheet.column(at).values) for at in _columns_of(sheet, _is_name)}) > 1:
         # The two sides are the columns that share the most values.

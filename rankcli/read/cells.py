@@ -95,6 +95,15 @@ def split_score(cell: str) -> tuple[str, str] | None:
     return first, second
 
 
+def sets_won(cell: str) -> tuple[str, str] | None:
+    """`4-6, 6-3, 7-6(5)` as 2 and 1."""
+    sets = [split_score(part) for part in re.split(r"(?<=[\d)])[,; ]+(?=\d)", cell)]
+    leads = [float(games[0]) - float(games[1]) for games in sets if games]
+    if len(sets) < 2 or len(leads) < len(sets):
+        return None
+    return str(sum(lead > 0 for lead in leads)), str(sum(lead < 0 for lead in leads))
+
+
 def is_unplayed(cell: str) -> bool:
     return bool(_UNPLAYED.fullmatch(fold(cell)))
 

@@ -7,6 +7,7 @@ import io
 import os
 import re
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import IO, Any
 
@@ -23,31 +24,31 @@ _BLANK = re.compile(rb"(\xef\xbb\xbf)?\s*\Z")
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
 
 
-def open_sheet(
+def open_sheets(
     source: Any,
     find_header: HeaderFinder,
     delimiter: str | None = None,
     encoding: str | None = None,
-    tab: str | None = None,
-) -> Sheet:
-    """`source` is a path, `-` for standard input, an open file or a DataFrame."""
+    tabs: Sequence[str] = (),
+) -> list[Sheet]:
+    """`source` is a path, `-` for standard input, an open file or a DataFrame. Only `tabs` give several."""
     if hasattr(source, "iloc"):
-        return read_frame(source)
+        return [read_frame(source)]
     name, data = _load(source)
     if data.startswith(b"PK\x03\x04"):
-        return read_workbook(name, data, tab, find_header)
-    if tab is not None:
+        return read_workbook(name, data, tabs, find_header)
+    if tabs:
         raise UsageError(f"--sheet applies to .xlsx workbooks, and {name} is not one.")
     if data.startswith(b"PAR1"):
-        return read_parquet(name, data)
+        return [read_parquet(name, data)]
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise DataError(f"{name} is an old .xls workbook, or has a password. Save it as .xlsx or CSV.")
     data = _as_utf8(name, data, encoding)
     if _BLANK.match(data):
         raise DataError(f"{name} is empty.")
     if _JSON.match(data):
-        return read_json(name, data)
-    return read_delimited(name, data, _delimiter(delimiter), find_header)
+        return [read_json(name, data)]
+    return [read_delimited(name, data, _delimiter(delimiter), find_header)]
 
 
 def _delimiter(text: str | None) -> str | None:

@@ -27,7 +27,7 @@ _MONTHS = {
     for name in names.split()
     for length in (3, 4, len(name))
 }
-_WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
+_WEEKDAY = re.compile(r"^((mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?|[a-z]{2}\.?,?) ")
 _TIME = re.compile(r"(t|,? (at )?)\d{1,2}(:\d\d.*| ?[ap]m.*)$| ?\(.*\)$|\*+$")
 _NUMBERS = re.compile(r"(\d{1,4}) ?([-/. ]) ?(\d{1,2})(?: ?\2 ?(\d{1,4}))?\.?")
 _SPREADSHEET_EPOCH = (date(1899, 12, 30) - EPOCH).days
@@ -61,6 +61,17 @@ def read_calendar(cells: Sequence[str], date_format: str | None, hint: bool | No
         chosen = lead > 0 if lead else dotted or bool(hint)
         return Calendar(day_first if chosen else month_first, day_first=chosen)
     return Calendar(day_first, None if str(day_first) == str(month_first) else month_first)
+
+
+def may_be_swapped(cells: Sequence[str], calendar: Calendar) -> bool:
+    """A spreadsheet in the other date order converts the dates that fit it, and leaves the rest as text."""
+    converted = [found for cell in cells if (found := re.fullmatch(r"\d{4}-(\d\d)-(\d\d)", cell))]
+    return (
+        calendar.day_first is not None
+        and bool(converted)
+        and all(int(found[2]) <= 12 for found in converted)
+        and any(found[1] != found[2] for found in converted)
+    )
 
 
 def looks_like_date(cell: str) -> bool:

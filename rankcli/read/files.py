@@ -11,7 +11,7 @@ from rankcli.errors import DataError, UsageError
 from rankcli.lazy import np
 from rankcli.model import Games
 from rankcli.progress import track
-from rankcli.read.containers import open_sheet
+from rankcli.read.containers import open_sheets
 from rankcli.read.games import FileGames, read_sheet
 from rankcli.read.header_row import find_header, parse_choices
 from rankcli.read.merge import merge
@@ -46,7 +46,7 @@ def read_files(
     delimiter: str | None = None,
     encoding: str | None = None,
     date_format: str | None = None,
-    sheet: str | None = None,
+    sheet: Sequence[str] = (),
     teams: Any = None,
 ) -> Reading:
     if not sources:
@@ -57,7 +57,11 @@ def read_files(
     teams_file = TeamsFile() if teams is None else read_teams(teams)
     roster = Roster(teams_file.aliases)
     finder = partial(find_header, choices=choices)
-    sheets = [open_sheet(source, finder, delimiter, encoding, sheet) for source in track(sources, "Reading")]
+    sheets = [
+        each
+        for source in track(sources, "Reading")
+        for each in open_sheets(source, finder, delimiter, encoding, sheet)
+    ]
     files = [read_sheet(each, choices, roster, date_format) for each in sheets]
     # A short file's dates may fit either way round, while a longer one from the same source settles it.
     if len(orders := {file.day_first for file in files} - {None}) == 1:

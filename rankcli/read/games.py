@@ -11,6 +11,7 @@ from rankcli.numerics.graph import ones
 from rankcli.read import vocabulary
 from rankcli.read.advice import unknown_result, unknown_teams
 from rankcli.read.audit import Audit
+from rankcli.read.decorations import undecorate
 from rankcli.read.extras import make_source
 from rankcli.read.header_row import Choices, apply_choices
 from rankcli.read.layout import Layout, find_layout, game_id
@@ -22,6 +23,9 @@ from rankcli.read.timeline import Timeline, read_timeline
 from rankcli.read.two_rows import skip_second_rows, with_opponents
 from rankcli.read.venues import NEUTRAL, SECOND, read_venues
 from rankcli.text import fold
+
+# In kilograms or pounds. A column of weights that are all above this may not be counting games.
+_LIGHTEST_CLASS = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +43,7 @@ def read_sheet(
     sheet: Sheet, choices: Choices, roster: Roster, date_format: str | None, day_first: bool | None = None
 ) -> FileGames:
     sheet, layout = _understand(sheet, choices)
+    sheet, marked_venues = undecorate(sheet, layout)
     audit = Audit(sheet)
     clear_noise(audit, layout)
     first, second = (roster.number(sheet.column(column)) for column in layout.teams)
@@ -49,7 +54,7 @@ def read_sheet(
     skip_undecided(audit, layout, np.isnan(results.share))
     audit.reject_cells(first == second, layout.teams[0], "plays itself. Correct one of the names.")
     weight = _weights(audit, layout, results)
-    venues = read_venues(audit, layout)
+    venues = read_venues(audit, layout, marked_venues)
     timeline = read_timeline(audit, layout, ~np.isnan(results.share), date_format, day_first)
     if layout.family == "opponent" and counts is None:
         ids = [Labels.join([sheet.column(layout.singles["game"])]).codes] if "game" in layout.singles else []
@@ -117,6 +122,14 @@ def _weights(audit: Audit, layout: Layout, results: Results) -> Floats:
         "is not a weight of 0 or more. Correct it, or ignore the column with --column weight=",
     )
     audit.skip(weight == 0, "weight 0")
+    if (
+        audit.sheet.headers[column].lower() == "weight"
+        and not (weight[audit.live & ~np.isnan(results.share)] < _LIGHTEST_CLASS).any()
+    ):
+        audit.notes.append(
+            f"Each row of {audit.sheet.name} counts as many games as its weight. If that is a weight class, "
+            "ignore it with --column weight="
+        )
     return weight
 
 

@@ -10,9 +10,10 @@ from rankcli.errors import DataError, UsageError
 from rankcli.options import assignment
 from rankcli.read import cells, dates, vocabulary
 from rankcli.read.headers import SINGLES, is_role
-from rankcli.read.layout import names_teams
+from rankcli.read.layout import game_id, names_teams
 from rankcli.read.probe import Columns
 from rankcli.read.sheet import Rows, Sheet, fullest_row
+from rankcli.read.sides import team_candidates
 from rankcli.text import fold, listing, quoted, squash, suggestion
 
 Choices = Sequence[tuple[str, str]]
@@ -93,6 +94,8 @@ def find_header(rows: Rows, choices: Choices) -> tuple[list[str], int] | None:
         if max(map(len, row)) == 1 and is_data(row, {cell for other in later for cell in other}):
             continue
         below = rows[index + 1] if index + 1 < len(rows) else []
+        if not choices and _is_league_table(row, below):
+            continue
         if not all(row) or len(row) < len(below):
             if sum(squash(cell) in ("team", "name") for cell in below) == 2:
                 return _grouped(row, below), index + 2
@@ -103,7 +106,17 @@ def find_header(rows: Rows, choices: Choices) -> tuple[list[str], int] | None:
             ):
                 continue
         return [re.sub(r"^#\s*(?=\w)", "", row[0]), *row[1:]], index + 1
-    return _numbered_header(rows, choices)
+    return _numbered_header(rows, choices) if choices else None
+
+
+def _is_league_table(row: list[str], below: list[str]) -> bool:
+    """W and L are the winner and the loser only when they hold names."""
+    columns = _columns(row, ())
+    sides = [
+        each.column for found in team_candidates(columns.keys).values() for side in found for each in side
+    ]
+    counts = all(len(columns.keys[at]) <= 2 and at < len(below) and below[at].isdecimal() for at in sides)
+    return counts and {"w", "l"} <= set(columns.keys) and game_id(columns) is None
 
 
 def _grouped(groups: list[str], headers: list[str]) -> list[str]:

@@ -76,17 +76,27 @@ def find_layout(sheet: Sheet, columns: Columns) -> Layout | None:
     stats = {name: pair for name, pair in pairs.items() if _is_stat(probe, name, pair)}
     facts = {name: pair for name, pair in pairs.items() if name not in stats}
     taken = {*teams, *stats.get("points", ()), *stats.get("wins", ())}
-    singles = find_singles(probe, family, teams, taken, scored="points" in stats)
+    # Beside a score in one cell, columns called points are the table's.
+    table_points = (
+        "points" in stats
+        and not probe.forced(stats["points"][0])
+        and re.search("pts|points", columns.keys[stats["points"][0]])
+    )
+    singles = find_singles(probe, family, teams, taken, scored="points" in stats and not table_points)
+    if "score" in singles and "points" in stats:
+        stats["table_points"] = stats.pop("points")
     win_counts = stats.pop("wins", None)
     if not _SAYS_WHO_WON & {*stats, *singles} and {"hs", "as"} <= set(columns.keys) and "shots" in stats:
         stats["points"] = stats.pop("shots")  # HS and AS are shots only beside a result
     if _SAYS_WHO_WON & {*stats, *singles}:
         win_counts = None
-    if win_counts is None:
+    if win_counts is None and {"points", "score", "away_first_score"} & {*stats, *singles}:
         singles.pop("draws", None)
     if family == "home" and teams[1] < teams[0] and "score" in singles and not probe.forced(singles["score"]):
         raise _unknown_score_order(sheet, singles["score"])
-    remarks = [column for column in columns.named("status") if column not in {*taken, *singles.values()}]
+    # A column of set scores is not read, but may say w/o.
+    remarked = columns.named("status") + [at for at in columns.named("score") if columns.keys[at] == "score"]
+    remarks = [column for column in remarked if column not in {*taken, *singles.values()}]
     return Layout(family, teams, stats, facts, singles, win_counts, remarks, _odds(columns.keys, family))
 
 

@@ -89,7 +89,7 @@ def _joined_source(parts: Sequence[Games], file: Ints) -> Source:
         }
 
     return Source(
-        listing((part.source.name for part in parts), most=1),
+        f"the set of {len(parts)} files",
         lambda row: parts[file[row]].place(row - starts[file[row]]),
         everywhere("stats", stat),
         everywhere("columns", column),

@@ -11,9 +11,11 @@ from rankcli.lazy import Bools, np
 from rankcli.read import cells, limits, vocabulary
 from rankcli.read.audit import Audit
 from rankcli.read.layout import Layout
-from rankcli.text import fold, quoted, squash
+from rankcli.text import quoted, squash
 
 _RULE = re.compile(r"[-=_*:~ ]{3,}")
+_BYE = re.compile(vocabulary.BYE, re.IGNORECASE)
+_UNDECIDED = re.compile(vocabulary.UNDECIDED_TEAM, re.IGNORECASE)
 _TOTAL = re.compile(r"(grand )?(totals?|sum|averages?|avg|mean):?", re.IGNORECASE)
 _NOT_A_COMMENT = re.compile(r"#(\d+(\s|$)|N/A|[A-Z/0]+[!?])")
 
@@ -36,7 +38,7 @@ def clear_noise(audit: Audit, layout: Layout) -> None:
     _skip_comments(audit, layout)
     if (ruled := first.where(_RULE.fullmatch)).any():
         audit.skip(ruled & second.where(_RULE.fullmatch), "divider")
-    audit.skip(first.among(vocabulary.BYE) | second.among(vocabulary.BYE), "bye")
+    audit.skip(first.where(_BYE.fullmatch) | second.where(_BYE.fullmatch), "bye")
     if (half_empty := (first.where(not_) | second.where(not_)) & audit.live).any():
         _sort_out(audit, layout, half_empty)
     _check_overflow(audit, layout)
@@ -139,7 +141,7 @@ def _kind(row: list[str], layout: Layout, known: set[str]) -> _Kind:
     scored |= layout.score_cell is not None and bool(cells.split_score(row[layout.score_cell]))
     if _TOTAL.fullmatch(filled[0]):
         return _Kind.TOTALS
-    if not scored and any(fold(cell) in vocabulary.BYE for cell in filled):
+    if not scored and any(map(_BYE.fullmatch, filled)):
         return _Kind.BYE
     if scored or any(squash(name) in known for name in names):
         return _Kind.MISSING_TEAM
@@ -206,5 +208,5 @@ def skip_undecided(audit: Audit, layout: Layout, unplayed: Bools) -> None:
     """Fixtures such as a final between TBD and TBD."""
     if not unplayed.any():
         return
-    undecided = [audit.sheet.column(column).among(vocabulary.UNDECIDED_TEAM) for column in layout.teams]
+    undecided = [audit.sheet.column(column).where(_UNDECIDED.fullmatch) for column in layout.teams]
     audit.skip((undecided[0] | undecided[1]) & unplayed, "teams not yet known")

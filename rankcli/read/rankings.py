@@ -12,12 +12,12 @@ from rankcli.lazy import Floats, Ints, np
 from rankcli.model import Games, Labels
 from rankcli.read import vocabulary
 from rankcli.read.audit import Audit
-from rankcli.read.containers import open_sheet
+from rankcli.read.containers import open_sheets
 from rankcli.read.names import bare_name
 from rankcli.read.records import from_records
 from rankcli.read.sheet import Rows, Sheet
 from rankcli.report import Report
-from rankcli.text import fold, listing, quoted, squash, unguard
+from rankcli.text import count, fold, listing, quoted, squash, unguard
 
 _COLUMNS = {
     "team": vocabulary.TEAM_FILE["name"].split(),
@@ -51,6 +51,12 @@ class SavedRanking:
             )
         return found
 
+    def unmatched(self, found: Ints) -> list[str]:
+        """A note on the names that `match` did not find."""
+        names = [name for name, team in zip(self.teams, found.tolist(), strict=True) if team < 0]
+        note = f"{count(len(names), 'team')} in {self.name} did not match these games: {listing(names)}."
+        return [f"{note} Add aliases with --teams."] if names else []
+
 
 def read_ranking(source: Any, flag: str) -> SavedRanking:
     if isinstance(source, Report):
@@ -59,7 +65,7 @@ def read_ranking(source: Any, flag: str) -> SavedRanking:
             dict(source.about),
         )
     else:
-        sheet = open_sheet(source, _find_header)
+        sheet = open_sheets(source, _find_header)[0]
         about = dict(sheet.about)
     columns = _columns(sheet.headers)
     if columns is None:
@@ -72,6 +78,11 @@ def read_ranking(source: Any, flag: str) -> SavedRanking:
     audit = Audit(sheet)
     audit.skip(sheet.column(columns["team"]).where(lambda cell: not cell), "empty")
     ranks, ratings = (_figures(audit, columns.get(role)) for role in ("rank", "rating"))
+    if sheet.length and re.fullmatch("[-:]{3,}", sheet.column(columns["team"])[0]):
+        raise DataError(
+            f"{sheet.name}, given to {flag}, is Markdown. "
+            "Only a ranking saved as CSV or JSON can be read back."
+        )
     if audit.problems:
         raise DataError(audit.messages()[0])
     rows = np.flatnonzero(audit.live)

@@ -53,7 +53,12 @@ def _records_in(document: Any) -> list[Any]:
         return [document]
     lists = [value for value in document.values() if isinstance(value, list) and value]
     if nested := [value for value in lists if isinstance(value[0], dict)]:
-        return max(nested, key=len)
+        records = max(nested, key=len)
+        # Rounds that each hold their matches.
+        inner = [
+            _records_in(record) for record in records if isinstance(record, dict) and "matches" in record
+        ]
+        return [match for matches in inner for match in matches] or records
     columns = {
         key: dict(enumerate(value)) if isinstance(value, list) else value for key, value in document.items()
     }

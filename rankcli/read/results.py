@@ -40,6 +40,9 @@ def read_results(audit: Audit, layout: Layout) -> Results:
     if pending.any() and named is None:
         # Exports fill an unplayed game's score with zeros; a real score beside "postponed" was made up later.
         share[pending & ((scores[0] == 0) & (scores[1] == 0) if scores else True)] = np.nan
+    share[_remarked(audit, layout, f"^({vocabulary.UNDER_WAY})$")] = np.nan
+    if not scores and not layout.win_counts:
+        share[_marked_as_draws(audit, layout)] = 0.5
     if forfeit.any():
         _settle_forfeits(audit, layout, share, forfeit, sides, named)
     return Results(share, forfeit, scores)
@@ -69,6 +72,22 @@ def _statuses(audit: Audit, layout: Layout, sides: list[ScoreCells]) -> tuple[Bo
     return forfeit, cancelled, pending
 
 
+def _remarked(audit: Audit, layout: Layout, pattern: str) -> Bools:
+    found = np.zeros(audit.sheet.length, bool)
+    for column in layout.remarks:
+        found |= audit.sheet.column(column).where(lambda cell: re.search(pattern, fold(cell)))
+    return found
+
+
+def _marked_as_draws(audit: Audit, layout: Layout) -> Bools:
+    """With no scores, a draw is a remark or a flag."""
+    drawn = _remarked(audit, layout, r"^(\w+ )?(draw|tie)[nd]?$")
+    if "draws" in layout.singles:
+        words = vocabulary.YES | {"draw", "tie"}
+        drawn |= audit.sheet.column(layout.singles["draws"]).where(lambda cell: fold(cell) in words)
+    return drawn
+
+
 def _says_cancelled(cell: str) -> bool:
     opening = re.split(r"[,;(]| due| -", fold(cell).removeprefix("game "))[0].strip()
     return len(opening) > 3 and cells.is_cancelled(opening)
@@ -81,11 +100,18 @@ def _by_score(audit: Audit, layout: Layout, scores: tuple[Floats, Floats], named
     share += 1
     share /= 2
     if layout.family == "winner":
+        # Whoever retires loses, whatever the score was by then.
+        retired = _remarked(audit, layout, vocabulary.RETIRED) & (share != 1)
+        share[retired], scores[0][retired], scores[1][retired] = 1, np.nan, np.nan
         complaint = "is the winner, but has the lower score. Swap the teams or the scores."
         audit.reject_cells(share == 0, layout.teams[0], complaint)
     if named is None:
         return share
-    if len(clash := np.flatnonzero((np.abs(share - named) == 1) & audit.live)):
+    clash = np.flatnonzero((np.abs(share - named) == 1) & audit.live)
+    if layout.family == "opponent" and layout.score_cell is not None:
+        # A team's own schedule writes a loss as L and 3-1.
+        share[clash], scores[0][clash], scores[1][clash] = named[clash], scores[1][clash], scores[0][clash]
+    elif len(clash):
         audit.notes.append(
             f"Column {sheet.title(layout.singles['winner'])} of {sheet.name} disagrees with the score, "
             f"and the score was used: {audit.lines(clash)}."

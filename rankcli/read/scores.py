@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rankcli.lazy import Bools, Floats, np
 from rankcli.model import Labels
-from rankcli.read import cells, vocabulary
+from rankcli.read import cells, dates, vocabulary
 from rankcli.read.audit import Audit
 from rankcli.read.layout import Layout
 from rankcli.text import fold
+
+_CLOCK = re.compile(r"([01]?\d|2[0-3]):[0-5][05]( ?[ap]m)?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +32,13 @@ def score_cells(audit: Audit, layout: Layout) -> list[ScoreCells]:
     if (column := layout.score_cell) is None:
         return []
     labels = audit.sheet.column(column)
-    halves = [_halves(cell, layout) for cell in labels.values]
+    kick_offs = _kick_offs(labels.values)
+    halves = [("", "") if cell in kick_offs else _halves(cell, layout) for cell in labels.values]
     complaint = "is not a score such as 2-1. Correct it, or leave it blank for a fixture."
+    if any(
+        pair is None and dates.looks_like_date(cell) for cell, pair in zip(labels.values, halves, strict=True)
+    ):
+        complaint += " A spreadsheet turns 2-1 into a date unless its column is formatted as text."
     audit.reject_cells(labels.spread([pair is None for pair in halves], bool), column, complaint)
     return [
         ScoreCells(column, Labels(labels.codes, [pair[side] if pair else "" for pair in halves]))
@@ -38,9 +46,20 @@ def score_cells(audit: Audit, layout: Layout) -> list[ScoreCells]:
     ]
 
 
+def _kick_offs(values: Sequence[str]) -> set[str]:
+    """Fixture lists put the time where the score will go. 15:30 is a score only among others like it."""
+    clocks = {cell for cell in values if _CLOCK.fullmatch(fold(cell))}
+    scores = {cell: split for cell in values if cell not in clocks and (split := cells.split_score(cell))}
+    if scores and not any(":" in cell for cell in scores):
+        return clocks
+    low_scoring = bool(scores) and all(float(half) < 10 for split in scores.values() for half in split)
+    telling = r":0|m$|^\d\d:(15|30|45)" if low_scoring else r":0|m$"
+    return {cell for cell in clocks if re.search(telling, fold(cell))}
+
+
 def _halves(cell: str, layout: Layout) -> tuple[str, ...] | None:
     """A one-cell score in the order of the teams. A word such as `postponed` stands for both sides."""
-    if split := cells.split_score(cell):
+    if split := cells.split_score(cell) or cells.sets_won(cell):
         if layout.family == "winner":
             return tuple(sorted(split, key=float, reverse=True))
     elif letters := re.fullmatch(r"([wl]|ff?) ?- ?([wl]|ff?)", fold(cell)):
@@ -57,8 +76,8 @@ def read_scores(audit: Audit, sides: list[ScoreCells], forfeit: Bools) -> tuple[
         audit.numbers(side.column, Labels(side.text.codes, list(map(_figure, side.text.values))))
         for side in sides
     )
-    lettered = sides[0].text.among(vocabulary.WON_OR_LOST.keys()) | sides[1].text.among(
-        vocabulary.WON_OR_LOST.keys()
+    lettered = np.logical_or(
+        *(side.text.where(lambda cell: fold(cell) in vocabulary.WON_OR_LOST) for side in sides)
     )
     audit.reject(
         lettered & ~forfeit,

@@ -65,8 +65,8 @@ def _team_merit(probe: Probe, each: Sided) -> tuple[bool, bool, int]:
 
 
 def _stat_merit(probe: Probe, each: Sided) -> tuple[bool, bool, bool]:
-    """Forced columns first, then `score`, then other words, then mere letters."""
-    return not probe.forced(each.column), each.base != "score", len(each.base) <= 2
+    """Forced columns first, then `score` or `sets`, then other words, then mere letters."""
+    return not probe.forced(each.column), each.base not in ("score", "sets"), len(each.base) <= 2
 
 
 def _only_best(probe: Probe, roles: Sequence[str], sides: Candidates, merit: Callable[[Sided], Any]) -> Pair:
@@ -114,7 +114,12 @@ def _stat_candidates(probe: Probe, family: str, teams: Pair) -> dict[str, Candid
     for each in sided_columns(probe.columns.keys):
         if each.family == family and each.column not in teams:
             found[STAT_OF.get(each.base, each.base)][each.side].append(each)
-    # Bare Home and Away, beside Home Team and Away Team, are the score.
-    if all(side and probe.numeric(side[0].column) for side in found[""]) and not all(found["points"]):
-        found["points"] = found[""]
+    # Letters that merely abbreviate the same thing are no pair: RA and GB are not runs a and goals b.
+    shared = set.intersection(*({each.base for each in side} for side in found["points"]))
+    for side in found["points"]:
+        side[:] = [each for each in side if each.base in shared or len(each.base) > 2]
+    # Bare Home and Away beside Home Team and Away Team are the score, and so are result_1 and result_2.
+    for base in ("", "result"):
+        if not all(found["points"]) and all(side and probe.numeric(side[0].column) for side in found[base]):
+            found["points"] = found.pop(base)
     return {name: sides for name, sides in found.items() if all(sides) and name not in NAMES}

@@ -19,11 +19,12 @@ def find_singles(
         "host": lambda column: family != "home" and _names_a_team(probe, column, teams),
         "date": lambda column: _is_date(probe, column),
         "week": lambda column: not probe.mostly(column, dates.looks_like_date),
-        "score": lambda column: not scored and _is_score_cell(probe, column),
+        "score": lambda column: not scored and _is_score_cell(probe, column, family),
         # Beside scores, numbers are a margin or a flag, and add nothing.
         "winner": lambda column: not (scored and probe.numeric(column)),
+        "draws": lambda column: not probe.mostly(column, lambda value: len(value) > 5),
         "weight": lambda column: probe.numeric(column) and not _numbers_the_rows(probe, column),
-        "venue": lambda column: probe.mostly(column, lambda value: cells.venue(value) is not None),
+        "venue": lambda column: _is_venue(probe, column, family),
         "game": lambda column: family == "opponent",
     }
     found: dict[str, int] = {}
@@ -61,18 +62,32 @@ def _is_date(probe: Probe, column: int) -> bool:
     return probe.mostly(column, bool if probe.columns.keys[column] == "date" else dates.looks_like_date)
 
 
-def _is_score_cell(probe: Probe, column: int) -> bool:
+def _is_score_cell(probe: Probe, column: int, family: str) -> bool:
+    def is_score(value: str) -> bool:
+        # Where the headers name the winner, sets add nothing, and may end in a retirement.
+        in_sets = family != "winner" and cells.sets_won(value)
+        return bool(cells.split_score(value) or in_sets or dates.looks_like_date(value))
+
     values = probe.sample(column)
-    if any(map(cells.split_score, values)):
-        return probe.mostly(column, lambda value: cells.split_score(value) or cells.is_status(value))
+    if any(map(is_score, values)):
+        return probe.mostly(column, lambda value: is_score(value) or cells.is_status(value))
     # Before any game is played, only the header can tell.
     return all(map(cells.is_status, values)) and probe.columns.keys[column] != "result"
 
 
 def _numbers_the_rows(probe: Probe, column: int) -> bool:
     values = probe.sample(column)
+    every_row = len(probe.sheet.column(column).values) == probe.sheet.length
     counts_up = values == [str(row + 1) for row in range(len(values))]
-    return probe.columns.keys[column] == "n" and counts_up and len(values) > 2
+    return counts_up and every_row and len(values) > (2 if probe.columns.keys[column] == "n" else 7)
+
+
+def _is_venue(probe: Probe, column: int, family: str) -> bool:
+    """Where the headers name the host, pitches called A and B, or 1 and 2, must not be taken for marks."""
+    marks = {"n", "neutral", "neutral site", "h", "home"} & set(map(fold, probe.sample(column)))
+    return bool(marks or family != "home") and probe.mostly(
+        column, lambda value: cells.venue(value) is not None
+    )
 
 
 def _holds_venue_marks(probe: Probe, column: int) -> bool:

@@ -10,10 +10,10 @@ from typing import Any
 from rankcli.errors import DataError
 from rankcli.model import Games
 from rankcli.read import cells, vocabulary
-from rankcli.read.containers import open_sheet
+from rankcli.read.containers import open_sheets
 from rankcli.read.names import bare_name
 from rankcli.read.sheet import Rows, Sheet
-from rankcli.text import fold, listing, quoted, squash
+from rankcli.text import fold, listing, quoted, squash, suggestion
 
 _ROLES = {role: words.split() for role, words in vocabulary.TEAM_FILE.items()}
 
@@ -44,11 +44,19 @@ class TeamsFile:
         unlisted = [
             at for at, team in enumerate(games.teams) if team not in listed and (grouped or team.isdecimal())
         ]
-        return replace(games, team_facts=facts, aliases=self.aliases, unlisted=unlisted)
+        games = replace(games, team_facts=facts, aliases=self.aliases, unlisted=unlisted)
+        docked = [team for team, points in self.facts.get("deduction", {}).items() if float(points or 0)]
+        return games.noting(
+            *(
+                f"{self.name} deducts points from {quoted(team)}, which is not in these "
+                f"games.{suggestion(team, games.teams)}"
+                for team in sorted(set(docked) - set(games.teams))
+            )
+        )
 
 
 def read_teams(source: Any) -> TeamsFile:
-    sheet = open_sheet(source, _find_header)
+    sheet = open_sheets(source, _find_header)[0]
     keys = [squash(header) for header in sheet.headers]
     roles = {role: [keys.index(word) for word in words if word in keys] for role, words in _ROLES.items()}
     roles["alias"] += [at for at, key in enumerate(keys) if re.fullmatch(r"alias\d+", key)]
@@ -83,10 +91,13 @@ def read_teams(source: Any) -> TeamsFile:
 
 def _spellings(sheet: Sheet, row: int, naming: Sequence[int], lists: Sequence[int]) -> list[str]:
     """The team's name, then its other names."""
-    found = [
-        re.split("[;|]", sheet.column(at)[row]) if at in lists else [sheet.column(at)[row]] for at in naming
-    ]
+    found = [_split(sheet.column(at)[row]) if at in lists else [sheet.column(at)[row]] for at in naming]
     return [bare_name(name.strip()) for names in found for name in names if name.strip()]
+
+
+def _split(cell: str) -> list[str]:
+    """A comma separates names too, unless it is part of one, so both readings are kept."""
+    return re.split("[;|]", cell) if re.search("[;|]", cell) else [cell, *cell.split(",")]
 
 
 def _deduction(sheet: Sheet, row: int, column: int) -> str:

@@ -48,6 +48,11 @@ def read_timeline(
         column = singles["date"]
         labels = sheet.column(column)
         calendar = dates.read_calendar(labels.values, date_format, hint)
+        if dates.may_be_swapped(labels.values, calendar):
+            audit.notes.append(
+                f"Column {sheet.title(column)} of {sheet.name} mixes text with dates that a spreadsheet "
+                "converted, and it may have swapped their day and month. Check them."
+            )
         time = _days(audit, column, calendar.days, played, date_format)
         if time is not None:
             doubt = (

@@ -74,6 +74,8 @@ def skip_second_rows(
     def marked(which: Ints) -> Bools:
         return np.isin(np.arange(len(first)), which)
 
+    if when and results.scores:
+        _note_other_spellings(audit, rows[~mirrored], first, second, results.scores, when)
     lone_sides = [np.bincount(meeting, ~mirrored & side) > 0 for side in (flipped, ~flipped)]
     clash = (lone_sides[0] & lone_sides[1])[meeting] & ~mirrored & bool(when)
     if (mirrored | clash).mean() < (0.5 if when else 0.9):
@@ -95,3 +97,24 @@ def skip_second_rows(
         # Two rows that both claim to be away, or at home, were on neutral ground.
         venues[pairs[:, 0]] *= venues[pairs[:, 0]] == -venues[pairs[:, 1]]
     audit.skip(marked(pairs[:, 1]), "the other side's row of a game")
+
+
+def _note_other_spellings(
+    audit: Audit,
+    rows: Ints,
+    first: Ints,
+    second: Ints,
+    scores: tuple[Floats, Floats],
+    when: list[Floats | Ints],
+) -> None:
+    """One team with the same score on the same day, in its own row and in another's, is one game."""
+    sides = [(first, *scores, *when), (second, *scores[::-1], *when)]
+    own, other = np.split(
+        identify(*(np.concatenate([a[rows], b[rows]]) for a, b in zip(*sides, strict=True))), 2
+    )
+    if len(twice := rows[(np.isin(own, other) | np.isin(other, own)) & ~np.isnan(scores[0][rows])]):
+        audit.notes.append(
+            f"Some games in {audit.sheet.name} seem to be listed from both sides with a team spelt two "
+            "ways, and "
+            f"so count twice: {audit.lines(twice)}. Give the spellings as aliases in --teams."
+        )

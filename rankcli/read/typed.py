@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import warnings
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -24,31 +25,33 @@ from rankcli.read.sheet import (
 from rankcli.text import fold, listing, quoted
 
 
-def read_workbook(name: str, data: bytes, wanted: str | None, find_header: HeaderFinder) -> Sheet:
+def read_workbook(name: str, data: bytes, wanted: Sequence[str], find_header: HeaderFinder) -> list[Sheet]:
     tabs = _tabs(name, data)
-    if wanted is not None:
-        chosen = {title: rows for title, rows in tabs.items() if fold(title) == fold(wanted)}
-        if not chosen:
-            raise DataError(
-                f"{name} has no sheet {quoted(wanted)}; it has {listing(map(quoted, tabs), most=30)}."
-            )
-        tabs = chosen
     if not tabs:
         raise DataError(f"{name} is empty.")
     found = {title: header for title, rows in tabs.items() if (header := find_header(rows[:HEAD_ROWS]))}
-    title = next(iter(found or tabs))
-    rows = tabs[title]
-    headers, start = found.get(title) or fullest_row(rows[:HEAD_ROWS])
-    sheet = from_rows(
-        name, headers, rows[start:], range(start + 1, len(rows) + 1), unit="row", above=rows[:start]
-    )
-    if len(found) > 1:
-        others = listing(quoted(other) for other in found if other != title)
-        return replace(
-            sheet,
-            notes=[f"Only sheet {quoted(title)} of {name} was read, not {others}. Choose with --sheet."],
+
+    def sheet(title: str, label: str) -> Sheet:
+        rows = tabs[title]
+        headers, start = found.get(title) or fullest_row(rows[:HEAD_ROWS])
+        return from_rows(
+            label, headers, rows[start:], range(start + 1, len(rows) + 1), unit="row", above=rows[:start]
         )
-    return sheet
+
+    titles = {fold(title): title for title in tabs}
+    for title in wanted:
+        if fold(title) not in titles:
+            raise DataError(
+                f"{name} has no sheet {quoted(title)}; it has {listing(map(quoted, tabs), most=30)}."
+            )
+    if wanted:
+        return [sheet(titles[key], f"{name} ({titles[key]})") for key in dict.fromkeys(map(fold, wanted))]
+    first, *others = found or [next(iter(tabs))]
+    note = (
+        f"Only sheet {quoted(first)} of {name} was read, not {listing(map(quoted, others))}. "
+        "Give --sheet for each one to read."
+    )
+    return [replace(sheet(first, name), notes=[note] if others else [])]
 
 
 def _tabs(name: str, data: bytes) -> dict[str, Rows]:
@@ -64,7 +67,11 @@ def _tabs(name: str, data: bytes) -> dict[str, Rows]:
         )
         with warnings.catch_warnings(action="ignore"):  # they are about styles
             book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            return {tab.title: rows for tab in book.worksheets if any(rows := _cells(name, tab))}
+            return {
+                tab.title: rows
+                for tab in book.worksheets
+                if tab.sheet_state == "visible" and any(rows := _cells(name, tab))
+            }
     except (RankError, MemoryError):
         raise
     except Exception as error:  # openpyxl has no error type of its own for a damaged file

@@ -12,16 +12,16 @@ from rankcli.text import fold, squash
 FIRST, NEUTRAL, SECOND = 1, 0, -1
 
 
-def read_venues(audit: Audit, layout: Layout) -> Ints | None:
-    """Which team was the host, or None when the file does not say."""
+def read_venues(audit: Audit, layout: Layout, marked: Ints | None) -> Ints | None:
+    """Which team was the host, or None when the file does not say. `marked` is what the names said."""
     sheet, singles = audit.sheet, layout.singles
-    venues: Ints | None = np.full(sheet.length, FIRST, np.int8) if layout.family == "home" else None
+    venues: Ints | None = np.full(sheet.length, FIRST, np.int8) if layout.family == "home" else marked
     if "host" in singles:
         venues = _by_host(audit, layout)
     elif "venue" in singles:
         marks = _by_mark(audit, singles["venue"])
         # Where the headers name the host, a mark can only add that the ground was neutral.
-        venues = marks if venues is None else np.abs(marks)
+        venues = np.abs(marks) if layout.family == "home" else marks
     if "neutral" in singles:
         neutral = _neutral_flags(audit, singles["neutral"])
         if venues is None and layout.family not in ("winner", "opponent"):
@@ -56,7 +56,7 @@ def _by_mark(audit: Audit, column: int) -> Ints:
     audit.reject_cells(
         marks.where(lambda cell: meaning.get(fold(cell)) is None),
         column,
-        "is not a venue. Use H, A or N, or @ for away.",
+        "is not a venue. Use H, A, N or @, or ignore the column with --column venue=",
     )
     return marks.map(lambda cell: meaning.get(fold(cell)) or NEUTRAL, np.int8)
 

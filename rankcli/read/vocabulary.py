@@ -35,7 +35,7 @@ NAMES = "name team displayname fullname - t shortname abbreviation abbr code id 
 STATS = {
     "points": (
         "score scores finalscore final points pts point goals goal g runs run r s sc ft scoreft goalsft "
-        "fulltime scorefulltime scoredisplay tore goles gols buts punkte puntos"
+        "fulltime scorefulltime scoredisplay tore goles gols buts sets punkte puntos"
     ),
     "wins": "wins win won winner victories",
     "yards": "yards yds yd y totalyards",
@@ -61,6 +61,7 @@ PAIRS = (
     ("ho", "ao", "home", "offsides"),
     ("hy", "ay", "home", "yellow_cards"),
     ("hr", "ar", "home", "red_cards"),
+    ("r", "ra", "opponent", "points"),
     ("gf", "ga", "opponent", "points"),
     ("pf", "pa", "opponent", "points"),
     ("scored", "allowed", "opponent", "points"),
@@ -75,7 +76,7 @@ SINGLES = {
     "day_number": "daynum daynumber",
     "week": "week wk weeknumber weeknum scheduleweek matchweek gameweek gw matchday round roundnumber rnd "
     "spieltag jornada journee gameday",
-    "season": "season scheduleseason seasonyear year saison temporada seasonid",
+    "season": "season scheduleseason seasonyear year yearid saison temporada seasonid",
     "phase": "seasontype",
     "score": "score ft finalscore fulltime scoreft final result res ergebnis resultado",
     "away_first_score": "awayfirstscore",
@@ -85,11 +86,13 @@ SINGLES = {
     ),
     "draws": "draws ties draw tie drawn winnertie",
     "weight": "weight count freq frequency times votes wins n",
-    "venue": "venue location loc wloc site homeaway homeoraway ha han at where matchup ishome home",
+    "venue": (
+        "venue location gamelocation loc wloc site homeaway homeoraway ha han at where matchup ishome home"
+    ),
     "neutral": "neutral neutralsite neutralvenue isneutral stadiumneutral neutralground neutralfield",
     "game": "gameid matchid fixtureid gameno game match",
     "forfeit": "forfeit forfeited walkover",
-    "status": "status state notes note comment comments remarks remark",
+    "status": "status state notes note comment comments remarks remark method",
     "completed": "completed finished",
 }
 
@@ -126,13 +129,18 @@ UNPLAYED = (
     r")?(played|started)|preview"
 )
 CANCELLED = r"c|c ?- ?c|a ?- ?a|canc(\.|ell?ed)?|abd\.?|abandoned|void(ed)?|no (contest|result)"
-FORFEIT = r"\b(forfeit(ed|s)?|ff|fft|walk-?over|w/o|w\.o|awarded)\b"
+FORFEIT = r"(?<!no )(?<!not a )\b(forfeit(ed|s)?|ff|fft|walk-?over|w/o(?! [a-z])|w\.o|awarded)\b"
+UNDER_WAY = r"in[ _](progress|play)|live|half[ -]?time|paused|suspended"
+RETIRED = r"\b(ret(ired)?|disqualified|dq)\b"
 DRAW = r"(tie|draw)(d|n)?\b.*|d|t|x|=|equal|both.*|neither|same"
 WON_OR_LOST = {"w": 1.0, "win": 1.0, "won": 1.0, "l": 0.0, "loss": 0.0, "lost": 0.0, "lose": 0.0}
 YES = frozenset({"1", "1.0", "true", "t", "yes", "y", "x", "wahr", "vrai"})
 NO = frozenset({"0", "0.0", "false", "f", "no", "n", "falsch", "faux"})
-BYE = frozenset({"bye", "(bye)", "bye week"})
-UNDECIDED_TEAM = frozenset({"tbd", "tba", "tbc", "to be announced", "to be decided", "to be confirmed"})
+BYE = r"\W*(bye( week| ?\d+)?|no game|free week)\W*"
+UNDECIDED_TEAM = (
+    r"tb[dac]|to be (announced|decided|confirmed)|(winner|loser|runner-up) .+|\d+(st|nd|rd|th) (place|seed)"
+    r"|seed #?\d+|\?+"
+)
 
 # The first side's venue: 1 at home, -1 away, 0 on neutral ground.
 VENUES = {

@@ -51,7 +51,7 @@ _SHORT_HEADERS = {
         "p_relegated": "relegated",
         "p_division": "division",
     },
-    "explanation": {"opponent_rank": "rank", "expected_margin": "spread", "venue": "at"},
+    "explanation": {"opponent_rank": "rank", "expected_margin": "margin", "venue": "at"},
 }
 _MOST_PERIODS = 60
 
@@ -252,4 +252,6 @@ def agreement(report: Report) -> list[Grid]:
         ),
         Column("backwards", [_percent(share) for share in backwards.values()], list(backwards.values())),
     ]
+    if len(set(judged := list(report.about["judged"].values()))) > 1:
+        grid.append(Column("of", _figures(judged, ",.0f"), judged))
     return [grid]

@@ -9,7 +9,7 @@ from tabulate import tabulate
 
 from rankcli.report import Report
 from rankcli.text import visible
-from rankcli.write.grid import Grid, agreement, fields
+from rankcli.write.grid import Grid, agreement, fields, grids
 
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|~$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|:(?=\w+:|//)|(?<=www)\.")
 _LATEX = str.maketrans(
@@ -46,13 +46,17 @@ def _markdown(text: str) -> str:
     return _MARKDOWN.sub(lambda found: {"<": "&lt;", ">": "&gt;"}.get(found[0], "\\" + found[0]), text)
 
 
+def _grids(report: Report) -> list[Grid]:
+    """A ranking is for posting as it is. Other reports keep a column for each field."""
+    return grids(report) if report.kind == "ranking" else [fields(report), *agreement(report)]
+
+
 def render_markdown(report: Report) -> str:
-    tables = [lay_out(grid, "pipe", _markdown) for grid in (fields(report), *agreement(report))]
-    return "\n\n".join([*tables, *(_markdown(visible(remark.strip())) for remark in report.remarks)]) + "\n"
+    caption = ": ".join(filter(None, [report.title, report.summary])) + "."
+    paragraphs = [_markdown(visible(text.strip())) for text in (*report.remarks, caption)]
+    return "\n\n".join([*(lay_out(grid, "pipe", _markdown) for grid in _grids(report)), *paragraphs]) + "\n"
 
 
 def render_latex(report: Report) -> str:
-    grids = (fields(report), *agreement(report))
-    return (
-        "\n\n".join(lay_out(grid, "latex_raw", lambda text: text.translate(_LATEX)) for grid in grids) + "\n"
-    )
+    tables = [lay_out(grid, "latex_raw", lambda text: text.translate(_LATEX)) for grid in _grids(report)]
+    return "\n\n".join(tables) + "\n"

@@ -1,0 +1,56 @@
+"""What some sources write into a team's cell beside its name: a venue mark, or a flag's country code."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rankcli.lazy import Ints, np
+from rankcli.model import Labels
+from rankcli.read.layout import Layout
+from rankcli.read.sheet import Sheet
+from rankcli.read.venues import FIRST, NEUTRAL, SECOND
+
+_VENUE_MARK = re.compile(r"(@ ?|at |vs\.? |v )(?=\S)")
+_CODE_AFTER, _CODE_BEFORE = re.compile(r"(?<=\S) [a-z]{2,3}$"), re.compile(r"^[a-z]{2,3} (?=\S)")
+
+
+def undecorate(sheet: Sheet, layout: Layout) -> tuple[Sheet, Ints | None]:
+    """The sheet with bare names, and the venues if marks gave them."""
+    sides, venues = [sheet.column(column) for column in layout.teams], None
+    if _has_venue_marks(sides, layout.family):
+        venues = _venues(sides, layout.family)
+        sides = [Labels(side.codes, [_without_mark(cell) for cell in side.values]) for side in sides]
+    elif _mostly(sides[0], _CODE_AFTER) and _mostly(sides[1], _CODE_BEFORE):
+        patterns = zip(sides, (_CODE_AFTER, _CODE_BEFORE), strict=True)
+        sides = [Labels(side.codes, [code.sub("", cell) for cell in side.values]) for side, code in patterns]
+    else:
+        return sheet, None
+    bare = dict(zip(layout.teams, sides, strict=True))
+    return replace(sheet, column=lambda column: bare.get(column) or sheet.column(column)), venues
+
+
+def _mostly(side: Labels, pattern: re.Pattern[str]) -> bool:
+    sample = side.values[:100]
+    return sum(bool(pattern.search(cell)) for cell in sample) > 0.6 * len(sample)
+
+
+def _without_mark(cell: str) -> str:
+    return cell[mark.end() :] if (mark := _VENUE_MARK.match(cell)) else cell
+
+
+def _has_venue_marks(sides: Sequence[Labels], family: str) -> bool:
+    """A handle may start with @ too, but then it never goes without, and the first side has it as well."""
+    marked = [list(filter(_VENUE_MARK.match, side.values)) for side in sides]
+    if not any(marked):
+        return False
+    names, cells = {*sides[0].values, *sides[1].values}, [*marked[0], *marked[1]]
+    also_bare = sum(_without_mark(cell) in names for cell in cells)
+    return (family == "opponent" and not marked[0]) or 2 * also_bare > len(cells)
+
+
+def _venues(sides: Sequence[Labels], family: str) -> Ints:
+    """`at` or `@` goes with the host. In a team's own schedule, any other game is at home."""
+    first, second = (side.where(lambda cell: cell[:1] in "@a" and _VENUE_MARK.match(cell)) for side in sides)
+    return np.where(second, SECOND, np.where(first | (family == "opponent"), FIRST, NEUTRAL)).astype(np.int8)
