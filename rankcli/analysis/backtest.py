@@ -70,7 +70,7 @@ def backtest(games: Games, raters: Mapping[str, Rater], settings: Settings) -> t
             "games": [games_used(scored)] * len(chances),
             **{name: [s[name] for s in scores] for name in scores[0]},
         },
-        summary(scored, int(scored.taking_part().sum())),
+        summary(scored),
         ["Higher accuracy is better; lower brier, log loss and rps are better."],
         list(dict.fromkeys(notes)),
         drawing={

@@ -81,7 +81,7 @@ def predict(games: Games, rater: Rater, settings: Settings) -> Report:
         "forecast",
         f"{rater.method.name} forecast on {rater.credits.stat}",
         forecast_table(games, matchups, dates, made.columns),
-        "from " + summary(rater.games, len(made.fit.teams)),
+        "from " + summary(rater.games),
         _venue_remarks(games, matchups) + _unit_remarks(rater.credits.stat, made.columns),
         made.notes,
         made.about,

@@ -25,8 +25,9 @@ def games_used(games: Games) -> float:
     return int(total) if total.is_integer() else total
 
 
-def summary(games: Games, teams: int) -> str:
+def summary(games: Games, teams: int | None = None) -> str:
     """`256 games, 32 teams, 2009-09-10 to 2010-01-03`."""
+    teams = int(games.taking_part().sum()) if teams is None else teams
     parts = [count(games_used(games), "game"), count(teams, "team")]
     if games.dated and games.time is not None and not games.date_doubt:
         parts.append(

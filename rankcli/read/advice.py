@@ -68,8 +68,6 @@ def _any_flags(roles: Sequence[str]) -> str:
 def unknown_teams(sheet: Sheet) -> DataError:
     if sheet.headers and re.match(r"<(!doctype|html|\?xml)", sheet.headers[0], re.IGNORECASE):
         return DataError(f"{sheet.name} is a web page, not a table of games. Check the download.")
-    if sheet.length > 2 and len(set(sheet.headers[1:]) & set(sheet.column(0).values) - {""}) > 2:
-        return DataError(f"{sheet.name} is a grid of teams against teams. rank needs a row for each game.")
     flags = _any_flags([*role_names("home"), *role_names("home", "points")])
     if len(names := {at: set(sheet.column(at).values) for at in _columns_of(sheet, _is_name)}) > 1:
         # The two sides are the columns that share the most values.
@@ -88,6 +86,8 @@ def unknown_result(sheet: Sheet, layout: Layout) -> DataError:
 
 
 def _cannot_tell(sheet: Sheet, what: str, flags: str) -> DataError:
+    if sheet.length > 2 and len(set(sheet.headers[1:]) & set(sheet.column(0).values) - {""}) > 2:
+        return DataError(f"{sheet.name} is a grid of teams against teams. rank needs a row for each game.")
     return DataError(
         f"Cannot tell which columns of {sheet.name} {what}. "
         f"{list_headers(sheet)} Name them, for example: {flags}"

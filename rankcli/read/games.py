@@ -13,7 +13,7 @@ from rankcli.read.advice import unknown_result, unknown_teams
 from rankcli.read.audit import Audit
 from rankcli.read.decorations import undecorate
 from rankcli.read.extras import make_source
-from rankcli.read.header_row import Choices, apply_choices
+from rankcli.read.header_row import Choices, apply_choices, is_data
 from rankcli.read.layout import Layout, find_layout, game_id
 from rankcli.read.names import Roster
 from rankcli.read.noise import clear_noise, skip_undecided
@@ -93,7 +93,7 @@ def _understand(sheet: Sheet, choices: Choices) -> tuple[Sheet, Layout]:
     if not (layout and layout.has_results) and (game := game_id(columns)) is not None:
         paired, columns = with_opponents(sheet, columns, game)
         layout = find_layout(paired, columns)
-    if layout is None:
+    if layout is None or (not layout.has_results and is_data(sheet.headers, set())):
         raise unknown_teams(sheet)
     if not sheet.length:
         raise DataError(f"{sheet.name} has a header but no games.")
