@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from rankcli.analysis.spelling import misspellings
-from rankcli.lazy import Ints, np
+from rankcli.lazy import Floats, Ints, np
 from rankcli.model import Games
 from rankcli.numerics.graph import Graph, blocks
 from rankcli.numerics.keys import identify, occurrence
@@ -51,20 +51,25 @@ def duplicates(games: Games) -> Iterator[str]:
     scores = games.stat("points")
     time = np.zeros(len(games)) if games.time is None else games.time
 
-    # Sorting one number per game, the same whichever side is first, finds the few candidates quickly.
-    keys = np.empty(len(games))
     marks = np.sqrt(np.arange(len(games.teams)) + math.pi)
+
+    def fingerprints(rows: slice | Ints) -> Floats:
+        """A number for each game that is the same whichever side is first."""
+        home, away = marks[games.home[rows]], marks[games.away[rows]]
+        return home * (scores[0][rows] + math.pi) + away * (scores[1][rows] + math.pi) + time[rows] * math.e
+
+    # Sorting these finds the few candidates far faster than sorting the games.
+    ordered = np.empty(len(games))
     for block in blocks(len(games)):
-        home, away = marks[games.home[block]], marks[games.away[block]]
-        keys[block] = (
-            home * (scores[0][block] + math.pi) + away * (scores[1][block] + math.pi) + time[block] * math.e
-        )
-    ordered = np.sort(keys)
-    repeated = ordered[1:][ordered[1:] == ordered[:-1]][: 5 * _MOST_LISTED]
+        ordered[block] = fingerprints(block)
+    ordered.sort()
+    repeated = ordered[1:][ordered[1:] == ordered[:-1]][:_MOST_LISTED]
     if not len(repeated):
         return
-    rows = np.flatnonzero(repeated[np.searchsorted(repeated[:-1], keys)] == keys)
-    ids = identify(keys[rows], *np.sort([games.home[rows], games.away[rows]], axis=0), time[rows])
+    rows = np.flatnonzero(
+        np.concatenate([np.isin(fingerprints(block), repeated) for block in blocks(len(games))])
+    )
+    ids = identify(fingerprints(rows), *np.sort([games.home[rows], games.away[rows]], axis=0), time[rows])
     for at in np.flatnonzero(occurrence(ids) > 0)[:_MOST_LISTED]:
         first = rows[np.argmax(ids == ids[at])]
         yield f"{games.describe(rows[at])} repeats {games.place(first)}, score and all. Both were counted."

@@ -107,5 +107,7 @@ def from_arrow(column: Any, text: Callable[[Any], str]) -> Labels:
     chunks = column.unify_dictionaries().chunks
     if not chunks:
         return Labels.of([])
-    codes: Any = np.concatenate([np.from_dlpack(chunk.indices) for chunk in chunks])
-    return Labels(codes, list(map(text, chunks[0].dictionary.to_pylist())))
+    values = list(map(text, chunks[0].dictionary.to_pylist()))
+    narrowest = np.int16 if len(values) < 2**14 else np.int32
+    codes: Any = np.concatenate([np.from_dlpack(chunk.indices) for chunk in chunks], dtype=narrowest)
+    return Labels(codes, values)
