@@ -323,6 +323,7 @@ def test_a_bad_teams_file(teams, words):
             "Winner,Loser,Draw,Method\nA,B,No,KO\nB,C,Yes,\nC,A,,Split draw\n",
             [("A", "B", 1), ("B", "C", 0.5), ("C", "A", 0.5)],
         ),
+        ("t1,s1,t2,s2,home_team\nAsh,1,None,0,None\n", [("None", "Ash", 0, 1)]),
         ("Winner,Loser,Result\nAnn,Bea,Fall 1:52\n", [("Ann", "Bea", 1)]),
         (
             "Home,Score,Away\nQatar qa,0–2,ec Ecuador\nEcuador ec,1–1,nl Holland\n",

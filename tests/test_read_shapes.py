@@ -63,7 +63,7 @@ SCORED = {
     "suffixes": lambda gs: [("schedule_date", "team_home", "team_away", "score_home", "score_away"), *gs],
     "German": lambda gs: [
         ("Datum", "Heim", "Gast", "Ergebnis"),
-        *((d, h, a, f"{x}:{y}") for d, h, a, x, y in gs),
+        *((d, h, a, f"{x} : {y}") for d, h, a, x, y in gs),
     ],
     "numbered, with a host": lambda gs: [
         ("t1", "s1", "t2", "s2", "home_team"),

@@ -54,7 +54,8 @@ def _guesses(probe: Probe, role: str, teams: Pair) -> list[int]:
 
 def _names_a_team(probe: Probe, column: int, teams: Pair) -> bool:
     names = {fold(value) for side in teams for value in probe.sheet.column(side).values}
-    return probe.mostly(column, lambda value: fold(value) in names)
+    hosts = set(map(fold, probe.sheet.column(column).values)) - {""}  # a team may be called NA or None
+    return 2 * len(hosts & names) >= len(hosts) > 0
 
 
 def _is_date(probe: Probe, column: int) -> bool:

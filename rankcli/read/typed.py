@@ -105,6 +105,7 @@ def read_parquet(name: str, data: bytes) -> Sheet:
         )
         # As dictionaries, repeated text takes no more room than it does in the file.
         table = ParquetFile(pa.BufferReader(data), read_dictionary=file.schema_arrow.names).read().flatten()
+        table.validate(full=True)
     except (pa.ArrowException, OSError, ValueError) as error:
         raise DataError(f"{name} is not a readable Parquet file ({error}). Export it again.") from None
 
