@@ -148,6 +148,7 @@ _WRITING = (
 _PLOTTING = (*_WRITING, Option("plot", Path, "Also draw a picture: .png, .svg or .pdf."))
 
 RANKING = "rank"
+TAKES_A_METHOD = frozenset({"predict", "simulate", "explain", "history"})
 COMMANDS: dict[str, dict[str, Sequence[Option]]] = {
     RANKING: {
         "Listing": (TOP, SORT, MIN_GAMES, ONLY),

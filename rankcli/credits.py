@@ -58,6 +58,10 @@ class Credits:
         """Each team's games, with those that a prior on it is worth."""
         return self.games + (self.prior.weight * ~np.isnan(self.prior.values) if self.prior else 0)
 
+    @cached_property
+    def draw_rate(self) -> float:
+        return float(np.average(self.home_credit == self.away_credit, weights=self.weight))
+
     @property
     def matrix(self) -> Sparse:
         """S, where `S[i, j]` is the sum of i's credits against j."""

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from rankcli import registry
-from rankcli.catalog import RANKING
+from rankcli.catalog import RANKING, TAKES_A_METHOD
 from rankcli.cli import manual
 from rankcli.cli.commands import Job
 
@@ -41,7 +41,7 @@ def reference():
         return [option for option in options if not any(option in each for each in (everywhere, *shown))]
 
     def command_options(command):
-        takes_method = command == RANKING or command in manual.TAKES_A_METHOD
+        takes_method = command == RANKING or command in TAKES_A_METHOD
         return (
             own(records(Job(command, registry.get("bt"))), rating["bt"])
             if takes_method
@@ -63,9 +63,7 @@ def reference():
         section("rank METHOD [FILE...]", "Rate and rank the teams.", command_options(RANKING)),
     ]
     for command, (summary, _) in manual.COMMANDS.items():
-        usage = (
-            command + " METHOD" * (command in manual.TAKES_A_METHOD) + " [FILE...]" * (command != "methods")
-        )
+        usage = command + " METHOD" * (command in TAKES_A_METHOD) + " [FILE...]" * (command != "methods")
         sections.append(section(f"rank {usage}", summary, command_options(command)))
     return "\n".join([INTRODUCTION, *sections])
 

@@ -8,11 +8,12 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from rankcli.analysis.periods import last_season, season_year, seasons, weeks
+from rankcli.analysis.periods import last_season, seasons, weeks
 from rankcli.errors import DataError, UsageError
 from rankcli.lazy import Bools, np
 from rankcli.model import EPOCH, Games, Labels
 from rankcli.options import assignment
+from rankcli.read.dates import season_year
 from rankcli.read.names import bare_name
 from rankcli.text import count, fold, listing, quoted, squash, suggestion
 

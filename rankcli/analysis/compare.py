@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from rankcli.analysis import findings
-from rankcli.analysis.places import arrange, listing_order, ranks_among
+from rankcli.analysis.places import arrange, listing_order, midranks, ranks_among
 from rankcli.analysis.ranking import standing_of
 from rankcli.analysis.rater import Rater
 from rankcli.analysis.records import games_used, summary
@@ -71,15 +71,8 @@ def compare(games: Games, raters: Mapping[str, Rater], settings: Settings) -> Re
 def _spearman(one: Floats, other: Floats) -> float | None:
     """Among the teams that both rank."""
     both = ~np.isnan(one) & ~np.isnan(other)
-    midranks = [
-        (np.searchsorted(np.sort(r), r) + np.searchsorted(np.sort(r), r, side="right"))
-        for r in (one[both], other[both])
-    ]
-    return (
-        float(np.corrcoef(np.array(midranks, float))[0, 1])
-        if both.any() and all(np.ptp(each) for each in midranks)
-        else None
-    )
+    places = np.array([midranks(one[both]), midranks(other[both])])
+    return float(np.corrcoef(places)[0, 1]) if both.any() and np.ptp(places, axis=1).all() else None
 
 
 def _backwards(place: Floats, games: Games) -> tuple[float | None, float]:

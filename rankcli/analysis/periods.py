@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 
 from rankcli.lazy import Bools, Floats, Ints, np
@@ -32,11 +31,6 @@ def seasons(games: Games) -> Labels:
         for name, start in zip(names, starts, strict=True)
     ]
     return Labels(np.searchsorted(starts, games.time, side="right") - 1, names)
-
-
-def season_year(name: str) -> int | None:
-    found = re.search(r"(1[89]|20)\d\d|^\d+$", name)
-    return int(found[0]) if found else None
 
 
 def last_season(games: Games) -> tuple[Bools, str]:

@@ -46,6 +46,12 @@ def ranks_among(values: Floats, ranked: Bools) -> Floats:
     return ranks
 
 
+def midranks(values: Floats) -> Floats:
+    """Each value's place from the lowest, 1/2 for the first, with ties at the middle of their run."""
+    ordered = np.sort(values)
+    return (np.searchsorted(ordered, values) + np.searchsorted(ordered, values, side="right")) / 2
+
+
 def listing_order(names: Sequence[str], listed: Bools, *keys: Any) -> Ints:
     """The listed rows by each key in turn, lowest first and NaN last, and then by name."""
     alphabet = np.empty(len(names), np.intp)

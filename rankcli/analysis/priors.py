@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from rankcli.analysis.places import midranks
 from rankcli.credits import Credits
 from rankcli.errors import DataError
 from rankcli.lazy import Floats, np
@@ -66,11 +67,9 @@ def _normal_scores(ranks: Floats, field: int) -> tuple[Floats, float]:
     from statistics import NormalDist
 
     ranked = ~np.isnan(ranks)
-    listed, ordered = int(ranked.sum()), np.sort(ranks[ranked])
+    listed = int(ranked.sum())
     size = max(field, listed)
-    places = (
-        np.searchsorted(ordered, ranks[ranked]) + np.searchsorted(ordered, ranks[ranked], side="right")
-    ) / 2
+    places = midranks(ranks[ranked])
     given = np.array([-NormalDist().inv_cdf(place / size) for place in places.tolist()])
     rest = -given.sum() / (size - listed) if size > listed else 0.0
     scores = np.full(len(ranks), rest)

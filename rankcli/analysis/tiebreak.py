@@ -81,11 +81,11 @@ def table_places(
     """
     places = _split(np.broadcast_to(sections, season.points.shape), season.record)
     runs = np.arange(len(places))
-    unsettled: Any = (_of_group(places, np.ones(places.shape)) > 1).any(axis=1)
+    unsettled: Any = (_group_sizes(places) > 1).any(axis=1)
     while unsettled.any() and tiebreaks:
         season, runs = season.take(unsettled), runs[unsettled]
         before = places[runs]
-        key, waiting = np.zeros(before.shape), _of_group(before, np.ones(before.shape)) > 1
+        key, waiting = np.zeros(before.shape), _group_sizes(before) > 1
         for name in tiebreaks:
             if waiting.any():
                 values = np.round(TIEBREAKS[name](season, before), 9)
@@ -93,7 +93,7 @@ def table_places(
                 key[splits], waiting = values[splits], waiting & ~splits
         places[runs] = after = _split(before, key)
         # Only a group that has just been split can have anything new to settle.
-        unsettled = ((_of_group(after, np.ones(after.shape)) > 1) & ~waiting).any(axis=1)
+        unsettled = ((_group_sizes(after) > 1) & ~waiting).any(axis=1)
     return places if coin is None else _split(places, coin)
 
 
@@ -120,6 +120,10 @@ def _of_group(places: Ints, values: Floats | Bools) -> Floats:
     return np.bincount(cells.ravel(), values.ravel()).astype(float)[cells]
 
 
+def _group_sizes(places: Ints) -> Floats:
+    return _of_group(places, np.ones(places.shape))
+
+
 def _any_in_group(places: Ints, flags: Bools) -> Bools:
     return _of_group(places, flags) > 0
 
@@ -134,7 +138,7 @@ def _first_of_group(places: Ints, values: Floats | Ints) -> Floats:
 def _head_to_head(season: Season, places: Ints) -> Floats:
     """The record among the tied teams if all have met. Otherwise only a sweep, either way, counts."""
     among = places[:, season.team] == places[:, season.opponent]
-    rivals = _of_group(places, np.ones(places.shape)) - 1
+    rivals = _group_sizes(places) - 1
     met_all = season.total(among * (season.first_meetings / season.weight)) > rivals - 0.5
     lead = season.earned - np.roll(season.earned, len(season.team) // 2, axis=1)
     sweep = (season.total(among & (lead <= 0)) == 0) * 1.0 - (season.total(among & (lead >= 0)) == 0)
@@ -154,7 +158,7 @@ def _common_games(season: Season, places: Ints) -> Floats:
     cells = _cells(places)[:, season.team] * season.size + season.opponent
     if season.size > _MOST_TEAMS_BY_PRODUCT:
         cells = np.unique(cells, return_inverse=True)[1].reshape(cells.shape)
-    members = _of_group(places, np.ones(places.shape))[:, season.team]
+    members = _group_sizes(places)[:, season.team]
     common = np.bincount(cells[:, season.first_meetings].ravel())[cells] == members
     return season.record_in(common) * ~_any_in_group(places, season.total(common) < _FEWEST_COMMON_GAMES)
 

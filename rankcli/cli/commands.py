@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from rankcli import registry
-from rankcli.catalog import RANKING, method_options, option_groups
+from rankcli.catalog import RANKING, TAKES_A_METHOD, method_options, option_groups
 from rankcli.cli import manual
 from rankcli.cli.flags import flag
 from rankcli.cli.streams import tell, write_out
@@ -108,7 +108,7 @@ class Methods(click.Group):
         if cmd_name in self.others:
             return (
                 Methods(cmd_name, help=manual.COMMANDS[cmd_name][0])
-                if cmd_name in manual.TAKES_A_METHOD
+                if cmd_name in TAKES_A_METHOD
                 else Job(cmd_name)
             )
         try:
@@ -148,7 +148,7 @@ class Methods(click.Group):
             with formatter.section("Commands"):
                 formatter.write_dl(
                     [
-                        (name + " METHOD" * (name in manual.TAKES_A_METHOD), manual.COMMANDS[name][0])
+                        (name + " METHOD" * (name in TAKES_A_METHOD), manual.COMMANDS[name][0])
                         for name in self.others
                     ]
                 )

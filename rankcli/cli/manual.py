@@ -46,4 +46,3 @@ COMMANDS = {
     "explain": ("Show why a team is ranked where it is.", ["rank explain {method} games.csv --team Ashford"]),
     "history": ("Show ratings and ranks after each week.", ["rank history {method} games.csv --top 5"]),
 }
-TAKES_A_METHOD = frozenset({"predict", "simulate", "explain", "history"})

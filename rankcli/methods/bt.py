@@ -110,7 +110,6 @@ def _log_loss(gaps: Floats, won: Floats | float, lost: Floats | float) -> tuple[
 
 def _unbounded_teams(credits: Credits, wins: Sparse, hub: int) -> list[str]:
     """The teams outside the hub's strongly connected group, whose likelihood has no single maximum."""
-    won, lost = wins.forward > 0, wins.backward > 0
-    inside = credits.graph.reachable(hub, won, lost) & credits.graph.reachable(hub, lost, won)
+    inside = credits.graph.joined_both_ways(hub, wins.forward > 0, wins.backward > 0)
     outside = np.flatnonzero(~inside).tolist()
     return sorted((credits.teams[team] for team in outside), key=str.casefold)

@@ -13,7 +13,7 @@ from typing import Any
 from rankcli.credits import Credits
 from rankcli.lazy import Floats, np
 from rankcli.model import Matchups, Outlook, Ratings
-from rankcli.numerics.curves import logistic, three_way
+from rankcli.numerics.curves import PROBIT_TO_LOGIT, logistic, with_draws
 from rankcli.numerics.filter import EFFECTS, OFF_SEASON_DAYS, Belief, Dynamics, Observations, run
 from rankcli.numerics.keys import run_starts
 from rankcli.options import Option
@@ -39,7 +39,6 @@ _FEWEST_TO_TUNE = 100
 _TUNING_DAYS, _TUNING_GAMES = 4000, 300_000
 _RETUNE_GROWTH = 1.3
 _MOST_TUNING_STEPS = 12
-_PROBIT_TO_LOGIT = 1.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,14 +114,13 @@ def kalman(credits: Credits, *, also: str, resume: _State | None = None) -> Rati
     active = belief.last_played >= belief.season_opened
     strength = belief.mean[0, EFFECTS:]
     covariance = _centred_covariance(belief, active / active.sum()) * (points * tuning.noise) ** 2
-    draws = float(np.average(credits.home_credit == credits.away_credit, weights=credits.weight))
     return Ratings(
         points * (strength - strength[active].mean()),
         extras={"sd": np.sqrt(np.diag(covariance) if full else covariance)},
         fitted=_fitted(tuning, dynamics, belief),
         notes=["There are no dates or weeks, so kalman lets no strength drift."] * (credits.time is None),
         covariance=lambda: covariance,
-        outlook=lambda games: _outlook(games, tuning, dynamics, belief, min(draws, 0.9)),
+        outlook=lambda games: _outlook(games, tuning, dynamics, belief, credits.draw_rate),
         state=_State(tuning, belief, len(credits)),
         settled=_State(replace(tuning, games=sys.maxsize)),
     )
@@ -264,8 +262,8 @@ def _outlook(games: Matchups, tuning: _Tuning, dynamics: Dynamics, belief: Belie
     variances = sum(games.sides(belief.variances[0, EFFECTS:], dynamics.newcomer_variance.item()))
     # `miss` already holds the usual uncertainty about two teams; only what is beyond it widens a forecast.
     usual = 2 * np.median(belief.variances[0, EFFECTS:][belief.last_played >= belief.season_opened])
-    log_odds = _PROBIT_TO_LOGIT * margin / (tuning.miss * np.sqrt((1 + variances) / (1 + usual)))
-    chances = three_way(np.clip(log_odds, -25, 25), math.log((1 + draws) / (1 - draws)))
+    log_odds = PROBIT_TO_LOGIT * margin / (tuning.miss * np.sqrt((1 + variances) / (1 + usual)))
+    chances = with_draws(log_odds, draws)
     return Outlook(signals=log_odds[:, None], chances=chances, margin=margin * tuning.unit)
 
 

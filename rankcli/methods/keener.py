@@ -89,7 +89,4 @@ def _lead(scored: Floats, allowed: Floats, normalize: str, skew: bool) -> Floats
 
 
 def _irreducible(entries: Sparse) -> bool:
-    ahead, back = entries.forward > 0, entries.backward > 0
-    return bool(
-        entries.graph.reachable(0, ahead, back).all() and entries.graph.reachable(0, back, ahead).all()
-    )
+    return bool(entries.graph.joined_both_ways(0, entries.forward > 0, entries.backward > 0).all())

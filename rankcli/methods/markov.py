@@ -89,10 +89,7 @@ def _irreducible(credits: Credits, abstains: Bools) -> bool:
     votes_for_away = np.logical_or.reduce([away > 0 for _, away in sides])
     graph = credits.graph
     if not abstains.any():
-        return bool(
-            graph.reachable(0, votes_for_home, votes_for_away).all()
-            and graph.reachable(0, votes_for_away, votes_for_home).all()
-        )
+        return bool(graph.joined_both_ways(0, votes_for_home, votes_for_away).all())
     jumpers = np.flatnonzero(abstains)
     hub, joined = np.full(len(jumpers), jumpers[0]), np.ones(len(jumpers), bool)
     graph = Graph(graph.size, np.concatenate([graph.first, hub]), np.concatenate([graph.second, jumpers]))

@@ -10,14 +10,13 @@ from dataclasses import replace
 from rankcli.credits import Credits
 from rankcli.lazy import Floats, np
 from rankcli.model import Matchups, Outlook, Ratings
-from rankcli.numerics.curves import three_way
+from rankcli.numerics.curves import PROBIT_TO_LOGIT, with_draws
 from rankcli.numerics.graph import Graph
 from rankcli.numerics.newton import GapModel
 from rankcli.options import MAX_ITERATIONS, Option
 from rankcli.registry import method
 
 _RHO_PRIOR_SD = 0.1
-_PROBIT_TO_LOGIT = 1.7
 # Past these, scores are not Poisson enough, or not small enough, to add up score by score.
 _MOST_DISPERSION, _MOST_MEAN = 1.5, 30.0
 
@@ -73,14 +72,11 @@ def poisson(credits: Credits, *, shrinkage: float, max_iterations: int) -> Ratin
         (home_attack, away_attack), (home_defense, away_defense) = games.sides(attack), games.sides(defense)
         home = np.exp(base + home_attack - away_defense + edge * games.hosted / 2)
         away = np.exp(base + away_attack - home_defense - edge * games.hosted / 2)
-        log_odds = _PROBIT_TO_LOGIT * (home - away) / np.sqrt(dispersion * (home + away))
+        log_odds = PROBIT_TO_LOGIT * (home - away) / np.sqrt(dispersion * (home + away))
         if dispersion <= _MOST_DISPERSION and max(home.max(), away.max()) <= _MOST_MEAN:
             chances = _score_by_score(home, away, rho)
         else:
-            draws = min(
-                float(np.average(credits.home_credit == credits.away_credit, weights=credits.weight)), 0.9
-            )
-            chances = three_way(np.clip(log_odds, -25, 25), math.log((1 + draws) / (1 - draws)))
+            chances = with_draws(log_odds, credits.draw_rate)
         return Outlook(log_odds[:, None], chances, home - away, np.column_stack([home, away]))
 
     return Ratings(

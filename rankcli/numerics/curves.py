@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import math
+
 from rankcli.lazy import Floats, np
+
+PROBIT_TO_LOGIT = 1.7
 
 
 def logistic(log_odds: Floats) -> Floats:
@@ -19,3 +23,9 @@ def three_way(log_odds: Floats, draw_width: float | Floats) -> Floats:
     home, away = logistic(log_odds - draw_width), logistic(-log_odds - draw_width)
     draw = logistic(draw_width - log_odds) * logistic(draw_width + log_odds) * -np.expm1(-2 * draw_width)
     return np.column_stack([home, draw + 0.0, away])
+
+
+def with_draws(log_odds: Floats, draw_rate: float) -> Floats:
+    """The ordered logit in which equal sides draw at this rate, and no outcome is certain."""
+    draws = min(draw_rate, 0.9)
+    return three_way(np.clip(log_odds, -25, 25), math.log((1 + draws) / (1 - draws)))

@@ -67,6 +67,10 @@ class Graph:
         """The values less the mean of their group."""
         return values - (np.bincount(self.groups, values) / np.bincount(self.groups))[self.groups]
 
+    def joined_both_ways(self, start: int, forward: Bools, backward: Bools) -> Bools:
+        """The strongly connected group of `start`."""
+        return self.reachable(start, forward, backward) & self.reachable(start, backward, forward)
+
     def reachable(self, start: int, forward: Bools, backward: Bools) -> Bools:
         """The nodes that `start` can get to, given which way each edge may be crossed."""
         reached = np.arange(self.size) == start

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from rankcli import registry
-from rankcli.catalog import COMMANDS, RANKING, method_options, option_groups, shared_names
+from rankcli.catalog import COMMANDS, RANKING, TAKES_A_METHOD, method_options, option_groups, shared_names
 from rankcli.errors import UsageError
 from rankcli.settings import Saved
 from rankcli.text import quoted, suggestion
@@ -50,12 +50,7 @@ def _any_methods_names() -> set[str]:
 
 def _allowed(title: str) -> tuple[set[str], Callable[[], set[str]]]:
     if title in COMMANDS:
-        return _names(title, None), _any_methods_names if title in (
-            "predict",
-            "simulate",
-            "explain",
-            "history",
-        ) else set
+        return _names(title, None), _any_methods_names if title in TAKES_A_METHOD else set
     method = registry.get(title)
     return {
         name for command in (RANKING, "predict", "simulate", "explain") for name in _names(command, method)

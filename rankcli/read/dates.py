@@ -78,6 +78,11 @@ def looks_like_date(cell: str) -> bool:
     return _parse(cell, True) is not None or _parse(cell, False) is not None
 
 
+def season_year(name: str) -> int | None:
+    found = re.search(r"(1[89]|20)\d\d|^\d+$", name)
+    return int(found[0]) if found else None
+
+
 def has_year(day: float) -> bool:
     return day > (date(NO_YEAR + 1, 1, 1) - EPOCH).days
 

@@ -128,9 +128,12 @@ def _grouped(groups: list[str], headers: list[str]) -> list[str]:
 def _is_header(row: list[str], choices: Choices) -> bool:
     if sum(map(bool, row)) < 2 or sum(map(str.isdecimal, row)) > len(row) / 4:
         return False
-    return all(position(row, wanted) for _, wanted in choices if wanted) and names_teams(
-        _columns(row, choices)
-    )
+    return _fits(row, choices)
+
+
+def _fits(row: list[str], choices: Choices) -> bool:
+    found = all(position(row, wanted) for _, wanted in choices if wanted)
+    return found and names_teams(_columns(row, choices))
 
 
 def _by_number_alone(row: list[str], choices: Choices) -> bool:
@@ -142,9 +145,7 @@ def _by_number_alone(row: list[str], choices: Choices) -> bool:
 def _numbered_header(rows: Rows, choices: Choices) -> tuple[list[str], int] | None:
     """With columns chosen by number, the first full row is a header unless it reads like the rows below."""
     row, start = fullest_row(rows)
-    if not all(position(row, wanted) for _, wanted in choices if wanted) or not names_teams(
-        _columns(row, choices)
-    ):
+    if not _fits(row, choices):
         return None
     return (
         ([""] * len(row), start - 1)

@@ -165,7 +165,7 @@ def _seasons(audit: Audit, column: int) -> Labels | None:
 def _season_starts(audit: Audit, season: Labels) -> list[float]:
     """A year for each season: the one in its name, or else its place in the file."""
     used = set(season.take(audit.live).in_use().values)
-    years = {name: int(found[0]) for name in used if (found := re.search(r"(1[89]|20)\d\d|^\d+$", name))}
+    years = {name: year for name in used if (year := dates.season_year(name)) is not None}
     if len(set(years.values())) < len(used):
         years = {name: place for place, name in enumerate(season.values)}
     return [YEAR * years.get(name, 0) for name in season.values]
