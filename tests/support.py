@@ -22,6 +22,7 @@ SAMPLE, TEAMS = ROOT / "data" / "games.csv", ROOT / "data" / "teams.csv"
 RANK = str(Path(sys.executable).with_name("rank"))
 METHODS = registry.names()
 HEADER = "home,away,home_score,away_score\n"
+BODY = "Ash,Birch,3,1\nBirch,Cedar,2,2\n"
 DATED = "date," + HEADER
 
 
@@ -96,3 +97,7 @@ def rows_of(games):
 
 def program(name):
     return shutil.which(name) or pytest.skip(f"{name} is not installed")
+
+
+def dated(*days):
+    return DATED + "".join(f'"{day}",A,B,{number},0\n' for number, day in enumerate(days, 1))

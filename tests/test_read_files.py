@@ -1,0 +1,44 @@
+"""Several files or sheets as one set of games."""
+
+import pandas as pd
+import pytest
+
+from rankcli import DataError
+
+from .support import BODY, DATED, HEADER, read, rows_of
+
+
+def test_overlapping_downloads_count_each_game_once():
+    old = DATED + "2024-01-06,A,B,1,0\n2024-01-06,A,B,1,0\n2024-01-13,B,C,,\n"
+    new = DATED + "2024-01-06,A,B,1,0\n2024-01-06,A,B,1,0\n2024-01-13,B,C,2,1\n2024-01-20,C,A,,\n"
+    games = read(old, new)
+    assert rows_of(games) == rows_of(read(new))
+    assert "counted once: 2 games" in games.notes[0]
+    with pytest.raises(DataError, match="different score"):
+        read(new, new.replace("2,1", "2,2"))
+
+
+def test_files_of_different_shapes_are_one_set():
+    games = read(
+        DATED + "2024-01-13,Ash,Birch,3,1\n",
+        "Date,Winner,Pts,Loser,Pts,yds_w,yds_l\n2024-01-06,birch,9,Cedar,2,80,70\n",
+    )
+    assert rows_of(games) == [("Birch", "Cedar", 9, 2), ("Ash", "Birch", 3, 1)]
+    assert str(games.stat("yards")[0].tolist()) == "[80.0, nan]"
+
+
+def test_undated_repeats_count_twice_with_a_note():
+    games = read(HEADER + BODY, HEADER + BODY)
+    assert len(games) == 4 and "two files" in games.notes[0]
+
+
+def test_sheets_of_a_workbook(answer):
+    with pd.ExcelWriter("league.xlsx") as book:
+        pd.DataFrame({"Team": ["A"], "W": [1], "L": [0]}).to_excel(book, sheet_name="Table", index=False)
+        for week, loser in (("Week 1", "B"), ("Week 2", "C")):
+            pd.DataFrame({"winner": ["A"], "loser": [loser]}).to_excel(book, sheet_name=week, index=False)
+    assert (
+        "Only sheet 'Week 1' of league.xlsx was read, not 'Week 2'"
+        in answer("colley", "league.xlsx")["notes"][0]
+    )
+    assert answer("colley", "league.xlsx", "--sheet", "week 1", "--sheet", "Week 2")["games"] == 2
