@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rankcli
-from rankcli.read import limits
+from rankcli.read.tables import limits
 
 from .support import DATED, HEADER, RANK, SAMPLE, by_team, wins, write
 

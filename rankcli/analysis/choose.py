@@ -13,8 +13,8 @@ from rankcli.errors import DataError, UsageError
 from rankcli.lazy import Bools, np
 from rankcli.model import EPOCH, Games, Labels
 from rankcli.options import assignment
-from rankcli.read.dates import season_year
-from rankcli.read.names import bare_name
+from rankcli.read.values.dates import season_year
+from rankcli.read.values.names import bare_name
 from rankcli.text import count, fold, listing, quoted, squash, suggestion
 
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model import Labels
-from rankcli.read import cells
-from rankcli.read.sheet import Sheet
+from rankcli.read.tables.sheet import Sheet
+from rankcli.read.values import cells
 from rankcli.text import count, listing
 
 _MOST_PROBLEMS_OF_A_KIND = 200

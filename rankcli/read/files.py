@@ -11,12 +11,12 @@ from rankcli.errors import DataError, UsageError
 from rankcli.lazy import np
 from rankcli.model import Games
 from rankcli.progress import track
-from rankcli.read.containers import open_sheets
+from rankcli.read.columns.header_row import find_header, parse_choices
 from rankcli.read.games import FileGames, read_sheet
-from rankcli.read.header_row import find_header, parse_choices
 from rankcli.read.merge import merge
-from rankcli.read.names import Roster
+from rankcli.read.tables.containers import open_sheets
 from rankcli.read.teams import TeamsFile, read_teams
+from rankcli.read.values.names import Roster
 from rankcli.text import count
 
 

@@ -9,19 +9,19 @@ from rankcli.lazy import Floats, np
 from rankcli.model import Games, Labels
 from rankcli.numerics.graph import ones
 from rankcli.read import vocabulary
-from rankcli.read.advice import unknown_result, unknown_teams
 from rankcli.read.audit import Audit
-from rankcli.read.decorations import undecorate
-from rankcli.read.extras import make_source
-from rankcli.read.header_row import Choices, apply_choices, is_data
-from rankcli.read.layout import Layout, find_layout, game_id
-from rankcli.read.names import Roster
-from rankcli.read.noise import clear_noise, skip_undecided
-from rankcli.read.results import Results, read_results
-from rankcli.read.sheet import Sheet
-from rankcli.read.timeline import Timeline, read_timeline
-from rankcli.read.two_rows import skip_second_rows, with_opponents
-from rankcli.read.venues import NEUTRAL, SECOND, read_venues
+from rankcli.read.columns.advice import unknown_result, unknown_teams
+from rankcli.read.columns.header_row import Choices, apply_choices, is_data
+from rankcli.read.columns.layout import Layout, find_layout, game_id
+from rankcli.read.rows.extras import make_source
+from rankcli.read.rows.noise import clear_noise, skip_undecided
+from rankcli.read.rows.results import Results, read_results
+from rankcli.read.rows.timeline import Timeline, read_timeline
+from rankcli.read.rows.venues import NEUTRAL, SECOND, read_venues
+from rankcli.read.shapes.decorations import undecorate
+from rankcli.read.shapes.two_rows import skip_second_rows, with_opponents
+from rankcli.read.tables.sheet import Sheet
+from rankcli.read.values.names import Roster
 from rankcli.text import fold
 
 # In kilograms or pounds. A column of weights that are all above this may not be counting games.

@@ -11,7 +11,7 @@ from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model import Games, Labels, Source
 from rankcli.numerics.keys import identify, occurrence
-from rankcli.read.timeline import YEAR
+from rankcli.read.rows.timeline import YEAR
 from rankcli.text import count, listing, squash
 
 

@@ -12,10 +12,10 @@ from rankcli.lazy import Floats, Ints, np
 from rankcli.model import Games, Labels
 from rankcli.read import vocabulary
 from rankcli.read.audit import Audit
-from rankcli.read.containers import open_sheets
-from rankcli.read.names import bare_name
-from rankcli.read.records import from_records
-from rankcli.read.sheet import Rows, Sheet
+from rankcli.read.tables.containers import open_sheets
+from rankcli.read.tables.records import from_records
+from rankcli.read.tables.sheet import Rows, Sheet
+from rankcli.read.values.names import bare_name
 from rankcli.report import Report
 from rankcli.text import count, fold, listing, quoted, squash, unguard
 

@@ -9,10 +9,11 @@ from typing import Any
 
 from rankcli.errors import DataError
 from rankcli.model import Games
-from rankcli.read import cells, vocabulary
-from rankcli.read.containers import open_sheets
-from rankcli.read.names import bare_name
-from rankcli.read.sheet import Rows, Sheet
+from rankcli.read import vocabulary
+from rankcli.read.tables.containers import open_sheets
+from rankcli.read.tables.sheet import Rows, Sheet
+from rankcli.read.values import cells
+from rankcli.read.values.names import bare_name
 from rankcli.text import fold, listing, quoted, squash, suggestion
 
 _ROLES = {role: words.split() for role, words in vocabulary.TEAM_FILE.items()}

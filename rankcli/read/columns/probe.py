@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from rankcli.read import cells, vocabulary
-from rankcli.read.headers import SINGLES
-from rankcli.read.sheet import Sheet
+from rankcli.read import vocabulary
+from rankcli.read.columns.headers import SINGLES
+from rankcli.read.tables.sheet import Sheet
+from rankcli.read.values import cells
 from rankcli.text import fold, squash
 
 _SAMPLE = 200

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 
-from rankcli.read import cells, dates, vocabulary
-from rankcli.read.headers import SINGLES
-from rankcli.read.probe import Probe
-from rankcli.read.sides import Pair
+from rankcli.read import vocabulary
+from rankcli.read.columns.headers import SINGLES
+from rankcli.read.columns.probe import Probe
+from rankcli.read.columns.sides import Pair
+from rankcli.read.values import cells, dates
 from rankcli.text import fold, squash
 
 

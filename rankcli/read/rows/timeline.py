@@ -9,9 +9,10 @@ from dataclasses import dataclass
 
 from rankcli.lazy import Bools, Floats, np
 from rankcli.model import DateDoubt, Labels
-from rankcli.read import cells, dates, vocabulary
+from rankcli.read import vocabulary
 from rankcli.read.audit import Audit
-from rankcli.read.layout import Layout
+from rankcli.read.columns.layout import Layout
+from rankcli.read.values import cells, dates
 from rankcli.text import count, fold
 
 YEAR = 365.0

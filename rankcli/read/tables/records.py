@@ -9,8 +9,8 @@ from dataclasses import replace
 from typing import Any
 
 from rankcli.errors import DataError
-from rankcli.read import limits
-from rankcli.read.sheet import Sheet, as_text, from_rows
+from rankcli.read.tables import limits
+from rankcli.read.tables.sheet import Sheet, as_text, from_rows
 
 _NOT_SPACE = re.compile(r"\S")
 

@@ -11,8 +11,8 @@ from typing import Any
 
 from rankcli.errors import DataError, RankError, missing_extra
 from rankcli.model import Labels
-from rankcli.read import limits
-from rankcli.read.sheet import (
+from rankcli.read.tables import limits
+from rankcli.read.tables.sheet import (
     HEAD_ROWS,
     HeaderFinder,
     Rows,

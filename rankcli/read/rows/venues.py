@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from rankcli.lazy import Bools, Ints, np
-from rankcli.read import cells, vocabulary
+from rankcli.read import vocabulary
 from rankcli.read.audit import Audit
-from rankcli.read.layout import Layout
-from rankcli.read.names import same_numbering
+from rankcli.read.columns.layout import Layout
+from rankcli.read.values import cells
+from rankcli.read.values.names import same_numbering
 from rankcli.text import fold, squash
 
 FIRST, NEUTRAL, SECOND = 1, 0, -1

@@ -9,8 +9,8 @@ from typing import Any
 
 from rankcli.errors import DataError
 from rankcli.read import vocabulary
-from rankcli.read.headers import NAMES, REPEATED, STAT_OF, Sided, sided_columns, stat_name
-from rankcli.read.probe import Probe
+from rankcli.read.columns.headers import NAMES, REPEATED, STAT_OF, Sided, sided_columns, stat_name
+from rankcli.read.columns.probe import Probe
 from rankcli.text import listing
 
 Pair = tuple[int, int]

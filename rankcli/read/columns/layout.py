@@ -7,12 +7,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from rankcli.errors import DataError
-from rankcli.read import cells, vocabulary
-from rankcli.read.headers import NAMES, sided_columns
-from rankcli.read.probe import Columns, Probe
-from rankcli.read.sheet import Sheet
-from rankcli.read.sides import Pair, find_pairs, find_teams, role_names, team_candidates
-from rankcli.read.singles import find_singles
+from rankcli.read import vocabulary
+from rankcli.read.columns.headers import NAMES, sided_columns
+from rankcli.read.columns.probe import Columns, Probe
+from rankcli.read.columns.sides import Pair, find_pairs, find_teams, role_names, team_candidates
+from rankcli.read.columns.singles import find_singles
+from rankcli.read.tables.sheet import Sheet
+from rankcli.read.values import cells
 from rankcli.text import fold, squash
 
 _SAYS_WHO_WON = frozenset({"points", "score", "away_first_score", "winner"})

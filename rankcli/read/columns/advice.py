@@ -8,12 +8,12 @@ from collections.abc import Callable, Sequence
 from itertools import combinations
 
 from rankcli.errors import DataError
-from rankcli.read import cells, dates
-from rankcli.read.header_row import is_data, list_headers, position
-from rankcli.read.layout import Layout
-from rankcli.read.probe import Columns, Probe
-from rankcli.read.sheet import Sheet
-from rankcli.read.sides import role_names
+from rankcli.read.columns.header_row import is_data, list_headers, position
+from rankcli.read.columns.layout import Layout
+from rankcli.read.columns.probe import Columns, Probe
+from rankcli.read.columns.sides import role_names
+from rankcli.read.tables.sheet import Sheet
+from rankcli.read.values import cells, dates
 from rankcli.text import fold
 
 _MOST_COLUMNS = 60

@@ -9,10 +9,10 @@ from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model import Labels
 from rankcli.numerics.keys import identify, occurrence
 from rankcli.read.audit import Audit
-from rankcli.read.headers import SINGLES
-from rankcli.read.probe import Columns
-from rankcli.read.results import Results
-from rankcli.read.sheet import Sheet
+from rankcli.read.columns.headers import SINGLES
+from rankcli.read.columns.probe import Columns
+from rankcli.read.rows.results import Results
+from rankcli.read.tables.sheet import Sheet
 from rankcli.text import fold
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from rankcli.lazy import np
 from rankcli.model import Labels
-from rankcli.read import limits
+from rankcli.read.tables import limits
 from rankcli.text import quoted
 
 HEAD_ROWS = 100

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 
 from rankcli.lazy import Bools, Floats, np
 from rankcli.model import Labels
-from rankcli.read import cells, vocabulary
+from rankcli.read import vocabulary
 from rankcli.read.audit import Audit
-from rankcli.read.layout import Layout
-from rankcli.read.scores import ScoreCells, read_scores, score_cells
-from rankcli.read.winners import read_winners
+from rankcli.read.columns.layout import Layout
+from rankcli.read.rows.scores import ScoreCells, read_scores, score_cells
+from rankcli.read.rows.winners import read_winners
+from rankcli.read.values import cells
 from rankcli.text import fold
 
 

@@ -8,9 +8,9 @@ from dataclasses import replace
 
 from rankcli.lazy import Ints, np
 from rankcli.model import Labels
-from rankcli.read.layout import Layout
-from rankcli.read.sheet import Sheet
-from rankcli.read.venues import FIRST, NEUTRAL, SECOND
+from rankcli.read.columns.layout import Layout
+from rankcli.read.rows.venues import FIRST, NEUTRAL, SECOND
+from rankcli.read.tables.sheet import Sheet
 
 _VENUE_MARK = re.compile(r"(@ ?|at |vs\.? |v )(?=\S)")
 _CODE_AFTER, _CODE_BEFORE = re.compile(r"(?<=\S) [a-z]{2,3}$"), re.compile(r"^[a-z]{2,3} (?=\S)")

@@ -11,8 +11,17 @@ from itertools import islice
 
 from rankcli.errors import DataError
 from rankcli.model import Labels
-from rankcli.read import limits
-from rankcli.read.sheet import HEAD_ROWS, HeaderFinder, Rows, Sheet, clean, from_arrow, from_rows, fullest_row
+from rankcli.read.tables import limits
+from rankcli.read.tables.sheet import (
+    HEAD_ROWS,
+    HeaderFinder,
+    Rows,
+    Sheet,
+    clean,
+    from_arrow,
+    from_rows,
+    fullest_row,
+)
 
 DELIMITERS = ",;\t|"
 _LINE_END = re.compile(rb"\r\n|\r|\n")

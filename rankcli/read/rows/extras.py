@@ -8,10 +8,10 @@ from typing import Any
 from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, np
 from rankcli.model import Labels, Source
-from rankcli.read import cells
 from rankcli.read.audit import Audit
-from rankcli.read.layout import Layout
-from rankcli.read.sides import Pair
+from rankcli.read.columns.layout import Layout
+from rankcli.read.columns.sides import Pair
+from rankcli.read.values import cells
 
 
 def make_source(

@@ -8,11 +8,12 @@ import re
 from rankcli.errors import DataError
 from rankcli.lazy import Floats, np
 from rankcli.model import Labels
-from rankcli.read import cells, vocabulary
+from rankcli.read import vocabulary
 from rankcli.read.audit import Audit
-from rankcli.read.headers import MARKERS
-from rankcli.read.layout import Layout
-from rankcli.read.names import same_numbering
+from rankcli.read.columns.headers import MARKERS
+from rankcli.read.columns.layout import Layout
+from rankcli.read.values import cells
+from rankcli.read.values.names import same_numbering
 from rankcli.text import fold, quoted, squash
 
 _DRAW = re.compile(vocabulary.DRAW)

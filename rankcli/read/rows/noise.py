@@ -8,9 +8,11 @@ from operator import not_
 
 from rankcli.errors import DataError
 from rankcli.lazy import Bools, np
-from rankcli.read import cells, limits, vocabulary
+from rankcli.read import vocabulary
 from rankcli.read.audit import Audit
-from rankcli.read.layout import Layout
+from rankcli.read.columns.layout import Layout
+from rankcli.read.tables import limits
+from rankcli.read.values import cells
 from rankcli.text import quoted, squash
 
 _RULE = re.compile(r"[-=_*:~ ]{3,}")

@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import IO, Any
 
 from rankcli.errors import DataError, UsageError
-from rankcli.read import limits
-from rankcli.read.delimited import read_delimited
-from rankcli.read.records import read_json
-from rankcli.read.sheet import HeaderFinder, Sheet
-from rankcli.read.typed import read_frame, read_parquet, read_workbook
+from rankcli.read.tables import limits
+from rankcli.read.tables.delimited import read_delimited
+from rankcli.read.tables.records import read_json
+from rankcli.read.tables.sheet import HeaderFinder, Sheet
+from rankcli.read.tables.typed import read_frame, read_parquet, read_workbook
 from rankcli.text import quoted
 
 _JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*["}]|\[\s*[\[\]{])')

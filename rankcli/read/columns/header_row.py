@@ -8,12 +8,13 @@ from itertools import accumulate
 
 from rankcli.errors import DataError, UsageError
 from rankcli.options import assignment
-from rankcli.read import cells, dates, vocabulary
-from rankcli.read.headers import SINGLES, is_role
-from rankcli.read.layout import game_id, names_teams
-from rankcli.read.probe import Columns
-from rankcli.read.sheet import Rows, Sheet, fullest_row
-from rankcli.read.sides import team_candidates
+from rankcli.read import vocabulary
+from rankcli.read.columns.headers import SINGLES, is_role
+from rankcli.read.columns.layout import game_id, names_teams
+from rankcli.read.columns.probe import Columns
+from rankcli.read.columns.sides import team_candidates
+from rankcli.read.tables.sheet import Rows, Sheet, fullest_row
+from rankcli.read.values import cells, dates
 from rankcli.text import fold, listing, quoted, squash, suggestion
 
 Choices = Sequence[tuple[str, str]]

@@ -1,0 +1,1 @@
+"""Which column plays which role: from `--column`, then headers, then values."""

@@ -1,0 +1,1 @@
+"""What each row says of its game, once the roles are known."""

@@ -1,0 +1,1 @@
+"""Tables that are not one game to a row, a file per shape."""

@@ -1,0 +1,1 @@
+"""From bytes to a `Sheet` of text cells, a file per container."""

@@ -1,0 +1,1 @@
+"""What one cell can say: numbers, results, remarks, dates and names."""
