@@ -34,7 +34,7 @@ READING = (
     Option(
         "sheet",
         str,
-        "A sheet of an .xlsx workbook; repeat for more. Default: the first with games.",
+        "A sheet of a workbook; repeat for more. Default: the first with games.",
         metavar="NAME",
         repeat=True,
     ),

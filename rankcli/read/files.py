@@ -60,7 +60,7 @@ def read_files(
     sheets = [
         each
         for source in track(sources, "Reading")
-        for each in open_sheets(source, finder, delimiter, encoding, sheet)
+        for each in open_sheets(source, [finder], delimiter, encoding, sheet)
     ]
     files = [read_sheet(each, choices, roster, date_format) for each in sheets]
     # A short file's dates may fit either way round, while a longer one from the same source settles it.

@@ -21,6 +21,7 @@ from rankcli.read.rows.venues import NEUTRAL, SECOND, read_venues
 from rankcli.read.shapes.decorations import undecorate
 from rankcli.read.shapes.two_rows import skip_second_rows, with_opponents
 from rankcli.read.tables.sheet import Sheet
+from rankcli.read.tables.workbooks import refuse_unsaved_formulas
 from rankcli.read.values.names import Roster
 from rankcli.text import fold
 
@@ -93,6 +94,8 @@ def _understand(sheet: Sheet, choices: Choices) -> tuple[Sheet, Layout]:
     if not (layout and layout.has_results) and (game := game_id(columns)) is not None:
         paired, columns = with_opponents(sheet, columns, game)
         layout = find_layout(paired, columns)
+    if not (layout and layout.has_results):
+        refuse_unsaved_formulas(sheet, sheet.unsaved)
     if layout is None or (not layout.has_results and is_data(sheet.headers, set())):
         raise unknown_teams(sheet)
     if not sheet.length:
@@ -100,6 +103,7 @@ def _understand(sheet: Sheet, choices: Choices) -> tuple[Sheet, Layout]:
     if not layout.has_results:
         raise unknown_result(sheet, layout)
     used = layout.used | {column for pair in layout.facts.values() for column in pair}
+    refuse_unsaved_formulas(sheet, [column for _, column in layout.roles()])
     for column in sorted(columns.forced - used):
         if column < len(sheet.headers):
             raise DataError(

@@ -61,11 +61,11 @@ class SavedRanking:
 def read_ranking(source: Any, flag: str) -> SavedRanking:
     if isinstance(source, Report):
         sheet, about = (
-            from_records("the earlier result", source.rows, range(1, len(source) + 1), "row"),
+            from_records("the earlier result", enumerate(source.rows, 1), "row"),
             dict(source.about),
         )
     else:
-        sheet = open_sheets(source, _find_header)[0]
+        sheet = open_sheets(source, [_find_header])[0]
         about = dict(sheet.about)
     columns = _columns(sheet.headers)
     if columns is None:

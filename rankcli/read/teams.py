@@ -57,7 +57,7 @@ class TeamsFile:
 
 
 def read_teams(source: Any) -> TeamsFile:
-    sheet = open_sheets(source, _find_header)[0]
+    sheet = open_sheets(source, [_find_header])[0]
     keys = [squash(header) for header in sheet.headers]
     roles = {role: [keys.index(word) for word in words if word in keys] for role, words in _ROLES.items()}
     roles["alias"] += [at for at, key in enumerate(keys) if re.fullmatch(r"alias\d+", key)]

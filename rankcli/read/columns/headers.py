@@ -78,7 +78,8 @@ def _without(key: str, marker: str) -> Iterator[str]:
 
 
 def _base(rest: str) -> str:
-    if rest.startswith("teams") and rest[5:] not in NAMES:  # the s starts the next word, as in team_score
+    # The s may start the next word, as in team_score.
+    if rest.startswith("teams") and rest[5:] not in NAMES and rest[5:] not in STAT_OF:
         return rest[4:]
     return rest and (_ENTRANT.sub("", rest, count=1) or "team")
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from rankcli.lazy import Ints, np
 from rankcli.model import Labels
@@ -27,8 +26,7 @@ def undecorate(sheet: Sheet, layout: Layout) -> tuple[Sheet, Ints | None]:
         sides = [Labels(side.codes, [code.sub("", cell) for cell in side.values]) for side, code in patterns]
     else:
         return sheet, None
-    bare = dict(zip(layout.teams, sides, strict=True))
-    return replace(sheet, column=lambda column: bare.get(column) or sheet.column(column)), venues
+    return sheet.with_columns(dict(zip(layout.teams, sides, strict=True))), venues
 
 
 def _mostly(side: Labels, pattern: re.Pattern[str]) -> bool:

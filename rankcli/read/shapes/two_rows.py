@@ -39,7 +39,12 @@ def with_opponents(sheet: Sheet, columns: Columns, game: int) -> tuple[Sheet, Co
         return Labels(np.where(alone, len(own.values), own.codes[partner]), [*own.values, ""])
 
     return (
-        replace(sheet, headers=[*sheet.headers, *(f"opponent {h}" for h in sheet.headers)], column=column),
+        replace(
+            sheet,
+            headers=[*sheet.headers, *(f"opponent {h}" for h in sheet.headers)],
+            column=column,
+            head=None,
+        ),
         replace(
             columns,
             keys=(*columns.keys, *(key and f"opponent{key}" for key in columns.keys)),

@@ -14,9 +14,10 @@ from typing import IO, Any
 from rankcli.errors import DataError, UsageError
 from rankcli.read.tables import limits
 from rankcli.read.tables.delimited import read_delimited
+from rankcli.read.tables.frames import read_frame, read_parquet
 from rankcli.read.tables.records import read_json
 from rankcli.read.tables.sheet import HeaderFinder, Sheet
-from rankcli.read.tables.typed import read_frame, read_parquet, read_workbook
+from rankcli.read.tables.workbooks import read_workbook
 from rankcli.text import quoted
 
 _JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*["}]|\[\s*[\[\]{])')
@@ -26,7 +27,7 @@ _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "p
 
 def open_sheets(
     source: Any,
-    find_header: HeaderFinder,
+    finders: Sequence[HeaderFinder],
     delimiter: str | None = None,
     encoding: str | None = None,
     tabs: Sequence[str] = (),
@@ -35,20 +36,18 @@ def open_sheets(
     if hasattr(source, "iloc"):
         return [read_frame(source)]
     name, data = _load(source)
-    if data.startswith(b"PK\x03\x04"):
-        return read_workbook(name, data, tabs, find_header)
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return read_workbook(name, data, tabs, finders)
     if tabs:
-        raise UsageError(f"--sheet applies to .xlsx workbooks, and {name} is not one.")
+        raise UsageError(f"--sheet applies to workbooks, and {name} is not one.")
     if data.startswith(b"PAR1"):
         return [read_parquet(name, data)]
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise DataError(f"{name} is an old .xls workbook, or has a password. Save it as .xlsx or CSV.")
     data = _as_utf8(name, data, encoding)
     if _BLANK.match(data):
         raise DataError(f"{name} is empty.")
     if _JSON.match(data):
-        return [read_json(name, data)]
-    return [read_delimited(name, data, _delimiter(delimiter), find_header)]
+        return [read_json(name, data, finders)]
+    return [read_delimited(name, data, _delimiter(delimiter), finders)]
 
 
 def _delimiter(text: str | None) -> str | None:

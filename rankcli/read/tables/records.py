@@ -4,27 +4,40 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
+from itertools import chain
 from typing import Any
 
 from rankcli.errors import DataError
+from rankcli.lazy import np
+from rankcli.model import Labels
 from rankcli.read.tables import limits
-from rankcli.read.tables.sheet import Sheet, as_text, from_rows
+from rankcli.read.tables.sheet import (
+    HEAD_ROWS,
+    HeaderFinder,
+    Rows,
+    Sheet,
+    as_text,
+    first_with_header,
+    from_rows,
+    fullest_row,
+)
 
 _NOT_SPACE = re.compile(r"\S")
+Record = dict[str, Any]
 
 
-def read_json(name: str, data: bytes) -> Sheet:
+def read_json(name: str, data: bytes, finders: Sequence[HeaderFinder]) -> Sheet:
     limits.check_bytes(name, len(data), limits.OBJECT_BYTES)
     try:
-        documents = list(_documents(data.decode("utf-8-sig")))
-        if len(documents) > 1:
-            return from_records(
-                name, [record for _, record in documents], [line for line, _ in documents], "line"
-            )
-        records = _records_in(document := documents[0][1])
-        sheet = from_records(name, records, range(1, len(records) + 1), "record")
+        documents = _documents(data.decode("utf-8-sig"))
+        first, second = next(documents), next(documents, None)
+        if second:
+            return from_records(name, chain([first, second], documents), "line")
+        sheet = _from_document(name, document := first[1], finders)
         return replace(sheet, about=document) if isinstance(document, dict) else sheet
     except json.JSONDecodeError as error:
         raise DataError(
@@ -45,48 +58,116 @@ def _documents(text: str) -> Iterator[tuple[int, Any]]:
         yield line, document
 
 
-def _records_in(document: Any) -> list[Any]:
-    """The records of a list, of an object that holds lists of them, or of an object of columns."""
-    if isinstance(document, list):
-        return document
+def _from_document(name: str, document: Any, finders: Sequence[HeaderFinder]) -> Sheet:
+    if isinstance(document, list) and document and all(map(_is_row, document)):
+        rows = [list(map(as_text, row)) for row in document]
+        found = first_with_header([rows], finders)
+        headers, start = found[1:] if found else fullest_row(rows[:HEAD_ROWS])
+        return from_rows(name, headers, rows[start:], range(start + 1, len(rows) + 1), unit="record")
+    if by_column := _object_of_columns(document):
+        return from_records(name, enumerate(by_column, 1), "record")
+    # A document may hold teams, rounds and goals as well as games.
+    groups = sorted(_lists_of_records(document), key=len, reverse=True)[:20] or [[document]]
+    heads = [_as_rows(name, records[:HEAD_ROWS]) for records in groups]
+    found = first_with_header(heads, finders)
+    records = groups[found[0]] if found else document if isinstance(document, list) else groups[0]
+    return from_records(name, enumerate(records, 1), "record")
+
+
+def _is_row(value: Any) -> bool:
+    return isinstance(value, list) and not any(isinstance(cell, dict | list) for cell in value[:1])
+
+
+def _object_of_columns(document: Any) -> list[Record]:
     if not isinstance(document, dict):
-        return [document]
-    lists = [value for value in document.values() if isinstance(value, list) and value]
-    if nested := [value for value in lists if isinstance(value[0], dict)]:
-        records = max(nested, key=len)
-        # Rounds that each hold their matches.
-        inner = [
-            _records_in(record) for record in records if isinstance(record, dict) and "matches" in record
-        ]
-        return [match for matches in inner for match in matches] or records
-    columns = {
-        key: dict(enumerate(value)) if isinstance(value, list) else value for key, value in document.items()
-    }
-    if columns and all(isinstance(column, dict) for column in columns.values()):
-        rows = dict.fromkeys(row for column in columns.values() for row in column)
-        if all(str(row).isdigit() for row in rows):
-            return [{key: column.get(row) for key, column in columns.items()} for row in rows]
-    return [document]
+        return []
+    columns: Any = {key: dict(enumerate(each)) if _is_row(each) else each for key, each in document.items()}
+    if not all(isinstance(column, dict) for column in columns.values()):
+        return []
+    rows = dict.fromkeys(row for column in columns.values() for row in column)
+    if not all(str(row).isdigit() for row in rows):
+        return []
+    if any(isinstance(cell, dict) for column in columns.values() for cell in column.values()):
+        return []
+    return [{key: column.get(row) for key, column in columns.items()} for row in rows]
 
 
-def from_records(name: str, records: Sequence[Any], lines: Sequence[int], unit: str) -> Sheet:
-    flat = []
-    for record, line in zip(records, lines, strict=True):
+def _lists_of_records(document: Any) -> list[list[Any]]:
+    """Records of the same kind together, wherever they are: each round may hold a list of its own."""
+    groups: list[tuple[int, set[str], list[Any]]] = []
+
+    def visit(value: Any, depth: int, inherited: Record) -> None:
+        members = list(value.values()) if isinstance(value, dict) else value
+        records = [member for member in members if isinstance(member, dict)]
+        # An object whose members are alike is a list under ids.
+        listed = isinstance(value, list) or (
+            len(records) == len(members) > 2 and records[0].keys() == records[1].keys()
+        )
+        if records and listed:
+            keys = set(records[0])
+            alike = (
+                found
+                for level, known, found in groups
+                if level == depth and 2 * len(known & keys) > len(known | keys)
+            )
+            if (group := next(alike, None)) is None:
+                groups.append((depth, keys, group := []))
+            group += [inherited | each for each in records] if inherited else members
+        elif isinstance(value, dict) and depth:
+            inherited = inherited | {key: value[key] for key in ("date", "week", "round") if key in value}
+        for member in members:
+            if isinstance(member, dict | list) and len(groups) < limits.COLUMNS:
+                visit(member, depth + 1, inherited)
+
+    visit(document, 0, {})
+    return [records for _, _, records in groups]
+
+
+def _as_rows(name: str, records: Sequence[Any]) -> Rows:
+    sheet = from_records(name, ((0, record) for record in records if isinstance(record, dict)), "record")
+    columns = map(sheet.peek, range(len(sheet.headers)))
+    return [list(sheet.headers), *map(list, zip(*columns, strict=True))]
+
+
+def from_records(name: str, records: Iterable[tuple[int, Any]], unit: str) -> Sheet:
+    """`records` come with their lines. Each is let go once its cells are coded, to bound the memory."""
+    columns: dict[str, tuple[dict[str, int], array[int], array[int]]] = {}
+    lines = array("i")
+    for row, (line, record) in enumerate(records):
         if not isinstance(record, dict):
             raise DataError(
                 f'{name} {unit} {line} is not an object. Give each game as {{"home": ..., "away": ...}}.'
             )
-        flat.append(dict(_flatten(record, "")))
-    headers = list(dict.fromkeys(key for record in flat for key in record))
-    limits.check_shape(name, len(flat), len(headers))
-    return from_rows(
-        name, headers, [[record.get(key, "") for key in headers] for record in flat], lines, unit=unit
-    )
+        lines.append(line)
+        for key, cell in _flatten(record, ""):
+            if key not in columns:
+                columns[key] = {}, array("i"), array("i")
+                limits.check_shape(name, 0, len(columns))
+            if len(cell) > limits.CELL:
+                raise limits.long_cell(f"{name} {unit} {line}")
+            values, rows, codes = columns[key]
+            rows.append(row)
+            codes.append(values.setdefault(cell, len(values)))
+    limits.check_shape(name, len(lines), len(columns))
+    headers = list(columns)
+
+    @cache
+    def column(index: int) -> Labels:
+        values, rows, codes = columns.pop(headers[index])
+        every = np.full(
+            len(lines), values.setdefault("", len(values)) if len(rows) < len(lines) else 0, np.int32
+        )
+        every[rows] = codes
+        return Labels(every, list(values))
+
+    return Sheet(name, headers, len(lines), column, lines.__getitem__, unit)
 
 
-def _flatten(record: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
+def _flatten(record: Record, prefix: str) -> Iterator[tuple[str, str]]:
     for key, value in record.items():
         if isinstance(value, dict):
             yield from _flatten(value, f"{prefix}{key}.")
+        elif isinstance(value, list) and len(value) == 2 and all(isinstance(v, dict | str) for v in value):
+            yield from _flatten({"1": value[0], "2": value[1]}, f"{prefix}{key}.")  # one for each side
         else:
             yield f"{prefix}{key}", as_text(value)

@@ -3,27 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from dataclasses import dataclass, field, replace
+from datetime import datetime, time, timedelta
 from functools import cache
 from typing import Any
 
-from rankcli.lazy import np
 from rankcli.model import Labels
 from rankcli.read.tables import limits
 from rankcli.text import quoted
 
 HEAD_ROWS = 100
+PEEK_ROWS = 1000
 
 Rows = list[list[str]]
 # Given a file's first rows: the headers and the index of the first row of data, or None if it sees none.
 HeaderFinder = Callable[[Rows], tuple[list[str], int] | None]
+# A spreadsheet shows 28:25 as a time on the second day of its calendar.
+_SPREADSHEET_DAY_0 = datetime(1899, 12, 31)
 
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """`column` loads on first use. `above` holds the rows before the data, `overflow` lists the rows with
-    cells past the last header, and `about` is the JSON object that held the rows.
+    """`column` loads on first use, and `head` gives a column's first cells without loading it.
+
+    `above` holds the rows before the data, and `about` the JSON object that held the rows. The rest is what
+    the container saw wrong: the rows that `overflow` the header, how many cells a last row has if it stops
+    `short` with no line ending, and each column's first row with an `unsaved` formula.
     """
 
     name: str
@@ -32,21 +37,38 @@ class Sheet:
     column: Callable[[int], Labels]
     line: Callable[[int], int]
     unit: str = "line"
+    head: Callable[[int], Sequence[str] | None] | None = None
     above: Rows = field(default_factory=list)
-    overflow: Sequence[int] = ()
-    notes: Sequence[str] = ()
     about: Mapping[str, Any] = field(default_factory=dict)
+    notes: Sequence[str] = ()
+    overflow: Sequence[int] = ()
+    short: int | None = None
+    unsaved: Mapping[int, int] = field(default_factory=dict)
+
+    def peek(self, column: int) -> Sequence[str]:
+        """The cells of the first rows."""
+        if self.head and (cells := self.head(column)) is not None:
+            return cells
+        labels = self.column(column)
+        return [labels.values[code] for code in labels.codes[:PEEK_ROWS].tolist()]
+
+    def with_columns(self, columns: Mapping[int, Labels], more_headers: Sequence[str] = ()) -> Sheet:
+        """The same sheet with some columns replaced or added."""
+        return replace(
+            self,
+            headers=[*self.headers, *more_headers],
+            column=lambda at: columns[at] if at in columns else self.column(at),
+            head=lambda at: None if at in columns else self.peek(at),
+        )
 
     def place(self, row: int) -> str:
         return f"{self.name} {self.unit} {self.line(row)}"
 
     def title(self, column: int) -> str:
         header = self.headers[column]
-        return (
-            quoted(header)
-            if header and self.headers.count(header) == 1
-            else f"{column + 1} ({quoted(header)})"
-        )
+        if not header:
+            return str(column + 1)
+        return quoted(header) if self.headers.count(header) == 1 else f"{column + 1} ({quoted(header)})"
 
     def cell(self, row: int, column: int) -> str:
         """The opening of a message about one cell."""
@@ -63,24 +85,50 @@ def clean(cell: str) -> str:
 
 def as_text(value: Any) -> str:
     """A typed value from a spreadsheet, JSON, Parquet or a DataFrame, as a CSV would hold it."""
+    if isinstance(value, str):
+        return clean(value)
     if value is None:
         return ""
     if isinstance(value, float):
         return "" if value != value else str(int(value)) if value.is_integer() else str(value)
-    if isinstance(value, datetime):
-        return value.date().isoformat()
-    if isinstance(value, timedelta):
-        return f"{value.total_seconds() // 60:.0f}:{value.total_seconds() % 60:02.0f}"
+    if isinstance(value, bytes):
+        return clean(value.decode(errors="backslashreplace"))
+    if isinstance(value, datetime | time | timedelta):
+        return _moment_as_text(value)
+    if hasattr(value, "tolist"):
+        return as_text(value.tolist())
     if isinstance(value, list) and len(value) == 2 and all(isinstance(side, int) for side in value):
         return f"{value[0]}-{value[1]}"
-    return clean(str(value))
+    return "" if value == [] else clean(str(value))
+
+
+def _moment_as_text(value: datetime | time | timedelta) -> str:
+    if isinstance(value, time):
+        value = datetime.combine(_SPREADSHEET_DAY_0, value, None)
+    if isinstance(value, datetime):
+        if value.tzinfo or not timedelta() <= value - _SPREADSHEET_DAY_0 < timedelta(days=10):
+            return value.isoformat(" ").removesuffix(" 00:00:00")
+        value -= _SPREADSHEET_DAY_0
+    minutes, seconds = divmod(round(value.total_seconds()), 60)
+    return f"{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
 
 
 def fullest_row(rows: Rows) -> tuple[list[str], int]:
-    """The best guess at a header when no row is recognised, so that an error can show it."""
+    """The first row that is about as full as any: the best guess at a header that is not recognised."""
     filled = [sum(map(bool, row)) for row in rows]
     index = next((i for i, cells in enumerate(filled) if cells >= 0.6 * max(filled) and cells > 1), 0)
     return (rows[index] if rows else []), index + 1
+
+
+def first_with_header(
+    candidates: Sequence[Rows], finders: Sequence[HeaderFinder]
+) -> tuple[int, list[str], int] | None:
+    """Of several ways to see a file, the first in which the surest finder sees a header; and that header."""
+    for find_header in finders:
+        for index, rows in enumerate(candidates):
+            if found := find_header(rows[:HEAD_ROWS]):
+                return index, *found
+    return None
 
 
 def from_rows(
@@ -91,23 +139,11 @@ def from_rows(
 
     @cache
     def column(index: int) -> Labels:
-        raw = Labels.of([row[index] if index < len(row) else "" for row in rows])
-        return Labels(raw.codes, [clean(value) for value in raw.values])
+        return Labels.of([row[index] if index < len(row) else "" for row in rows])
 
     for row, line in zip(rows, lines, strict=True):
         if max(map(len, row), default=0) > limits.CELL:
             raise limits.long_cell(f"{name} {details.get('unit', 'line')} {line}")
     width = len(headers)
-    overflow = [i for i, row in enumerate(rows) if len(row) > width and any(map(clean, row[width:]))]
+    overflow = [i for i, row in enumerate(rows) if len(row) > width and any(row[width:])]
     return Sheet(name, headers, len(rows), column, lines.__getitem__, overflow=overflow, **details)
-
-
-def from_arrow(column: Any, text: Callable[[Any], str]) -> Labels:
-    """A dictionary-encoded Arrow column with no nulls. Arrow's own `to_numpy` would import pandas."""
-    chunks = column.unify_dictionaries().chunks
-    if not chunks:
-        return Labels.of([])
-    values = list(map(text, chunks[0].dictionary.to_pylist()))
-    narrowest = np.int16 if len(values) < 2**14 else np.int32
-    codes: Any = np.concatenate([np.from_dlpack(chunk.indices) for chunk in chunks], dtype=narrowest)
-    return Labels(codes, values)

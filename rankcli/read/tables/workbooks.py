@@ -1,0 +1,131 @@
+"""Spreadsheets: .xlsx, .xls and .ods."""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from rankcli.errors import DataError, RankError
+from rankcli.read.tables import limits
+from rankcli.read.tables.sheet import (
+    HEAD_ROWS,
+    HeaderFinder,
+    Rows,
+    Sheet,
+    as_text,
+    first_with_header,
+    from_rows,
+    fullest_row,
+)
+from rankcli.text import fold, listing, quoted
+
+_FORMULA = re.compile(rb'<c r="([A-Z]+)(\d+)"([^<>]*)><f\b[^<>]*(?:/>|>[^<]*</f>)(?:<v>([^<]*))?')
+Cells = list[tuple[int, int]]
+
+
+def read_workbook(
+    name: str, data: bytes, wanted: Sequence[str], finders: Sequence[HeaderFinder]
+) -> list[Sheet]:
+    tabs, unsaved = _open(name, data)
+    if not tabs:
+        raise DataError(f"{name} is empty.")
+
+    def sheet(title: str, label: str) -> Sheet:
+        rows = tabs[title]
+        found = first_with_header([rows], finders)
+        headers, start = found[1:] if found else fullest_row(rows[:HEAD_ROWS])
+        formulas = {column: row - start for row, column in reversed(unsaved.get(title, [])) if row >= start}
+        lines = range(start + 1, len(rows) + 1)
+        return from_rows(
+            label, headers, rows[start:], lines, unit="row", above=rows[:start], unsaved=formulas
+        )
+
+    titles = {fold(title): title for title in tabs}
+    for title in wanted:
+        if fold(title) not in titles:
+            raise DataError(
+                f"{name} has no sheet {quoted(title)}; it has {listing(map(quoted, tabs), most=30)}."
+            )
+    if wanted:
+        return [sheet(titles[key], f"{name} ({titles[key]})") for key in dict.fromkeys(map(fold, wanted))]
+    with_games = (title for find in finders for title, rows in tabs.items() if find(rows[:HEAD_ROWS]))
+    first, *others = dict.fromkeys(with_games) or [next(iter(tabs))]
+    note = (
+        f"Only sheet {quoted(first)} of {name} was read, not {listing(map(quoted, others))}. "
+        "Give --sheet for each one to read."
+    )
+    return [replace(sheet(first, name), notes=[note] if others else [])]
+
+
+def refuse_unsaved_formulas(sheet: Sheet, columns: Iterable[int]) -> None:
+    for column in columns:
+        if column in sheet.unsaved and column < len(sheet.headers):
+            raise DataError(
+                f"{sheet.place(sheet.unsaved[column])}, column {sheet.title(column)} is a formula with no "
+                "saved value. Open the workbook in a spreadsheet and save it."
+            )
+
+
+def _open(name: str, data: bytes) -> tuple[dict[str, Rows], dict[str, Cells]]:
+    """Each visible tab's rows, and the formulas in it that have no value."""
+    from zipfile import ZipFile
+
+    from python_calamine import CalamineWorkbook, PasswordError, SheetVisibleEnum
+
+    try:
+        archive = ZipFile(io.BytesIO(data)) if data.startswith(b"PK") else None
+        size = sum(part.file_size for part in archive.infolist()) if archive else len(data)
+        limits.check_bytes(name, size, limits.OBJECT_BYTES)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        tabs = {
+            tab.name: rows
+            for tab in book.sheets_metadata
+            if tab.visible == SheetVisibleEnum.Visible
+            and any(rows := _cells(name, book.get_sheet_by_name(tab.name, load_merged_cells=False)))
+        }
+        return tabs, _unsaved_formulas(archive) if archive and "xl/workbook.xml" in archive.namelist() else {}
+    except (RankError, MemoryError, KeyboardInterrupt, SystemExit):
+        raise
+    except PasswordError:
+        raise DataError(f"{name} has a password. Save a copy without one.") from None
+    except BaseException as error:  # damage shows as many kinds of error, a Rust panic among them
+        raise DataError(f"{name} is not a readable workbook ({error}). Save it again, or as CSV.") from None
+
+
+def _cells(name: str, tab: Any) -> Rows:
+    limits.check_shape(name, tab.total_height, tab.total_width)
+    rows = [list(map(_text, row)) for row in tab.to_python(skip_empty_area=False, preserve_errors=True)]
+    for row in rows:
+        while row and not row[-1]:
+            row.pop()
+    return rows
+
+
+def _text(value: Any) -> str:
+    """An error such as #REF! keeps its text, so that it is not taken for a blank."""
+    return as_text(getattr(value, "value", value))
+
+
+def _unsaved_formulas(archive: Any) -> dict[str, Cells]:
+    """calamine shows these as blanks or zeros, and so as games that were not played."""
+    from xml.etree.ElementTree import fromstring
+
+    book = archive.read("xl/workbook.xml")
+    parts = {
+        link.get("Id"): link.get("Target") for link in fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    }
+    found = {}
+    for tab in fromstring(book).iterfind(".//{*}sheet"):
+        part = next(str(parts[value]) for key, value in tab.items() if key.endswith("}id"))
+        formulas = _FORMULA.findall(archive.read(part[1:] if part.startswith("/") else f"xl/{part}"))
+        # Some writers store 0 for every formula, and ask the spreadsheet to work them out on opening.
+        stubs = b'fullCalcOnLoad="1"' in book and all(value == b"0" for *_, value in formulas)
+        found[tab.get("name", "")] = [
+            (int(row) - 1, sum(26**place * (code - 64) for place, code in enumerate(letters[::-1])) - 1)
+            for letters, row, kind, value in formulas
+            if stubs or not (value or b't="str"' in kind)
+        ]
+    return found
