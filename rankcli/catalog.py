@@ -19,8 +19,15 @@ READING = (
     Option(
         "column",
         str,
-        "Give a column a role, by header or number. ROLE= ignores that role.",
+        "Give a column a role, by header or number. ROLE= drops a role, and ignore=HEADER a column.",
         metavar="ROLE=HEADER",
+        repeat=True,
+    ),
+    Option(
+        "assume",
+        str,
+        "Confirm or overrule a guess, as in zeros=draws. rank check lists the guesses.",
+        metavar="TOPIC=READING",
         repeat=True,
     ),
     Option(

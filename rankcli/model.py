@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
+from enum import IntEnum
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +13,19 @@ from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, Ints, np
 
 EPOCH = date(1970, 1, 1)
+# The arrays of `Games` that have an entry for each game.
+PER_GAME = ("home", "away", "result", "hosted", "decided", "weight", "time", "week")
+
+
+class Decided(IntEnum):
+    """How a game was decided. NAMED is a level score beside a winner, with no word on how."""
+
+    REGULATION = 0
+    OVERTIME = 1
+    SHOOTOUT = 2
+    NAMED = 3
+    RETIRED = 4
+    FORFEIT = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +104,7 @@ class Games:
     `result` is the home side's share of the win: 1, 1/2 or 0, and NaN for a fixture. `time` is in days:
     since 1970 if `dated`, else on a clock made from weeks, day numbers or dates without a year.
     `rows` points into `source`; None means every row, in order. `unlisted` are the teams that a teams
-    file should have named and did not.
+    file should have named and did not. With `low_wins`, the lower score has won each game, as in golf.
     """
 
     teams: Sequence[str]
@@ -98,7 +112,7 @@ class Games:
     away: Ints
     result: Floats
     hosted: Bools
-    forfeit: Bools
+    decided: Ints
     weight: Floats
     time: Floats | None
     week: Floats | None
@@ -112,6 +126,7 @@ class Games:
     unlisted: Sequence[int] = ()
     notes: tuple[str, ...] = ()
     rows: Ints | None = None
+    low_wins: bool = False
 
     def __len__(self) -> int:
         return len(self.home)
@@ -119,6 +134,10 @@ class Games:
     @cached_property
     def played(self) -> Bools:
         return ~np.isnan(self.result)
+
+    @cached_property
+    def forfeit(self) -> Bools:
+        return (self.decided == Decided.FORFEIT) & self.played
 
     def taking_part(self) -> Bools:
         """Which teams are in any of these games."""
@@ -130,8 +149,7 @@ class Games:
         if which.dtype == bool and which.all():
             return self
         index: Any = np.flatnonzero(which) if which.dtype == bool else which
-        arrays = ("home", "away", "result", "hosted", "forfeit", "weight", "time", "week")
-        taken = {name: array[index] for name in arrays if (array := getattr(self, name)) is not None}
+        taken = {name: array[index] for name in PER_GAME if (array := getattr(self, name)) is not None}
         season = self.season.take(index) if self.season else None
         return replace(self, **taken, season=season, rows=index if self.rows is None else self.rows[index])
 

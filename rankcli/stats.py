@@ -11,7 +11,17 @@ from rankcli.model import Games
 from rankcli.text import count, listing, quoted, squash, suggestion
 
 FEWER_IS_BETTER = frozenset(
-    {"turnovers", "fouls", "errors", "penalties", "penalty_yards", "yellow_cards", "red_cards", "offsides"}
+    {
+        "turnovers",
+        "fouls",
+        "errors",
+        "penalties",
+        "penalty_yards",
+        "yellow_cards",
+        "red_cards",
+        "offsides",
+        "booking_points",
+    }
 )
 _OTHER_NAMES = {"goals": "points", "runs": "points", "score": "points"}
 

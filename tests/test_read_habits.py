@@ -70,7 +70,7 @@ def test_the_habits_of_other_sports_and_sites(text, expected):
             "spelt two ways",
         ),
         (HEADER + "Ash,Birch,2,1\nAsh,Cedar,2,1\nStandings,,,\nAsh,2,2,0\n", "a number for a team's name"),
-        (HEADER + BODY + "Ash,Cedar,-1,-1\n", "leave them blank"),
+        (HEADER + BODY + "Ash,Cedar,-1,-1\n", "same negative score"),
         (dated(*(f"2024-09-{day}" for day in range(10, 16)), "2042-09-17"), "line 8) is dated"),
         (dated("2024-01-09", "15/09/2024"), "swapped their day and month"),
         (wins("The Swan>Oak", "Oak>The Swan", "Swan>Oak"), "may be 'The Swan'"),

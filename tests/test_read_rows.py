@@ -65,7 +65,8 @@ def test_rows_that_someone_might_expect_to_count_are_noted(row, reason):
         ("Ash,Cedar,1,5,2", "more cells than the header"),
         ('Ash,"Cedar,1,0\nAsh,Birch,2,0\nBirch,Ash,1,1', "opens a quote"),
         ("Ash,Cedar,forfeit,forfeit", "does not say who won"),
-        ("Ash,Cedar,W,L", "W or L in place of a score"),
+        ("Ash,Cedar,W,W", "does not fit 'W'"),
+        ("Ash,Cedar,2 (or 3),1", "'2 (or 3)' is not a number"),
     ],
 )
 @pytest.mark.parametrize(

@@ -71,7 +71,6 @@ def _findings(games: Games, played: Games) -> list[str]:
         *findings.duplicates(games),
         *misspellings(games, thorough=True),
         *findings.overdue_fixtures(games),
-        *findings.placeholder_scores(games),
         *findings.stray_dates(games),
         *findings.numbers_as_names(games),
     ]

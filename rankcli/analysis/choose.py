@@ -48,7 +48,7 @@ def choose_games(games: Games, settings: Mapping[str, Any]) -> Games:
 
 
 def as_fixtures(games: Games, which: Bools) -> Games:
-    return replace(games, result=np.where(which, np.nan, games.result), forfeit=games.forfeit & ~which)
+    return replace(games, result=np.where(which, np.nan, games.result))
 
 
 def _remaining(games: Games, flag: str) -> Games:

@@ -22,7 +22,6 @@ def warnings(games: Games) -> list[str]:
     for found, kind in (
         (list(overdue_fixtures(games)), "fixtures without a result"),
         (list(duplicates(games) if games.dated else ()), "repeats"),
-        (list(placeholder_scores(games)), "such games"),
         (list(stray_dates(games)), "such dates"),
         (list(numbers_as_names(games)), "such names"),
         (list(misspellings(games, thorough=False)), "such names"),
@@ -73,22 +72,6 @@ def duplicates(games: Games) -> Iterator[str]:
     for at in np.flatnonzero(occurrence(ids) > 0)[:_MOST_LISTED]:
         first = rows[np.argmax(ids == ids[at])]
         yield f"{games.describe(rows[at])} repeats {games.place(first)}, score and all. Both were counted."
-
-
-def placeholder_scores(games: Games) -> Iterator[str]:
-    """-1 for both sides, or 0-0 in a sport where that does not happen."""
-    if "points" not in games.source.stats:
-        return
-    home, away = games.stat("points")
-    level = np.flatnonzero((home == away) & (home <= 0))
-    if not len(level):
-        return
-    suspect = np.nanmax(home + away) >= 30 and len(level) > ((home > 0) & (home + away < 10)).sum()
-    for game in level[suspect | (home[level] < 0)][:_MOST_LISTED]:
-        yield (
-            f"{games.describe(game)} has {home[game]:g} for both scores and counts as a tie. "
-            "If it was not played, leave them blank."
-        )
 
 
 def stray_dates(games: Games) -> Iterator[str]:

@@ -6,16 +6,18 @@ from collections.abc import Callable
 
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model import Labels
+from rankcli.read.guesses import Guesses
 from rankcli.read.tables.sheet import Sheet
-from rankcli.read.values import cells
+from rankcli.read.values import numbers
 from rankcli.text import count, listing
 
 _MOST_PROBLEMS_OF_A_KIND = 200
 
 
 class Audit:
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: Sheet, guesses: Guesses | None = None) -> None:
         self.sheet = sheet
+        self.guesses = guesses or Guesses(sheet.name, {})
         self.live = np.ones(sheet.length, bool)
         self.skipped: dict[str, Ints] = {}
         self.problems: list[tuple[int, str]] = []
@@ -23,6 +25,17 @@ class Audit:
         # A row that is wrong stays open, so that its other faults are found in the same run.
         self.wrong = np.zeros(sheet.length, bool)
         self.unlisted = 0
+
+    def trial(self) -> Audit:
+        """A fresh account of the rows that are still sound, for columns that may turn out not to matter."""
+        trial = Audit(self.sheet, Guesses(self.sheet.name, self.guesses.assumed))
+        trial.live = self.live & ~self.wrong
+        return trial
+
+    def take_problems(self, trial: Audit) -> None:
+        self.wrong |= trial.wrong
+        self.problems += trial.problems
+        self.unlisted += trial.unlisted
 
     def skip(self, rows: Bools, reason: str, note: bool = False) -> None:
         """`note` is for rows that someone might have expected to count."""
@@ -47,11 +60,11 @@ class Audit:
     def numbers(self, column: int, labels: Labels | None = None) -> Floats:
         """A column's numbers, with NaN for blanks. Any other cell is a problem."""
         labels = labels or self.sheet.column(column)
-        parsed = cells.numbers(labels.values)
+        parsed = numbers.read_numbers(labels.values)
         if None in parsed:
             self.reject(
                 labels.spread([number is None for number in parsed], bool),
-                lambda row: f"{self.sheet.cell(row, column)} {cells.why_not_a_number(labels[row])}",
+                lambda row: f"{self.sheet.cell(row, column)} {numbers.why_not_a_number(labels[row])}",
             )
         return labels.spread([np.nan if number is None else number for number in parsed], float)
 

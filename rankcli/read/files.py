@@ -13,6 +13,8 @@ from rankcli.model import Games
 from rankcli.progress import track
 from rankcli.read.columns.header_row import find_header, parse_choices
 from rankcli.read.games import FileGames, read_sheet
+from rankcli.read.guesses import parse_assumptions
+from rankcli.read.hints import Hints
 from rankcli.read.merge import merge
 from rankcli.read.tables.containers import open_sheets
 from rankcli.read.teams import TeamsFile, read_teams
@@ -43,36 +45,41 @@ def read_files(
     sources: Sequence[Any],
     *,
     column: Sequence[str] = (),
+    assume: Sequence[str] = (),
     delimiter: str | None = None,
     encoding: str | None = None,
     date_format: str | None = None,
     sheet: Sequence[str] = (),
     teams: Any = None,
+    low_wins: bool = False,
 ) -> Reading:
     if not sources:
         raise UsageError("Give at least one file of games.")
     if date_format is not None and "%" not in date_format:
         raise UsageError("--date-format takes strptime codes, such as %d/%m/%Y or %m/%d/%Y.")
-    choices = parse_choices(column)
+    hints = Hints(parse_choices(column), parse_assumptions(assume), date_format, low_wins=low_wins)
     teams_file = TeamsFile() if teams is None else read_teams(teams)
     roster = Roster(teams_file.aliases)
-    finder = partial(find_header, choices=choices)
+    finder = partial(find_header, choices=hints.choices)
     sheets = [
         each
         for source in track(sources, "Reading")
         for each in open_sheets(source, [finder], delimiter, encoding, sheet)
     ]
-    files = [read_sheet(each, choices, roster, date_format) for each in sheets]
+    files = [read_sheet(each, hints, roster) for each in sheets]
     # A short file's dates may fit either way round, while a longer one from the same source settles it.
     if len(orders := {file.day_first for file in files} - {None}) == 1:
         files = [
-            read_sheet(each, choices, roster, date_format, *orders) if file.games.date_doubt else file
+            read_sheet(each, replace(hints, day_first=min(orders, key=bool)), roster)
+            if file.games.date_doubt
+            else file
             for each, file in zip(sheets, files, strict=True)
         ]
     names = roster.names()
     parts = [replace(file.games, teams=names) for file in files if len(file.games)]
     games = merge(parts or [files[0].games], all(file.sortable for file in files if len(file.games)))
-    notes = [note for file in files for note in file.audit.notes]
+    notes = [str(guess) for file in files for guess in file.audit.guesses.made if guess.matters]
+    notes += [note for file in files for note in file.audit.notes]
     if parts:
         notes += [f"{file.audit.sheet.name} has no games." for file in files if not len(file.games)]
         games = teams_file.describe(_without_absent_teams(games))

@@ -11,11 +11,15 @@ from rankcli.numerics.graph import ones
 from rankcli.read import vocabulary
 from rankcli.read.audit import Audit
 from rankcli.read.columns.advice import unknown_result, unknown_teams
+from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.header_row import Choices, apply_choices, is_data
 from rankcli.read.columns.layout import Layout, find_layout, game_id
+from rankcli.read.guesses import Guesses
+from rankcli.read.hints import Hints
 from rankcli.read.rows.extras import make_source
 from rankcli.read.rows.noise import clear_noise, skip_undecided
-from rankcli.read.rows.results import Results, read_results
+from rankcli.read.rows.outcomes import Outcomes, read_outcomes
+from rankcli.read.rows.placeholders import without_placeholders
 from rankcli.read.rows.timeline import Timeline, read_timeline
 from rankcli.read.rows.venues import NEUTRAL, SECOND, read_venues
 from rankcli.read.shapes.decorations import undecorate
@@ -25,8 +29,8 @@ from rankcli.read.tables.workbooks import refuse_unsaved_formulas
 from rankcli.read.values.names import Roster
 from rankcli.text import fold
 
-# In kilograms or pounds. A column of weights that are all above this may not be counting games.
-_LIGHTEST_CLASS = 40
+# These can only count games. A weight may also be a margin or a class, and n a row's number.
+_COUNTS = frozenset({"count", "freq", "frequency"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,15 +44,13 @@ class FileGames:
     day_first: bool | None
 
 
-def read_sheet(
-    sheet: Sheet, choices: Choices, roster: Roster, date_format: str | None, day_first: bool | None = None
-) -> FileGames:
-    sheet, layout = _understand(sheet, choices)
+def read_sheet(sheet: Sheet, hints: Hints, roster: Roster) -> FileGames:
+    sheet, layout = _understand(sheet, hints.choices)
     sheet, marked_venues = undecorate(sheet, layout)
-    audit = Audit(sheet)
+    audit = Audit(sheet, Guesses(sheet.name, hints.assumed))
     clear_noise(audit, layout)
     first, second = (roster.number(sheet.column(column)) for column in layout.teams)
-    results = read_results(audit, layout)
+    results = read_outcomes(audit, layout, hints.low_wins)
     counts = _win_counts(audit, layout) if layout.win_counts else None
     if counts is not None:
         results = replace(results, share=np.where(np.isnan(counts[:, 0]), np.nan, 1.0))
@@ -56,7 +58,7 @@ def read_sheet(
     audit.reject_cells(first == second, layout.teams[0], "plays itself. Correct one of the names.")
     weight = _weights(audit, layout, results)
     venues = read_venues(audit, layout, marked_venues)
-    timeline = read_timeline(audit, layout, ~np.isnan(results.share), date_format, day_first)
+    timeline = read_timeline(audit, layout, ~np.isnan(results.share), hints.date_format, hints.day_first)
     if layout.family == "opponent" and counts is None:
         ids = [Labels.join([sheet.column(layout.singles["game"])]).codes] if "game" in layout.singles else []
         when = [] if timeline.time is None else [timeline.time]
@@ -73,7 +75,7 @@ def read_sheet(
         second,
         share,
         np.zeros(sheet.length, bool) if venues is None else venues != NEUTRAL,
-        results.forfeit,
+        results.decided,
         weight,
         timeline.time,
         timeline.week,
@@ -82,10 +84,12 @@ def read_sheet(
         timeline.dated,
         venues is not None,
         timeline.doubt,
+        low_wins=hints.low_wins and results.scores is not None,
     ).take(audit.live & ~audit.wrong)
     if counts is not None:
         games = _one_row_per_outcome(games, counts)
-    return FileGames(_oldest_first(games, timeline), layout, audit, timeline.sortable, timeline.day_first)
+    games = without_placeholders(_oldest_first(games, timeline), audit.guesses)
+    return FileGames(games, layout, audit, timeline.sortable, timeline.day_first)
 
 
 def _understand(sheet: Sheet, choices: Choices) -> tuple[Sheet, Layout]:
@@ -114,7 +118,7 @@ def _understand(sheet: Sheet, choices: Choices) -> tuple[Sheet, Layout]:
     return paired, layout
 
 
-def _weights(audit: Audit, layout: Layout, results: Results) -> Floats:
+def _weights(audit: Audit, layout: Layout, results: Outcomes) -> Floats:
     if "weight" not in layout.singles:
         return ones(audit.sheet.length)
     column, wrong = layout.singles["weight"], audit.wrong.copy()
@@ -126,13 +130,14 @@ def _weights(audit: Audit, layout: Layout, results: Results) -> Floats:
         "is not a weight of 0 or more. Correct it, or ignore the column with --column weight=",
     )
     audit.skip(weight == 0, "weight 0")
-    if (
-        audit.sheet.headers[column].lower() == "weight"
-        and not (weight[audit.live & ~np.isnan(results.share)] < _LIGHTEST_CLASS).any()
-    ):
-        audit.notes.append(
-            f"Each row of {audit.sheet.name} counts as many games as its weight. If that is a weight class, "
-            "ignore it with --column weight="
+    if not layout.pinned & {column} and (weight[audit.live] != 1).any():
+        sheet = audit.sheet
+        audit.guesses.record(
+            f"each row is as many games as column {sheet.title(column)} says",
+            "of its header, though it could be a margin or a weight class",
+            "--column weight=",
+            column_flag(sheet, "weight", column),
+            matters=fold(sheet.headers[column]) not in _COUNTS,
         )
     return weight
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, Ints, np
-from rankcli.model import Games, Labels, Source
+from rankcli.model import PER_GAME, Games, Labels, Source
 from rankcli.numerics.keys import identify, occurrence
 from rankcli.read.rows.timeline import YEAR
 from rankcli.text import count, listing, squash
@@ -28,7 +28,7 @@ def merge(parts: Sequence[Games], sortable: bool) -> Games:
     dated = all(part.dated for part in parts)
     games = replace(
         parts[0],
-        **{name: joined(name) for name in ("home", "away", "result", "hosted", "forfeit", "weight", "week")},
+        **{name: joined(name) for name in PER_GAME if name != "time"},
         time=joined("time") if dated or sortable else _running_clock(parts),
         season=Labels.join([p.season for p in parts if p.season]) if all(p.season for p in parts) else None,
         source=_joined_source(parts, file),

@@ -12,7 +12,7 @@ from rankcli.model import Games
 from rankcli.read import vocabulary
 from rankcli.read.tables.containers import open_sheets
 from rankcli.read.tables.sheet import Rows, Sheet
-from rankcli.read.values import cells
+from rankcli.read.values import numbers
 from rankcli.read.values.names import bare_name
 from rankcli.text import fold, listing, quoted, squash, suggestion
 
@@ -102,7 +102,7 @@ def _split(cell: str) -> list[str]:
 
 
 def _deduction(sheet: Sheet, row: int, column: int) -> str:
-    number = cells.numbers([sheet.column(column)[row]])[0]
+    number = numbers.read_numbers([sheet.column(column)[row]])[0]
     if number is None:
         raise DataError(f"{sheet.cell(row, column)} is not a number of points to deduct. Correct it.")
     return str(abs(number)) if number == number else ""

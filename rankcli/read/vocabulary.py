@@ -20,7 +20,12 @@ SIDES = {
     "x": ("x", "y"),
     # The first side may also have no marker at all: team, opponent, points, opp_points.
     "opponent": ("tm own for", "opponent opp oppt against versus vs"),
-    "winner": ("winner winnertie winning win w chosen", "loser losertie losing lose l rejected"),
+    "winner": (
+        "winner winnertie winning win won w chosen victor sieger ganador vencedor gagnant",
+        "loser losertie losing lose lost loss looser l rejected defeated runnerup runnersup opponent "
+        "verlierer "
+        "perdedor perdant",
+    ),
 }
 
 # Words for whoever competes. They may stand beside a marker without changing the meaning.
@@ -61,6 +66,7 @@ PAIRS = (
     ("ho", "ao", "home", "offsides"),
     ("hy", "ay", "home", "yellow_cards"),
     ("hr", "ar", "home", "red_cards"),
+    ("hbp", "abp", "home", "booking_points"),
     ("r", "ra", "opponent", "points"),
     ("gf", "ga", "opponent", "points"),
     ("pf", "pa", "opponent", "points"),
@@ -81,9 +87,12 @@ SINGLES = {
     "score": "score ft finalscore fulltime scoreft final result res ergebnis resultado",
     "away_first_score": "awayfirstscore",
     "winner": (
-        "winner winningteam result ftr res outcome wl wlt wld won win result1 homewin homewon preferred "
+        "winner winningteam result ftr res outcome wl wlt wld won win result1 homewin homewon "
+        "homewinner teamshomewinner matchwinner winnername winnerteam victor preferred "
         "preference choice vote verdict"
     ),
+    "loser_name": "loser losingteam lost",
+    "margin": "margin homemargin",
     "draws": "draws ties draw tie drawn winnertie",
     "weight": "weight count freq frequency times votes wins n",
     "venue": (
@@ -92,7 +101,11 @@ SINGLES = {
     "neutral": "neutral neutralsite neutralvenue isneutral stadiumneutral neutralground neutralfield",
     "game": "gameid matchid fixtureid gameno game match",
     "forfeit": "forfeit forfeited walkover",
-    "status": "status state notes note comment comments remarks remark method",
+    "overtime": "overtime ot numot extratime aet",
+    "shootout": "shootout so penalties pens",
+    "status": "status state matchstatus gamestatus notes note comment comments remarks remark method "
+    "decision "
+    "resulttype",
     "completed": "completed finished",
 }
 
@@ -114,6 +127,24 @@ NOT_STATS = (
     r"odds|(over|under)\d|moneyline|^ml$|ah$|prob|elo|id$|rank|seed|^rest$|pct$|^season|date|^min$|available"
 )
 
+# Parts of a header that say what its column is, or is not.
+SETS = "set|game|frame|leg|satz|manche"
+SHOOTOUT_HEADER = (
+    r"pen(s|alt|$|\d|score|home|away|goal)|shootout|^(home|away|score)?(pk|so|pso)s?(\d|home|away|score)?$|"
+    r"^scorep$"
+)
+OVERTIME_HEADER = r"extratime|overtime|aet|^(home|away|score)?(et|ot)(\d|home|away|score|goals)?$"
+PARTNERS = r"partner|teammate"
+OFFICIALS = (
+    r"ref|ump|judge|official|arbit|schied|duty|work|scorer|report|enter|submit|bye|host|venue|city|country|"
+    r"place|site|location|next"
+)
+WINNERS = r"win|won|victor|sieger|gewinner|ganador|vencedor|vainqueur|gagnant|vincitore|winnaar"
+NOT_WINNERS = (
+    r"toss|serv|first|half|home|host|fav|pick|pred|expect|odds|los[est]|white|break|start|venue|^ht|(set|"
+    r"game|map|round)\d"
+)
+
 # Files with no header: a pattern for a row, joined by commas, and the headers that it implies.
 HEADERLESS = (
     (
@@ -124,15 +155,68 @@ HEADERLESS = (
 
 # Cell values, compared in lower case.
 BLANK = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "?", "tbd", "tba", "\\n"})
-UNPLAYED = (
-    r"p|pp|p ?- ?p|ppd\.?|postp(\.|oned)?|v|vs\.?|-:-|scheduled|timed|upcoming|not (yet "
-    r")?(played|started)|preview"
+# What may stand in place of a result.
+STATUSES = {
+    "UNPLAYED": (
+        r"p ?- ?p|pp?|ppd\.?|postp(oned|\.)?|rescheduled|v|vs\.?|[-_?.x]{1,2} ?[-:] ?[-_?.x]{1,2}|"
+        r"-{3,}|scheduled|"
+        r"timed|upcoming|pending|unplayed|not (yet )?(played|started)|preview"
+    ),
+    "CANCELLED": (
+        r"c ?- ?c|a ?- ?a|canc(ell?ed|\.)?|c|abd\.?|aband(oned|\.)?|void(ed)?|annulled|no[ -](contest|"
+        r"result)|"
+        r"n/?c|n/?r|rain(ed)?[ -]?out|abgesagt|annule|anulado|annullata"
+    ),
+    "UNDER_WAY": r"in[ _](progress|play)|live|half[ -]?time|paused|suspended|unfinished|ongoing|^\*$",
+    "FORFEIT": "f",
+}
+# How a game ended, beside its score or in a column of its own.
+_FORFEIT = (
+    r"forfeit(ed|s|ure)?|forfait|ff|fft|walk[ -]?over|w/o(?! [a-z])|w\.o\.?|awarded|no[ -]show|kampflos"
 )
-CANCELLED = r"c|c ?- ?c|a ?- ?a|canc(\.|ell?ed)?|abd\.?|abandoned|void(ed)?|no (contest|result)"
-FORFEIT = r"(?<!no )(?<!not a )\b(forfeit(ed|s)?|ff|fft|walk-?over|w/o(?! [a-z])|w\.o|awarded)\b"
-UNDER_WAY = r"in[ _](progress|play)|live|half[ -]?time|paused|suspended"
-RETIRED = r"\b(ret(ired)?|disqualified|dq)\b"
-DRAW = r"(tie|draw)(d|n)?\b.*|d|t|x|=|equal|both.*|neither|same"
+ENDINGS = {
+    "SHOOTOUT": (
+        r"((on|after) )?(penalt(y|ies)( shoot-?out)?|pens?)|shoot[ -]?out|s[./]?o|pso|pks?|gws|p|"
+        r"[in]\.? ?[ep]|"
+        r"t\.?a\.?b|d\.?c\.?r|rig|pen\."
+    ),
+    "OVERTIME": (
+        r"\d?o\.?t(\d(?![\d:/-]))?|overtime|a\.?e\.?t\.?|e\.?t|(after )?extra[ -]?time|n\.? ?v\.?|"
+        r"a\.p\.?|prol|"
+        r"d\.?t\.?s|f/\d\d?|\d\d? inn(ings)?"
+    ),
+    "FORFEIT": rf"((by|on) )?({_FORFEIT}|wo|default(ed)?|awd)",
+    "RETIRED": r"ret(ired|'d|d|\.)?|rtd|disqualified|dq|dsq|def\.?",
+}
+# Other words in a score's cell. An ASIDE labels a pair that is not the game's score.
+BESIDE_SCORES = {
+    "ASIDE": r"ht|hz|agg(regate)?",
+    "FINAL": r"ft|final/?|full[ -]?time|finished",
+    "WON": r"w|win|won",
+    "LOST": r"l|loss|lost",
+    "TIED": r"[td]|tied?|draw",
+}
+# One side's half of a cell such as +/- or 1F-0F.
+SIDE_MARKS = {"+": "w", "-": "ff", "1f": "w", "0f": "ff"}
+# What free text says, wherever in it the words are. Chess sites call a loss on time a time forfeit.
+IN_REMARKS = {
+    "FORFEIT": rf"(?<!no )(?<!not a )(?<!time )({_FORFEIT}|by default)",
+    "BOTH_SIDES": r"both|double|mutual",
+    "SHOOTOUT": r"(on|after|in) (penalt(y kicks|ies)|pens|pks)|shoot[ -]?out|pens",
+    "OVERTIME": r"\d?ot|overtime|aet|extra[ -]time",
+    "RETIRED": r"ret|retired|retirement|disqualified|disqualification|dq",
+    "DRAWN": r"^(\w+ )?(- )?(draw|tie)[nd]?( by .*| agreed|$| ?\(.*)|^stalemate",
+}
+# A remark is looked for in any column, but there only these words can mean nothing else.
+UNMISTAKABLE = r"forfeit|walkover|walk over|w/o|cancel|abandon|postpon|no result|no contest|on penalties"
+PLAIN_ENDING = r"reg(ulation|ular)?|rt|ft|f|final|normal|played|completed?|finished"
+GIVES_UP = r"forfeit(s|ed)|forfeit$|forfeit by|no[ -]show|retired|\bff$"
+SIDE_PHRASES = ("{}", "team{}", "{}team", "model{}", "player{}", "fighter{}", "p{}", "t{}")
+WINS = r"won|wins?|beat|defeat(s|ed)|victory|advanced?s?|awarded to|winner"
+DRAW = (
+    r"(match )?(tie|draw)(d|n)?\b.*|d|t|x|=|equal|both(?!.*forfeit).*|neither|same|empate|remis|nul|"
+    r"unentschieden|pareggio"
+)
 WON_OR_LOST = {"w": 1.0, "win": 1.0, "won": 1.0, "l": 0.0, "loss": 0.0, "lost": 0.0, "lose": 0.0}
 YES = frozenset({"1", "1.0", "true", "t", "yes", "y", "x", "wahr", "vrai"})
 NO = frozenset({"0", "0.0", "false", "f", "no", "n", "falsch", "faux"})

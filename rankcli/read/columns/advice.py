@@ -8,12 +8,14 @@ from collections.abc import Callable, Sequence
 from itertools import combinations
 
 from rankcli.errors import DataError
-from rankcli.read.columns.header_row import is_data, list_headers, position
+from rankcli.read.columns.flags import position
+from rankcli.read.columns.header_row import is_data, list_headers
 from rankcli.read.columns.layout import Layout
 from rankcli.read.columns.probe import Columns, Probe
 from rankcli.read.columns.sides import role_names
 from rankcli.read.tables.sheet import Sheet
-from rankcli.read.values import cells, dates
+from rankcli.read.values import dates, numbers
+from rankcli.read.values.kinds import Kind, kind_of
 from rankcli.text import fold
 
 _MOST_COLUMNS = 60
@@ -35,11 +37,11 @@ def _columns_of(sheet: Sheet, test: Callable[[str], object]) -> list[int]:
 
 
 def _is_figure(cell: str) -> bool:
-    return cells.looks_numeric(cell) and not dates.looks_like_date(cell)
+    return numbers.looks_numeric(cell) and not dates.looks_like_date(cell)
 
 
 def _is_name(cell: str) -> bool:
-    return not (cells.looks_numeric(cell) or dates.looks_like_date(cell) or cells.split_score(cell))
+    return not (numbers.looks_numeric(cell) or dates.looks_like_date(cell) or kind_of(cell) is Kind.SCORE)
 
 
 def _score_flags(sheet: Sheet, family: str, teams: Sequence[int], by_number: bool = False) -> str:
@@ -55,7 +57,9 @@ def _score_flags(sheet: Sheet, family: str, teams: Sequence[int], by_number: boo
     ]
     nearest = sorted(figures, key=lambda at: (at < min(teams), min(abs(at - team) for team in teams)))[:2]
     if len(nearest) < 2:
-        return _flags(sheet, ["score"], _columns_of(sheet, cells.split_score), by_number)
+        return _flags(
+            sheet, ["score"], _columns_of(sheet, lambda cell: kind_of(cell) is Kind.SCORE), by_number
+        )
     return _flags(
         sheet, role_names(family, "points"), sorted(nearest, reverse=teams[1] < teams[0]), by_number
     )

@@ -9,13 +9,14 @@ from itertools import accumulate
 from rankcli.errors import DataError, UsageError
 from rankcli.options import assignment
 from rankcli.read import vocabulary
+from rankcli.read.columns.flags import position
 from rankcli.read.columns.headers import SINGLES, is_role
 from rankcli.read.columns.layout import game_id, names_teams
 from rankcli.read.columns.probe import Columns
 from rankcli.read.columns.sides import team_candidates
 from rankcli.read.tables.sheet import Rows, Sheet, fullest_row
-from rankcli.read.values import cells, dates
-from rankcli.text import fold, listing, quoted, squash, suggestion
+from rankcli.read.values import dates, numbers
+from rankcli.text import listing, quoted, squash, suggestion
 
 Choices = Sequence[tuple[str, str]]
 _COMMON_ROLES = (
@@ -36,7 +37,7 @@ def parse_choices(texts: Sequence[str]) -> Choices:
     choices = [assignment("--column", text, "ROLE=HEADER") for text in texts]
     for role, _ in choices:
         if not is_role(role):
-            roles = [*_COMMON_ROLES, *SINGLES]
+            roles = [*_COMMON_ROLES, *SINGLES, "ignore"]
             raise UsageError(
                 f"--column has no role {quoted(role)}. "
                 f"The usual roles are {listing(roles, most=30)}.{suggestion(role, roles)}"
@@ -44,26 +45,17 @@ def parse_choices(texts: Sequence[str]) -> Choices:
     return choices
 
 
-def position(headers: Sequence[str], wanted: str) -> list[int]:
-    if wanted.isdecimal() and 0 < int(wanted) <= len(headers):
-        return [int(wanted) - 1]
-    for same in (str.strip, fold, squash):
-        if found := [at for at, header in enumerate(headers) if same(header) == same(wanted) != ""]:
-            return found
-    return []
-
-
 def _columns(headers: Sequence[str], choices: Choices) -> Columns:
     keys = [squash(header.replace(">", "over").replace("<", "under")) for header in headers]
-    forced = {
-        found[0]: squash(role) for role, wanted in choices if wanted and (found := position(headers, wanted))
-    }
-    keys = [
-        forced.get(at, "ignored" + str(at) * 2 if key in forced.values() else key)
-        for at, key in enumerate(keys)
-    ]
+    chosen = [(squash(role), found[0]) for role, wanted in choices if (found := position(headers, wanted))]
+    ignored = {at for role, at in chosen if role == "ignore"}
+    forced = {at: role for role, at in chosen if at not in ignored}
+    ignored |= {at for at, key in enumerate(keys) if key in forced.values() and at not in forced}
     return Columns(
-        tuple(keys), frozenset(forced), frozenset(squash(role) for role, wanted in choices if not wanted)
+        tuple(forced.get(at, "" if at in ignored else key) for at, key in enumerate(keys)),
+        frozenset(forced),
+        frozenset(squash(role) for role, wanted in choices if not wanted),
+        frozenset(ignored),
     )
 
 
@@ -157,7 +149,7 @@ def _numbered_header(rows: Rows, choices: Choices) -> tuple[list[str], int] | No
 
 def is_data(row: Sequence[str], below: set[str]) -> bool:
     return any(
-        cell and (cell in below or cells.looks_numeric(cell) or dates.looks_like_date(cell)) for cell in row
+        cell and (cell in below or numbers.looks_numeric(cell) or dates.looks_like_date(cell)) for cell in row
     )
 
 

@@ -74,6 +74,12 @@ def _without(key: str, marker: str) -> Iterator[str]:
         before, after = key[:at], key[at + len(marker) :]
         if not before or not after or before in _ENTRANTS or after in _ENTRANTS:
             yield _base(before + after)
+        # T1_Score and score_p1 have a letter for the entrant.
+        rest = (
+            after if before in ("t", "p") else before[:-1] if before[-1:] in ("t", "p") and not after else ""
+        )
+        if marker.isdecimal() and len(rest) > 2 and (rest in NAMES or STAT_OF.get(rest) == "points"):
+            yield rest
         at = key.find(marker, at + 1)
 
 
@@ -97,7 +103,11 @@ def stat_name(base: str, header: str) -> str:
 def is_role(role: str) -> bool:
     """Whether `--column ROLE=...` could mean anything."""
     key = squash(role)
-    if key == "team" or any(key == squash(name) for name in SINGLES):
+    if (
+        key in ("team", "ignore")
+        or re.fullmatch(r"set\d", key)
+        or any(key == squash(name) for name in SINGLES)
+    ):
         return True
     words = {squash(word) for word in _WORD.findall(role)}
     return any(marker in words for sides in MARKERS.values() for markers in sides for marker in markers)

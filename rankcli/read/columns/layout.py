@@ -4,24 +4,30 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from rankcli.errors import DataError
 from rankcli.read import vocabulary
 from rankcli.read.columns.headers import NAMES, sided_columns
+from rankcli.read.columns.leftovers import Leftovers, sort_leftovers
 from rankcli.read.columns.probe import Columns, Probe
 from rankcli.read.columns.sides import Pair, find_pairs, find_teams, role_names, team_candidates
 from rankcli.read.columns.singles import find_singles
+from rankcli.read.shapes.sets import find_sets
 from rankcli.read.tables.sheet import Sheet
-from rankcli.read.values import cells
+from rankcli.read.values import numbers
+from rankcli.read.values.kinds import Kind
 from rankcli.text import fold, squash
 
-_SAYS_WHO_WON = frozenset({"points", "score", "away_first_score", "winner"})
+_SAYS_WHO_WON = frozenset({"points", "score", "away_first_score", "winner", "loser_name", "margin"})
 
 
 @dataclass(frozen=True)
 class Layout:
-    """Column numbers by role. Pairs are in the order of `teams`, whose markers are of `family`."""
+    """Column numbers by role. Pairs are in the order of `teams`, whose markers are of `family`.
+
+    `pinned` are the columns whose role the user gave.
+    """
 
     family: str
     teams: Pair
@@ -31,16 +37,32 @@ class Layout:
     win_counts: Pair | None
     remarks: Sequence[int]
     odds: tuple[int, int | None, int] | None
+    sets: Sequence[tuple[int, ...]] = ()
+    pinned: frozenset[int] = frozenset()
+    leftovers: Leftovers = field(default_factory=lambda: Leftovers([], [], [], []))
 
     @property
     def has_results(self) -> bool:
         return bool(
-            _SAYS_WHO_WON & {*self.stats, *self.singles} or self.family == "winner" or self.win_counts
+            _SAYS_WHO_WON & {*self.stats, *self.singles}
+            or self.family == "winner"
+            or self.win_counts
+            or self.sets
         )
 
     @property
     def score_cell(self) -> int | None:
         return self.singles.get("score", self.singles.get("away_first_score"))
+
+    @property
+    def score_columns(self) -> list[int]:
+        cell = [] if self.score_cell is None else [self.score_cell]
+        return [*self.stats.get("points", cell), *(column for columns in self.sets for column in columns)]
+
+    @property
+    def deciders(self) -> list[tuple[int, ...]]:
+        pinned = [self.stats["shootout"]] if "shootout" in self.stats else []
+        return list(dict.fromkeys([*pinned, *self.leftovers.deciders]))
 
     @property
     def used(self) -> set[int]:
@@ -51,6 +73,8 @@ class Layout:
     def roles(self) -> Iterator[tuple[str, int]]:
         for name, pair in (("", self.teams), ("points", self.stats.get("points")), ("wins", self.win_counts)):
             yield from zip(role_names(self.family, name), pair or (), strict=False)
+        for number, columns in enumerate(self.sets, 1):
+            yield from ((f"set{number}", column) for column in columns)
         yield from self.singles.items()
         yield from (("status", column) for column in self.remarks)
         yield from (("odds", column) for column in self.odds or () if column is not None)
@@ -73,10 +97,14 @@ def find_layout(sheet: Sheet, columns: Columns) -> Layout | None:
     if (found := find_teams(probe)) is None:
         return None
     family, teams = found
-    pairs = find_pairs(probe, family, teams)
+    sets = find_sets(probe, family, teams)
+    in_sets = {column for columns in sets for column in columns if len(columns) == 1}
+    pairs = {name: pair for name, pair in find_pairs(probe, family, teams).items() if pair[0] not in in_sets}
     stats = {name: pair for name, pair in pairs.items() if _is_stat(probe, name, pair)}
     facts = {name: pair for name, pair in pairs.items() if name not in stats}
-    taken = {*teams, *stats.get("points", ()), *stats.get("wins", ())}
+    if "points" in stats and _unlike_scores(probe, stats["points"]) and columns.named("winner"):
+        facts["points"] = stats.pop("points")
+    taken = {*teams, *in_sets, *stats.get("points", ()), *stats.get("wins", ())}
     # Beside a score in one cell, columns called points are the table's.
     table_points = (
         "points" in stats
@@ -93,12 +121,37 @@ def find_layout(sheet: Sheet, columns: Columns) -> Layout | None:
         win_counts = None
     if win_counts is None and {"points", "score", "away_first_score"} & {*stats, *singles}:
         singles.pop("draws", None)
-    if family == "home" and teams[1] < teams[0] and "score" in singles and not probe.forced(singles["score"]):
-        raise _unknown_score_order(sheet, singles["score"])
-    # A column of set scores is not read, but may say w/o.
+    score = singles.get("score")
+    # Between the two names, each figure is beside its own side.
+    if family == "home" and teams[1] < teams[0] and score is not None and not probe.forced(score):
+        if not teams[1] < score < teams[0]:
+            raise _unknown_score_order(sheet, score)
+        singles["away_first_score"] = singles.pop("score")
+    # Beside a winner and a loser, sets are not the score, but may say w/o.
     remarked = columns.named("status") + [at for at in columns.named("score") if columns.keys[at] == "score"]
     remarks = [column for column in remarked if column not in {*taken, *singles.values()}]
-    return Layout(family, teams, stats, facts, singles, win_counts, remarks, _odds(columns.keys, family))
+    sets = [] if family == "winner" else sets
+    layout = Layout(
+        family,
+        teams,
+        stats,
+        facts,
+        singles,
+        win_counts,
+        remarks,
+        _odds(columns.keys, family),
+        sets,
+        columns.forced,
+    )
+    if not layout.has_results:
+        return layout
+    leftovers = sort_leftovers(probe, teams, {column for _, column in layout.roles()}, stats)
+    return replace(layout, remarks=[*remarks, *leftovers.remarks], leftovers=leftovers)
+
+
+def _unlike_scores(probe: Probe, pair: Pair) -> bool:
+    """Cricket's 150/7 is no number. Where a winner is named, the game can do without it."""
+    return not probe.forced(pair[0]) and {probe.kind(at) for at in pair} <= {Kind.SCORE, Kind.TEXT}
 
 
 def _is_stat(probe: Probe, name: str, pair: Pair) -> bool:
@@ -112,7 +165,7 @@ def _is_stat(probe: Probe, name: str, pair: Pair) -> bool:
         return False
     if name == "wins":
         return probe.mostly(
-            pair[0], lambda value: cells.looks_numeric(value) or fold(value) in ("true", "false")
+            pair[0], lambda value: numbers.looks_numeric(value) or fold(value) in ("true", "false")
         )
     return name in vocabulary.STATS or probe.numeric(pair[0])
 

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from rankcli.read import vocabulary
 from rankcli.read.columns.headers import SINGLES
 from rankcli.read.tables.sheet import Sheet
-from rankcli.read.values import cells
+from rankcli.read.values import numbers
+from rankcli.read.values.kinds import Kind, column_kind
+from rankcli.read.values.names import loose_key
 from rankcli.text import fold, squash
 
 _SAMPLE = 200
@@ -16,11 +18,15 @@ _SAMPLE = 200
 
 @dataclass(frozen=True)
 class Columns:
-    """Squashed headers, after `--column` has renamed the `forced` ones and switched roles `off`."""
+    """Squashed headers, after `--column` has renamed the `forced` ones and switched roles `off`.
+
+    An `ignored` column has no header here, and its values are never looked at.
+    """
 
     keys: tuple[str, ...]
     forced: frozenset[int] = frozenset()
     off: frozenset[str] = frozenset()
+    ignored: frozenset[int] = frozenset()
 
     def named(self, role: str) -> list[int]:
         """The columns whose header is a word for `role`, best first."""
@@ -30,25 +36,61 @@ class Columns:
         known = [at for word in SINGLES[role] for at, key in enumerate(self.keys) if key == word]
         return chosen or [at for at in known if at not in self.forced]
 
+    def unclaimed(self) -> list[int]:
+        """The columns about which the user has said nothing."""
+        silenced = {word for role, words in SINGLES.items() if squash(role) in self.off for word in words}
+        said = self.forced | self.ignored
+        return [at for at, key in enumerate(self.keys) if at not in said and key not in silenced]
+
 
 @dataclass(frozen=True)
 class Probe:
-    """Questions about a column, answered from its first distinct values."""
+    """Questions about a column, answered from its first rows."""
 
     sheet: Sheet
     columns: Columns
+    _cells: dict[int, list[str]] = field(default_factory=dict)
+    _kinds: dict[int, Kind] = field(default_factory=dict)
+
+    def cells(self, column: int) -> list[str]:
+        """By row, with a repeat of the header as a blank."""
+        if column not in self._cells:
+            header = self.sheet.headers[column]
+            self._cells[column] = ["" if cell == header else cell for cell in self.sheet.peek(column)]
+        return self._cells[column]
 
     def sample(self, column: int) -> list[str]:
-        """Without blanks and repeats of the header."""
+        """Distinct values, without blanks and repeats of the header. A blank start is looked past."""
         ignored = vocabulary.BLANK | {fold(self.sheet.headers[column])}
-        return [value for value in self.sheet.column(column).values[:_SAMPLE] if fold(value) not in ignored]
+
+        def given(values: list[str]) -> list[str]:
+            return [value for value in values[:_SAMPLE] if fold(value) not in ignored]
+
+        first = given(list(dict.fromkeys(self.cells(column))))
+        return first if len(first) > 1 else given(list(self.sheet.column(column).values[:_SAMPLE]))
+
+    def kind(self, column: int) -> Kind:
+        if column not in self._kinds:
+            kind = column_kind(self.cells(column)[:_SAMPLE])
+            self._kinds[column] = column_kind(self.sample(column)) if kind is Kind.BLANK else kind
+        return self._kinds[column]
+
+    def names(self, column: int) -> list[str]:
+        """By row, in the form in which two columns' names can be compared."""
+        keys = {cell: loose_key(cell) for cell in set(self.cells(column))}
+        return [keys[cell] for cell in self.cells(column)]
+
+    def same_in_row(self, column: int, *others: int) -> float:
+        """Of the rows where all are filled, the share in which `column` repeats one of the others."""
+        rows = [row for row in zip(*map(self.names, (column, *others)), strict=True) if all(row)]
+        return sum(row[0] in row[1:] for row in rows) / max(len(rows), 1)
 
     def mostly(self, column: int, test: Callable[[str], object]) -> bool:
         values = self.sample(column)
         return bool(values) and 2 * sum(map(bool, map(test, values))) >= len(values)
 
     def numeric(self, column: int) -> bool:
-        return self.mostly(column, cells.looks_numeric)
+        return self.mostly(column, numbers.looks_numeric)
 
     def forced(self, column: int) -> bool:
         return column in self.columns.forced

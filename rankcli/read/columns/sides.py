@@ -11,7 +11,8 @@ from rankcli.errors import DataError
 from rankcli.read import vocabulary
 from rankcli.read.columns.headers import NAMES, REPEATED, STAT_OF, Sided, sided_columns, stat_name
 from rankcli.read.columns.probe import Probe
-from rankcli.text import listing
+from rankcli.read.values import marks
+from rankcli.text import listing, squash
 
 Pair = tuple[int, int]
 Candidates = tuple[list[Sided], list[Sided]]
@@ -48,16 +49,24 @@ def find_teams(probe: Probe) -> tuple[str, Pair] | None:
         first, second = (min(side, key=merit) for side in sides)
         numeric = probe.numeric(first.column) and probe.numeric(second.column)
         # Numbers under W and L, or p1 and p2, are a record or a statistic and not ids.
-        figures = (
-            numeric and not probe.forced(first.column) and (len(keys[first.column]) == 1 or first.base == "p")
+        figures = numeric and (
+            len(keys[first.column]) == 1 or first.base == "p" or keys[first.column] == "won"
         )
-        if first.column != second.column and not figures:
+        unlike = figures or _unlike_sides(probe, first.column, second.column, family)
+        if first.column != second.column and (probe.forced(first.column) or not unlike):
             forced = probe.forced(first.column) + probe.forced(second.column)
             choices.append(((-forced, numeric, not {(family, 0), (family, 1)} <= scored), family, sides))
     if not choices:
         return None
     _, family, sides = min(choices, key=lambda choice: choice[0])
     return family, _only_best(probe, role_names(family), sides, merit)
+
+
+def _unlike_sides(probe: Probe, first: int, second: int, family: str) -> bool:
+    """A Winner beside an Opponent may be a flag, or may be that same opponent."""
+    flags = family == "winner" and all(map(marks.is_flag, probe.sample(first) or [""]))
+    same = family == "winner" and probe.same_in_row(first, second) > 0.2
+    return (flags or same) and not probe.columns.keys[second].startswith("los")
 
 
 def _team_merit(probe: Probe, each: Sided) -> tuple[bool, bool, int]:
@@ -93,7 +102,8 @@ def find_pairs(probe: Probe, family: str, teams: Pair) -> dict[str, Pair]:
             first, second = (min(side, key=merit).column for side in sides)
             name = base if base in vocabulary.STATS else stat_name(base, probe.sheet.headers[first])
             forced = probe.forced(first) + probe.forced(second)
-            if first == second or (name in found and not forced):
+            switched_off = probe.columns.off & set(map(squash, role_names(family, name)))
+            if first == second or (name in found and not forced) or switched_off:
                 continue
             if name == "points":
                 _only_best(probe, role_names(family, name), sides, merit)

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection
 
 from rankcli.read import vocabulary
 from rankcli.read.columns.headers import SINGLES
+from rankcli.read.columns.leftovers import picks_a_side
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.sides import Pair
-from rankcli.read.values import cells, dates
+from rankcli.read.values import dates, marks, numbers
+from rankcli.read.values.kinds import Kind, kind_of
+from rankcli.read.values.results import read_result
 from rankcli.text import fold, squash
 
 
@@ -21,8 +25,15 @@ def find_singles(
         "date": lambda column: _is_date(probe, column),
         "week": lambda column: not probe.mostly(column, dates.looks_like_date),
         "score": lambda column: not scored and _is_score_cell(probe, column, family),
-        # Beside scores, numbers are a margin or a flag, and add nothing.
-        "winner": lambda column: not (scored and probe.numeric(column)),
+        "winner": lambda column: _is_winner(probe, column, scored or "score" in found),
+        "loser_name": lambda column: "winner" not in found and picks_a_side(probe, column, teams),
+        "margin": lambda column: (
+            not (scored or family == "winner" or {"score", "winner"} & set(found))
+            and _is_signed(probe, column)
+        ),
+        "forfeit": lambda column: probe.kind(column) is not Kind.SCORE,
+        "overtime": lambda column: probe.kind(column) is not Kind.SCORE,
+        "shootout": lambda column: all(map(marks.is_flag, probe.sample(column))),
         "draws": lambda column: not probe.mostly(column, lambda value: len(value) > 5),
         "weight": lambda column: probe.numeric(column) and not _numbers_the_rows(probe, column),
         "venue": lambda column: _is_venue(probe, column, family),
@@ -43,13 +54,19 @@ def find_singles(
 def _guesses(probe: Probe, role: str, teams: Pair) -> list[int]:
     """Columns that may have the role although their header is not a known word for it."""
     keys = probe.columns.keys
-    unnamed = [column for column, key in enumerate(keys) if not key]
+    free = probe.columns.unclaimed()
+    unnamed = [column for column in free if not keys[column]]
+    if role == "winner":
+        worded = [at for at in free if re.search(vocabulary.WINNERS, keys[at]) and at not in teams]
+        worded = [at for at in worded if not re.search(vocabulary.NOT_WINNERS, keys[at])]
+        named = [at for at in worded if probe.kind(at) is Kind.TEXT and picks_a_side(probe, at, teams)]
+        return named if len(named) == 1 else []
     if role == "date":
         return [column for column, key in enumerate(keys) if "date" in key]
     if role == "venue":
         return [column for column in unnamed if _holds_venue_marks(probe, column)]
     if role == "score":
-        return [c for c in unnamed if min(teams) < c < max(teams) and probe.mostly(c, cells.split_score)]
+        return [c for c in unnamed if min(teams) < c < max(teams) and probe.kind(c) is Kind.SCORE]
     return []
 
 
@@ -64,34 +81,58 @@ def _is_date(probe: Probe, column: int) -> bool:
     return probe.mostly(column, bool if probe.columns.keys[column] == "date" else dates.looks_like_date)
 
 
+def _is_winner(probe: Probe, column: int, scored: bool) -> bool:
+    """Beside scores, many different numbers are a margin, and a second score is no winner."""
+    return (
+        not scored
+        or probe.kind(column) in (Kind.TEXT, Kind.BLANK)
+        or (probe.numeric(column) and len(probe.sample(column)) <= 3)
+    )
+
+
+def _is_signed(probe: Probe, column: int) -> bool:
+    return probe.numeric(column) and any(value.startswith("-") for value in probe.sample(column))
+
+
 def _is_score_cell(probe: Probe, column: int, family: str) -> bool:
     def is_score(value: str) -> bool:
-        # Where the headers name the winner, sets add nothing, and may end in a retirement.
-        in_sets = family != "winner" and cells.sets_won(value)
-        return bool(cells.split_score(value) or in_sets or dates.looks_like_date(value))
+        result = read_result(value)
+        # Where the headers name the winner, sets add nothing, and may be from either side's view.
+        if result and result.in_sets:
+            return family != "winner"
+        return bool(result and result.score) or kind_of(value) is Kind.DATE
+
+    def is_status(value: str) -> bool:
+        return bool((result := read_result(value)) and result.remarks)
 
     values = probe.sample(column)
     if any(map(is_score, values)):
-        return probe.mostly(column, lambda value: is_score(value) or cells.is_status(value))
+        # Under the header Score, one cell that reads is enough, so that the others are errors.
+        named = probe.columns.keys[column] == "score" and family != "winner"
+        return named or probe.mostly(column, lambda value: is_score(value) or is_status(value))
     # Before any game is played, only the header can tell.
-    return all(map(cells.is_status, values)) and probe.columns.keys[column] != "result"
+    return all(map(is_status, values)) and probe.columns.keys[column] != "result"
 
 
 def _numbers_the_rows(probe: Probe, column: int) -> bool:
-    values = probe.sample(column)
-    every_row = len(probe.sheet.column(column).values) == probe.sheet.length
-    counts_up = values == [str(row + 1) for row in range(len(values))]
-    return counts_up and every_row and len(values) > (2 if probe.columns.keys[column] == "n" else 7)
+    figures = [int(value) for value in probe.sample(column) if value.isdecimal()]
+    every_row = len(probe.sheet.column(column).values) >= 0.9 * probe.sheet.length
+    in_order = figures in (sorted(figures), sorted(figures, reverse=True))
+    if probe.columns.keys[column] == "n":
+        return every_row and in_order and len(figures) > 2 and max(figures) - min(figures) < 2 * len(figures)
+    return every_row and len(figures) > 7 and figures == list(range(figures[0], figures[0] + len(figures)))
 
 
 def _is_venue(probe: Probe, column: int, family: str) -> bool:
     """Where the headers name the host, pitches called A and B, or 1 and 2, must not be taken for marks."""
-    marks = {"n", "neutral", "neutral site", "h", "home"} & set(map(fold, probe.sample(column)))
-    return bool(marks or family != "home") and probe.mostly(
-        column, lambda value: cells.venue(value) is not None
+    found = {"n", "neutral", "neutral site", "h", "home"} & set(map(fold, probe.sample(column)))
+    return bool(found or family != "home") and probe.mostly(
+        column, lambda value: marks.venue(value) is not None
     )
 
 
 def _holds_venue_marks(probe: Probe, column: int) -> bool:
-    marks = set(map(fold, probe.sample(column)))
-    return bool(marks & {"@", "at", "n", "a"}) and not any(map(cells.looks_numeric, marks - vocabulary.BLANK))
+    values = set(map(fold, probe.sample(column)))
+    return bool(values & {"@", "at", "n", "a"}) and not any(
+        map(numbers.looks_numeric, values - vocabulary.BLANK)
+    )

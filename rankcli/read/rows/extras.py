@@ -11,7 +11,7 @@ from rankcli.model import Labels, Source
 from rankcli.read.audit import Audit
 from rankcli.read.columns.layout import Layout
 from rankcli.read.columns.sides import Pair
-from rankcli.read.values import cells
+from rankcli.read.values import numbers
 
 
 def make_source(
@@ -28,8 +28,7 @@ def make_source(
         )
 
     def stat(pair: Pair) -> tuple[Floats, Floats]:
-        later = Audit(sheet)
-        later.live = audit.live & ~audit.wrong
+        later = audit.trial()
         figures = hosts_first(later.numbers(pair[0]), later.numbers(pair[1]))
         if later.problems:
             raise DataError(later.messages()[0], later.messages())
@@ -71,7 +70,7 @@ def make_source(
 def _implied(columns: list[Labels | None]) -> list[Floats]:
     """The chance that each price implies, and 0 for an outcome that has no column."""
     prices = [
-        column.spread([number or np.nan for number in cells.numbers(column.values)], float)
+        column.spread([number or np.nan for number in numbers.read_numbers(column.values)], float)
         for column in columns
         if column
     ]

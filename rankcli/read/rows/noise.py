@@ -12,7 +12,8 @@ from rankcli.read import vocabulary
 from rankcli.read.audit import Audit
 from rankcli.read.columns.layout import Layout
 from rankcli.read.tables import limits
-from rankcli.read.values import cells
+from rankcli.read.values import numbers
+from rankcli.read.values.kinds import Kind, kind_of
 from rankcli.text import quoted, squash
 
 _RULE = re.compile(r"[-=_*:~ ]{3,}")
@@ -139,8 +140,8 @@ def _kind(row: list[str], layout: Layout, known: set[str]) -> _Kind:
     filled = [cell for cell in row if cell]
     names = [row[column] for column in layout.teams if row[column]]
     results = [*layout.stats.get("points", ()), *(layout.win_counts or ())]
-    scored = any(cells.looks_numeric(row[column]) for column in results)
-    scored |= layout.score_cell is not None and bool(cells.split_score(row[layout.score_cell]))
+    scored = any(numbers.looks_numeric(row[column]) for column in results)
+    scored |= layout.score_cell is not None and kind_of(row[layout.score_cell]) is Kind.SCORE
     if _TOTAL.fullmatch(filled[0]):
         return _Kind.TOTALS
     if not scored and any(map(_BYE.fullmatch, filled)):

@@ -1,105 +1,197 @@
-"""Each side's score, from two columns or from one cell."""
+"""Each side's score, from two columns, one cell or a column per set."""
 
 from __future__ import annotations
 
 import math
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
-from rankcli.lazy import Bools, Floats, np
+from rankcli.lazy import Floats, Ints, np
 from rankcli.model import Labels
-from rankcli.read import vocabulary
 from rankcli.read.audit import Audit
 from rankcli.read.columns.layout import Layout
-from rankcli.read.values import cells, dates
-from rankcli.text import fold
-
-_CLOCK = re.compile(r"([01]?\d|2[0-3]):[0-5][05]( ?[ap]m)?")
+from rankcli.read.columns.sides import Pair
+from rankcli.read.rows.notation import in_points, kick_offs
+from rankcli.read.shapes.sets import joined_sets
+from rankcli.read.values import dates, numbers
+from rankcli.read.values.remarks import Remark
+from rankcli.read.values.results import Result, is_side, read_result, read_sides, share_of
+from rankcli.text import quoted
 
 
 @dataclass(frozen=True, eq=False)
-class ScoreCells:
-    """One side's score as text, and the column that it came from."""
+class Scores:
+    """By row, with NaN for no score. `said` is the first side's share where a cell tells more than that."""
 
-    column: int
-    text: Labels
+    first: Floats
+    second: Floats
+    remarks: Ints
+    said: Floats | None = None
+
+    def shares(self, low_wins: bool = False) -> Floats:
+        share: Floats = self.second - self.first if low_wins else self.first - self.second
+        np.sign(share, out=share)  # in place, because fresh memory is the main cost of a large file
+        share += 1
+        share /= 2
+        return share if self.said is None else np.where(np.isnan(self.said), share, self.said)
+
+    def swap(self, rows: Ints) -> None:
+        self.first[rows], self.second[rows] = self.second[rows], self.first[rows]
 
 
-def score_cells(audit: Audit, layout: Layout) -> list[ScoreCells]:
-    """One for each side, or none when the file has no scores."""
+def read_scores(audit: Audit, layout: Layout) -> Scores | None:
+    """None when the file has no scores."""
     if "points" in layout.stats:
-        return [ScoreCells(column, audit.sheet.column(column)) for column in layout.stats["points"]]
-    if (column := layout.score_cell) is None:
-        return []
-    labels = audit.sheet.column(column)
-    kick_offs = _kick_offs(labels.values)
-    halves = [("", "") if cell in kick_offs else _halves(cell, layout) for cell in labels.values]
-    complaint = "is not a score such as 2-1. Correct it, or leave it blank for a fixture."
-    if any(
-        pair is None and dates.looks_like_date(cell) for cell, pair in zip(labels.values, halves, strict=True)
-    ):
-        complaint += " A spreadsheet turns 2-1 into a date unless its column is formatted as text."
-    audit.reject_cells(labels.spread([pair is None for pair in halves], bool), column, complaint)
-    return [
-        ScoreCells(column, Labels(labels.codes, [pair[side] if pair else "" for pair in halves]))
-        for side in (0, 1)
-    ]
-
-
-def _kick_offs(values: Sequence[str]) -> set[str]:
-    """Fixture lists put the time where the score will go. 15:30 is a score only among others like it."""
-    clocks = {cell for cell in values if _CLOCK.fullmatch(fold(cell))}
-    scores = {cell: split for cell in values if cell not in clocks and (split := cells.split_score(cell))}
-    if scores and not any(":" in cell for cell in scores):
-        return clocks
-    low_scoring = bool(scores) and all(float(half) < 10 for split in scores.values() for half in split)
-    telling = r":0|m$|^\d\d:(15|30|45)" if low_scoring else r":0|m$"
-    return {cell for cell in clocks if re.search(telling, fold(cell))}
-
-
-def _halves(cell: str, layout: Layout) -> tuple[str, ...] | None:
-    """A one-cell score in the order of the teams. A word such as `postponed` stands for both sides."""
-    if split := cells.split_score(cell) or cells.sets_won(cell):
+        return from_columns(audit, layout.stats["points"])
+    if layout.score_cell is not None:
+        scores = from_cell(audit, layout.score_cell)
         if layout.family == "winner":
-            return tuple(sorted(split, key=float, reverse=True))
-    elif letters := re.fullmatch(r"([wl]|ff?) ?- ?([wl]|ff?)", fold(cell)):
-        split = letters[1], letters[2]
-    else:
-        return (cell, cell) if fold(cell) in vocabulary.BLANK or cells.is_status(cell) else None
-    return split[::-1] if "away_first_score" in layout.singles else split
+            scores.swap(np.flatnonzero(scores.first < scores.second))
+            return replace(scores, said=None)
+        if "away_first_score" in layout.singles:
+            return Scores(scores.second, scores.first, scores.remarks, _reversed(scores.said))
+        return scores
+    if layout.sets:
+        return from_sets(audit, layout.sets)
+    if "margin" in layout.singles:
+        margin = audit.numbers(layout.singles["margin"])
+        return Scores(np.maximum(margin, 0), np.maximum(-margin, 0), np.zeros(len(margin), np.int16))
+    return None
 
 
-def read_scores(audit: Audit, sides: list[ScoreCells], forfeit: Bools) -> tuple[Floats, Floats]:
-    """NaN for both sides of a game that has no score."""
-    sheet, already_wrong = audit.sheet, audit.wrong.copy()
-    first, second = (
-        audit.numbers(side.column, Labels(side.text.codes, list(map(_figure, side.text.values))))
-        for side in sides
-    )
-    lettered = np.logical_or(
-        *(side.text.where(lambda cell: fold(cell) in vocabulary.WON_OR_LOST) for side in sides)
-    )
-    audit.reject(
-        lettered & ~forfeit,
+def _reversed(shares: Floats | None) -> Floats | None:
+    return None if shares is None else 1 - shares
+
+
+def from_cell(audit: Audit, column: int) -> Scores:
+    (labels,) = in_points(audit, [audit.sheet.column(column)])
+    times = kick_offs(audit, labels.values)
+    results = [Result() if cell in times else read_result(cell) for cell in labels.values]
+
+    def complaint(row: int) -> str:
+        dated = " A spreadsheet turns 2-1 into a date unless its column is formatted as text."
+        return (
+            f"{audit.sheet.cell(row, column)} is not a score such as 2-1, 1-1 (4-3 pens) or 6-4 3-6 7-5. "
+            f"Correct it, or leave it blank for a fixture.{dated * dates.looks_like_date(labels[row])}"
+        )
+
+    return _by_row(audit, labels, results, complaint)
+
+
+def from_sets(audit: Audit, sets: Sequence[tuple[int, ...]]) -> Scores:
+    labels = joined_sets(audit.sheet, sets)
+    return _by_row(
+        audit,
+        labels,
+        list(map(read_result, labels.values)),
         lambda row: (
-            f"{sheet.place(row)} has W or L in place of a score. "
-            "Give the score, or write 'forfeit' for the side that gave the game up."
+            f"{audit.sheet.place(row)} has the sets {quoted(labels[row])}, which are not all finished. "
+            "Correct them, or write 'ret' after the last."
         ),
     )
 
-    def one_score(row: int) -> str:
-        blank, given = sides if math.isnan(first[row]) else sides[::-1]
+
+def _by_row(
+    audit: Audit, labels: Labels, parsed: Sequence[Result | None], complaint: Callable[[int], str]
+) -> Scores:
+    audit.reject(labels.spread([result is None for result in parsed], bool), complaint)
+    results = _with_shootouts(audit, _in_one_unit([result or Result() for result in parsed]))
+    first, second = (
+        labels.spread([result.score[side] if result.score else math.nan for result in results], float)
+        for side in (0, 1)
+    )
+    said = [result.share for result in results]
+    return Scores(
+        first,
+        second,
+        labels.spread([result.remarks for result in results], np.int16),
+        None if all(map(math.isnan, said)) else labels.spread(said, float),
+    )
+
+
+def _in_one_unit(results: list[Result]) -> list[Result]:
+    """Among matches of several sets, 21-15 is one set and not 21 of them."""
+    most = max((max(result.score) for result in results if result.in_sets and result.score), default=math.inf)
+
+    def in_sets(result: Result) -> Result:
+        if result.in_sets or not result.score or max(result.score) <= most + 2:
+            return result
+        return replace(result, score=(share := share_of(result.score), 1 - share))
+
+    return list(map(in_sets, results))
+
+
+def _with_shootouts(audit: Audit, results: list[Result]) -> list[Result]:
+    """3-3 (3-2) was 3-2 at half-time, unless brackets in this file come only with shoot-outs."""
+
+    def in_doubt(result: Result) -> bool:
+        level = bool(result.score) and share_of(result.score or (0, 1)) == 0.5 and math.isnan(result.share)
+        return level and share_of(result.part_score or (0, 0)) != 0.5
+
+    if not any(map(in_doubt, results)):
+        return results
+    half_times = any(result.part_score and not in_doubt(result) for result in results)
+    # No shoot-out ends 1-0.
+    half_times |= any(in_doubt(result) and max(result.part_score or (0, 0)) < 2 for result in results)
+    reading, evidence = (
+        ("half-time", "other brackets there cannot be shoot-outs")
+        if half_times
+        else ("shoot-out", "only level scores have them, and some are shoot-outs")
+        if any(Remark.SHOOTOUT in result.remarks for result in results)
+        else ("half-time", "they fit inside the score")
+    )
+    if audit.guesses.choose("brackets", reading, evidence, not half_times) == "half-time":
+        return results
+    return [
+        replace(each, share=share_of(each.part_score), remarks=each.remarks | Remark.SHOOTOUT)
+        if each.part_score and in_doubt(each)
+        else each
+        for each in results
+    ]
+
+
+def from_columns(audit: Audit, columns: Pair) -> Scores:
+    """Plain numbers take the quick way. A row with anything else in either cell goes through the grammar."""
+    sheet = audit.sheet
+    sides = in_points(audit, [sheet.column(column) for column in columns])
+    parsed = [numbers.read_numbers(side.values) for side in sides]
+    first, second = (
+        side.spread([math.nan if number is None else number for number in figures], float)
+        for side, figures in zip(sides, parsed, strict=True)
+    )
+    scores, odd = Scores(first, second, np.zeros(sheet.length, np.int16)), np.isnan(first) != np.isnan(second)
+    for side, figures in zip(sides, parsed, strict=True):
+        if None in figures:
+            odd |= side.spread([number is None for number in figures], bool)
+    if not len(rows := np.flatnonzero(odd & audit.live)):
+        return scores
+    width = len(sides[1].values)
+    pairs, which = np.unique(
+        sides[0].codes[rows].astype(int) * width + sides[1].codes[rows], return_inverse=True
+    )
+    cells = [(sides[0].values[pair // width], sides[1].values[pair % width]) for pair in pairs.tolist()]
+    # 1.234 is here because its column cannot tell what the mark means, and the grammar must not decide.
+    results = [None if any(map(_is_in_doubt, pair)) else read_sides(*pair) for pair in cells]
+    codes = np.full(sheet.length, len(cells))
+    codes[rows] = which
+
+    def complaint(row: int) -> str:
+        for column, side, figures in zip(columns, sides, parsed, strict=True):
+            if figures[side.codes[row]] is None and (_is_in_doubt(side[row]) or not is_side(side[row])):
+                return f"{sheet.cell(row, column)} {numbers.why_not_a_number(side[row])}"
+        given = [bool(re.search(r"\d", side[row])) for side in sides]
+        if given[0] == given[1]:
+            return f"{sheet.cell(row, columns[0])} does not fit {quoted(sides[1][row])}. Correct one of them."
         return (
-            f"{sheet.cell(row, given.column)} is a score, but column {sheet.title(blank.column)} has none. "
-            "Fill in both, or leave both blank for a fixture."
+            f"{sheet.cell(row, columns[given[1]])} is a score, but column {sheet.title(columns[given[0]])} "
+            "has none. Fill in both, or leave both blank for a fixture."
         )
 
-    unreadable = audit.wrong & ~already_wrong
-    audit.reject((np.isnan(first) != np.isnan(second)) & ~forfeit & ~unreadable, one_score)
-    return first, second
+    worded = _by_row(audit, Labels(codes, [""] * (len(cells) + 1)), [*results, Result()], complaint)
+    first[rows], second[rows] = worded.first[rows], worded.second[rows]
+    return replace(worded, first=first, second=second)
 
 
-def _figure(cell: str) -> str:
-    is_word = not cell[:1].isdigit() and (cells.is_status(cell) or fold(cell) in vocabulary.WON_OR_LOST)
-    return "" if is_word else cells.bare_score(cell)
+def _is_in_doubt(cell: str) -> bool:
+    return bool(re.fullmatch(r"\d{1,3}[.,]\d{3}", cell))

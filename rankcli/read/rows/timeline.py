@@ -12,7 +12,7 @@ from rankcli.model import DateDoubt, Labels
 from rankcli.read import vocabulary
 from rankcli.read.audit import Audit
 from rankcli.read.columns.layout import Layout
-from rankcli.read.values import cells, dates
+from rankcli.read.values import dates, numbers
 from rankcli.text import count, fold
 
 YEAR = 365.0
@@ -182,7 +182,7 @@ def _weeks(audit: Audit, layout: Layout, season: Labels | None) -> Floats | None
 
     def number(cell: str) -> float:
         found = _WEEK.fullmatch(fold(cell))
-        plain = cells.numbers([cell])[0] if not found and cells.looks_numeric(cell) else None
+        plain = numbers.read_numbers([cell])[0] if not found and numbers.looks_numeric(cell) else None
         return int(found[1]) if found else math.nan if plain is None else plain
 
     week = labels.map(number, float)

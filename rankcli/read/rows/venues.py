@@ -6,8 +6,8 @@ from rankcli.lazy import Bools, Ints, np
 from rankcli.read import vocabulary
 from rankcli.read.audit import Audit
 from rankcli.read.columns.layout import Layout
-from rankcli.read.values import cells
-from rankcli.read.values.names import same_numbering
+from rankcli.read.values import marks
+from rankcli.read.values.names import which_side
 from rankcli.text import fold, squash
 
 FIRST, NEUTRAL, SECOND = 1, 0, -1
@@ -20,9 +20,9 @@ def read_venues(audit: Audit, layout: Layout, marked: Ints | None) -> Ints | Non
     if "host" in singles:
         venues = _by_host(audit, layout)
     elif "venue" in singles:
-        marks = _by_mark(audit, singles["venue"])
+        marked = _by_mark(audit, singles["venue"])
         # Where the headers name the host, a mark can only add that the ground was neutral.
-        venues = np.abs(marks) if layout.family == "home" else marks
+        venues = np.abs(marked) if layout.family == "home" else marked
     if "neutral" in singles:
         neutral = _neutral_flags(audit, singles["neutral"])
         if venues is None and layout.family not in ("winner", "opponent"):
@@ -46,30 +46,30 @@ def _neutral_flags(audit: Audit, column: int) -> Bools:
 
 
 def _by_mark(audit: Audit, column: int) -> Ints:
-    marks = audit.sheet.column(column)
-    used = {fold(cell) for cell in marks.take(audit.live).in_use().values}
-    meaning = {mark: cells.venue(mark) for mark in used}
+    cells = audit.sheet.column(column)
+    used = {fold(cell) for cell in cells.take(audit.live).in_use().values}
+    meaning = {mark: marks.venue(mark) for mark in used}
     if squash(audit.sheet.headers[column]) in ("home", "ishome") and not used & {"-1", "-1.0"}:
         meaning |= {"0": SECOND, "0.0": SECOND}
     # With @ for away and nothing else for home, a blank is the mark for home.
     blank = NEUTRAL if FIRST in meaning.values() else FIRST
     meaning |= dict.fromkeys(vocabulary.BLANK, blank)
     audit.reject_cells(
-        marks.where(lambda cell: meaning.get(fold(cell)) is None),
+        cells.where(lambda cell: meaning.get(fold(cell)) is None),
         column,
         "is not a venue. Use H, A, N or @, or ignore the column with --column venue=",
     )
-    return marks.map(lambda cell: meaning.get(fold(cell)) or NEUTRAL, np.int8)
+    return cells.map(lambda cell: meaning.get(fold(cell)) or NEUTRAL, np.int8)
 
 
 def _by_host(audit: Audit, layout: Layout) -> Ints:
     sheet, column = audit.sheet, layout.singles["host"]
     named = [sheet.column(each) for each in (column, *layout.teams)]
-    host, first, second = same_numbering(named)
-    nobody = named[0].where(lambda cell: fold(cell) in vocabulary.BLANK or cells.venue(cell) == NEUTRAL)
+    share = which_side(*named)
+    nobody = named[0].where(lambda cell: marks.is_blank(cell) or marks.venue(cell) == NEUTRAL)
     audit.reject_cells(
-        (host != first) & (host != second) & ~nobody,
+        np.isnan(share) & ~nobody,
         column,
         "is neither of the teams. Correct it, or leave it blank for a neutral ground.",
     )
-    return (host == first).astype(np.int8) - (host == second)
+    return (share == 1).astype(np.int8) - (share == 0)

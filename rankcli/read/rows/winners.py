@@ -4,83 +4,183 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from rankcli.errors import DataError
-from rankcli.lazy import Floats, np
+from rankcli.lazy import Bools, Floats, np
 from rankcli.model import Labels
 from rankcli.read import vocabulary
 from rankcli.read.audit import Audit
+from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.headers import MARKERS
 from rankcli.read.columns.layout import Layout
-from rankcli.read.values import cells
-from rankcli.read.values.names import same_numbering
+from rankcli.read.values import marks, numbers
+from rankcli.read.values.names import loose_key, which_side
+from rankcli.read.values.remarks import Remark, read_remark, status
 from rankcli.text import fold, quoted, squash
 
-_DRAW = re.compile(vocabulary.DRAW)
 # Under these headers, 0 and 1 are as likely to number the sides as to be a flag.
 _NUMBERS_A_SIDE = frozenset({"winner", "choice", "preferred", "vote"})
+_SENTENCE = re.compile(rf"(.+?) (?:{vocabulary.WINS})(?: .*)?|(?:winner|won by):? (.+)")
+_MOST_CODES = 4
 
 
-def read_winners(audit: Audit, layout: Layout, strict: bool) -> Floats:
-    """The first team's share of the win. A value that cannot be read is an error if `strict`, else NaN."""
-    sheet, column = audit.sheet, layout.singles["winner"]
-    labels, teams = sheet.column(column), [sheet.column(team) for team in layout.teams]
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    """The first side's share by `column`, NaN where it says nothing. A `flag` has no way to say draw."""
+
+    column: int
+    share: Floats
+    flag: bool = False
+
+
+def read_verdict(audit: Audit, layout: Layout, by_score: Floats | None) -> Verdict | None:
+    """With no scores, a value that cannot be read is an error. With them, they show what the values mean."""
+    column = layout.singles.get("winner", layout.singles.get("loser_name"))
+    if column is None:
+        return None if by_score is None else _unlabelled(audit, layout, by_score)
+    sheet, labels = audit.sheet, audit.sheet.column(column)
     if layout.family == "winner":
         # The teams' own headers say who won, so this column can only add that it was a draw.
-        return np.where(
-            labels.where(lambda cell: _DRAW.fullmatch(fold(cell))), 0.5, 1.0 if strict else np.nan
-        )
-    winner, first, second = same_numbering([labels, *teams])
-    by_name = np.where(winner == first, 1.0, np.where(winner == second, 0.0, np.nan))
-    words = _side_words(audit, layout) | _side_numbers(
-        audit, column, labels.take(audit.live & np.isnan(by_name)), strict
-    )
-    by_word = labels.map(lambda cell: _share(cell, words), float)
-    given = audit.live & ~labels.where(lambda cell: fold(cell) in vocabulary.BLANK or cells.is_status(cell))
-    # Teams called A and B make a word look like a name: whichever reading explains more rows is the file's.
-    names_or_draws = np.where(np.isnan(by_name) & (by_word == 0.5), 0.5, by_name)
-    words_or_names = np.where(np.isnan(by_word), by_name, by_word)
-    by_names = (given & np.isnan(names_or_draws)).sum() <= (given & np.isnan(by_word)).sum()
-    share = names_or_draws if by_names else words_or_names
-    if strict:
+        return Verdict(column, np.where(labels.where(marks.is_draw), 0.5, np.nan))
+    share = _by_name_or_word(audit, layout, labels)
+    share = share if "winner" in layout.singles else 1 - share
+    unread = audit.live & ~audit.wrong & np.isnan(share) & labels.where(_says_something)
+    if by_score is None:
+        if unread.any():
+            share = np.where(unread, _by_number(audit, column, labels.take(unread))[labels.codes], share)
+        teams = [sheet.column(team) for team in layout.teams]
         audit.reject(
-            given & np.isnan(share),
+            unread & np.isnan(share),
             lambda row: (
                 f"{sheet.cell(row, column)} is not {quoted(teams[0][row])}, {quoted(teams[1][row])} or a "
-                "draw. "
-                "Correct it, or leave it blank for a fixture."
+                "draw. Correct it, or leave it blank for a fixture."
             ),
         )
+    elif unread.any():
+        share = np.where(unread, _learnt(labels, unread, by_score), share)
+        doubted = np.flatnonzero(unread & np.isnan(share))
+        if 0 < len(doubted) < 0.5 * audit.live.sum() and not numbers.looks_numeric(labels[doubted[0]]):
+            audit.notes.append(
+                f"{sheet.cell(doubted[0], column)} is neither side, so the score alone was used: "
+                f"{audit.lines(doubted)}."
+            )
+    used = labels.take(audit.live).in_use().values
+    return Verdict(column, share, all(fold(cell) in vocabulary.YES | vocabulary.NO | {""} for cell in used))
+
+
+def _says_something(cell: str) -> bool:
+    return not (
+        marks.is_blank(cell) or status(cell) or read_remark(cell) & (Remark.FORFEIT | Remark.CANCELLED)
+    )
+
+
+def _unlabelled(audit: Audit, layout: Layout, by_score: Floats) -> Verdict | None:
+    """A column under some other header that follows the score, or speaks only where it is level."""
+    sheet = audit.sheet
+    for column in layout.leftovers.verdicts:
+        if re.search(vocabulary.NOT_WINNERS, squash(sheet.headers[column])):
+            continue
+        share = _by_name_or_word(audit, layout, sheet.column(column))
+        picked = audit.live & (np.abs(share - 0.5) == 0.5)
+        tested, settles = picked & (np.abs(by_score - 0.5) == 0.5), picked & (by_score == 0.5)
+        agreeing = int((share == by_score)[tested].sum())
+        if picked.sum() > 3 and np.ptp(share[picked]) == 0:
+            continue  # it is another name for one side
+        if agreeing == tested.sum() >= 3 * (not settles.any()) or agreeing >= max(9, 0.9 * tested.sum()):
+            audit.guesses.record(
+                f"column {sheet.title(column)} names the winner",
+                f"it agrees with {agreeing:,} of {tested.sum():,} scores"
+                if agreeing
+                else "only level games have it",
+                column_flag(sheet, "ignore", column),
+                column_flag(sheet, "winner", column),
+                matters=bool(settles.any()),
+            )
+            return Verdict(column, share)
+    return None
+
+
+def _by_name_or_word(audit: Audit, layout: Layout, labels: Labels) -> Floats:
+    teams = [audit.sheet.column(team) for team in layout.teams]
+    by_name, words = which_side(labels, *teams), side_words(audit, layout) | _OUTCOMES
+    by_word = labels.map(lambda cell: _share(cell, words), float)
+    given = audit.live & ~labels.where(marks.is_blank)
+    # Teams called A and B make a word look like a name: whichever reading explains more rows is the file's.
+    names_or_draws = np.where(np.isnan(by_name) & (by_word == 0.5), 0.5, by_name)
+    by_names = (given & np.isnan(names_or_draws)).sum() <= (given & np.isnan(by_word)).sum()
+    share = names_or_draws if by_names else np.where(np.isnan(by_word), by_name, by_word)
+    _read_phrases(labels, teams, share, given & np.isnan(share))
     return share
 
 
+def _read_phrases(labels: Labels, teams: Sequence[Labels], share: Floats, rows: Bools) -> None:
+    """`Ash won by 5 runs`, or `Lakers` where just one side has that in its name."""
+    rows = rows & labels.where(lambda cell: len(cell) > 2 and not numbers.looks_numeric(cell))
+    if not rows.any():
+        return
+    everyone = {loose_key(name) for side in teams for name in side.values}
+    for row in np.flatnonzero(rows).tolist():
+        text, names = loose_key(labels[row][:200]), [loose_key(side[row]) for side in teams]
+        if sentence := _SENTENCE.fullmatch(text):
+            text = sentence[1] or sentence[2]
+        fits = [text == name or (text not in everyone and f" {text} " in f" {name} ") for name in names]
+        if fits[0] != fits[1]:
+            share[row] = fits[0]
+
+
+_OUTCOMES = {**vocabulary.WON_OR_LOST, "true": 1.0, "yes": 1.0, "y": 1.0, "false": 0.0, "no": 0.0}
+
+
 def _share(cell: str, words: dict[str, float]) -> float:
-    text = fold(cell)
-    if re.fullmatch(r"-?\d+([.,]\d+)?", text):
-        return words.get(f"{float(text.replace(',', '.')):g}", math.nan)
-    key = re.sub("(wins?|won|better|isbetter)$", "", squash(text)) or squash(text)
-    return words.get(key, 0.5 if _DRAW.fullmatch(text) else math.nan)
+    if numbers.looks_numeric(cell):
+        return math.nan
+    key = re.sub("(wins?|won|better|isbetter|victory)$", "", squash(cell)) or squash(cell)
+    return words.get(key, 0.5 if marks.is_draw(cell) else math.nan)
 
 
-def _side_words(audit: Audit, layout: Layout) -> dict[str, float]:
-    words = {**vocabulary.WON_OR_LOST, "true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
+def side_words(audit: Audit, layout: Layout) -> dict[str, float]:
+    """The words for each side, such as `home` and `team2`, with the first side's share if that side wins."""
+    words: dict[str, float] = {}
     for share, team, markers in zip(
         (1.0, 0.0), layout.teams, MARKERS.get(layout.family, ([], [])), strict=True
     ):
-        spelt = [prefix + marker for prefix in ("", "team", "model", "player") for marker in markers]
-        words |= dict.fromkeys([*spelt, squash(audit.sheet.headers[team])], share)
+        spelt = [pattern.format(marker) for pattern in vocabulary.SIDE_PHRASES for marker in markers]
+        words |= dict.fromkeys(filter(None, [*spelt, squash(audit.sheet.headers[team])]), share)
     return words
 
 
-def _side_numbers(audit: Audit, column: int, labels: Labels, strict: bool) -> dict[str, float]:
-    """What a number means depends on which others the column has."""
-    sheet, figures = audit.sheet, set(cells.numbers(labels.in_use().values))
-    if 2 in figures or -1 in figures:
-        return {"1": 1.0, "2" if 2 in figures else "-1": 0.0, "0": 0.5}
-    if strict and 0 in figures and 0.5 not in figures and squash(sheet.headers[column]) in _NUMBERS_A_SIDE:
+def _by_number(audit: Audit, column: int, labels: Labels) -> Floats:
+    """For each distinct value. What a number means depends on which others the column has."""
+    sheet, figures = audit.sheet, numbers.read_numbers(labels.values)
+    used = {figures[code] for code in np.unique(labels.codes).tolist()}
+    meanings: dict[float | None, float] = {1: 1.0, 0: 0.0, 0.5: 0.5}
+    if 2 in used or -1 in used:
+        meanings = {1: 1.0, 2 if 2 in used else -1: 0.0, 0: 0.5}
+    elif audit.guesses.assumed.get("ones") == "second":
+        meanings = {1: 0.0, 0: 1.0, 0.5: 0.5}
+    elif (
+        0 in used
+        and 0.5 not in used
+        and squash(sheet.headers[column]) in _NUMBERS_A_SIDE
+        and "ones" not in audit.guesses.assumed
+    ):
         raise DataError(
             f"Column {sheet.title(column)} of {sheet.name} holds 0 and 1, which could number the winner or "
-            "say that the first team won. Write the winner's name or 1 and 2 there, or rename the column "
-            "'result' if 1 means that the first team won."
+            "say that the first team won. Say which side 1 stands for: --assume ones=first or "
+            "--assume ones=second"
         )
-    return {"1": 1.0, "0": 0.0, "0.5": 0.5}
+    return np.array([meanings.get(figure, math.nan) for figure in figures])
+
+
+def _learnt(labels: Labels, rows: Bools, by_score: Floats) -> Floats:
+    """Codes such as 1, X and 2 mean whatever the scores beside them nearly always say."""
+    scored = rows & ~np.isnan(by_score)
+    tally = np.zeros((len(labels.values), 3))
+    np.add.at(tally, (labels.codes[scored], (2 * by_score[scored]).astype(np.intp)), 1)
+    lost, level, won = tally.T
+    meaning = np.where(level > 2 * (lost + won), 0.5, np.where(won == lost, np.nan, won > lost))
+    coded = np.count_nonzero(tally.sum(axis=1)) <= _MOST_CODES and {0, 1} <= set(meaning.tolist())
+    consistent = np.minimum(won, lost).sum() <= 0.2 * (won + lost).sum()
+    return labels.spread(meaning if coded and consistent else meaning * np.nan, float)

@@ -11,7 +11,7 @@ from rankcli.numerics.keys import identify, occurrence
 from rankcli.read.audit import Audit
 from rankcli.read.columns.headers import SINGLES
 from rankcli.read.columns.probe import Columns
-from rankcli.read.rows.results import Results
+from rankcli.read.rows.outcomes import Outcomes
 from rankcli.read.tables.sheet import Sheet
 from rankcli.text import fold
 
@@ -49,12 +49,13 @@ def with_opponents(sheet: Sheet, columns: Columns, game: int) -> tuple[Sheet, Co
             columns,
             keys=(*columns.keys, *(key and f"opponent{key}" for key in columns.keys)),
             forced=columns.forced | {at + width for at in columns.forced},
+            ignored=columns.ignored | {at + width for at in columns.ignored},
         ),
     )
 
 
 def skip_second_rows(
-    audit: Audit, first: Ints, second: Ints, results: Results, when: list[Floats | Ints], venues: Ints | None
+    audit: Audit, first: Ints, second: Ints, results: Outcomes, when: list[Floats | Ints], venues: Ints | None
 ) -> None:
     """Of two rows that are one game seen from each side, keep the first.
 

@@ -29,6 +29,10 @@ _MONTHS = {
 }
 _WEEKDAY = re.compile(r"^((mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?|[a-z]{2}\.?,?) ")
 _TIME = re.compile(r"(t|,? (at )?)\d{1,2}(:\d\d.*| ?[ap]m.*)$| ?\(.*\)$|\*+$")
+_CLOCK = re.compile(
+    r"(?P<hour>\d\d?)(?:[:h](?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d+)?))?)?"
+    r" ?(?:(?P<half>[ap])\.?(?:m\.?)?)? ?(?:[a-z]{1,4})?"
+)
 _NUMBERS = re.compile(r"(\d{1,4}) ?([-/. ]) ?(\d{1,2})(?: ?\2 ?(\d{1,4}))?\.?")
 _SPREADSHEET_EPOCH = (date(1899, 12, 30) - EPOCH).days
 
@@ -76,6 +80,19 @@ def may_be_swapped(cells: Sequence[str], calendar: Calendar) -> bool:
 
 def looks_like_date(cell: str) -> bool:
     return _parse(cell, True) is not None or _parse(cell, False) is not None
+
+
+def today() -> int:
+    return (date.today() - EPOCH).days
+
+
+def read_clock(cell: str) -> float | None:
+    """A time of day, as a share of the day."""
+    if not (found := _CLOCK.fullmatch(fold(cell))) or not (found["minute"] or found["half"]):
+        return None
+    hour = int(found["hour"]) % 12 + 12 * (found["half"] == "p") if found["half"] else int(found["hour"])
+    seconds = 3600 * hour + 60 * int(found["minute"] or 0) + float(found["second"] or 0)
+    return seconds / 86_400 if hour < 24 else None
 
 
 def season_year(name: str) -> int | None:

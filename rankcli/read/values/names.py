@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
-from rankcli.lazy import Ints, np
+from rankcli.lazy import Floats, Ints, np
 from rankcli.model import Labels
 from rankcli.text import fold
 
@@ -20,13 +20,22 @@ def bare_name(cell: str) -> str:
     return " ".join((cell if cell.isascii() else unicodedata.normalize("NFC", cell)).split())
 
 
-def same_numbering(columns: Sequence[Labels]) -> list[Ints]:
-    """Codes under which a name in one column equals the same name in another."""
-    index: dict[str, int] = {}
-    return [
-        column.map(lambda cell: index.setdefault(fold(bare_name(cell)), len(index)), np.int32)
-        for column in columns
-    ]
+def loose_key(cell: str) -> str:
+    """What is left of a name for telling whether two cells of a row mean the same side."""
+    return fold(bare_name(cell)).removesuffix(".0")
+
+
+def which_side(named: Labels, first: Labels, second: Labels) -> Floats:
+    """1 where a row names its first side, 0 where it names the second, and NaN elsewhere."""
+    share = np.full(len(named.codes), np.nan)
+    for key in (loose_key, fold):  # the exact spelling has the last word
+        index: dict[str, int] = {}
+        name, *sides = (
+            column.spread([index.setdefault(key(cell), len(index)) for cell in column.values], np.int32)
+            for column in (named, first, second)
+        )
+        share[name == sides[1]], share[name == sides[0]] = 0, 1
+    return share
 
 
 class Roster:

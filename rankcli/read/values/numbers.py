@@ -1,4 +1,4 @@
-"""Numbers, scores and venue marks, as people write them."""
+"""Numbers, as people write them."""
 
 from __future__ import annotations
 
@@ -14,28 +14,24 @@ _PLAIN = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?")
 _CLOCK = re.compile(r"(?:(\d{1,3}):)?(\d{1,3}):([0-5]\d)")
 _NUMERIC = re.compile(r"[+-]?[\d.,:' ]*\d(e[+-]?\d+)?\.?%?")
 _GROUPED = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{mark}]\d{{3}})+") for mark in (",", ".", "' ")}
-# What may follow a score without changing it: 2 (OT), 1-1 (4-3 pens), 3-0 forfeit, 2*.
-_REMARK = (
-    r"(?: ?\(.*\)| ?\[.*\]|\*+| ?(?:\d?ot|so|a\.?e\.?t\.?|et|n\.v\.|ff|w/o|forfeit|walkover|awarded)| "
-    r"pens?\b.*)*"
-)
-_FIGURE = r"(\d+(?:[.,]5|\.0)?|\d*1[/⁄]2)"
-_SCORE = re.compile(rf"(?:([wltd]),? ?)?(?:\(\d+\) ?)?{_FIGURE} ?(?:-|:|x|to|v) ?{_FIGURE}{_REMARK}")
-_REMARKED = re.compile(rf"(\d+){_REMARK}")
-_UNPLAYED, _CANCELLED = re.compile(vocabulary.UNPLAYED), re.compile(vocabulary.CANCELLED)
-_FORFEIT = re.compile(vocabulary.FORFEIT)
 
 
 def looks_numeric(cell: str) -> bool:
     return bool(_NUMERIC.fullmatch(fold(cell)))
 
 
-def numbers(cells: Sequence[str]) -> list[float | None]:
+def read_numbers(cells: Sequence[str]) -> list[float | None]:
     """A column's distinct cells as numbers: NaN for a blank, and None for one that cannot be read.
 
     The whole column decides whether a comma is a decimal or a thousands mark.
     """
     texts = [fold(cell).removesuffix("%").strip() for cell in cells]
+    # A spreadsheet keeps 31:30 as 31:30:00.
+    clocks = [text for text in texts if ":" in text]
+    if all(re.fullmatch(r"\d+:\d\d:00", text) for text in clocks) and any(
+        text.split(":")[0].strip("0") for text in clocks
+    ):
+        texts = [text.removesuffix(":00") for text in texts]
     marks = {mark: _role_of(mark, texts) for mark in ",."}
     return [_number(text, marks) for text in texts]
 
@@ -76,52 +72,3 @@ def why_not_a_number(cell: str) -> str:
             "point."
         )
     return "is not a number. Correct it, or leave the cell blank."
-
-
-def bare_score(cell: str) -> str:
-    """`2 (OT)` as `2`."""
-    found = _REMARKED.fullmatch(fold(cell))
-    return found[1] if found else cell
-
-
-def split_score(cell: str) -> tuple[str, str] | None:
-    """The two halves of `2-1`. After a W or an L, as in `L 24-17`, the order follows the letter."""
-    found = _SCORE.fullmatch(fold(cell))
-    if not found:
-        return None
-    first, second = (re.sub(r"1[/⁄]2$", ".5", half).replace(",", ".") for half in found.groups()[1:])
-    if found[1] in ("w", "l") and (float(first) > float(second)) != (found[1] == "w"):
-        return second, first
-    return first, second
-
-
-def sets_won(cell: str) -> tuple[str, str] | None:
-    """`4-6, 6-3, 7-6(5)` as 2 and 1."""
-    sets = [split_score(part) for part in re.split(r"(?<=[\d)])[,; ]+(?=\d)", cell)]
-    leads = [float(games[0]) - float(games[1]) for games in sets if games]
-    if len(sets) < 2 or len(leads) < len(sets):
-        return None
-    return str(sum(lead > 0 for lead in leads)), str(sum(lead < 0 for lead in leads))
-
-
-def is_unplayed(cell: str) -> bool:
-    return bool(_UNPLAYED.fullmatch(fold(cell)))
-
-
-def is_cancelled(cell: str) -> bool:
-    return bool(_CANCELLED.fullmatch(fold(cell)))
-
-
-def is_forfeit(cell: str) -> bool:
-    return fold(cell) in ("f", "wo") or bool(_FORFEIT.search(fold(cell)))
-
-
-def is_status(cell: str) -> bool:
-    return is_unplayed(cell) or is_cancelled(cell) or is_forfeit(cell)
-
-
-def venue(cell: str) -> int | None:
-    """1 at home, -1 away and 0 on neutral ground, from a mark or from a matchup such as `BOS @ PHI`."""
-    text = fold(cell)
-    matchup = re.fullmatch(r"\w{2,4} (@|vs\.?) \w{2,4}", text)
-    return vocabulary.VENUES.get(matchup[1] if matchup else text)

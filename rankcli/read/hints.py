@@ -1,0 +1,17 @@
+"""What the user, or another file of the same run, has said about how to read."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Hints:
+    """`choices` are `--column`'s roles and headers, and `assumed` is `--assume`'s reading of each topic."""
+
+    choices: Sequence[tuple[str, str]] = ()
+    assumed: Mapping[str, str] = field(default_factory=dict)
+    date_format: str | None = None
+    day_first: bool | None = None
+    low_wins: bool = False

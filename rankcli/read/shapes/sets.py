@@ -1,0 +1,57 @@
+"""A column for each set, or two."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from rankcli.lazy import np
+from rankcli.model import Labels
+from rankcli.numerics.keys import identify
+from rankcli.read import vocabulary
+from rankcli.read.columns.headers import sided_columns
+from rankcli.read.columns.probe import Probe
+from rankcli.read.columns.sides import Pair
+from rankcli.read.tables.sheet import Sheet
+from rankcli.read.values import marks
+from rankcli.read.values.kinds import Kind
+
+_SET = re.compile(rf"(?:{vocabulary.SETS})(\d)|(\d)(?:st|nd|rd|th)(?:{vocabulary.SETS})|^[sg](\d)$")
+
+
+def find_sets(probe: Probe, family: str, teams: Pair) -> list[tuple[int, ...]]:
+    """Each set's column, or its two columns in the order of the teams."""
+    by_number = defaultdict(list)
+    for at, key in enumerate(probe.columns.keys):
+        if at not in teams and (found := _SET.search(key)) and probe.kind(at) is not Kind.TEXT:
+            by_number[max(found.groups(""))].append(at)
+    sets = [tuple(columns) for _, columns in sorted(by_number.items())]
+    if len(sets) < 2 or {(len(columns), probe.kind(columns[0])) for columns in sets[:2]} not in (
+        {(1, Kind.SCORE)},
+        {(2, Kind.NUMBER)},
+    ):
+        return []
+    sides = {
+        each.column: each.side
+        for each in sided_columns(tuple(_SET.sub("score", key) for key in probe.columns.keys))
+        if each.family == family
+    }
+
+    def in_order(columns: tuple[int, ...]) -> tuple[int, ...]:
+        marked = {sides.get(at) for at in columns} == {0, 1}
+        return columns[:: -1 if (sides[columns[0]] if marked else teams[1] < teams[0]) else 1]
+
+    return [in_order(columns) for columns in sets if len(columns) == len(sets[0])]
+
+
+def joined_sets(sheet: Sheet, sets: Sequence[tuple[int, ...]]) -> Labels:
+    """Each row's sets as one cell would have them. A set that was not needed is blank, or 0-0."""
+    codes = identify(*(sheet.column(at).codes for columns in sets for at in columns))
+
+    def text(row: int) -> str:
+        scores = [[sheet.column(at)[row] for at in columns] for columns in sets]
+        played = ["-".join(cells) for cells in scores if not all(map(marks.is_blank, cells))]
+        return " ".join(score for score in played if not re.fullmatch("0 ?[-:] ?0", score))
+
+    return Labels(codes, [text(row) for row in np.unique(codes, return_index=True)[1].tolist()])

@@ -1,0 +1,62 @@
+"""What kind of thing a cell or a column holds, from its values alone."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from enum import Enum, auto
+from functools import lru_cache
+
+from rankcli.read.values import dates, marks, numbers
+from rankcli.read.values.remarks import status
+from rankcli.read.values.results import is_side, read_result
+
+_CLOCK = re.compile(r"(?:[01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?")
+_PADDED_DAY = re.compile(r"\d\d[-/]\d\d")
+
+
+class Kind(Enum):
+    BLANK = auto()
+    NUMBER = auto()
+    SCORE = auto()
+    DATE = auto()
+    CLOCK = auto()
+    TEXT = auto()
+
+
+@lru_cache(maxsize=1 << 14)
+def kind_of(cell: str) -> Kind:
+    """A word such as `postponed` may stand in a column of any kind, and so counts as a blank."""
+    if marks.is_blank(cell) or (len(cell) > 1 and status(cell)):
+        return Kind.BLANK
+    if len(cell) > 200 or not any(map(str.isnumeric, cell)):
+        return Kind.TEXT
+    if re.fullmatch(r"[+-]?\d+([.,]\d+)?", cell):
+        return Kind.NUMBER
+    if (result := read_result(cell)) and (result.score or result.in_sets):
+        return Kind.SCORE
+    if dates.read_clock(cell) is not None:
+        return Kind.CLOCK
+    if dates.looks_like_date(cell):
+        return Kind.DATE
+    return Kind.NUMBER if numbers.looks_numeric(cell) or is_side(cell) else Kind.TEXT
+
+
+def column_kind(cells: Sequence[str]) -> Kind:
+    """The commonest kind. 19:30 and 13/02 are scores alone, so their column decides."""
+    uses = Counter(cells)
+    kinds = Counter[Kind]()
+    for cell, times in uses.items():
+        kinds[kind_of(cell)] += times
+    del kinds[Kind.BLANK]
+    kind = max(kinds, key=kinds.__getitem__, default=Kind.BLANK)
+    if kind is not Kind.SCORE:
+        return kind
+    scores = [cell for cell in uses if kind_of(cell) is Kind.SCORE]
+    if all(clocks := list(map(_CLOCK.fullmatch, scores))):
+        minutes = [int(clock[1]) for clock in clocks if clock]
+        if max(minutes) > 23 or all(minute % 5 == 0 for minute in minutes):
+            return Kind.CLOCK
+    days = all(map(dates.looks_like_date, scores)) and all(map(_PADDED_DAY.fullmatch, scores))
+    return Kind.DATE if days and any("0" in (cell[0], cell[3]) for cell in scores) else kind

@@ -1,0 +1,31 @@
+"""Marks and words that stand for a side or a venue."""
+
+from __future__ import annotations
+
+import re
+
+from rankcli.read import vocabulary
+from rankcli.text import fold
+
+_DRAW = re.compile(vocabulary.DRAW)
+_FLAGS = vocabulary.YES | vocabulary.NO | vocabulary.WON_OR_LOST.keys()
+
+
+def venue(cell: str) -> int | None:
+    """1 at home, -1 away and 0 on neutral ground, from a mark or from a matchup such as `BOS @ PHI`."""
+    text = fold(cell)
+    matchup = re.fullmatch(r"\w{2,4} (@|vs\.?) \w{2,4}", text)
+    return vocabulary.VENUES.get(matchup[1] if matchup else text)
+
+
+def is_draw(cell: str) -> bool:
+    return bool(_DRAW.fullmatch(fold(cell)))
+
+
+def is_blank(cell: str) -> bool:
+    return fold(cell) in vocabulary.BLANK
+
+
+def is_flag(cell: str) -> bool:
+    """Yes, no, won, lost or drawn, in any spelling."""
+    return fold(cell) in _FLAGS or is_draw(cell)
