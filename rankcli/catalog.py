@@ -39,6 +39,12 @@ READING = (
     Option("encoding", str, "The text encoding. Default: UTF-8, UTF-16 or Windows-1252.", metavar="NAME"),
     Option("date_format", str, "How dates are written, such as %d/%m/%Y.", metavar="FORMAT"),
     Option(
+        "timezone",
+        str,
+        "Where days begin, for timestamps, such as America/New_York. Default: in the hours with no games.",
+        metavar="ZONE",
+    ),
+    Option(
         "sheet",
         str,
         "A sheet of a workbook; repeat for more. Default: the first with games.",

@@ -14,7 +14,7 @@ from rankcli.lazy import Bools, Floats, Ints, np
 
 EPOCH = date(1970, 1, 1)
 # The arrays of `Games` that have an entry for each game.
-PER_GAME = ("home", "away", "result", "hosted", "decided", "weight", "time", "week")
+PER_GAME = ("home", "away", "result", "hosted", "decided", "stage", "weight", "time", "moment", "week")
 
 
 class Decided(IntEnum):
@@ -26,6 +26,15 @@ class Decided(IntEnum):
     NAMED = 3
     RETIRED = 4
     FORFEIT = 5
+
+
+class Stage(IntEnum):
+    """The part of a season that a game belongs to. It is LEAGUE unless the file says otherwise."""
+
+    LEAGUE = 0
+    FRIENDLY = 1
+    PLAYOFF = 2
+    CUP = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,10 +110,15 @@ class DateDoubt:
 class Games:
     """Games and fixtures, oldest first. `home` is the host where `hosted`, else the side listed first.
 
-    `result` is the home side's share of the win: 1, 1/2 or 0, and NaN for a fixture. `time` is in days:
-    since 1970 if `dated`, else on a clock made from weeks, day numbers or dates without a year.
+    `result` is the home side's share of the win: 1, 1/2 or 0, and NaN for a fixture. With `low_wins` the
+    lower score has won, as in golf. `decided` and `stage` hold values of `Decided` and `Stage`.
+
+    `time` is in whole days: since 1970 if `dated`, else on a clock made from weeks, day numbers or dates
+    without a year. `moment` adds the time of day. It is in UTC where the file's are, and then
+    `days_guessed` says that the reader chose where days begin.
+
     `rows` points into `source`; None means every row, in order. `unlisted` are the teams that a teams
-    file should have named and did not. With `low_wins`, the lower score has won each game, as in golf.
+    file should have named and did not.
     """
 
     teams: Sequence[str]
@@ -113,8 +127,10 @@ class Games:
     result: Floats
     hosted: Bools
     decided: Ints
+    stage: Ints
     weight: Floats
     time: Floats | None
+    moment: Floats | None
     week: Floats | None
     season: Labels | None
     source: Source
@@ -127,6 +143,7 @@ class Games:
     notes: tuple[str, ...] = ()
     rows: Ints | None = None
     low_wins: bool = False
+    days_guessed: bool = False
 
     def __len__(self) -> int:
         return len(self.home)
@@ -154,10 +171,15 @@ class Games:
         return replace(self, **taken, season=season, rows=index if self.rows is None else self.rows[index])
 
     def in_time_order(self) -> Games:
-        """Sorted by time, keeping the order within a day. Fixtures with no date come last."""
-        if self.time is None or (self.time[1:] >= self.time[:-1]).all():
+        """Sorted by time, keeping the order where that is the same. Fixtures with no date come last."""
+        if self.time is None:
             return self
-        return self.take(np.argsort(self.time, kind="stable"))
+        keys = [self.time] if self.moment is None else [self.moment, self.time]
+        return self if all((key[1:] >= key[:-1]).all() for key in keys) else self.take(np.lexsort(keys))
+
+    @property
+    def finest_time(self) -> Floats | None:
+        return self.time if self.moment is None else self.moment
 
     def noting(self, *notes: str) -> Games:
         return replace(self, notes=(*self.notes, *notes))

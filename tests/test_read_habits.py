@@ -67,7 +67,7 @@ def test_the_habits_of_other_sports_and_sites(text, expected):
         ("Weight,Winner,Loser\n125,Ann,Bea\n133,Bea,Cy\n", "weight class"),
         (
             "Date,Team,Opponent,GF,GA\n2023-08-12,Arsenal,Forest,2,1\n2023-08-12,Nottingham,Arsenal,1,2\n",
-            "spelt two ways",
+            "'Forest' is 'Nottingham'",
         ),
         (HEADER + "Ash,Birch,2,1\nAsh,Cedar,2,1\nStandings,,,\nAsh,2,2,0\n", "a number for a team's name"),
         (HEADER + BODY + "Ash,Cedar,-1,-1\n", "same negative score"),

@@ -13,8 +13,8 @@ from rankcli.errors import DataError, UsageError
 from rankcli.lazy import Bools, np
 from rankcli.model import EPOCH, Games, Labels
 from rankcli.options import assignment
-from rankcli.read.values.dates import season_year
-from rankcli.read.values.names import bare_name
+from rankcli.read.rankings import find_teams
+from rankcli.read.values.rounds import season_year
 from rankcli.text import count, fold, listing, quoted, squash, suggestion
 
 
@@ -204,9 +204,8 @@ def require_some(listed: Bools) -> None:
 
 
 def find_team(games: Games, name: str) -> int:
-    key = fold(games.aliases.get(fold(name), bare_name(name)))
-    found = next((team for team, known in enumerate(games.teams) if fold(known) == key), None)
-    if found is None:
+    (found,) = find_teams(games, [name])
+    if found < 0:
         advice = suggestion(name, games.teams) or f" Its teams include {listing(games.teams, most=4)}."
         raise DataError(f"{games.source.name} has no team {quoted(name)}.{advice}")
     return found

@@ -48,7 +48,7 @@ def duplicates(games: Games) -> Iterator[str]:
     if "points" not in games.source.stats:
         return
     scores = games.stat("points")
-    time = np.zeros(len(games)) if games.time is None else games.time
+    time = np.zeros(len(games)) if games.finest_time is None else games.finest_time
 
     marks = np.sqrt(np.arange(len(games.teams)) + math.pi)
 

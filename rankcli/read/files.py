@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime, tzinfo
 from functools import partial
 from typing import Any
 
@@ -12,14 +14,15 @@ from rankcli.lazy import np
 from rankcli.model import Games
 from rankcli.progress import track
 from rankcli.read.columns.header_row import find_header, parse_choices
-from rankcli.read.games import FileGames, read_sheet
+from rankcli.read.games import FileGames, read_games
 from rankcli.read.guesses import parse_assumptions
 from rankcli.read.hints import Hints
+from rankcli.read.interpret import interpret
 from rankcli.read.merge import merge
+from rankcli.read.roster import Roster, ranked_cells
 from rankcli.read.tables.containers import open_sheets
 from rankcli.read.teams import TeamsFile, read_teams
-from rankcli.read.values.names import Roster
-from rankcli.text import count
+from rankcli.text import count, quoted, suggestion
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +52,7 @@ def read_files(
     delimiter: str | None = None,
     encoding: str | None = None,
     date_format: str | None = None,
+    timezone: str | None = None,
     sheet: Sequence[str] = (),
     teams: Any = None,
     low_wins: bool = False,
@@ -57,23 +61,26 @@ def read_files(
         raise UsageError("Give at least one file of games.")
     if date_format is not None and "%" not in date_format:
         raise UsageError("--date-format takes strptime codes, such as %d/%m/%Y or %m/%d/%Y.")
-    hints = Hints(parse_choices(column), parse_assumptions(assume), date_format, low_wins=low_wins)
+    hints = Hints(
+        parse_choices(column), parse_assumptions(assume), date_format, _zone(timezone), low_wins=low_wins
+    )
     teams_file = TeamsFile() if teams is None else read_teams(teams)
-    roster = Roster(teams_file.aliases)
     finder = partial(find_header, choices=hints.choices)
-    sheets = [
-        each
+    tables = [
+        interpret(each, hints)
         for source in track(sources, "Reading")
         for each in open_sheets(source, [finder], delimiter, encoding, sheet)
     ]
-    files = [read_sheet(each, hints, roster) for each in sheets]
+    ranked = ranked_cells([(table.sides, table.guesses) for table in tables], teams_file.aliases)
+    roster = Roster(teams_file.aliases, ranked)
+    files = [read_games(table, hints, roster) for table in tables]
     # A short file's dates may fit either way round, while a longer one from the same source settles it.
     if len(orders := {file.day_first for file in files} - {None}) == 1:
         files = [
-            read_sheet(each, replace(hints, day_first=min(orders, key=bool)), roster)
+            read_games(each, replace(hints, day_first=min(orders, key=bool)), roster)
             if file.games.date_doubt
             else file
-            for each, file in zip(sheets, files, strict=True)
+            for each, file in zip(tables, files, strict=True)
         ]
     names = roster.names()
     parts = [replace(file.games, teams=names) for file in files if len(file.games)]
@@ -85,6 +92,22 @@ def read_files(
         games = teams_file.describe(_without_absent_teams(games))
     games = replace(games, notes=(*notes, *games.notes))
     return Reading(games, files, [message for file in files for message in file.audit.messages()])
+
+
+def _zone(name: str | None) -> tzinfo | None:
+    if name is None:
+        return None
+    from zoneinfo import ZoneInfo, available_timezones
+
+    if re.fullmatch(r"[+-][01]\d:?[0-5]\d", offset := name.upper().removeprefix("UTC")):
+        return datetime.strptime(offset, "%z").tzinfo
+    zones = {zone.lower(): zone for zone in available_timezones()}
+    if name.lower() not in zones:
+        raise UsageError(
+            f"--timezone takes a name such as Europe/Paris or an offset such as -05:00, not "
+            f"{quoted(name)}.{suggestion(name, zones.values())}"
+        )
+    return ZoneInfo(zones[name.lower()])
 
 
 def _without_absent_teams(games: Games) -> Games:

@@ -77,9 +77,9 @@ class Guess:
 class Guesses:
     """One file's guesses. What the user has settled with `--assume` is not one."""
 
-    def __init__(self, file: str, assumed: Mapping[str, str]) -> None:
+    def __init__(self, file: str, assumed: Mapping[str, str], made: Sequence[Guess] = ()) -> None:
         self.file, self.assumed = file, assumed
-        self.made: list[Guess] = []
+        self.made = list(made)
 
     def choose(self, topic: str, reading: str, evidence: str, matters: bool = True) -> str:
         """The user's reading of a topic, or else this one."""

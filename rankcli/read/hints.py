@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import tzinfo
+
+Choices = Sequence[tuple[str, str]]
 
 
 @dataclass(frozen=True)
 class Hints:
     """`choices` are `--column`'s roles and headers, and `assumed` is `--assume`'s reading of each topic."""
 
-    choices: Sequence[tuple[str, str]] = ()
+    choices: Choices = ()
     assumed: Mapping[str, str] = field(default_factory=dict)
     date_format: str | None = None
+    timezone: tzinfo | None = None
     day_first: bool | None = None
     low_wins: bool = False

@@ -34,12 +34,13 @@ def merge(parts: Sequence[Games], sortable: bool) -> Games:
         source=_joined_source(parts, file),
         dated=dated,
         venues_known=any(part.venues_known for part in parts),
+        days_guessed=any(part.days_guessed for part in parts),
         date_doubt=_doubt(parts),
         rows=None,
     )
     if not dated and any(part.dated for part in parts):
         undated = listing(part.source.name for part in parts if not part.dated)
-        games = replace(games, time=None).noting(
+        games = replace(games, time=None, moment=None).noting(
             f"{undated} has no dates, so the files are taken in the order given."
         )
     games = _without_repeats(games, file, timed=games.time is not None and (dated or sortable))
@@ -110,6 +111,9 @@ def _without_repeats(games: Games, file: Ints, timed: bool) -> Games:
         outcome += [np.where(flipped, away, home), np.where(flipped, home, away)]
     meeting = identify(*sides, *([games.time] if timed else []))
     version = identify(meeting, *outcome)
+    if timed and games.moment is not None:
+        # Two results at different times of one day are two games. A fixture's time may still change.
+        version = identify(version, np.where(games.played, games.moment, 0))
     copies = identify(version, occurrence(identify(version, file)))
     repeated = occurrence(copies) > 0
     if not timed:
@@ -122,6 +126,9 @@ def _without_repeats(games: Games, file: Ints, timed: bool) -> Games:
     )
     superseded = ~played & (results_elsewhere > 0)
     unmatched = played & (files_with_it == 1)
+    if games.moment is not None:
+        meeting = identify(meeting, games.moment)
+        own = identify(meeting, file)
     clash = unmatched & (np.bincount(meeting, unmatched)[meeting] > np.bincount(own, unmatched)[own])
     if scored and clash.any():
         one = int(np.argmax(clash))

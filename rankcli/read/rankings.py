@@ -15,7 +15,7 @@ from rankcli.read.audit import Audit
 from rankcli.read.tables.containers import open_sheets
 from rankcli.read.tables.records import from_records
 from rankcli.read.tables.sheet import Rows, Sheet
-from rankcli.read.values.names import bare_name
+from rankcli.read.values.names import loose_key, tidy_name
 from rankcli.report import Report
 from rankcli.text import count, fold, listing, quoted, squash, unguard
 
@@ -39,10 +39,7 @@ class SavedRanking:
 
     def match(self, games: Games, flag: str) -> Ints:
         """Each listed team's number in `games`, or -1."""
-        number = {fold(team): at for at, team in enumerate(games.teams)}
-        found = np.array(
-            [number.get(fold(games.aliases.get(fold(team), team)), -1) for team in self.teams], np.intp
-        )
+        found = np.array(find_teams(games, self.teams), np.intp)
         if (found < 0).all():
             raise DataError(
                 f"{self.name}, given to {flag}, shares no team with these games: it has "
@@ -56,6 +53,19 @@ class SavedRanking:
         names = [name for name, team in zip(self.teams, found.tolist(), strict=True) if team < 0]
         note = f"{count(len(names), 'team')} in {self.name} did not match these games: {listing(names)}."
         return [f"{note} Add aliases with --teams."] if names else []
+
+
+def find_teams(games: Games, names: Sequence[str]) -> list[int]:
+    """Each name's number in `games`, or -1. A rank before a name counts only where nothing else matches."""
+    number = {fold(team): at for at, team in enumerate(games.teams)}
+    loose = {loose_key(team): at for at, team in enumerate(games.teams)}
+    loose = loose if len(loose) == len(number) else number
+
+    def find(name: str) -> int:
+        exact, bare = (fold(games.aliases.get(key, key)) for key in (fold(name), loose_key(name)))
+        return number.get(exact, loose.get(bare, -1))
+
+    return list(map(find, names))
 
 
 def read_ranking(source: Any, flag: str) -> SavedRanking:
@@ -89,7 +99,7 @@ def read_ranking(source: Any, flag: str) -> SavedRanking:
     ranks, ratings = ranks[rows], ratings[rows]
     if "rank" not in columns:
         ranks = np.where(np.isnan(ratings), np.nan, 1.0 + np.searchsorted(np.sort(-ratings), -ratings))
-    teams = [bare_name(unguard(sheet.column(columns["team"])[row])) for row in rows.tolist()]
+    teams = [tidy_name(unguard(sheet.column(columns["team"])[row])) for row in rows.tolist()]
     _refuse_repeats(sheet, teams, rows, flag)
     return SavedRanking(sheet.name, teams, ranks, ratings, sheet.headers, about)
 

@@ -13,7 +13,7 @@ from rankcli.read import vocabulary
 from rankcli.read.tables.containers import open_sheets
 from rankcli.read.tables.sheet import Rows, Sheet
 from rankcli.read.values import numbers
-from rankcli.read.values.names import bare_name
+from rankcli.read.values.names import loose_key, tidy_name
 from rankcli.text import fold, listing, quoted, squash, suggestion
 
 _ROLES = {role: words.split() for role, words in vocabulary.TEAM_FILE.items()}
@@ -87,13 +87,16 @@ def read_teams(source: Any) -> TeamsFile:
                 facts[title][aliases[fold(spellings[0])]] = (
                     _deduction(sheet, row, at) if title == "deduction" else value
                 )
+    # A seed before a listed name need not be in the games too.
+    for key in [key for key in aliases if loose_key(key) != key and key[-1] not in ")]"]:
+        aliases.setdefault(loose_key(key), aliases[key])
     return TeamsFile(sheet.name, {key: aliases[fold(name)] for key, name in aliases.items()}, facts)
 
 
 def _spellings(sheet: Sheet, row: int, naming: Sequence[int], lists: Sequence[int]) -> list[str]:
     """The team's name, then its other names."""
     found = [_split(sheet.column(at)[row]) if at in lists else [sheet.column(at)[row]] for at in naming]
-    return [bare_name(name.strip()) for names in found for name in names if name.strip()]
+    return [tidy_name(name.strip()) for names in found for name in names if name.strip()]
 
 
 def _split(cell: str) -> list[str]:

@@ -79,11 +79,19 @@ SINGLES = {
     "host": "hometeam host home",
     "date": "date gamedate matchdate gameday startdate scheduledate tourneydate utcdate dateutc datetime "
     "kickoff timestamp tstamp playedat playedon createdat datum fecha data day when played start time",
+    "time": "time gametime starttime kickoff kickofftime ko start startet timeet timeutc utctime hour "
+    "hora heure "
+    "uhrzeit zeit tijd ora horario",
+    "month": "month mes monat mois",
+    "year": "year",
     "day_number": "daynum daynumber",
     "week": "week wk weeknumber weeknum scheduleweek matchweek gameweek gw matchday round roundnumber rnd "
-    "spieltag jornada journee gameday",
-    "season": "season scheduleseason seasonyear year yearid saison temporada seasonid",
-    "phase": "seasontype",
+    "spieltag jornada journee gameday runde ronde rodada giornata",
+    "season": "season scheduleseason seasonyear year yearid saison temporada",
+    "season_id": "seasonid",
+    "phase": "seasontype gametype stage phase playoff playoffs isplayoff scheduleplayoff postseason "
+    "matchtype type",
+    "competition": "competition comp tournament",
     "score": "score ft finalscore fulltime scoreft final result res ergebnis resultado",
     "away_first_score": "awayfirstscore",
     "winner": (
@@ -100,6 +108,8 @@ SINGLES = {
     ),
     "neutral": "neutral neutralsite neutralvenue isneutral stadiumneutral neutralground neutralfield",
     "game": "gameid matchid fixtureid gameno game match",
+    "number": "gameno gamenum gamenumber matchno matchnum matchnumber game match no nr num number n gameid "
+    "matchid id",
     "forfeit": "forfeit forfeited walkover",
     "overtime": "overtime ot numot extratime aet",
     "shootout": "shootout so penalties pens",
@@ -134,6 +144,7 @@ SHOOTOUT_HEADER = (
     r"^scorep$"
 )
 OVERTIME_HEADER = r"extratime|overtime|aet|^(home|away|score)?(et|ot)(\d|home|away|score|goals)?$"
+NOT_GAME_DATES = r"birth|born|dob|updated|modified|scraped|joined|retrieved"
 PARTNERS = r"partner|teammate"
 OFFICIALS = (
     r"ref|ump|judge|official|arbit|schied|duty|work|scorer|report|enter|submit|bye|host|venue|city|country|"
@@ -225,6 +236,31 @@ UNDECIDED_TEAM = (
     r"tb[dac]|to be (announced|decided|confirmed)|(winner|loser|runner-up) .+|\d+(st|nd|rd|th) (place|seed)"
     r"|seed #?\d+|\?+"
 )
+
+ROUND_WORDS = (
+    "week|wk|round|rd|rnd|day|season|md|gw|spieltag|runde|jornada|semana|journee|journée|rodada|"
+    "giornata|ronde"
+)
+# By the number of teams left, with letters and digits only.
+KNOCKOUT_ROUNDS = {
+    16: r"wildcard(round)?|wc|octavos(definal)?|achtelfinale|sweet(16|sixteen)",
+    8: r"qf\d?|quarter(s|finals?)\d?|division(al)?(round)?|div|cuartos(definal)?|viertelfinale|"
+    r"elite(8|eight)",
+    4: r"sf\d?|semi(s|finals?|finale?s)?\d?|conf(erence)?(champ(ionship)?s?)?|con|halbfinale|finalfour",
+    3: r"br|bronze(medal)?(match|game|final)?|(match|playoff)?(for)?(3rd|third)(4th)?place(playoff|match|"
+    r"game|final)?",
+    2: r"f|(the|grand)?finale?s?|championship(game)?|sb|superbowl",
+}
+STAGES = {
+    "FRIENDLY": r"\b(pre|pre[ -]?season|friendl(y|ies)|exhibition|scrimmage|all[ -]?star)\b",
+    "CUP": r"\b(cup|copa|coupe|coppa)\b|pokal",
+    "PLAYOFF": r"\b(post|post[ -]?season|play[ -]?(offs?|in)|knock[ -]?outs?|elimination)\b",
+}
+LEAGUE_STAGE = r"\b(reg|regular|league|groups?|pool|round[ -]robin)\b"
+# nba_api's SEASON_ID is one of these digits, or 2 for the regular season, and then the year.
+SEASON_ID_STAGES = {"1": "FRIENDLY", "3": "FRIENDLY", "4": "PLAYOFF", "5": "PLAYOFF", "6": "CUP"}
+# What CollegeFootballData now calls a side's classification was its division.
+OTHER_FACT_NAMES = {"classification": "division"}
 
 # The first side's venue: 1 at home, -1 away, 0 on neutral ground.
 VENUES = {

@@ -14,11 +14,11 @@ from rankcli.read.columns.headers import SINGLES, is_role
 from rankcli.read.columns.layout import game_id, names_teams
 from rankcli.read.columns.probe import Columns
 from rankcli.read.columns.sides import team_candidates
+from rankcli.read.hints import Choices
 from rankcli.read.tables.sheet import Rows, Sheet, fullest_row
 from rankcli.read.values import dates, numbers
 from rankcli.text import listing, quoted, squash, suggestion
 
-Choices = Sequence[tuple[str, str]]
 _COMMON_ROLES = (
     "home",
     "away",

@@ -26,19 +26,20 @@ _SAYS_WHO_WON = frozenset({"points", "score", "away_first_score", "winner", "los
 class Layout:
     """Column numbers by role. Pairs are in the order of `teams`, whose markers are of `family`.
 
-    `pinned` are the columns whose role the user gave.
+    `pinned` are the columns whose role the user gave, and `guessed` the roles that no header gave.
     """
 
     family: str
     teams: Pair
     stats: Mapping[str, Pair]
     facts: Mapping[str, Pair]
-    singles: Mapping[str, int]
+    singles: dict[str, int]
     win_counts: Pair | None
     remarks: Sequence[int]
     odds: tuple[int, int | None, int] | None
     sets: Sequence[tuple[int, ...]] = ()
     pinned: frozenset[int] = frozenset()
+    guessed: frozenset[str] = frozenset()
     leftovers: Leftovers = field(default_factory=lambda: Leftovers([], [], [], []))
 
     @property
@@ -104,6 +105,7 @@ def find_layout(sheet: Sheet, columns: Columns) -> Layout | None:
     facts = {name: pair for name, pair in pairs.items() if name not in stats}
     if "points" in stats and _unlike_scores(probe, stats["points"]) and columns.named("winner"):
         facts["points"] = stats.pop("points")
+    facts = {new: facts[old] for old, new in vocabulary.OTHER_FACT_NAMES.items() if old in facts} | facts
     taken = {*teams, *in_sets, *stats.get("points", ()), *stats.get("wins", ())}
     # Beside a score in one cell, columns called points are the table's.
     table_points = (
@@ -130,6 +132,7 @@ def find_layout(sheet: Sheet, columns: Columns) -> Layout | None:
     # Beside a winner and a loser, sets are not the score, but may say w/o.
     remarked = columns.named("status") + [at for at in columns.named("score") if columns.keys[at] == "score"]
     remarks = [column for column in remarked if column not in {*taken, *singles.values()}]
+    guessed = frozenset(role for role, at in singles.items() if at not in columns.named(role))
     sets = [] if family == "winner" else sets
     layout = Layout(
         family,
@@ -142,6 +145,7 @@ def find_layout(sheet: Sheet, columns: Columns) -> Layout | None:
         _odds(columns.keys, family),
         sets,
         columns.forced,
+        guessed,
     )
     if not layout.has_results:
         return layout

@@ -10,7 +10,7 @@ from rankcli.read.columns.headers import SINGLES
 from rankcli.read.columns.leftovers import picks_a_side
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.sides import Pair
-from rankcli.read.values import dates, marks, numbers
+from rankcli.read.values import clocks, dates, marks, numbers, rounds
 from rankcli.read.values.kinds import Kind, kind_of
 from rankcli.read.values.results import read_result
 from rankcli.text import fold, squash
@@ -23,7 +23,18 @@ def find_singles(
     tests: dict[str, Callable[[int], bool]] = {
         "host": lambda column: family != "home" and _names_a_team(probe, column, teams),
         "date": lambda column: _is_date(probe, column),
-        "week": lambda column: not probe.mostly(column, dates.looks_like_date),
+        "time": lambda column: "date" in found and probe.mostly(column, _has_a_time),
+        "month": lambda column: (
+            "date" in found
+            and probe.numeric(found["date"])
+            and not probe.mostly(found["date"], dates.looks_like_date)
+        ),
+        "year": lambda column: "month" in found,
+        "phase": lambda column: (
+            probe.columns.keys[column] != "type" or any(map(rounds.stage_of, probe.sample(column)))
+        ),
+        "number": lambda column: probe.kind(column) is Kind.NUMBER,
+        "week": lambda column: probe.kind(column) is not Kind.DATE,
         "score": lambda column: not scored and _is_score_cell(probe, column, family),
         "winner": lambda column: _is_winner(probe, column, scored or "score" in found),
         "loser_name": lambda column: "winner" not in found and picks_a_side(probe, column, teams),
@@ -62,7 +73,12 @@ def _guesses(probe: Probe, role: str, teams: Pair) -> list[int]:
         named = [at for at in worded if probe.kind(at) is Kind.TEXT and picks_a_side(probe, at, teams)]
         return named if len(named) == 1 else []
     if role == "date":
-        return [column for column, key in enumerate(keys) if "date" in key]
+        others = [at for at in free if not re.search(vocabulary.NOT_GAME_DATES, keys[at])]
+        by_value = [at for at in others if probe.kind(at) is Kind.DATE and keys[at] not in SINGLES["score"]]
+        return [at for at in others if "date" in keys[at]] + by_value[:1]
+    if role == "time":
+        after_a_date = [at for at in free if at and at not in teams and probe.kind(at - 1) is Kind.DATE]
+        return [at for at in after_a_date if probe.kind(at) is Kind.CLOCK]
     if role == "venue":
         return [column for column in unnamed if _holds_venue_marks(probe, column)]
     if role == "score":
@@ -78,7 +94,13 @@ def _names_a_team(probe: Probe, column: int, teams: Pair) -> bool:
 
 def _is_date(probe: Probe, column: int) -> bool:
     """A column called Date is one, so that a bad value is an error. Others must look like dates."""
+    if probe.columns.keys[column] == "day" and probe.columns.named("month"):
+        return probe.numeric(column)
     return probe.mostly(column, bool if probe.columns.keys[column] == "date" else dates.looks_like_date)
+
+
+def _has_a_time(cell: str) -> bool:
+    return bool(clocks.read_clock(cell)) or (":" in cell and clocks.split_stamp(cell)[1] >= 0)
 
 
 def _is_winner(probe: Probe, column: int, scored: bool) -> bool:

@@ -8,11 +8,12 @@ from operator import not_
 
 from rankcli.errors import DataError
 from rankcli.lazy import Bools, np
+from rankcli.model import Labels
 from rankcli.read import vocabulary
 from rankcli.read.audit import Audit
 from rankcli.read.columns.layout import Layout
+from rankcli.read.shapes.dividers import heading
 from rankcli.read.tables import limits
-from rankcli.read.values import numbers
 from rankcli.read.values.kinds import Kind, kind_of
 from rankcli.text import quoted, squash
 
@@ -41,6 +42,8 @@ def clear_noise(audit: Audit, layout: Layout) -> None:
     _skip_comments(audit, layout)
     if (ruled := first.where(_RULE.fullmatch)).any():
         audit.skip(ruled & second.where(_RULE.fullmatch), "divider")
+    _skip_banners(audit, layout)
+    _check_ending(audit, layout)
     audit.skip(first.where(_BYE.fullmatch) | second.where(_BYE.fullmatch), "bye")
     if (half_empty := (first.where(not_) | second.where(not_)) & audit.live).any():
         _sort_out(audit, layout, half_empty)
@@ -85,6 +88,54 @@ def _skip_comments(audit: Audit, layout: Layout) -> None:
         note=True,
     )
     audit.skip(comments, "comment")
+
+
+def _skip_banners(audit: Audit, layout: Layout) -> None:
+    """A heading that spanned the table comes out of a web page in every column."""
+    sheet = audit.sheet
+    first, second = (sheet.column(column) for column in layout.teams)
+    if not (shared := set(first.values) & set(second.values)) or len(sheet.headers) < 3:
+        return
+    other = sheet.column(next(at for at in [*layout.score_columns, 0, 1, 2] if at not in layout.teams))
+    if not (spanning := shared.intersection(other.values) - {""}):
+        return
+    rows = np.flatnonzero(
+        audit.live & other.where(spanning.__contains__) & first.where(spanning.__contains__)
+    )
+    banners = np.zeros(sheet.length, bool)
+    cells = np.split(Labels.join([column.take(rows) for column in (first, second, other)]).codes, 3)
+    banners[rows] = (cells[0] == cells[1]) & (cells[0] == cells[2])
+    if banners.any():
+        audit.skip(banners & ~first.where(_known(audit, layout, ~banners).__contains__), "divider")
+
+
+def _check_ending(audit: Audit, layout: Layout) -> None:
+    """A download that was cut off stops in the middle of a row."""
+    sheet = audit.sheet
+    if not sheet.unended or not audit.live[-1] or sheet.unended > len(sheet.headers):
+        return
+    last, column = np.arange(sheet.length) == sheet.length - 1, sheet.unended - 1
+    cell, date = sheet.column(column)[-1], layout.singles.get("date", len(sheet.headers))
+    if column in layout.teams and cell and cell not in (known := _known(audit, layout, ~last)):
+        rests = [name.removeprefix(cell) for name in known if name.startswith(cell)]
+        cut = any(sheet.short or rest[0].isalpha() for rest in rests) or (
+            sheet.short and date < column < max(layout.teams)
+        )
+    else:
+        cut = sheet.short and date <= column < max(layout.teams) and sheet.column(date)[-1][:1].isdigit()
+    audit.reject(
+        last & cut,
+        lambda row: (
+            f"{sheet.place(row)} stops at {quoted(cell)}, so the file seems to be cut off. Download it "
+            "again; or if the row is whole, end it with a line break."
+        ),
+    )
+    audit.live &= ~(last & cut)
+    if sheet.short and not cut and column in layout.score_columns and cell:
+        audit.notes.append(
+            f"{sheet.place(sheet.length - 1)} is shorter than the other rows and has no line break. If the "
+            f"file was cut off, {quoted(cell)} may be part of a score."
+        )
 
 
 def _known(audit: Audit, layout: Layout, rows: Bools) -> set[str]:
@@ -139,19 +190,22 @@ def _sort_out(audit: Audit, layout: Layout, half_empty: Bools) -> None:
 def _kind(row: list[str], layout: Layout, known: set[str]) -> _Kind:
     filled = [cell for cell in row if cell]
     names = [row[column] for column in layout.teams if row[column]]
-    results = [*layout.stats.get("points", ()), *(layout.win_counts or ())]
-    scored = any(numbers.looks_numeric(row[column]) for column in results)
-    scored |= layout.score_cell is not None and kind_of(row[layout.score_cell]) is Kind.SCORE
+    results = [*layout.score_columns, *(layout.win_counts or ())]
+    scored = any(kind_of(row[column]) in (Kind.NUMBER, Kind.SCORE) for column in results)
     if _TOTAL.fullmatch(filled[0]):
         return _Kind.TOTALS
     if not scored and any(map(_BYE.fullmatch, filled)):
         return _Kind.BYE
-    if scored or any(squash(name) in known for name in names):
+    if not scored and all(heading(name) and squash(name) not in known for name in names or filled):
+        return _Kind.DIVIDER
+    dated = "date" in layout.singles and kind_of(row[layout.singles["date"]]) is Kind.DATE
+    parts = dated and any(whole.startswith(squash(name) or "?") for name in names for whole in known)
+    if scored or parts or any(squash(name) in known for name in names):
         return _Kind.MISSING_TEAM
     if _mentions(" ".join(filled), known) >= 2 and re.search(r"[\d,;|\t]", "".join(filled)):
         return _Kind.UNSPLIT
-    winners_only = not results and layout.score_cell is None
-    if names and winners_only:
+    winners_only = not results
+    if names and (winners_only or dated):
         return (
             _Kind.MISSING_TEAM
             if "winner" in layout.singles and row[layout.singles["winner"]]

@@ -1,200 +1,157 @@
-"""When each row's game was played, and the order of the rows."""
+"""When each row's game was played: its day, week, season and stage."""
 
 from __future__ import annotations
 
 import math
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rankcli.lazy import Bools, Floats, np
-from rankcli.model import DateDoubt, Labels
+from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.model import Labels, Stage
 from rankcli.read import vocabulary
 from rankcli.read.audit import Audit
 from rankcli.read.columns.layout import Layout
-from rankcli.read.values import dates, numbers
-from rankcli.text import count, fold
+from rankcli.read.hints import Hints
+from rankcli.read.rows.days import Days, filled_down, read_days
+from rankcli.read.values import dates, marks, rounds
+from rankcli.text import fold, squash
 
 YEAR = 365.0
-_WEEK = re.compile(
-    r"(?:[^\d]*?(?:week|wk|round|day|season|md|gw|spieltag|jornada)|[rw])?[ .#-]*(\d{1,6})(?:\.0)?(?:\.? "
-    r"?[a-z]+)?"
-)
-_KNOCKOUT = frozenset({"qf", "sf"})
+_TYPED_SEASON = re.compile(r"(\d)((?:19|20)\d\d)")
+# Knockout rounds come after any numbered one.
+KNOCKOUTS = 1e7
 
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
-    """By row. `sortable` is False where the file's own order is more trustworthy than its clock."""
+    """By row. `sortable` is False where the file's own order is more trustworthy than its clock.
+
+    `year` orders the seasons if their names do. `progress` orders the rounds of one competition.
+    """
 
     time: Floats | None
     week: Floats | None
     season: Labels | None
+    stage: Ints
+    days: Days | None = None
     dated: bool = False
     sortable: bool = False
-    newest_first: bool = False
-    doubt: DateDoubt | None = None
-    day_first: bool | None = None
+    year: Floats | None = None
+    progress: Floats | None = None
 
 
-def read_timeline(
-    audit: Audit, layout: Layout, played: Bools, date_format: str | None, hint: bool | None
-) -> Timeline:
-    sheet, singles = audit.sheet, layout.singles
+def read_timeline(audit: Audit, layout: Layout, played: Bools, hints: Hints) -> Timeline:
+    singles, stage = layout.singles, _stages(audit, layout)
     if not audit.live.any():
-        return Timeline(None, None, None)
-    season = _seasons(audit, singles["season"]) if "season" in singles else None
-    week = _weeks(audit, layout, season) if "week" in singles else None
-    if "date" in singles:
-        column = singles["date"]
-        labels = sheet.column(column)
-        calendar = dates.read_calendar(labels.values, date_format, hint)
-        if dates.may_be_swapped(labels.values, calendar):
-            audit.notes.append(
-                f"Column {sheet.title(column)} of {sheet.name} mixes text with dates that a spreadsheet "
-                "converted, and it may have swapped their day and month. Check them."
-            )
-        time = _days(audit, column, calendar.days, played, date_format)
-        if time is not None:
-            doubt = (
-                _doubt(audit, column, time, labels.spread(calendar.other, float)) if calendar.other else None
-            )
-            live = _live(audit, time)
-            if dates.has_year(float(np.nanmin(live))):
-                return Timeline(
-                    time, week, season, True, True, _runs_backward(live), doubt, calendar.day_first
-                )
-            backward = _runs_backward((live[~np.isnan(live)]), wrap=366)
-            return Timeline(
-                _across_new_years(audit, time, backward), week, season, newest_first=backward, doubt=doubt
-            )
-    offset = season.spread(_season_starts(audit, season), float) if season else 0.0
-    if "day_number" in singles:
-        time = offset + _filled_down(audit.numbers(singles["day_number"]), audit.live)
-        return Timeline(time, week, season, sortable=True, newest_first=_runs_backward(_live(audit, time)))
-    if week is None:
-        return Timeline(None, None, season)
-    time = offset + 7 * week
-    steps = np.diff(_live(audit, time))
-    return Timeline(time, week, season, newest_first=bool((steps < 0).any() and not (steps > 0).any()))
-
-
-def _live(audit: Audit, values: Floats) -> Floats:
-    return values if audit.live.all() else values[audit.live]
-
-
-def _days(
-    audit: Audit, column: int, days: Sequence[float | None], played: Bools, date_format: str | None
-) -> Floats | None:
-    labels = audit.sheet.column(column)
-    known = [day for day in days if day is not None and day == day]
-    with_year = any(map(dates.has_year, known))
-    unreadable = [day is None or (with_year and day == day and not dates.has_year(day)) for day in days]
-    if any(unreadable):
-        complaint = (
-            f"does not match --date-format {date_format}."
-            if date_format
-            else "is not a date like the others. Correct it, or describe the dates with --date-format."
-        )
-        audit.reject_cells(labels.spread(unreadable, bool), column, complaint)
-    time = labels.spread(
-        [math.nan if wrong else day for day, wrong in zip(days, unreadable, strict=True)], float
+        return Timeline(None, None, None, stage)
+    season = _seasons(audit, singles)
+    years = season and _season_years(audit, season)
+    year = season.spread(years, float) if season and years else None
+    progress = _progress(audit, layout)
+    week = (
+        _weeks(audit, singles["week"], progress, season, stage)
+        if "week" in singles and progress is not None
+        else None
     )
-    if len(known) == len(days) and not any(unreadable):
-        return time
-    if np.isnan(_live(audit, time)).all():
-        return None
-    # A sheet often gives the date once, on the day's first game. A fixture without one is just not scheduled.
-    if len(undated := np.flatnonzero(np.isnan(time) & played & audit.live & ~audit.wrong)):
-        time[undated] = _filled_down(time, audit.live)[undated]
-        audit.notes.append(
-            f"{count(len(undated), 'game')} in {audit.sheet.name} had no date and took the date of the row "
-            f"above: {audit.lines(undated)}."
-        )
-    return time
+    if progress is not None and (knockout := (progress > KNOCKOUTS / 2) & (stage == Stage.LEAGUE)).any():
+        stage[knockout] = Stage.PLAYOFF
+    days = read_days(audit, layout, played, hints) if "date" in singles else None
+    dated = days is not None and dates.has_year(float(np.nanmin(days.day, initial=np.inf, where=audit.live)))
+    start = YEAR * (year if year is not None else season.codes if season else 0)
+    time: Floats | None
+    if days:
+        time = days.day if dated else _across_new_years(audit, days.day)
+    elif "day_number" in singles:
+        time = start + filled_down(audit.numbers(singles["day_number"]), audit.live)
+    else:
+        time = None if week is None else start + 7 * week
+    sortable = dated or (not days and "day_number" in singles)
+    return Timeline(time, week, season, stage, days, dated, sortable, year, progress)
 
 
-def _filled_down(values: Floats, live: Bools) -> Floats:
-    """Each blank takes the value above it; blanks at the top take the first."""
-    given = ~np.isnan(values) & live
-    source = np.maximum.accumulate(np.where(given, np.arange(len(values)), np.argmax(given)))
-    return values[source] if given.any() else np.zeros(len(values))
+def runs_backward(steps: Floats) -> bool:
+    return bool((steps < 0).sum() > 2 * (steps > 0).sum())
 
 
-def _doubt(audit: Audit, column: int, day_first: Floats, month_first: Floats) -> DateDoubt | None:
-    rows = np.flatnonzero(audit.live & ~np.isnan(month_first))
-    differing = rows[day_first[rows] != month_first[rows]]
-    if not len(differing):
-        return None
-    orders = [np.argsort(reading[rows], kind="stable") for reading in (day_first, month_first)]
-    example = audit.sheet.column(column)[differing[0]]
-    mark = next((mark for mark in "/-" if mark in example), "/")
-    year = f"{mark}%Y" if example.count(mark) > 1 else ""
-    return DateDoubt(
-        f"{audit.sheet.cell(differing[0], column)} could be day first or month first, and no other date "
-        "settles it. "
-        f"Add --date-format %d{mark}%m{year} or --date-format %m{mark}%d{year}.",
-        changes_order=not np.array_equal(orders[0], orders[1]),
-    )
-
-
-def _runs_backward(time: Floats, wrap: float | None = None) -> bool:
-    if wrap:
-        steps = (np.diff(time) + wrap / 2) % wrap - wrap / 2
-        return bool((steps < 0).sum() > 2 * (steps > 0).sum())
-    return bool((time[1:] < time[:-1]).sum() > 2 * (time[1:] > time[:-1]).sum())
-
-
-def _across_new_years(audit: Audit, time: Floats, backward: bool) -> Floats:
+def _across_new_years(audit: Audit, time: Floats) -> Floats:
     """A clock for dates with no year: a long step back in the calendar is a step into the next year."""
-    rows = np.flatnonzero(audit.live & ~np.isnan(time))[:: -1 if backward else 1]
+    rows = np.flatnonzero(audit.live & ~np.isnan(time))
+    rows = rows[:: -1 if runs_backward((np.diff(time[rows]) + 183) % 366 - 183) else 1]
     steps = (np.diff(time[rows], prepend=time[rows[0]]) + 120) % 366 - 120
     clock = np.full(len(time), np.nan)
     clock[rows] = time[rows[0]] % 366 + np.cumsum(steps)
     return clock
 
 
-def _seasons(audit: Audit, column: int) -> Labels | None:
+def _seasons(audit: Audit, singles: dict[str, int]) -> Labels | None:
+    column = next((singles[role] for role in ("season", "season_id", "year") if role in singles), None)
+    if column is None:
+        return None
     labels = audit.sheet.column(column)
-    given = labels.where(lambda cell: fold(cell) not in vocabulary.BLANK) & audit.live
+    given = ~labels.where(marks.is_blank) & audit.live
     if not given.any():
         return None
-    codes = labels.codes if given.all() else _filled_down(labels.codes.astype(float), given).astype(np.intp)
-    return Labels.join([Labels(codes, [cell.removesuffix(".0") for cell in labels.values])])
+    codes = labels.codes if given.all() else filled_down(labels.codes.astype(float), given).astype(np.intp)
+    names = [cell.removesuffix(".0") for cell in labels.values]
+    if column == singles.get("season_id"):
+        names = [typed[2] if (typed := _TYPED_SEASON.fullmatch(name)) else name for name in names]
+    return Labels.join([Labels(codes, names)])
 
 
-def _season_starts(audit: Audit, season: Labels) -> list[float]:
-    """A year for each season: the one in its name, or else its place in the file."""
+def _season_years(audit: Audit, season: Labels) -> list[int]:
+    """Each season's year or number, or nothing if those do not tell the seasons apart."""
     used = set(season.take(audit.live).in_use().values)
-    years = {name: year for name in used if (year := dates.season_year(name)) is not None}
-    if len(set(years.values())) < len(used):
-        years = {name: place for place, name in enumerate(season.values)}
-    return [YEAR * years.get(name, 0) for name in season.values]
+    years = {name: year for name in used if (year := rounds.season_year(name)) is not None}
+    return [years.get(name, 0) for name in season.values] if len(set(years.values())) == len(used) else []
 
 
-def _weeks(audit: Audit, layout: Layout, season: Labels | None) -> Floats | None:
+def _stages(audit: Audit, layout: Layout) -> Ints:
+    sheet, stage = audit.sheet, np.zeros(audit.sheet.length, np.int8)
+
+    def by_digit(cell: str) -> Stage:
+        typed = _TYPED_SEASON.fullmatch(cell)
+        return Stage[vocabulary.SEASON_ID_STAGES.get(typed[1], "LEAGUE")] if typed else Stage.LEAGUE
+
+    def by_flag(cell: str) -> Stage:
+        regular = fold(cell) in vocabulary.BLANK | vocabulary.NO or rounds.is_league(cell)
+        return Stage.LEAGUE if regular else Stage.PLAYOFF
+
+    for role, read in (("competition", rounds.stage_of), ("season_id", by_digit), ("phase", rounds.stage_of)):
+        if role in layout.singles:
+            flags = re.search("playoff|postseason", squash(sheet.headers[layout.singles[role]]))
+            said = sheet.column(layout.singles[role]).map(by_flag if flags else read, np.int8)
+            # A cup's final is still a cup game.
+            stage = np.where(stage == Stage.LEAGUE, said, stage)
+    return stage
+
+
+def _progress(audit: Audit, layout: Layout) -> Floats | None:
+    """A round's number, or `KNOCKOUTS` less the teams left in it. NaN for any other name."""
+    column = layout.singles.get("week", layout.singles.get("phase"))
+    if column is None:
+        return None
+    labels = audit.sheet.column(column)
+    numbers = list(map(rounds.round_number, labels.values))
+    # R16 is a league's sixteenth round if it also has a fifteenth.
+    places = [
+        KNOCKOUTS - left
+        if (left := rounds.teams_left(cell)) and (number is None or number - 1 not in numbers)
+        else math.nan
+        if number is None
+        else number
+        for cell, number in zip(labels.values, numbers, strict=True)
+    ]
+    return labels.spread(places, float)
+
+
+def _weeks(audit: Audit, column: int, progress: Floats, season: Labels | None, stage: Ints) -> Floats | None:
     """Week numbers. Named rounds, and a postseason that counts from 1 again, follow the numbered weeks."""
-    labels = audit.sheet.column(layout.singles["week"])
-    if any(fold(cell) in _KNOCKOUT for cell in labels.values) and any(
-        fold(cell) == "r16" for cell in labels.values
-    ):
-        return None  # the rounds of a knockout start again with every tournament
-
-    def number(cell: str) -> float:
-        found = _WEEK.fullmatch(fold(cell))
-        plain = numbers.read_numbers([cell])[0] if not found and numbers.looks_numeric(cell) else None
-        return int(found[1]) if found else math.nan if plain is None else plain
-
-    week = labels.map(number, float)
-    numbered = ~np.isnan(week) & audit.live
-    named = labels.where(lambda cell: fold(cell) not in vocabulary.BLANK) & audit.live & ~numbered
+    labels = audit.sheet.column(column)
+    numbered = (progress < KNOCKOUTS / 2) & audit.live
+    named = ~labels.where(marks.is_blank) & audit.live & ~numbered
     if numbered.sum() <= named.sum():
         return None
-    late = np.zeros(len(week), bool)
-    if "phase" in layout.singles:
-        late = audit.sheet.column(layout.singles["phase"]).where(
-            lambda cell: fold(cell).startswith(("post", "playoff"))
-        )
+    week, late = np.where(numbered, progress, np.nan), stage == Stage.PLAYOFF
     seasons = season.codes if season else np.zeros(len(week), np.intp)
     for code in np.unique(seasons[named | late]).tolist() if (named | late).any() else ():
         mine = seasons == code
@@ -202,8 +159,10 @@ def _weeks(audit: Audit, layout: Layout, season: Labels | None) -> Floats | None
         last = regular.max(initial=0)
         if (week[mine & late & numbered] <= last).any():
             week[mine & late & numbered] += last
-        rounds = labels.codes[mine & named][:: -1 if _runs_backward(regular) else 1].tolist()
+        rows = np.flatnonzero(mine & named)[:: -1 if runs_backward(np.diff(regular)) else 1]
+        if not np.isnan(progress[rows]).any():
+            rows = rows[np.argsort(progress[rows], kind="stable")]
         last = week[mine & numbered].max(initial=0)
-        for place, code in enumerate(dict.fromkeys(rounds), 1):
+        for place, code in enumerate(dict.fromkeys(labels.codes[rows].tolist()), 1):
             week[mine & named & (labels.codes == code)] = last + place
-    return _filled_down(week, audit.live) if np.isnan(week).any() else week
+    return filled_down(week, audit.live) if np.isnan(week).any() else week

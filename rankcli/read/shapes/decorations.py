@@ -8,23 +8,30 @@ from collections.abc import Sequence
 from rankcli.lazy import Ints, np
 from rankcli.model import Labels
 from rankcli.read.columns.layout import Layout
+from rankcli.read.guesses import Guesses
 from rankcli.read.rows.venues import FIRST, NEUTRAL, SECOND
 from rankcli.read.tables.sheet import Sheet
+from rankcli.text import quoted
 
 _VENUE_MARK = re.compile(r"(@ ?|at |vs\.? |v )(?=\S)")
 _CODE_AFTER, _CODE_BEFORE = re.compile(r"(?<=\S) [a-z]{2,3}$"), re.compile(r"^[a-z]{2,3} (?=\S)")
 
 
-def undecorate(sheet: Sheet, layout: Layout) -> tuple[Sheet, Ints | None]:
+def undecorate(sheet: Sheet, layout: Layout, guesses: Guesses) -> tuple[Sheet, Ints | None]:
     """The sheet with bare names, and the venues if marks gave them."""
     sides, venues = [sheet.column(column) for column in layout.teams], None
     if _has_venue_marks(sides, layout.family):
+        example = next(filter(_VENUE_MARK.match, [*sides[1].values, *sides[0].values]))
+        evidence = f"{quoted(example)} opens with a mark of the venue"
         venues = _venues(sides, layout.family)
         sides = [Labels(side.codes, [_without_mark(cell) for cell in side.values]) for side in sides]
     elif _mostly(sides[0], _CODE_AFTER) and _mostly(sides[1], _CODE_BEFORE):
+        evidence = f"most names have a country's code, as {quoted(sides[0].values[0])} does"
         patterns = zip(sides, (_CODE_AFTER, _CODE_BEFORE), strict=True)
         sides = [Labels(side.codes, [code.sub("", cell) for cell in side.values]) for side, code in patterns]
     else:
+        return sheet, None
+    if guesses.choose("names", "bare", evidence, matters=False) == "as-written":
         return sheet, None
     return sheet.with_columns(dict(zip(layout.teams, sides, strict=True))), venues
 

@@ -50,7 +50,7 @@ def read_delimited(name: str, data: bytes, delimiter: str | None, finders: Seque
         return int(lines[block][row - starts[block]])
 
     columns = ArrowColumns([_joined(blocks, at) for at in range(len(headers))], clean)
-    last = blocks[-1].last_width if blocks and data[-1:] not in b"\r\n" else usual
+    last = blocks[-1].last_width if blocks and data[-1:] not in b"\r\n" else None
     return Sheet(
         name,
         headers,
@@ -62,7 +62,8 @@ def read_delimited(name: str, data: bytes, delimiter: str | None, finders: Seque
         overflow=[
             first + row for first, block in zip(starts, blocks, strict=False) for row in block.overflow
         ],
-        short=last if last < min(usual, len(headers)) else None,
+        unended=last,
+        short=last is not None and last < min(usual, len(headers)),
     )
 
 

@@ -27,8 +27,8 @@ class Sheet:
     """`column` loads on first use, and `head` gives a column's first cells without loading it.
 
     `above` holds the rows before the data, and `about` the JSON object that held the rows. The rest is what
-    the container saw wrong: the rows that `overflow` the header, how many cells a last row has if it stops
-    `short` with no line ending, and each column's first row with an `unsaved` formula.
+    the container saw wrong: the rows that `overflow` the header; how many cells the last row has if it is
+    `unended`, and whether that is `short` of the others; and each column's first `unsaved` formula.
     """
 
     name: str
@@ -42,7 +42,8 @@ class Sheet:
     about: Mapping[str, Any] = field(default_factory=dict)
     notes: Sequence[str] = ()
     overflow: Sequence[int] = ()
-    short: int | None = None
+    unended: int | None = None
+    short: bool = False
     unsaved: Mapping[int, int] = field(default_factory=dict)
 
     def peek(self, column: int) -> Sequence[str]:

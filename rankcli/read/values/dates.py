@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 from rankcli.model import EPOCH
 from rankcli.read import vocabulary
@@ -29,10 +29,6 @@ _MONTHS = {
 }
 _WEEKDAY = re.compile(r"^((mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?|[a-z]{2}\.?,?) ")
 _TIME = re.compile(r"(t|,? (at )?)\d{1,2}(:\d\d.*| ?[ap]m.*)$| ?\(.*\)$|\*+$")
-_CLOCK = re.compile(
-    r"(?P<hour>\d\d?)(?:[:h](?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d+)?))?)?"
-    r" ?(?:(?P<half>[ap])\.?(?:m\.?)?)? ?(?:[a-z]{1,4})?"
-)
 _NUMBERS = re.compile(r"(\d{1,4}) ?([-/. ]) ?(\d{1,2})(?: ?\2 ?(\d{1,4}))?\.?")
 _SPREADSHEET_EPOCH = (date(1899, 12, 30) - EPOCH).days
 
@@ -86,18 +82,21 @@ def today() -> int:
     return (date.today() - EPOCH).days
 
 
-def read_clock(cell: str) -> float | None:
-    """A time of day, as a share of the day."""
-    if not (found := _CLOCK.fullmatch(fold(cell))) or not (found["minute"] or found["half"]):
-        return None
-    hour = int(found["hour"]) % 12 + 12 * (found["half"] == "p") if found["half"] else int(found["hour"])
-    seconds = 3600 * hour + 60 * int(found["minute"] or 0) + float(found["second"] or 0)
-    return seconds / 86_400 if hour < 24 else None
+def has_short_year(cell: str) -> bool:
+    return not re.search(r"\d{4}", cell)
 
 
-def season_year(name: str) -> int | None:
-    found = re.search(r"(1[89]|20)\d\d|^\d+$", name)
-    return int(found[0]) if found else None
+def century_before(day: float) -> float:
+    later = EPOCH + timedelta(day)
+    return (later.replace(year=later.year - 100) - EPOCH).days
+
+
+def from_parts(*parts: str) -> str:
+    """A year if there is one, a month and a day, as a date that can be read only one way."""
+    *year, month, day = (part.removesuffix(".0") for part in parts)
+    if month.isdecimal() and 0 < int(month) <= 12:
+        month = _MONTH_NAMES.split("|")[int(month) - 1].split()[0]
+    return " ".join([day, month, *year]).strip() if day or month else ""
 
 
 def has_year(day: float) -> bool:
@@ -120,7 +119,8 @@ def _by_format(cell: str, date_format: str) -> float | None:
     for text in (cell, _bare(cell)):
         for pattern in (date_format, date_format.replace("%Y", "%y")):
             try:
-                return (datetime.strptime(text, pattern).date() - EPOCH).days
+                day = datetime.strptime(text, pattern).date()
+                return (day.replace(year=2000 + day.year % 100 if "%y" in pattern else day.year) - EPOCH).days
             except (ValueError, re.error):
                 continue
     return None
@@ -170,7 +170,7 @@ def _from_words(text: str) -> float | None:
 def _day(year: str | None, month: str, day: str) -> float:
     number = NO_YEAR if year is None else int(year)
     if year is not None and len(year) == 2:
-        number += 2000 if number < 60 else 1900
+        number += 2000
     if len(day) > 2 or (year is not None and not 1000 <= number < 3000):
         raise ValueError(year)
     return (date(number, int(month), int(day)) - EPOCH).days

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from functools import lru_cache
 
-from rankcli.read.values import dates, marks, numbers
+from rankcli.read.values import clocks, dates, marks, numbers
 from rankcli.read.values.remarks import status
 from rankcli.read.values.results import is_side, read_result
 
@@ -36,7 +36,7 @@ def kind_of(cell: str) -> Kind:
         return Kind.NUMBER
     if (result := read_result(cell)) and (result.score or result.in_sets):
         return Kind.SCORE
-    if dates.read_clock(cell) is not None:
+    if clocks.read_clock(cell):
         return Kind.CLOCK
     if dates.looks_like_date(cell):
         return Kind.DATE

@@ -1,0 +1,122 @@
+"""One identity for each team, across all the files of a run."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from rankcli.lazy import Ints, np
+from rankcli.model import Labels
+from rankcli.read.guesses import Guesses
+from rankcli.read.values.names import loose_key, split_rank, tidy_name
+from rankcli.text import fold, quoted
+
+Sides = tuple[Labels, Labels]
+_BEFORE_IN_BRACKETS = "()"
+
+
+class Roster:
+    """`aliases` maps folded ids and other names to a team's own. `ranked` cells have a rank to take off."""
+
+    def __init__(self, aliases: Mapping[str, str], ranked: frozenset[str] = frozenset()) -> None:
+        self._aliases, self._ranked = aliases, ranked
+        self._by_key: dict[str, int] = {}
+        self._by_cell: dict[str, int] = {}
+        self._names: list[str] = []
+        self._variants: dict[int, set[str]] = {}
+        self._columns: list[Labels] = []
+
+    def number(self, column: Labels) -> Ints:
+        self._columns.append(column)
+        known = self._by_cell
+        return column.spread(
+            [known[cell] if cell in known else self._enrol(cell) for cell in column.values], np.intp
+        )
+
+    def _spelling(self, cell: str) -> str:
+        return tidy_name(split_rank(cell)[1] if cell in self._ranked else cell)
+
+    def _enrol(self, cell: str) -> int:
+        name = self._spelling(cell)
+        key = fold(name)
+        if self._aliases and (known := self._aliases.get(fold(cell), self._aliases.get(key))):
+            name, key = known, fold(known)
+        team = self._by_cell[cell] = self._by_key.setdefault(key, len(self._names))
+        if team == len(self._names):
+            self._names.append(name)
+        elif name != self._names[team]:
+            self._variants.setdefault(team, {self._names[team]}).add(name)
+        return team
+
+    def name(self, team: int) -> str:
+        return self._names[team]
+
+    def names(self) -> list[str]:
+        """Each team's commonest spelling; of equals, the one in mixed case."""
+        if not self._variants:
+            return self._names
+        uses = dict.fromkeys((name for variants in self._variants.values() for name in variants), 0)
+        for column in self._columns:
+            for cell, times in zip(column.values, np.bincount(column.codes).tolist(), strict=False):
+                if self._by_cell[cell] in self._variants and (name := self._spelling(cell)) in uses:
+                    uses[name] += times
+        names = list(self._names)
+        for team, variants in self._variants.items():
+            names[team] = min(variants, key=lambda name: (-uses[name], name.islower(), name.isupper(), name))
+        return names
+
+
+def ranked_cells(files: Sequence[tuple[Sides, Guesses]], aliases: Mapping[str, str]) -> frozenset[str]:
+    """The cells like `#3 Ash` whose number is a rank, and not part of a name like `No. 1 Squadron`."""
+    cells = dict.fromkeys(cell for sides, _ in files for side in sides for cell in side.values)
+    by_style = defaultdict(list)
+    for cell in cells:
+        if mark := split_rank(cell)[0]:
+            by_style[" " if mark[0] == " " else re.sub(r"[\d\s]", "", mark)].append(cell)
+    if not by_style:
+        return frozenset()
+    rivals = {name for sides, _ in files for name in _meeting_themselves(sides)}
+    ranked: set[str] = set()
+    for style, marked in by_style.items():
+        elsewhere = {*aliases, *map(loose_key, cells.keys() - marked)}
+        marked = [cell for cell in marked if loose_key(cell) not in rivals]
+        if not marked:
+            continue
+        guesses = next(guesses for sides, guesses in files if any(marked[0] in side.values for side in sides))
+        if guesses.choose("names", *_reading(style, marked, elsewhere)) == "bare":
+            ranked.update(marked)
+    return frozenset(ranked)
+
+
+def _meeting_themselves(sides: Sides) -> set[str]:
+    """The names that would play themselves if their numbers came off."""
+    both = Labels.join([Labels(side.codes, list(map(loose_key, side.values))) for side in sides])
+    first, second = np.split(both.codes, 2)
+    return {both.values[code] for code in first[first == second].tolist()}
+
+
+def _reading(style: str, marked: Sequence[str], elsewhere: set[str]) -> tuple[str, str, bool]:
+    """Whether the marks of one style are ranks, the evidence, and whether that may be wrong to any effect."""
+    marks, holders = defaultdict(list), defaultdict(set)
+    for cell in marked:
+        marks[loose_key(cell)].append(cell)
+        holders[split_rank(cell)[0].strip()].add(loose_key(cell))
+    changing = [cells for cells in marks.values() if len(cells) > 1]
+    also_bare = [cell for cell in marked if loose_key(cell) in elsewhere]
+    if style == _BEFORE_IN_BRACKETS:
+        return "bare", f"{quoted(marked[0])} is how polls are written", False
+    if also_bare and style != " ":
+        return "bare", f"{quoted(also_bare[0])} also appears without that number", False
+    if len(changing) > 2 or (changing and style != " " and max(map(len, holders.values())) > 1):
+        return (
+            "bare",
+            f"the numbers change, as from {quoted(changing[0][0])} to {quoted(changing[0][1])}",
+            True,
+        )
+    example = (changing[0] if changing else also_bare or marked)[0]
+    return (
+        "as-written",
+        f"too little shows the number in {quoted(example)} to be a rank",
+        bool(changing or also_bare),
+    )

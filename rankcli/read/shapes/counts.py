@@ -1,0 +1,75 @@
+"""Rows that stand for several games: a weight, or each side's number of wins."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from rankcli.lazy import Floats, np
+from rankcli.model import Games, Labels
+from rankcli.numerics.graph import ones
+from rankcli.read import vocabulary
+from rankcli.read.audit import Audit
+from rankcli.read.columns.flags import column_flag
+from rankcli.read.columns.layout import Layout
+from rankcli.text import fold
+
+# These can only count games. A weight may also be a margin or a class, and n a row's number.
+_COUNTS = frozenset({"count", "freq", "frequency"})
+
+
+def read_weights(audit: Audit, layout: Layout, share: Floats) -> Floats:
+    sheet = audit.sheet
+    if "weight" not in layout.singles:
+        return ones(sheet.length)
+    column, wrong = layout.singles["weight"], audit.wrong.copy()
+    weight = np.where(np.isnan(share), 1.0, audit.numbers(column))
+    unusable = ~(weight >= 0) & (wrong | ~audit.wrong)
+    audit.reject_cells(
+        unusable,
+        column,
+        "is not a weight of 0 or more. Correct it, or ignore the column with --column weight=",
+    )
+    audit.skip(weight == 0, "weight 0")
+    if column not in layout.pinned and (weight[audit.live] != 1).any():
+        audit.guesses.record(
+            f"each row is as many games as column {sheet.title(column)} says",
+            "of that header, though it could be a margin or a weight class",
+            "--column weight=",
+            column_flag(sheet, "weight", column),
+            matters=fold(sheet.headers[column]) not in _COUNTS,
+        )
+    return weight
+
+
+def read_win_counts(audit: Audit, layout: Layout) -> Floats:
+    """Each row's wins for the first team, wins for the second, and draws. NaN throughout for a fixture."""
+    assert layout.win_counts
+    counts = np.zeros((audit.sheet.length, 3))
+    for at, column in enumerate([*layout.win_counts, layout.singles.get("draws")]):
+        if column is not None:
+            cells = audit.sheet.column(column)
+            flags = [
+                "1" if fold(c) in vocabulary.YES else "0" if fold(c) in vocabulary.NO else c
+                for c in cells.values
+            ]
+            counts[:, at] = audit.numbers(column, Labels(cells.codes, flags))
+            audit.reject_cells(counts[:, at] < 0, column, "is not a count of 0 or more. Correct it.")
+    blank = np.isnan(counts[:, :2])
+    for at, column in enumerate(layout.win_counts):
+        audit.reject_cells(
+            blank[:, at] & ~blank[:, 1 - at] & ~audit.wrong,
+            column,
+            "is blank beside a count. Write 0 for no wins.",
+        )
+    counts[:, 2] = np.where(blank.all(axis=1), np.nan, np.nan_to_num(counts[:, 2]))
+    audit.skip(counts.sum(axis=1) == 0, "no wins for either side", note=True)
+    return counts
+
+
+def one_row_per_outcome(games: Games, counts: Floats) -> Games:
+    """A row of counts becomes up to three weighted games. Its result so far says which side came first."""
+    counts = counts if games.rows is None else counts[games.rows]
+    row, outcome = np.nonzero(np.where(np.isnan(counts), [1, 0, 0], counts))
+    games = games.take(row)
+    result = np.where(outcome == 2, 0.5, np.abs(games.result - outcome))
+    return replace(games, result=result, weight=games.weight * np.nan_to_num(counts[row, outcome], nan=1))

@@ -1,0 +1,54 @@
+"""A sheet whose columns have their roles."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from rankcli.errors import DataError
+from rankcli.lazy import Ints
+from rankcli.model import Labels
+from rankcli.read.columns.header_row import apply_choices
+from rankcli.read.columns.layout import Layout, find_layout, game_id
+from rankcli.read.guesses import Guesses
+from rankcli.read.hints import Choices
+from rankcli.read.shapes.decorations import undecorate
+from rankcli.read.shapes.two_rows import with_opponents
+from rankcli.read.tables.sheet import Sheet
+from rankcli.read.tables.workbooks import refuse_unsaved_formulas
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`venues` are what marks beside the names said, and `guesses` what it took to get this far."""
+
+    sheet: Sheet
+    layout: Layout
+    guesses: Guesses
+    venues: Ints | None = None
+
+    @property
+    def sides(self) -> tuple[Labels, Labels]:
+        first, second = map(self.sheet.column, self.layout.teams)
+        return first, second
+
+
+def by_headers(sheet: Sheet, choices: Choices, guesses: Guesses) -> Table | None:
+    """The roles that `--column` and known headers give. None unless they give teams and a result."""
+    columns = apply_choices(sheet, choices)
+    layout, paired = find_layout(sheet, columns), sheet
+    if not (layout and layout.has_results) and (game := game_id(columns)) is not None:
+        paired, columns = with_opponents(sheet, columns, game)
+        layout = find_layout(paired, columns)
+    if layout is None or not layout.has_results:
+        return None
+    refuse_unsaved_formulas(sheet, [column for _, column in layout.roles()])
+    used = layout.used | {column for pair in layout.facts.values() for column in pair}
+    for column in sorted(columns.forced - used):
+        if column < len(sheet.headers):
+            raise DataError(
+                f"--column gave column {sheet.title(column)} of {sheet.name} a role that does not fit the "
+                "others. Name both sides in the same way, such as home and away, or home_yards and "
+                "away_yards."
+            )
+    bare, venues = undecorate(paired, layout, guesses)
+    return Table(bare, layout, guesses, venues)
