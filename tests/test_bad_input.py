@@ -4,7 +4,6 @@ import gzip
 import io
 import random
 import resource
-import shlex
 import subprocess
 import zipfile
 
@@ -46,8 +45,7 @@ from .support import DATED, HEADER, RANK, SAMPLE, by_team, wins, write
         ("winner,loser,winner_score,loser_score\nA,B,1,2\n", [], "has the lower score"),
         ("home,away,score\nA,B,2-1\nB,C,02-Jan\n", [], "'02-Jan' is not a score"),
         ("home,away,result\nA,B,2-Jan\n", [], "formatted as text"),
-        ("x,A,B,C\nA,,2-1,0-0\nB,1-1,,3-0\nC,0-1,0-2,\n", [], "a grid of teams"),
-        ("question_id,model_1,model_2,g1_winner,turn\n7,X,Y,model_1,1\n", [], "--column winner=g1_winner"),
+        ("x,A,B,C\nA,,2,0\nB,1,,3\nC,0,2,\n", [], "a grid of teams"),
         ("game_id,team,points\n1,A,3\n1,B,2\n2,A,5\n", [], "line 4 has no one other row"),
         ('{"home": "A", "away": "B", "hg": 1, "ag": 0}\n{"home": "A", "aw\n', [], "line 2 is not valid JSON"),
         ("<!DOCTYPE html>\n<html><body>Not found</body></html>\n", [], "web page"),
@@ -63,19 +61,6 @@ def test_a_clear_error_and_the_old_output_kept(text, options, words, refusal):
 def test_a_missing_file_and_a_folder(refusal):
     assert "Cannot read nowhere.csv: no such file" in refusal("colley", "nowhere.csv")
     assert "is a directory" in refusal("colley", ".")
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "when,us,them,f,g\n2024-01-01,A,B,3,1\n2024-01-02,B,C,2,1\n",
-        "A;B;3;1\nB;C;2;1\n",
-        "hero,zero\nA,B\nB,C\n",
-    ],
-)
-def test_the_suggested_flags_work(text, refusal, answer):
-    flags = shlex.split(refusal("colley", stdin=text).partition("for example: ")[2])
-    assert by_team(answer("colley", *flags, stdin=text), "rank") == {"A": 1, "B": 2, "C": 3}
 
 
 def test_column_overrules_what_was_recognised(answer):

@@ -73,6 +73,10 @@ class Audit:
         shown = [str(self.sheet.line(int(row))) for row in rows[:8]]
         return f"{unit} {listing([*shown, f'{len(rows) - 8:,} more'] if len(rows) > 8 else shown, most=9)}"
 
+    @property
+    def problem_count(self) -> int:
+        return len(self.problems) + self.unlisted
+
     def messages(self) -> list[str]:
         listed = [message for _, message in sorted(self.problems, key=lambda problem: problem[0])]
         more = (

@@ -14,6 +14,7 @@ from rankcli.lazy import np
 from rankcli.model import Games
 from rankcli.progress import track
 from rankcli.read.columns.header_row import find_header, parse_choices
+from rankcli.read.columns.unknown_header import header_by_values
 from rankcli.read.games import FileGames, read_games
 from rankcli.read.guesses import parse_assumptions
 from rankcli.read.hints import Hints
@@ -21,6 +22,7 @@ from rankcli.read.interpret import interpret
 from rankcli.read.merge import merge
 from rankcli.read.roster import Roster, ranked_cells
 from rankcli.read.tables.containers import open_sheets
+from rankcli.read.tables.sheet import HeaderFinder
 from rankcli.read.teams import TeamsFile, read_teams
 from rankcli.text import count, quoted, suggestion
 
@@ -35,9 +37,8 @@ class Reading:
 
     def sound_games(self) -> Games:
         if self.problems:
-            more = f" rank check lists {count(len(self.problems) - 1, 'more problem')}." * (
-                len(self.problems) > 1
-            )
+            others = sum(file.audit.problem_count for file in self.files) - 1
+            more = f" (rank check shows {count(others, 'more problem')}.)" * bool(others)
             raise DataError(self.problems[0] + more, self.problems)
         if not len(self.games):
             raise DataError(f"{self.games.source.name} has a header but no games.")
@@ -65,11 +66,11 @@ def read_files(
         parse_choices(column), parse_assumptions(assume), date_format, _zone(timezone), low_wins=low_wins
     )
     teams_file = TeamsFile() if teams is None else read_teams(teams)
-    finder = partial(find_header, choices=hints.choices)
+    finders: list[HeaderFinder] = [partial(find_header, choices=hints.choices), header_by_values]
     tables = [
         interpret(each, hints)
         for source in track(sources, "Reading")
-        for each in open_sheets(source, [finder], delimiter, encoding, sheet)
+        for each in open_sheets(source, finders, delimiter, encoding, sheet)
     ]
     ranked = ranked_cells([(table.sides, table.guesses) for table in tables], teams_file.aliases)
     roster = Roster(teams_file.aliases, ranked)

@@ -20,6 +20,7 @@ from rankcli.read.rows.timeline import Timeline, read_timeline
 from rankcli.read.rows.venues import NEUTRAL, SECOND, read_venues
 from rankcli.read.shapes import counts, mirrors
 from rankcli.read.shapes.dividers import with_dividers
+from rankcli.read.shapes.repeats import skip_repeats
 from rankcli.read.table import Table
 
 
@@ -51,6 +52,7 @@ def read_games(table: Table, hints: Hints, roster: Roster) -> FileGames:
     timeline = read_timeline(audit, layout, ~unplayed, hints)
     if wins is None:
         second = _without_mirrors(audit, layout, roster, (first, second), outcomes, timeline, venues)
+        skip_repeats(audit, layout, (first, second), outcomes, timeline.time)
 
     swapped = venues == SECOND if venues is not None and (venues == SECOND).any() else None
     if swapped is not None:

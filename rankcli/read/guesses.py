@@ -46,6 +46,7 @@ TOPICS = {
         "once": "two entries that mirror each other are one game",
         "twice": "entries that mirror each other are separate games",
     },
+    "repeats": {"once": "rows that repeat each other are one game", "each": "each row is a game of its own"},
     "order": {"oldest-first": "the rows run oldest first", "newest-first": "the rows run newest first"},
     "century": {
         "20": "every year of two digits starts with 20",

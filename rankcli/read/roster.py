@@ -13,7 +13,7 @@ from rankcli.read.values.names import loose_key, split_rank, tidy_name
 from rankcli.text import fold, quoted
 
 Sides = tuple[Labels, Labels]
-_BEFORE_IN_BRACKETS = "()"
+_BEFORE_IN_BRACKETS, _AFTER = "()", "after"
 
 
 class Roster:
@@ -73,7 +73,7 @@ def ranked_cells(files: Sequence[tuple[Sides, Guesses]], aliases: Mapping[str, s
     by_style = defaultdict(list)
     for cell in cells:
         if mark := split_rank(cell)[0]:
-            by_style[" " if mark[0] == " " else re.sub(r"[\d\s]", "", mark)].append(cell)
+            by_style[re.sub(r"[\d\s]", "", mark) if cell.startswith(mark) else _AFTER].append(cell)
     if not by_style:
         return frozenset()
     rivals = {name for sides, _ in files for name in _meeting_themselves(sides)}
@@ -106,9 +106,9 @@ def _reading(style: str, marked: Sequence[str], elsewhere: set[str]) -> tuple[st
     also_bare = [cell for cell in marked if loose_key(cell) in elsewhere]
     if style == _BEFORE_IN_BRACKETS:
         return "bare", f"{quoted(marked[0])} is how polls are written", False
-    if also_bare and style != " ":
+    if also_bare and style != _AFTER:
         return "bare", f"{quoted(also_bare[0])} also appears without that number", False
-    if len(changing) > 2 or (changing and style != " " and max(map(len, holders.values())) > 1):
+    if len(changing) > 2 or (changing and style != _AFTER and max(map(len, holders.values())) > 1):
         return (
             "bare",
             f"the numbers change, as from {quoted(changing[0][0])} to {quoted(changing[0][1])}",

@@ -9,9 +9,12 @@ from rankcli.lazy import Ints
 from rankcli.model import Labels
 from rankcli.read.columns.header_row import apply_choices
 from rankcli.read.columns.layout import Layout, find_layout, game_id
+from rankcli.read.columns.probe import Columns
 from rankcli.read.guesses import Guesses
 from rankcli.read.hints import Choices
 from rankcli.read.shapes.decorations import undecorate
+from rankcli.read.shapes.matchups import split_matchups
+from rankcli.read.shapes.names_and_scores import join_names, split_scores
 from rankcli.read.shapes.two_rows import with_opponents
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.tables.workbooks import refuse_unsaved_formulas
@@ -32,12 +35,24 @@ class Table:
         return first, second
 
 
+def reshaped(sheet: Sheet, choices: Choices) -> tuple[Sheet, Columns]:
+    """With a cell for each name and each score, however the file groups them."""
+    return join_names(*split_scores(*split_matchups(sheet, apply_choices(sheet, choices))))
+
+
+def with_other_rows(sheet: Sheet, columns: Columns, layout: Layout | None) -> tuple[Sheet, Columns] | None:
+    """None unless the file has a row for each team of a game."""
+    if layout is None:
+        return None if game_id(columns) is None else with_opponents(sheet, columns, None)
+    return with_opponents(sheet, columns, layout.teams) if layout.family == "opponent" else None
+
+
 def by_headers(sheet: Sheet, choices: Choices, guesses: Guesses) -> Table | None:
     """The roles that `--column` and known headers give. None unless they give teams and a result."""
-    columns = apply_choices(sheet, choices)
+    sheet, columns = reshaped(sheet, choices)
     layout, paired = find_layout(sheet, columns), sheet
-    if not (layout and layout.has_results) and (game := game_id(columns)) is not None:
-        paired, columns = with_opponents(sheet, columns, game)
+    if not (layout and layout.has_results) and (both := with_other_rows(sheet, columns, layout)):
+        paired, columns = both
         layout = find_layout(paired, columns)
     if layout is None or not layout.has_results:
         return None

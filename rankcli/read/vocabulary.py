@@ -18,8 +18,9 @@ SIDES = {
     "white": ("white", "black"),
     "red": ("red r", "blue b"),
     "x": ("x", "y"),
+    "i": ("i", "j"),
     # The first side may also have no marker at all: team, opponent, points, opp_points.
-    "opponent": ("tm own for", "opponent opp oppt against versus vs"),
+    "opponent": ("tm own for", "opponent opposition opp oppt against versus vs"),
     "winner": (
         "winner winnertie winning win won w chosen victor sieger ganador vencedor gagnant",
         "loser losertie losing lose lost loss looser l rejected defeated runnerup runnersup opponent "
@@ -140,10 +141,27 @@ NOT_STATS = (
 # Parts of a header that say what its column is, or is not.
 SETS = "set|game|frame|leg|satz|manche"
 SHOOTOUT_HEADER = (
-    r"pen(s|alt|$|\d|score|home|away|goal)|shootout|^(home|away|score)?(pk|so|pso)s?(\d|home|away|score)?$|"
+    r"pen(s|alt|$|\d|score|home|away|goal)|shootout|^(home|away|score)?(pk|so|pso)(s|win)?(\d|home|away|score)?$|"
     r"^scorep$"
 )
 OVERTIME_HEADER = r"extratime|overtime|aet|^(home|away|score)?(et|ot)(\d|home|away|score|goals)?$"
+SCORE_WORDS = (
+    r"score|goal|gol|point|pts|punt|punkt|pont|tore|buts|maal|doelp|bramk|reti|runs|result|wynik|placar|"
+    r"marcador|frames|legs|sets|games"
+)
+PART_WORDS = (
+    r"half|^ht|ht$|hz|1st|2nd|first|second|q\d|quarter|period|inning|pen|shoot|extra|overtime|expect|xg|"
+    r"own|field|attempt|three|avg|mean|per|season|total.*season|pre|last|elo|rank|table"
+)
+NOT_RESULTS = (
+    r"(?<!full)time$|(^|home|away|team|player|match|game|\d)id\d?$|^age|age\d?$|rank|seed|^elo|elo\d?$|rating|odds|prob|"
+    r"court|table|pitch|board|^field|lane|attend|crowd|height|weight|record|pred|season|round|week|rest|spread|^pos(ition)?\d?$"
+)
+NOT_NAMES = r"rank|seed|result|record|url|href|link"
+GAME_IDS = r"(game|match|fixture)(id|url)|id(game|match|partid[ao])"
+REMARK_HEADER = r"status|method|termination|remark|comment|reason"
+LOSERS = r"los[est]|def(eated)?$|beaten|verlierer|perd"
+BEATS = r"beats?|def\.?|defeat(s|ed)|d\.|>|won against"
 NOT_GAME_DATES = r"birth|born|dob|updated|modified|scraped|joined|retrieved"
 PARTNERS = r"partner|teammate"
 OFFICIALS = (
@@ -165,7 +183,9 @@ HEADERLESS = (
 )
 
 # Cell values, compared in lower case.
-BLANK = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "?", "tbd", "tba", "\\n"})
+BLANK = frozenset(
+    {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "?", "tbd", "tba", "\\n", "\\\\n"}
+)
 # What may stand in place of a result.
 STATUSES = {
     "UNPLAYED": (
@@ -174,16 +194,17 @@ STATUSES = {
         r"timed|upcoming|pending|unplayed|not (yet )?(played|started)|preview"
     ),
     "CANCELLED": (
-        r"c ?- ?c|a ?- ?a|canc(ell?ed|\.)?|c|abd\.?|aband(oned|\.)?|void(ed)?|annulled|no[ -](contest|"
-        r"result)|"
-        r"n/?c|n/?r|rain(ed)?[ -]?out|abgesagt|annule|anulado|annullata"
+        r"c ?- ?c|a ?- ?a|canc(ell?ed|\.)?|c|abd\.?|aband(oned|\.)?|void(ed)?|annulled|"
+        r"no[ _-]?(contest|result)|"
+        r"n/?c|n/?r|rain(ed)?[ -]?out|"
+        r"abgesagt|abgebrochen|annul[eé]|anulado|cancelado|suspendido|annullata|sospesa"
     ),
     "UNDER_WAY": r"in[ _](progress|play)|live|half[ -]?time|paused|suspended|unfinished|ongoing|^\*$",
     "FORFEIT": "f",
 }
 # How a game ended, beside its score or in a column of its own.
 _FORFEIT = (
-    r"forfeit(ed|s|ure)?|forfait|ff|fft|walk[ -]?over|w/o(?! [a-z])|w\.o\.?|awarded|no[ -]show|kampflos"
+    r"forfeit(ed|s|ure)?|forfait|ff|fft|walk[ -]?over|w/o(?! [a-z])|w\.o\.?|awarded|no[ -]show|kampflos|fusen"
 )
 ENDINGS = {
     "SHOOTOUT": (
@@ -216,11 +237,16 @@ IN_REMARKS = {
     "SHOOTOUT": r"(on|after|in) (penalt(y kicks|ies)|pens|pks)|shoot[ -]?out|pens",
     "OVERTIME": r"\d?ot|overtime|aet|extra[ -]time",
     "RETIRED": r"ret|retired|retirement|disqualified|disqualification|dq",
+    "JUDGED": r"^decision|[usm]-dec",
     "DRAWN": r"^(\w+ )?(- )?(draw|tie)[nd]?( by .*| agreed|$| ?\(.*)|^stalemate",
 }
 # A remark is looked for in any column, but there only these words can mean nothing else.
-UNMISTAKABLE = r"forfeit|walkover|walk over|w/o|cancel|abandon|postpon|no result|no contest|on penalties"
-PLAIN_ENDING = r"reg(ulation|ular)?|rt|ft|f|final|normal|played|completed?|finished"
+UNMISTAKABLE = (
+    r"forfeit|walkover|walk over|w/o|cancel|abandon|postpon|no result|no contest|on penalties|fusen"
+)
+PLAIN_ENDING = (
+    r"reg(ulation|ular)?|rt|ft|f|final|normal|played|completed?|finished|.*final|full[ _-]?time|closed|ended"
+)
 GIVES_UP = r"forfeit(s|ed)|forfeit$|forfeit by|no[ -]show|retired|\bff$"
 SIDE_PHRASES = ("{}", "team{}", "{}team", "model{}", "player{}", "fighter{}", "p{}", "t{}")
 WINS = r"won|wins?|beat|defeat(s|ed)|victory|advanced?s?|awarded to|winner"

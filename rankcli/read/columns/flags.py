@@ -18,8 +18,12 @@ def position(headers: Sequence[str], wanted: str) -> list[int]:
     return []
 
 
-def column_flag(sheet: Sheet, role: str, column: int) -> str:
+def choice_for(sheet: Sheet, role: str, column: int) -> tuple[str, str]:
     """By header where that finds the column and can be typed, else by number."""
     header = sheet.headers[column]
     named = position(sheet.headers, header) == [column] and header.isprintable() and len(header) < 40
-    return f"--column {shlex.quote(f'{role}={header if named else column + 1}')}"
+    return role, header if named else str(column + 1)
+
+
+def column_flag(sheet: Sheet, role: str, column: int) -> str:
+    return f"--column {shlex.quote('='.join(choice_for(sheet, role, column)))}"

@@ -14,9 +14,10 @@ from rankcli.read.columns.headers import SINGLES, is_role
 from rankcli.read.columns.layout import game_id, names_teams
 from rankcli.read.columns.probe import Columns
 from rankcli.read.columns.sides import team_candidates
+from rankcli.read.columns.unknown_header import is_data, plain_header
 from rankcli.read.hints import Choices
-from rankcli.read.tables.sheet import Rows, Sheet, fullest_row
-from rankcli.read.values import dates, numbers
+from rankcli.read.tables.sheet import Rows, Sheet
+from rankcli.read.values.kinds import Kind, kind_of
 from rankcli.text import listing, quoted, squash, suggestion
 
 _COMMON_ROLES = (
@@ -49,13 +50,17 @@ def _columns(headers: Sequence[str], choices: Choices) -> Columns:
     keys = [squash(header.replace(">", "over").replace("<", "under")) for header in headers]
     chosen = [(squash(role), found[0]) for role, wanted in choices if (found := position(headers, wanted))]
     ignored = {at for role, at in chosen if role == "ignore"}
-    forced = {at: role for role, at in chosen if at not in ignored}
+    # One cell may hold a side and its score.
+    scores = [(at, role) for role, at in chosen if "score" in role and [at for _, at in chosen].count(at) > 1]
+    forced = {at: role for role, at in chosen if at not in ignored and (at, role) not in scores}
     ignored |= {at for at, key in enumerate(keys) if key in forced.values() and at not in forced}
     return Columns(
         tuple(forced.get(at, "" if at in ignored else key) for at, key in enumerate(keys)),
         frozenset(forced),
         frozenset(squash(role) for role, wanted in choices if not wanted),
         frozenset(ignored),
+        tuple(headers),
+        tuple(scores),
     )
 
 
@@ -82,9 +87,7 @@ def find_header(rows: Rows, choices: Choices) -> tuple[list[str], int] | None:
                 return list(implied), index
         if not _is_header(row, choices) or _by_number_alone(row, choices):
             continue
-        later = [other for other in rows[index + 1 :] if other != row]
-        # Teams called A and B make a game look like a header.
-        if max(map(len, row)) == 1 and is_data(row, {cell for other in later for cell in other}):
+        if _holds_names(row, rows[index + 1 :], choices):
             continue
         below = rows[index + 1] if index + 1 < len(rows) else []
         if not choices and _is_league_table(row, below):
@@ -102,12 +105,32 @@ def find_header(rows: Rows, choices: Choices) -> tuple[list[str], int] | None:
     return _numbered_header(rows, choices) if choices else None
 
 
+def _holds_names(row: list[str], later: Rows, choices: Choices) -> bool:
+    """Teams called Team A and Team B, or a W and an L, make a game look like a header."""
+    later = [other for other in later if other != row and len(other) >= len(row)]
+    if (
+        later
+        and sum(kind_of(cell) in (Kind.NUMBER, Kind.DATE, Kind.SCORE) for cell in row) > 1
+        and is_data(row, later)
+    ):
+        return True
+    for first, second in team_candidates(_columns(row, choices)).values():
+        words = {row[first[0].column], row[second[0].column]}
+        pairs = [(other[first[0].column], other[second[0].column]) for other in later]
+        repeats = sum(set(pair) == words for pair in pairs)
+        # A header may be repeated for each week, but not in the other order or beside another name.
+        mixed = sum(bool(words & set(pair)) and all(pair) for pair in pairs) - pairs.count(
+            (row[first[0].column], row[second[0].column])
+        )
+        if 10 * mixed <= len(later) and 2 * repeats <= len(later):
+            return max(map(len, row)) == 1 and any(map(str.isdecimal, row))
+    return bool(team_candidates(_columns(row, choices))) and not any(wanted for _, wanted in choices)
+
+
 def _is_league_table(row: list[str], below: list[str]) -> bool:
     """W and L are the winner and the loser only when they hold names."""
     columns = _columns(row, ())
-    sides = [
-        each.column for found in team_candidates(columns.keys).values() for side in found for each in side
-    ]
+    sides = [each.column for found in team_candidates(columns).values() for side in found for each in side]
     counts = all(len(columns.keys[at]) <= 2 and at < len(below) and below[at].isdecimal() for at in sides)
     return counts and {"w", "l"} <= set(columns.keys) and game_id(columns) is None
 
@@ -126,7 +149,8 @@ def _is_header(row: list[str], choices: Choices) -> bool:
 
 def _fits(row: list[str], choices: Choices) -> bool:
     found = all(position(row, wanted) for _, wanted in choices if wanted)
-    return found and names_teams(_columns(row, choices))
+    columns = _columns(row, choices)
+    return found and (names_teams(columns) or any(columns.keys[at] == "matchup" for at in columns.forced))
 
 
 def _by_number_alone(row: list[str], choices: Choices) -> bool:
@@ -136,22 +160,11 @@ def _by_number_alone(row: list[str], choices: Choices) -> bool:
 
 
 def _numbered_header(rows: Rows, choices: Choices) -> tuple[list[str], int] | None:
-    """With columns chosen by number, the first full row is a header unless it reads like the rows below."""
-    row, start = fullest_row(rows)
-    if not _fits(row, choices):
-        return None
-    return (
-        ([""] * len(row), start - 1)
-        if is_data(row, {cell for below in rows[start:] if below != row for cell in below})
-        else (row, start)
-    )
-
-
-def is_data(row: Sequence[str], below: set[str]) -> bool:
-    return any(
-        cell and (cell in below or numbers.looks_numeric(cell) or dates.looks_like_date(cell)) for cell in row
-    )
+    headers, start = plain_header(rows)
+    return (headers, start) if _fits(headers, choices) else None
 
 
 def list_headers(sheet: Sheet) -> str:
+    if not any(sheet.headers):
+        return f"It has no header, so give columns by number, from 1 to {len(sheet.headers)}."
     return f"Its headers are {listing(map(quoted, sheet.headers), most=40)}."

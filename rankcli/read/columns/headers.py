@@ -32,7 +32,7 @@ class Sided:
 
 
 @lru_cache(maxsize=8)
-def sided_columns(keys: tuple[str, ...]) -> list[Sided]:
+def sided_columns(keys: tuple[str, ...], headers: tuple[str, ...] = ()) -> list[Sided]:
     """Every way to read the squashed headers as one side's. Most find no partner and come to nothing."""
     found, claimed = [], set()
     for first, second, family, stat in vocabulary.PAIRS:
@@ -42,6 +42,8 @@ def sided_columns(keys: tuple[str, ...]) -> list[Sided]:
     for column, key in enumerate(keys):
         if key and key not in claimed:
             found += [Sided(column, *reading) for reading in _readings(key)]
+            if column < len(headers) and squash(headers[column]) == key:
+                found += [Sided(column, *reading) for reading in _inner_readings(headers[column])]
             twin = _twin(keys, column)
             if twin is not None:
                 found += [
@@ -68,6 +70,18 @@ def _readings(key: str) -> tuple[tuple[str, int, str], ...]:
     return tuple(readings)
 
 
+def _inner_readings(header: str) -> Iterator[tuple[str, int, str]]:
+    """A marker that is a word of its own may stand anywhere, as in `boxer_a_name`."""
+    words = [squash(word) for word in _WORD.findall(header[:60])]
+    for at, word in enumerate(words[1:-1], 1):
+        for family, sides in MARKERS.items():
+            base = (
+                _base("".join(words[:at] + words[at + 1 :])) if word in sides[0] or word in sides[1] else ""
+            )
+            if base:
+                yield family, int(word in sides[1]), base
+
+
 def _without(key: str, marker: str) -> Iterator[str]:
     at = key.find(marker)
     while at >= 0:
@@ -78,7 +92,11 @@ def _without(key: str, marker: str) -> Iterator[str]:
         rest = (
             after if before in ("t", "p") else before[:-1] if before[-1:] in ("t", "p") and not after else ""
         )
-        if marker.isdecimal() and len(rest) > 2 and (rest in NAMES or STAT_OF.get(rest) == "points"):
+        if (
+            marker.isdecimal()
+            and len(rest) > 2
+            and (rest in NAMES or STAT_OF.get(rest) in ("points", "wins"))
+        ):
             yield rest
         at = key.find(marker, at + 1)
 
@@ -104,7 +122,7 @@ def is_role(role: str) -> bool:
     """Whether `--column ROLE=...` could mean anything."""
     key = squash(role)
     if (
-        key in ("team", "ignore")
+        key in ("team", "ignore", "matchup")
         or re.fullmatch(r"set\d", key)
         or any(key == squash(name) for name in SINGLES)
     ):

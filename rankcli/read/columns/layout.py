@@ -8,15 +8,16 @@ from dataclasses import dataclass, field, replace
 
 from rankcli.errors import DataError
 from rankcli.read import vocabulary
-from rankcli.read.columns.headers import NAMES, sided_columns
+from rankcli.read.columns.headers import NAMES
 from rankcli.read.columns.leftovers import Leftovers, sort_leftovers
 from rankcli.read.columns.probe import Columns, Probe
-from rankcli.read.columns.sides import Pair, find_pairs, find_teams, role_names, team_candidates
+from rankcli.read.columns.sides import Pair, find_pairs, find_teams, other_names, role_names, team_candidates
 from rankcli.read.columns.singles import find_singles
 from rankcli.read.shapes.sets import find_sets
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values import numbers
 from rankcli.read.values.kinds import Kind
+from rankcli.read.values.results import is_side
 from rankcli.text import fold, squash
 
 _SAYS_WHO_WON = frozenset({"points", "score", "away_first_score", "winner", "loser_name", "margin"})
@@ -27,6 +28,7 @@ class Layout:
     """Column numbers by role. Pairs are in the order of `teams`, whose markers are of `family`.
 
     `pinned` are the columns whose role the user gave, and `guessed` the roles that no header gave.
+    `other_names` hold the same sides by id or abbreviation.
     """
 
     family: str
@@ -40,6 +42,8 @@ class Layout:
     sets: Sequence[tuple[int, ...]] = ()
     pinned: frozenset[int] = frozenset()
     guessed: frozenset[str] = frozenset()
+    ignored: frozenset[int] = frozenset()
+    other_names: Sequence[Pair] = ()
     leftovers: Leftovers = field(default_factory=lambda: Leftovers([], [], [], []))
 
     @property
@@ -83,12 +87,12 @@ class Layout:
 
 def names_teams(columns: Columns) -> bool:
     """Whether these headers have a column for each side, or a team and a game id."""
-    return bool(team_candidates(columns.keys)) or game_id(columns) is not None
+    return bool(team_candidates(columns)) or game_id(columns) is not None
 
 
 def game_id(columns: Columns) -> int | None:
     """The column that pairs the rows, if the file could have one row per team per game."""
-    own = {each.base for each in sided_columns(columns.keys) if (each.family, each.side) == ("opponent", 0)}
+    own = {each.base for each in columns.sided if (each.family, each.side) == ("opponent", 0)}
     return next(iter(columns.named("game")), None) if own & set(NAMES[:2]) else None
 
 
@@ -103,8 +107,8 @@ def find_layout(sheet: Sheet, columns: Columns) -> Layout | None:
     pairs = {name: pair for name, pair in find_pairs(probe, family, teams).items() if pair[0] not in in_sets}
     stats = {name: pair for name, pair in pairs.items() if _is_stat(probe, name, pair)}
     facts = {name: pair for name, pair in pairs.items() if name not in stats}
-    if "points" in stats and _unlike_scores(probe, stats["points"]) and columns.named("winner"):
-        facts["points"] = stats.pop("points")
+    if "points" in stats and _unlike_scores(probe, stats["points"]):
+        del stats["points"]
     facts = {new: facts[old] for old, new in vocabulary.OTHER_FACT_NAMES.items() if old in facts} | facts
     taken = {*teams, *in_sets, *stats.get("points", ()), *stats.get("wins", ())}
     # Beside a score in one cell, columns called points are the table's.
@@ -131,6 +135,11 @@ def find_layout(sheet: Sheet, columns: Columns) -> Layout | None:
         singles["away_first_score"] = singles.pop("score")
     # Beside a winner and a loser, sets are not the score, but may say w/o.
     remarked = columns.named("status") + [at for at in columns.named("score") if columns.keys[at] == "score"]
+    worded = [at for at in columns.unclaimed() if re.search(vocabulary.REMARK_HEADER, columns.keys[at])]
+    remarked += [at for at in worded if probe.kind(at) is not Kind.NUMBER and at not in remarked]
+    remarked = [
+        at for at in remarked if at in columns.forced or not any(at in pair for pair in facts.values())
+    ]
     remarks = [column for column in remarked if column not in {*taken, *singles.values()}]
     guessed = frozenset(role for role, at in singles.items() if at not in columns.named(role))
     sets = [] if family == "winner" else sets
@@ -146,6 +155,8 @@ def find_layout(sheet: Sheet, columns: Columns) -> Layout | None:
         sets,
         columns.forced,
         guessed,
+        columns.ignored,
+        other_names(columns, family, teams),
     )
     if not layout.has_results:
         return layout
@@ -154,8 +165,11 @@ def find_layout(sheet: Sheet, columns: Columns) -> Layout | None:
 
 
 def _unlike_scores(probe: Probe, pair: Pair) -> bool:
-    """Cricket's 150/7 is no number. Where a winner is named, the game can do without it."""
-    return not probe.forced(pair[0]) and {probe.kind(at) for at in pair} <= {Kind.SCORE, Kind.TEXT}
+    """Cricket's 150/7 is no number, and nor are the names of the scorers under Goals."""
+    unread = not any(
+        probe.mostly(at, lambda cell: is_side(cell) or numbers.looks_numeric(cell)) for at in pair
+    )
+    return unread and not probe.forced(pair[0]) and {probe.kind(at) for at in pair} <= {Kind.SCORE, Kind.TEXT}
 
 
 def _is_stat(probe: Probe, name: str, pair: Pair) -> bool:

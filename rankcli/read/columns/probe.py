@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from rankcli.lazy import Floats, np
 from rankcli.read import vocabulary
-from rankcli.read.columns.headers import SINGLES
+from rankcli.read.columns.headers import MARKERS, SINGLES, Sided, sided_columns
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values import numbers
 from rankcli.read.values.kinds import Kind, column_kind
 from rankcli.read.values.names import loose_key
+from rankcli.read.values.results import read_sides
 from rankcli.text import fold, squash
 
 _SAMPLE = 200
@@ -20,13 +22,35 @@ _SAMPLE = 200
 class Columns:
     """Squashed headers, after `--column` has renamed the `forced` ones and switched roles `off`.
 
-    An `ignored` column has no header here, and its values are never looked at.
+    An `ignored` column has no header here, and its values are never looked at. `headers` are as the file has
+    them. `second_roles` are the scores that share a column with their side.
     """
 
     keys: tuple[str, ...]
     forced: frozenset[int] = frozenset()
     off: frozenset[str] = frozenset()
     ignored: frozenset[int] = frozenset()
+    headers: tuple[str, ...] = ()
+    second_roles: tuple[tuple[int, str], ...] = ()
+
+    @property
+    def sided(self) -> list[Sided]:
+        return sided_columns(self.keys, self.headers)
+
+    def marked_sides(self, first: int, second: int, shortest_marker: int = 0) -> dict[str, int]:
+        """The families in which two headers differ only by their marker, each with the side of the first."""
+        ones, others = ([each for each in self.sided if each.column == at] for at in (first, second))
+        spelt = "".join(self.keys[at] for at in (first, second))
+        return {
+            one.family: one.side
+            for one in ones
+            for other in others
+            if (one.family, one.base, 1 - one.side) == (other.family, other.base, other.side)
+            and any(
+                len(word) >= shortest_marker and word in spelt
+                for word in MARKERS.get(one.family, ([], [""]))[1]
+            )
+        }
 
     def named(self, role: str) -> list[int]:
         """The columns whose header is a word for `role`, best first."""
@@ -79,6 +103,15 @@ class Probe:
         """By row, in the form in which two columns' names can be compared."""
         keys = {cell: loose_key(cell) for cell in set(self.cells(column))}
         return [keys[cell] for cell in self.cells(column)]
+
+    def figures(self, column: int) -> Floats:
+        """By row, with NaN for a cell that has no score in it."""
+        cells = list(set(self.cells(column)))
+        plain = dict(zip(cells, numbers.read_numbers(cells), strict=True))
+        for cell in cells:
+            if plain[cell] is None and (result := read_sides(cell, cell)) and result.score:
+                plain[cell] = result.score[0]
+        return np.array([plain[cell] for cell in self.cells(column)], float)
 
     def same_in_row(self, column: int, *others: int) -> float:
         """Of the rows where all are filled, the share in which `column` repeats one of the others."""

@@ -8,9 +8,10 @@ from functools import partial
 from typing import Any
 
 from rankcli.errors import DataError
+from rankcli.lazy import np
 from rankcli.read import vocabulary
-from rankcli.read.columns.headers import NAMES, REPEATED, STAT_OF, Sided, sided_columns, stat_name
-from rankcli.read.columns.probe import Probe
+from rankcli.read.columns.headers import NAMES, REPEATED, STAT_OF, Sided, stat_name
+from rankcli.read.columns.probe import Columns, Probe
 from rankcli.read.values import marks
 from rankcli.text import listing, squash
 
@@ -31,10 +32,10 @@ def role_names(family: str, stat: str = "") -> list[str]:
     return [f"{word or 'team'}{side}" for side in (1, 2)]
 
 
-def team_candidates(keys: tuple[str, ...]) -> dict[str, Candidates]:
+def team_candidates(columns: Columns) -> dict[str, Candidates]:
     """For each family of markers that has them, the columns that could name each side."""
     found: dict[str, Candidates] = {family: ([], []) for family in _FAMILIES}
-    for each in sided_columns(keys):
+    for each in columns.sided:
         if each.base in NAMES:
             found[each.family][each.side].append(each)
     return {family: sides for family, sides in found.items() if all(sides)}
@@ -42,10 +43,10 @@ def team_candidates(keys: tuple[str, ...]) -> dict[str, Candidates]:
 
 def find_teams(probe: Probe) -> tuple[str, Pair] | None:
     """Prefer what the user named, then names to ids, then the sides that have scores."""
-    keys, merit = probe.columns.keys, partial(_team_merit, probe)
-    scored = {(each.family, each.side) for each in sided_columns(keys) if STAT_OF.get(each.base) == "points"}
+    columns, keys, merit = probe.columns, probe.columns.keys, partial(_team_merit, probe)
+    scored = {(each.family, each.side) for each in columns.sided if STAT_OF.get(each.base) == "points"}
     choices = []
-    for family, sides in team_candidates(keys).items():
+    for family, sides in team_candidates(columns).items():
         first, second = (min(side, key=merit) for side in sides)
         numeric = probe.numeric(first.column) and probe.numeric(second.column)
         # Numbers under W and L, or p1 and p2, are a record or a statistic and not ids.
@@ -60,6 +61,12 @@ def find_teams(probe: Probe) -> tuple[str, Pair] | None:
         return None
     _, family, sides = min(choices, key=lambda choice: choice[0])
     return family, _only_best(probe, role_names(family), sides, merit)
+
+
+def other_names(columns: Columns, family: str, teams: Pair) -> list[Pair]:
+    first, second = team_candidates(columns).get(family, ([], []))
+    pairs = [(one.column, other.column) for one in first for other in second if one.base == other.base]
+    return [pair for pair in pairs if pair != teams]
 
 
 def _unlike_sides(probe: Probe, first: int, second: int, family: str) -> bool:
@@ -99,6 +106,7 @@ def find_pairs(probe: Probe, family: str, teams: Pair) -> dict[str, Pair]:
     merit = partial(_stat_merit, probe)
     for source in dict.fromkeys([family, *_POSITIONAL, *["home"] * (family in _POSITIONAL)]):
         for base, sides in _stat_candidates(probe, source, teams).items():
+            sides = _best_points(probe, sides) if base == "points" else sides
             first, second = (min(side, key=merit).column for side in sides)
             name = base if base in vocabulary.STATS else stat_name(base, probe.sheet.headers[first])
             forced = probe.forced(first) + probe.forced(second)
@@ -119,9 +127,26 @@ def find_pairs(probe: Probe, family: str, teams: Pair) -> dict[str, Pair]:
     return found
 
 
+def _best_points(probe: Probe, sides: Candidates) -> Candidates:
+    """Points are the table's if the goals fix them, and are the score if they include the goals."""
+    pairs = [
+        (one, other) for one in sides[0] for other in sides[1] if one.base == other.base and len(one.base) > 2
+    ]
+    if len(pairs) != 2 or len({_stat_merit(probe, one) for one, _ in pairs}) > 1:
+        return sides
+    figures = np.array([[probe.figures(each.column) for each in pair] for pair in pairs])
+    figures = figures[:, :, ~np.isnan(figures).any(axis=(0, 1))]
+    for (ours, theirs), (one, other) in zip((figures, figures[::-1]), pairs, strict=True):
+        by_outcome = set(zip(np.sign(ours[0] - ours[1]).tolist(), *theirs.tolist(), strict=True))
+        table_points = len(by_outcome) <= 3 < len(set(zip(*ours.tolist(), strict=True)))
+        if table_points or ((ours >= 2 * theirs).all() and ours.max(initial=0) > 10):
+            return [one], [other]
+    return sides
+
+
 def _stat_candidates(probe: Probe, family: str, teams: Pair) -> dict[str, Candidates]:
     found: dict[str, Candidates] = defaultdict(lambda: ([], []))
-    for each in sided_columns(probe.columns.keys):
+    for each in probe.columns.sided:
         if each.family == family and each.column not in teams:
             found[STAT_OF.get(each.base, each.base)][each.side].append(each)
     # Letters that merely abbreviate the same thing are no pair: RA and GB are not runs a and goals b.

@@ -6,12 +6,12 @@ import re
 from collections.abc import Callable, Collection
 
 from rankcli.read import vocabulary
-from rankcli.read.columns.headers import SINGLES
+from rankcli.read.columns.headers import SINGLES, STAT_OF
 from rankcli.read.columns.leftovers import picks_a_side
 from rankcli.read.columns.probe import Probe
-from rankcli.read.columns.sides import Pair
+from rankcli.read.columns.sides import Pair, other_names
 from rankcli.read.values import clocks, dates, marks, numbers, rounds
-from rankcli.read.values.kinds import Kind, kind_of
+from rankcli.read.values.kinds import Kind, are_innings, kind_of
 from rankcli.read.values.results import read_result
 from rankcli.text import fold, squash
 
@@ -37,7 +37,10 @@ def find_singles(
         "week": lambda column: probe.kind(column) is not Kind.DATE,
         "score": lambda column: not scored and _is_score_cell(probe, column, family),
         "winner": lambda column: _is_winner(probe, column, scored or "score" in found),
-        "loser_name": lambda column: "winner" not in found and picks_a_side(probe, column, teams),
+        "loser_name": lambda column: (
+            "winner" not in found
+            and (picks_a_side(probe, column, teams) or column not in probe.columns.named("loser_name"))
+        ),
         "margin": lambda column: (
             not (scored or family == "winner" or {"score", "winner"} & set(found))
             and _is_signed(probe, column)
@@ -54,7 +57,7 @@ def find_singles(
     for role in SINGLES:
         if role == "status" or squash(role) in probe.columns.off:
             continue
-        for column in [*probe.columns.named(role), *_guesses(probe, role, teams)]:
+        for column in [*probe.columns.named(role), *_guesses(probe, role, family, teams)]:
             free = column not in taken and column not in found.values()
             if free and (probe.forced(column) or role not in tests or tests[role](column)):
                 found[role] = column
@@ -62,16 +65,24 @@ def find_singles(
     return found
 
 
-def _guesses(probe: Probe, role: str, teams: Pair) -> list[int]:
+def _guesses(probe: Probe, role: str, family: str, teams: Pair) -> list[int]:
     """Columns that may have the role although their header is not a known word for it."""
     keys = probe.columns.keys
     free = probe.columns.unclaimed()
     unnamed = [column for column in free if not keys[column]]
+    if role in ("winner", "loser_name") and (flags := _lone_win_flags(probe, family, int(role != "winner"))):
+        return flags
     if role == "winner":
         worded = [at for at in free if re.search(vocabulary.WINNERS, keys[at]) and at not in teams]
         worded = [at for at in worded if not re.search(vocabulary.NOT_WINNERS, keys[at])]
-        named = [at for at in worded if probe.kind(at) is Kind.TEXT and picks_a_side(probe, at, teams)]
-        return named if len(named) == 1 else []
+        pairs = [teams, *other_names(probe.columns, family, teams)]
+        named = [at for at in worded if any(picks_a_side(probe, at, pair) for pair in pairs)]
+        # The winner's name and id say the same. The winners of two judges need not.
+        return (
+            sorted(named, key=probe.numeric)[:1]
+            if len({probe.numeric(at) for at in named}) == len(named)
+            else []
+        )
     if role == "date":
         others = [at for at in free if not re.search(vocabulary.NOT_GAME_DATES, keys[at])]
         by_value = [at for at in others if probe.kind(at) is Kind.DATE and keys[at] not in SINGLES["score"]]
@@ -86,10 +97,24 @@ def _guesses(probe: Probe, role: str, teams: Pair) -> list[int]:
     return []
 
 
+def _lone_win_flags(probe: Probe, family: str, side: int) -> list[int]:
+    """A column such as `team1_won`, with none like it for the other side."""
+    flags = [
+        each
+        for each in probe.columns.sided
+        if STAT_OF.get(each.base) == "wins" and each.family in (family, "numbered", "lettered")
+    ]
+    lone = len({each.column for each in flags}) == 1 and flags[0].side == side and flags[0].base != "wins"
+    worded = lone and probe.columns.keys[flags[0].column] != flags[0].base
+    return [flags[0].column] if worded and all(map(marks.is_flag, probe.sample(flags[0].column))) else []
+
+
 def _names_a_team(probe: Probe, column: int, teams: Pair) -> bool:
     names = {fold(value) for side in teams for value in probe.sheet.column(side).values}
     hosts = set(map(fold, probe.sheet.column(column).values)) - {""}  # a team may be called NA or None
-    return 2 * len(hosts & names) >= len(hosts) > 0
+    # A tournament's host is named in games that it does not play.
+    playing = probe.same_in_row(column, *teams) >= 0.5 or not any(probe.cells(column))
+    return playing and 2 * len(hosts & names) >= len(hosts) > 0
 
 
 def _is_date(probe: Probe, column: int) -> bool:
@@ -128,6 +153,8 @@ def _is_score_cell(probe: Probe, column: int, family: str) -> bool:
         return bool((result := read_result(value)) and result.remarks)
 
     values = probe.sample(column)
+    if are_innings(values):
+        return False
     if any(map(is_score, values)):
         # Under the header Score, one cell that reads is enough, so that the others are errors.
         named = probe.columns.keys[column] == "score" and family != "winner"

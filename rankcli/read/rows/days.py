@@ -11,6 +11,7 @@ from rankcli.lazy import Bools, Floats, np
 from rankcli.model import DateDoubt, Labels
 from rankcli.numerics.keys import identify
 from rankcli.read.audit import Audit
+from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.layout import Layout
 from rankcli.read.hints import Hints
 from rankcli.read.values import clocks, dates
@@ -28,7 +29,7 @@ _FURTHEST_FIXTURE = 20 * 366
 class Days:
     """`day` is whole days since 1970. `moment` has the time of day too, and is in UTC where that is known."""
 
-    day: Floats
+    day: Floats | None
     moment: Floats | None
     doubt: DateDoubt | None
     day_first: bool | None
@@ -49,6 +50,12 @@ def read_days(audit: Audit, layout: Layout, played: Bools, hints: Hints) -> Days
             f"Column {sheet.title(column)} of {sheet.name} mixes text with dates that a spreadsheet "
             "converted, and it may have swapped their day and month. Check them."
         )
+    if (
+        not hints.date_format
+        and column not in layout.pinned
+        and (unread := _unread(audit, column, labels, calendar.days))
+    ):
+        return Days(None, None, unread, None)
     days = _in_their_century(audit, labels, calendar.days, played)
     if (day := _days(audit, column, labels, days, played, hints.date_format)) is None:
         return None
@@ -73,6 +80,20 @@ def read_days(audit: Audit, layout: Layout, played: Bools, hints: Hints) -> Days
     local = _local_days(audit, moment, offset, hints.timezone) if not doubt else None
     day = day if local is None else np.where(np.isnan(local), day, local)
     return Days(day, moment, doubt, calendar.day_first, local is not None and hints.timezone is None)
+
+
+def _unread(audit: Audit, column: int, labels: Labels, days: Sequence[float | None]) -> DateDoubt | None:
+    """Dates in a form that is not known stop only the work that needs them. One odd date is an error."""
+    if None not in days:
+        return None
+    rows = np.flatnonzero(labels.spread([day is None for day in days], bool) & audit.live)
+    if 2 * len(rows) <= audit.live.sum():
+        return None
+    return DateDoubt(
+        f"{audit.sheet.cell(rows[0], column)} is not a date that rank knows. Describe the dates with "
+        f"--date-format, or go by the order of the rows with {column_flag(audit.sheet, 'ignore', column)}",
+        changes_order=True,
+    )
 
 
 def _with_month_and_year(audit: Audit, layout: Layout) -> Labels:

@@ -19,6 +19,7 @@ from rankcli.text import quoted, squash
 
 _RULE = re.compile(r"[-=_*:~ ]{3,}")
 _BYE = re.compile(vocabulary.BYE, re.IGNORECASE)
+_BYES = re.compile(r"\bbyes?\b", re.IGNORECASE)
 _UNDECIDED = re.compile(vocabulary.UNDECIDED_TEAM, re.IGNORECASE)
 _TOTAL = re.compile(r"(grand )?(totals?|sum|averages?|avg|mean):?", re.IGNORECASE)
 _NOT_A_COMMENT = re.compile(r"#(\d+(\s|$)|N/A|[A-Z/0]+[!?])")
@@ -168,7 +169,7 @@ def _sort_out(audit: Audit, layout: Layout, half_empty: Bools) -> None:
         column = next(column for column in layout.teams if not sheet.column(column)[row])
         if sheet.headers[column].startswith("opponent "):
             return (
-                f"{sheet.place(row)} has no one other row with the same game id. "
+                f"{sheet.place(row)} has no one other row with the same game id, or the same teams and date. "
                 "Each game needs a row for each team."
             )
         return (
@@ -194,7 +195,7 @@ def _kind(row: list[str], layout: Layout, known: set[str]) -> _Kind:
     scored = any(kind_of(row[column]) in (Kind.NUMBER, Kind.SCORE) for column in results)
     if _TOTAL.fullmatch(filled[0]):
         return _Kind.TOTALS
-    if not scored and any(map(_BYE.fullmatch, filled)):
+    if not scored and any(_BYE.fullmatch(cell) or _BYES.search(cell) for cell in filled):
         return _Kind.BYE
     if not scored and all(heading(name) and squash(name) not in known for name in names or filled):
         return _Kind.DIVIDER

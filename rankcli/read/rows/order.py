@@ -101,7 +101,7 @@ def _is_newest_first(
     games: Games, audit: Audit, timeline: Timeline, keys: dict[str, Floats], counters: list[Floats | None]
 ) -> bool:
     era = next(iter(keys.values()), None)
-    if timeline.sortable or timeline.days:
+    if timeline.sortable or (timeline.days and timeline.days.day is not None):
         clock = keys.get("time", games.time)
         assert clock is not None
         backward = (clock[1:] < clock[:-1]).sum() > 2 * (clock[1:] > clock[:-1]).sum()

@@ -197,7 +197,8 @@ def _apply_remarks(audit: Audit, layout: Layout, scores: Scores | None, share: F
         share[having(remarks, Remark.UNPLAYED) & (scores.first == 0) & (scores.second == 0)] = np.nan
     elif not layout.win_counts:
         share[having(remarks, Remark.UNPLAYED) & (layout.family == "winner")] = np.nan
-        share[having(remarks, Remark.DRAWN) & np.isnan(share)] = 0.5
+        # A bout that went to the judges and has no winner was drawn.
+        share[having(remarks, Remark.DRAWN | Remark.JUDGED) & np.isnan(share)] = 0.5
     share[having(remarks, Remark.UNDER_WAY)] = np.nan
     undecided = audit.live & (share != 0) & (share != 1)
     forfeit = undecided & having(remarks, Remark.FORFEIT)

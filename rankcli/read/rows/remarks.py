@@ -14,7 +14,7 @@ from rankcli.read.rows.winners import side_words
 from rankcli.read.values import marks
 from rankcli.read.values.remarks import Remark, ending, read_remark, read_stray_remark, status
 from rankcli.read.values.results import read_result
-from rankcli.text import fold, quoted
+from rankcli.text import fold, quoted, squash
 
 _CHANGES_A_RESULT = Remark.FORFEIT | Remark.CANCELLED
 
@@ -28,6 +28,8 @@ def read_remarks(audit: Audit, layout: Layout) -> Ints:
     found = np.zeros(sheet.length, np.int16)
     for column in layout.remarks:
         found |= sheet.column(column).map(read_remark, np.int16)
+        if squash(sheet.headers[column]).endswith("status"):
+            _note_odd_statuses(audit, column)
     for column in layout.leftovers.texts:
         found |= (stray := sheet.column(column).map(read_stray_remark, np.int16))
         if len(rows := np.flatnonzero(having(stray, _CHANGES_A_RESULT) & audit.live)):
@@ -42,6 +44,24 @@ def read_remarks(audit: Audit, layout: Layout) -> Ints:
         if role in singles:
             found |= sheet.column(singles[role]).map(remark, np.int16)
     return found
+
+
+def _note_odd_statuses(audit: Audit, column: int) -> None:
+    """A status that few rows have, in words that are not known, may mean that they should not count."""
+    cells = audit.sheet.column(column)
+    uses = np.bincount(cells.codes[audit.live], minlength=len(cells.values))
+    odd = [
+        0 < 10 * times < uses.sum()
+        and not (
+            marks.is_blank(cell) or read_remark(cell) or re.fullmatch(vocabulary.PLAIN_ENDING, fold(cell))
+        )
+        for cell, times in zip(cells.values, uses.tolist(), strict=True)
+    ]
+    if len(rows := np.flatnonzero(cells.spread(odd, bool) & audit.live)):
+        audit.notes.append(
+            f"{audit.sheet.cell(rows[0], column)} is a status that rank does not know, and changed nothing: "
+            f"{audit.lines(rows)}. --where can leave such games out."
+        )
 
 
 def _is_set(cell: str) -> bool:

@@ -56,16 +56,17 @@ def read_timeline(audit: Audit, layout: Layout, played: Bools, hints: Hints) -> 
     if progress is not None and (knockout := (progress > KNOCKOUTS / 2) & (stage == Stage.LEAGUE)).any():
         stage[knockout] = Stage.PLAYOFF
     days = read_days(audit, layout, played, hints) if "date" in singles else None
-    dated = days is not None and dates.has_year(float(np.nanmin(days.day, initial=np.inf, where=audit.live)))
+    day = days.day if days else None
+    dated = day is not None and dates.has_year(float(np.nanmin(day, initial=np.inf, where=audit.live)))
     start = YEAR * (year if year is not None else season.codes if season else 0)
     time: Floats | None
-    if days:
-        time = days.day if dated else _across_new_years(audit, days.day)
+    if day is not None:
+        time = day if dated else _across_new_years(audit, day)
     elif "day_number" in singles:
         time = start + filled_down(audit.numbers(singles["day_number"]), audit.live)
     else:
         time = None if week is None else start + 7 * week
-    sortable = dated or (not days and "day_number" in singles)
+    sortable = dated or (day is None and "day_number" in singles)
     return Timeline(time, week, season, stage, days, dated, sortable, year, progress)
 
 

@@ -45,7 +45,6 @@ def read_verdict(audit: Audit, layout: Layout, by_score: Floats | None) -> Verdi
         # The teams' own headers say who won, so this column can only add that it was a draw.
         return Verdict(column, np.where(labels.where(marks.is_draw), 0.5, np.nan))
     share = _by_name_or_word(audit, layout, labels)
-    share = share if "winner" in layout.singles else 1 - share
     unread = audit.live & ~audit.wrong & np.isnan(share) & labels.where(_says_something)
     if by_score is None:
         if unread.any():
@@ -59,13 +58,16 @@ def read_verdict(audit: Audit, layout: Layout, by_score: Floats | None) -> Verdi
             ),
         )
     elif unread.any():
-        share = np.where(unread, _learnt(labels, unread, by_score), share)
+        share = np.where(
+            unread, _learnt(labels, unread, by_score if "winner" in layout.singles else 1 - by_score), share
+        )
         doubted = np.flatnonzero(unread & np.isnan(share))
         if 0 < len(doubted) < 0.5 * audit.live.sum() and not numbers.looks_numeric(labels[doubted[0]]):
             audit.notes.append(
                 f"{sheet.cell(doubted[0], column)} is neither side, so the score alone was used: "
                 f"{audit.lines(doubted)}."
             )
+    share = share if "winner" in layout.singles else 1 - share
     used = labels.take(audit.live).in_use().values
     return Verdict(column, share, all(fold(cell) in vocabulary.YES | vocabulary.NO | {""} for cell in used))
 
@@ -105,6 +107,8 @@ def _unlabelled(audit: Audit, layout: Layout, by_score: Floats) -> Verdict | Non
 def _by_name_or_word(audit: Audit, layout: Layout, labels: Labels) -> Floats:
     teams = [audit.sheet.column(team) for team in layout.teams]
     by_name, words = which_side(labels, *teams), side_words(audit, layout) | _OUTCOMES
+    for pair in layout.other_names:
+        by_name = np.where(np.isnan(by_name), which_side(labels, *map(audit.sheet.column, pair)), by_name)
     by_word = labels.map(lambda cell: _share(cell, words), float)
     given = audit.live & ~labels.where(marks.is_blank)
     # Teams called A and B make a word look like a name: whichever reading explains more rows is the file's.
@@ -147,7 +151,10 @@ def side_words(audit: Audit, layout: Layout) -> dict[str, float]:
         (1.0, 0.0), layout.teams, MARKERS.get(layout.family, ([], [])), strict=True
     ):
         spelt = [pattern.format(marker) for pattern in vocabulary.SIDE_PHRASES for marker in markers]
-        words |= dict.fromkeys(filter(None, [*spelt, squash(audit.sheet.headers[team])]), share)
+        words |= dict.fromkeys(
+            filter(None, [*spelt, header := squash(audit.sheet.headers[team]), header.removesuffix("name")]),
+            share,
+        )
     return words
 
 

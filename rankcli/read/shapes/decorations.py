@@ -11,9 +11,9 @@ from rankcli.read.columns.layout import Layout
 from rankcli.read.guesses import Guesses
 from rankcli.read.rows.venues import FIRST, NEUTRAL, SECOND
 from rankcli.read.tables.sheet import Sheet
+from rankcli.read.values.names import VENUE_MARK, without_venue
 from rankcli.text import quoted
 
-_VENUE_MARK = re.compile(r"(@ ?|at |vs\.? |v )(?=\S)")
 _CODE_AFTER, _CODE_BEFORE = re.compile(r"(?<=\S) [a-z]{2,3}$"), re.compile(r"^[a-z]{2,3} (?=\S)")
 
 
@@ -21,10 +21,10 @@ def undecorate(sheet: Sheet, layout: Layout, guesses: Guesses) -> tuple[Sheet, I
     """The sheet with bare names, and the venues if marks gave them."""
     sides, venues = [sheet.column(column) for column in layout.teams], None
     if _has_venue_marks(sides, layout.family):
-        example = next(filter(_VENUE_MARK.match, [*sides[1].values, *sides[0].values]))
+        example = next(filter(VENUE_MARK.match, [*sides[1].values, *sides[0].values]))
         evidence = f"{quoted(example)} opens with a mark of the venue"
         venues = _venues(sides, layout.family)
-        sides = [Labels(side.codes, [_without_mark(cell) for cell in side.values]) for side in sides]
+        sides = [Labels(side.codes, [without_venue(cell) for cell in side.values]) for side in sides]
     elif _mostly(sides[0], _CODE_AFTER) and _mostly(sides[1], _CODE_BEFORE):
         evidence = f"most names have a country's code, as {quoted(sides[0].values[0])} does"
         patterns = zip(sides, (_CODE_AFTER, _CODE_BEFORE), strict=True)
@@ -41,21 +41,20 @@ def _mostly(side: Labels, pattern: re.Pattern[str]) -> bool:
     return sum(bool(pattern.search(cell)) for cell in sample) > 0.6 * len(sample)
 
 
-def _without_mark(cell: str) -> str:
-    return cell[mark.end() :] if (mark := _VENUE_MARK.match(cell)) else cell
-
-
 def _has_venue_marks(sides: Sequence[Labels], family: str) -> bool:
     """A handle may start with @ too, but then it never goes without, and the first side has it as well."""
-    marked = [list(filter(_VENUE_MARK.match, side.values)) for side in sides]
+    marked = [list(filter(VENUE_MARK.match, side.values)) for side in sides]
     if not any(marked):
         return False
     names, cells = {*sides[0].values, *sides[1].values}, [*marked[0], *marked[1]]
-    also_bare = sum(_without_mark(cell) in names for cell in cells)
+    also_bare = sum(without_venue(cell) in names for cell in cells)
     return (family == "opponent" and not marked[0]) or 2 * also_bare > len(cells)
 
 
-def _venues(sides: Sequence[Labels], family: str) -> Ints:
+def _venues(sides: Sequence[Labels], family: str) -> Ints | None:
     """`at` or `@` goes with the host. In a team's own schedule, any other game is at home."""
-    first, second = (side.where(lambda cell: cell[:1] in "@a" and _VENUE_MARK.match(cell)) for side in sides)
+    first, second = (side.where(lambda cell: cell[:1] in "@a" and VENUE_MARK.match(cell)) for side in sides)
+    # A schedule that writes v before every opponent does not say who was at home.
+    if not (first | second).any():
+        return None
     return np.where(second, SECOND, np.where(first | (family == "opponent"), FIRST, NEUTRAL)).astype(np.int8)

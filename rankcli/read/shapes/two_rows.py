@@ -1,4 +1,4 @@
-"""A row for each team, paired by a game id."""
+"""A row for each team, paired by a game id or by the date."""
 
 from __future__ import annotations
 
@@ -10,19 +10,32 @@ from rankcli.model import Labels
 from rankcli.numerics.keys import identify
 from rankcli.read.columns.headers import SINGLES
 from rankcli.read.columns.probe import Columns
+from rankcli.read.columns.sides import Pair
 from rankcli.read.tables.sheet import Sheet
+from rankcli.read.values.names import loose_key
 from rankcli.text import fold
 
 
-def with_opponents(sheet: Sheet, columns: Columns, game: int) -> tuple[Sheet, Columns]:
-    """Beside each row, the other row that has its game id, so that it reads as team and opponent."""
+def with_opponents(sheet: Sheet, columns: Columns, teams: Pair | None) -> tuple[Sheet, Columns] | None:
+    """Beside each row, the other row of its game, so that it reads as team and opponent.
+
+    Rows pair by their game id or else, where `teams` are already known, by those and the date.
+    """
     # Ids may start again each season or week.
     scopes = [at for at, key in enumerate(columns.keys) if key in (SINGLES["season"][0], SINGLES["week"][0])]
-    ids = identify(*(Labels.join([sheet.column(at)]).codes for at in (game, *scopes)))
-    header = fold(sheet.headers[game])
+    game = next(iter(columns.named("game") or (columns.named("date") if teams else ())), None)
+    if game is None:
+        return None
+    keys = [Labels.join([sheet.column(at)]).codes for at in (game, *scopes)]
+    if teams:
+        sides = [Labels(side.codes, list(map(loose_key, side.values))) for side in map(sheet.column, teams)]
+        keys += list(np.sort(np.split(Labels.join(sides).codes, 2), axis=0))
+    ids, header = identify(*keys), fold(sheet.headers[game])
     paired = (np.bincount(ids)[ids] == 2) & sheet.column(game).where(
         lambda cell: fold(cell) not in ("", header)
     )
+    if 2 * paired.sum() < len(paired):
+        return None
     rows = np.flatnonzero(paired)[np.argsort(ids[paired], kind="stable")]
     partner = np.arange(sheet.length)
     partner[rows[::2]], partner[rows[1::2]] = rows[1::2], rows[::2]
@@ -36,13 +49,15 @@ def with_opponents(sheet: Sheet, columns: Columns, game: int) -> tuple[Sheet, Co
             return own
         return Labels(np.where(alone, len(own.values), own.codes[partner]), [*own.values, ""])
 
+    own = ["" if teams and at == teams[1] else key for at, key in enumerate(columns.keys)]
     headers = [*sheet.headers, *(f"opponent {header}" for header in sheet.headers)]
     return (
         replace(sheet, headers=headers, column=column, head=None),
         replace(
             columns,
-            keys=(*columns.keys, *(key and f"opponent{key}" for key in columns.keys)),
+            keys=(*own, *(key and f"opponent{key}" for key in own)),
             forced=columns.forced | {at + width for at in columns.forced},
-            ignored=columns.ignored | {at + width for at in columns.ignored},
+            ignored=columns.ignored
+            | {at + shift for at in (*columns.ignored, *(teams or ())[1:]) for shift in (0, width)},
         ),
     )

@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from rankcli.lazy import np
 from rankcli.read.tables import limits
@@ -27,17 +27,28 @@ DELIMITERS = ",;\t| "
 _HEAD_BYTES = 1 << 22
 
 
+class _Head(NamedTuple):
+    """The first rows under one delimiter, and the line on which each ends."""
+
+    delimiter: str
+    rows: Rows
+    last_lines: list[int]
+
+    @property
+    def evenness(self) -> int:
+        """How many rows split into the same number of cells."""
+        return max(Counter(len(row) for row in self.rows if len(row) > 1).values(), default=0)
+
+
 def read_delimited(name: str, data: bytes, delimiter: str | None, finders: Sequence[HeaderFinder]) -> Sheet:
     """`data` is UTF-8. The delimiter is the one that gives a header."""
     csv.field_size_limit(limits.CELL)
     limits.check_lines(name, data)
     heads = [_head(Text(name, data[:_HEAD_BYTES], each), not delimiter) for each in delimiter or DELIMITERS]
-    if not (found := first_with_header([rows for rows, _ in heads], finders)):
-        widest = max(range(len(heads)), key=lambda at: sum(map(len, heads[at][0])) * (at < 4))
-        found = widest, *fullest_row(heads[widest][0])
-    choice, headers, start = found
-    rows, last_lines = heads[choice]
-    text = Text(name, data, (delimiter or DELIMITERS)[choice])
+    heads.sort(key=lambda head: (head.delimiter == " ", -head.evenness))
+    found = first_with_header([head.rows for head in heads], finders)
+    choice, headers, start = found or (0, *fullest_row(heads[0].rows))
+    text, (_, rows, last_lines) = Text(name, data, heads[choice].delimiter), heads[choice]
     widths = Counter(map(len, filter(None, rows[start:]))).most_common(1)
     usual = widths[0][0] if widths else len(headers)
     blocks = text.blocks(last_lines[start - 1] if start else 0, usual, len(headers), rows[start:])
@@ -67,16 +78,15 @@ def read_delimited(name: str, data: bytes, delimiter: str | None, finders: Seque
     )
 
 
-def _head(text: Text, guessing: bool) -> tuple[Rows, list[int]]:
-    """The first rows, and the line on which each ends."""
+def _head(text: Text, guessing: bool) -> _Head:
     head = list(islice(text.rows(0, 1), HEAD_ROWS))
     rows = [[clean(cell) for cell in cells] for _, _, cells in head]
     widths = {sum(map(bool, row)) for row in rows} - {0}
     # Names have spaces too, so spaces part the cells only where they part every row alike.
     if guessing and text.delimiter == " " and (len(widths) > 1 or max(widths, default=0) > limits.COLUMNS):
-        return [], []
+        return _Head(" ", [], [])
     limits.check_shape(text.name, 0, max(map(len, rows), default=0))
-    return rows, [last for _, last, _ in head]
+    return _Head(text.delimiter, rows, [last for _, last, _ in head])
 
 
 def _joined(blocks: Sequence[Block], column: int) -> Any:

@@ -62,6 +62,12 @@ class Sheet:
             head=lambda at: None if at in columns else self.peek(at),
         )
 
+    def first_rows(self, length: int) -> Sheet:
+        if self.length <= length:
+            return self
+        column = cache(lambda at: self.column(at).take(slice(length)).in_use())
+        return replace(self, length=length, column=column, overflow=(), unended=None)
+
     def place(self, row: int) -> str:
         return f"{self.name} {self.unit} {self.line(row)}"
 

@@ -15,11 +15,13 @@ from rankcli.text import fold, squash
 # Dates without a year are placed in a leap year, so that 29 February can be read.
 NO_YEAR = 4
 _MONTH_NAMES = (
-    "january januar janvier enero janeiro|february februar fevrier febrero fevereiro|march marz mars marzo "
-    "marco|"
-    "april avril abril|may mai mayo maio|june juni juin junio junho|july juli juillet julio julho|"
-    "august aout agosto|september septembre septiembre setembro|october oktober octobre octubre outubro|"
-    "november novembre noviembre novembro|december dezember decembre diciembre dezembro"
+    "january januar janvier enero janeiro gennaio januari|february februar fevrier febrero fevereiro "
+    "febbraio "
+    "februari|march marz mars marzo marco maart|april avril abril aprile|may mai mayo maio maggio mei maj|"
+    "june juni juin junio junho giugno|july juli juillet julio julho luglio|august aout agosto augustus "
+    "augusti|september septembre septiembre setembro settembre|october oktober octobre octubre "
+    "outubro ottobre|"
+    "november novembre noviembre novembro|december dezember decembre diciembre dezembro dicembre"
 )
 _MONTHS = {
     name[:length]: number
@@ -104,7 +106,12 @@ def has_year(day: float) -> bool:
 
 
 def _bare(cell: str) -> str:
-    return _TIME.sub("", _WEEKDAY.sub("", fold(cell)))
+    text = _TIME.sub("", _WEEKDAY.sub("", fold(cell[:200])))
+    # A weekday in any language is a word before a date that has a month of its own.
+    word, _, rest = text.partition(" ")
+    if _NUMBERS.fullmatch(rest) or (rest[:1].isdigit() and re.search(r"[^\W\d]{3}", rest)):
+        text = text if any(map(str.isdigit, word)) or squash(word) in _MONTHS else rest
+    return re.sub("[年月년월] ?", "-", text).rstrip("日일")
 
 
 def _is_blank(cell: str) -> bool:

@@ -13,6 +13,7 @@ from rankcli.read.values.remarks import status
 from rankcli.read.values.results import is_side, read_result
 
 _CLOCK = re.compile(r"(?:[01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?")
+_INNINGS = re.compile(r"([5-9]\d|\d{3})[/-](\d|10)d?( .*)?|(\d|10)/\d{3}")
 _PADDED_DAY = re.compile(r"\d\d[-/]\d\d")
 
 
@@ -38,9 +39,15 @@ def kind_of(cell: str) -> Kind:
         return Kind.SCORE
     if clocks.read_clock(cell):
         return Kind.CLOCK
-    if dates.looks_like_date(cell):
+    if dates.looks_like_date(cell) and not re.fullmatch(r"set.?\d", cell.lower()):  # not 1 setembro
         return Kind.DATE
     return Kind.NUMBER if numbers.looks_numeric(cell) or is_side(cell) else Kind.TEXT
+
+
+def are_innings(cells: Sequence[str]) -> bool:
+    """Cricket's 173/6 is one side's runs and wickets."""
+    pairs = [cell for cell in cells if re.search(r"\d[/-]\d", cell)]  # a side that is all out has runs alone
+    return sum(bool(_INNINGS.fullmatch(cell)) for cell in pairs) > 0.7 * len(pairs)
 
 
 def column_kind(cells: Sequence[str]) -> Kind:
@@ -53,6 +60,8 @@ def column_kind(cells: Sequence[str]) -> Kind:
     kind = max(kinds, key=kinds.__getitem__, default=Kind.BLANK)
     if kind is not Kind.SCORE:
         return kind
+    if are_innings(list(uses)):
+        return Kind.TEXT
     scores = [cell for cell in uses if kind_of(cell) is Kind.SCORE]
     if all(clocks := list(map(_CLOCK.fullmatch, scores))):
         minutes = [int(clock[1]) for clock in clocks if clock]

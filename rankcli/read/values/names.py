@@ -10,8 +10,11 @@ from rankcli.model import Labels
 from rankcli.text import fold
 
 # A poll rank or a seed before a name, and a rating or a record after one.
-_RANK_BEFORE = re.compile(r"(?P<mark>\(\d{1,2}\)\s*|(?:#|No\. ?)\d{1,2}\s+)(?P<name>\S.*)", re.DOTALL)
-_RANK_AFTER = re.compile(r"(?P<name>.*\S)(?P<mark> [(\[]#?\d{1,4}(?:-\d{1,3}){0,2}[)\]])", re.DOTALL)
+_RANK_BEFORE = re.compile(
+    r"(?P<mark>[(\[]#?\d{1,3}\.?[)\]]\s*|(?:#|No\. ?)\d{1,2}\s+)(?P<name>\S.*)", re.DOTALL
+)
+_RANK_AFTER = re.compile(r"(?P<name>.*\S)(?P<mark> ?[(\[]#?\d{1,4}(?:\.|(?:-\d{1,3}){1,2})?[)\]])", re.DOTALL)
+VENUE_MARK = re.compile(r"(@ ?|at |vs\.? |v\.? )(?=\S)")
 
 
 def tidy_name(cell: str) -> str:
@@ -22,14 +25,24 @@ def tidy_name(cell: str) -> str:
 
 def split_rank(cell: str) -> tuple[str, str]:
     """`(8) Florida` as its mark and its name. The mark is empty where there is none."""
-    found = _RANK_BEFORE.fullmatch(cell) if cell[:1] in "(#N" else None
+    found = _RANK_BEFORE.fullmatch(cell) if cell[:1] in "([#N" else None
     found = found or (_RANK_AFTER.fullmatch(cell) if cell[-1:] in ")]" else None)
     return (found["mark"], found["name"]) if found else ("", cell)
 
 
+def split_score(cell: str) -> tuple[str, str] | None:
+    """`Ash 3` as its name and its score."""
+    *name, score = cell.rsplit(maxsplit=1) or [""]
+    return (name[0].rstrip(" :"), score) if name and len(score) < 4 and score.isdecimal() else None
+
+
+def without_venue(cell: str) -> str:
+    return cell[mark.end() :] if (mark := VENUE_MARK.match(cell)) else cell
+
+
 def loose_key(cell: str) -> str:
     """What is left of a name for telling whether two cells mean the same side."""
-    return fold(split_rank(cell)[1]).removesuffix(".0")
+    return fold(split_rank(without_venue(cell))[1]).removesuffix(".0")
 
 
 def which_side(named: Labels, first: Labels, second: Labels) -> Floats:

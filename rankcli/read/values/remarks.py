@@ -21,6 +21,7 @@ class Remark(IntFlag):
     UNPLAYED = auto()
     UNDER_WAY = auto()
     DRAWN = auto()
+    JUDGED = auto()
 
 
 _LONGEST = 500
@@ -39,7 +40,8 @@ _UNMISTAKABLE = re.compile(vocabulary.UNMISTAKABLE)
 
 def status(cell: str) -> Remark:
     """What a cell says that stands in place of a result, such as `P-P` or `void`."""
-    text = fold(cell).strip("()[]")
+    # A scraped cell may have the word once for each side.
+    text = " ".join(dict.fromkeys(fold(cell).strip("()[]").split()))
     return next((remark for remark, words in _STATUSES.items() if words.fullmatch(text)), Remark.NONE)
 
 

@@ -1,0 +1,291 @@
+"""The result, from the values: the small numbers, the score cell or the winner beside two sides."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+from rankcli.lazy import Floats, np
+from rankcli.read import vocabulary
+from rankcli.read.columns.headers import SINGLES
+from rankcli.read.columns.leftovers import picks_a_side
+from rankcli.read.columns.probe import Probe
+from rankcli.read.columns.sides import Pair, role_names
+from rankcli.read.values.kinds import Kind
+from rankcli.read.values.results import read_result
+from rankcli.text import fold, squash
+
+_MOST_COLUMNS = 120
+_LARGEST_USUAL_SCORE = 600
+_OTHER_ROLES = {
+    word
+    for role in ("date", "time", "month", "day_number", "week", "season", "number", "weight")
+    for word in SINGLES[role]
+    if len(word) > 1
+}
+_SIDE_CODES = ({"1", "x", "2"}, {"h", "d", "a"})
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """Columns that could hold the result, with their roles. `scores` has a row for each of the first rows."""
+
+    roles: Sequence[str]
+    columns: Sequence[int]
+    scores: Floats | None = None
+    sure: bool = True
+
+
+def likely_results(probe: Probe, family: str, teams: Pair) -> list[Candidate]:
+    """Best first. The first is `sure` only if no other is as sensible and tells another story."""
+    keys = probe.columns.keys
+    free = [at for at in probe.columns.unclaimed() if at not in teams][:_MOST_COLUMNS]
+    open_ = [
+        at for at in free if keys[at] not in _OTHER_ROLES and not _says(keys[at], vocabulary.NOT_RESULTS)
+    ]
+    scored = [*_score_cells(probe, teams, open_), *_score_pairs(probe, family, teams, open_)]
+    winners = [at for at in free if _names_the_winner(probe, at, teams)]
+    if not scored:
+        return list(_winner_columns(winners))
+    scored.sort(
+        key=lambda each: (not each.sure, min(abs(at - team) for at in each.columns for team in teams))
+    )
+    # A header that says goals, in whatever language, or a winner who agrees, picks among several.
+    worded = [each for each in scored if _is_worded_as_a_score(keys[each.columns[0]])]
+    confirmed = [each for each in scored if any(_agrees(probe, each, at, teams) for at in winners)]
+    rivals = [each for each in worded if each in confirmed] or confirmed or worded or scored
+    best = next((each for each in rivals if all(_accounts_for(each, other) for other in rivals)), None)
+    if best is None:
+        return [replace(each, sure=False) for each in rivals]
+    if not confirmed and not worded and any(_tally(probe, best, at, teams)[1] for at in winners):
+        return [replace(each, sure=False) for each in (best, *_winner_columns(winners))]
+    assert best.scores is not None
+    # A season that has just begun has few results, but then they stand by the names.
+    plain = (
+        np.isnan(best.scores).mean() < 0.5
+        or min(abs(at - team) for at in best.columns for team in teams) <= 2
+    )
+    return [replace(best, sure=bool(plain and (best.sure or best in confirmed)))]
+
+
+def own_scores(probe: Probe) -> list[int]:
+    """In a file with a row for each team, the columns that could be that team's score."""
+    keys = probe.columns.keys
+    figures = [
+        at
+        for at in probe.columns.unclaimed()
+        if probe.kind(at) is Kind.NUMBER and keys[at] not in _OTHER_ROLES
+    ]
+    figures = [
+        at
+        for at in figures
+        if not _says(keys[at], vocabulary.NOT_RESULTS) and not _counts_rows(probe.figures(at))
+    ]
+    return [at for at in figures if _is_worded_as_a_score(keys[at]) or keys[at] == "total"] or (
+        figures if len(figures) == 1 else []
+    )
+
+
+def _says(key: str, words: str) -> bool:
+    return bool(re.search(words, key))
+
+
+def _is_worded_as_a_score(key: str) -> bool:
+    return _says(key, vocabulary.SCORE_WORDS) and not _says(key, vocabulary.PART_WORDS)
+
+
+def _score_cells(probe: Probe, teams: Pair, free: list[int]) -> Iterator[Candidate]:
+    found = {}
+    for at in free:
+        if probe.kind(at) is Kind.SCORE:
+            results = {cell: read_result(cell) for cell in set(probe.cells(at))}
+            found[at] = np.array(
+                [
+                    (result and result.score) or (math.nan, math.nan)
+                    for result in map(results.get, probe.cells(at))
+                ]
+            )
+    found = {at: each for at, each in found.items() if _typical(each) <= _LARGEST_USUAL_SCORE}
+    found = {at: each for at, each in found.items() if not _belongs_to_a_side(probe, at, teams)}
+    run = [at for at in found if {at - 1, at + 1} & set(found) and _typical(found[at].max(axis=1)) >= 6]
+    # A third set is played only sometimes, which tells sets from a score and its half-time score.
+    if (
+        len(run) > 2
+        and run[-1] - run[0] == len(run) - 1
+        and np.isnan(found[run[-1]]).sum() > np.isnan(found[run[0]]).sum()
+    ):
+        sets = np.array([found.pop(at) for at in run])
+        won = np.column_stack(
+            [(sets[..., 0] > sets[..., 1]).sum(axis=0), (sets[..., 0] < sets[..., 1]).sum(axis=0)]
+        )
+        yield Candidate(
+            [f"set{number}" for number in range(1, len(run) + 1)],
+            run,
+            np.where(np.isnan(sets[0]), np.nan, won),
+        )
+    for at, scores in found.items():
+        yield Candidate(["score"], [at], scores)
+
+
+def _typical(figures: Floats) -> float:
+    given = figures[~np.isnan(figures)]
+    return float(np.median(given)) if len(given) else math.inf
+
+
+def _belongs_to_a_side(probe: Probe, column: int, teams: Pair) -> bool:
+    """An id, a seed or an age is the same whenever its owner is."""
+    for team in teams:
+        rows = [row for row in zip(probe.names(team), probe.cells(column), strict=True) if all(row)]
+        owners = len({name for name, _ in rows})
+        if len(rows) - owners >= 5 and len(set(rows)) == owners and len({cell for _, cell in rows}) > 1:
+            return True
+    return False
+
+
+def _counts_rows(figures: Floats) -> bool:
+    """A row number, a week or a year only ever goes one way."""
+    steps = np.diff(figures[~np.isnan(figures)])
+    one_way = steps.any() and ((steps >= 0).all() or (steps <= 0).all())
+    return bool(one_way and (len(steps) >= 7 or (len(steps) >= 3 and (np.abs(steps) == 1).all())))
+
+
+def _score_pairs(probe: Probe, family: str, teams: Pair, free: list[int]) -> Iterator[Candidate]:
+    figures = {at: probe.figures(at) for at in free if probe.kind(at) is Kind.NUMBER}
+    figures = {
+        at: each
+        for at, each in figures.items()
+        if 0 <= _typical(each) <= _LARGEST_USUAL_SCORE
+        and np.mean(each < 0) < 0.1
+        and not _counts_rows(each)
+        and not _belongs_to_a_side(probe, at, teams)
+    }
+    alike = [pair for pair in combinations(figures, 2) if _alike(figures[pair[0]], figures[pair[1]])]
+    twins = [pair for pair in alike if _are_twins(probe, pair, teams)]
+    placed = [pair for pair in alike if _placed_as_scores(probe, pair, teams)]
+    # With no help from headers, a third column that would do as well leaves the pair in doubt.
+    sure = bool(twins) or (
+        bool(placed) and {at for pair in alike for at in pair} == {at for pair in placed for at in pair}
+    )
+    for pair in twins or [*placed, *(pair for pair in alike[:6] if pair not in placed and not sure)]:
+        scores = np.column_stack([figures[at] for at in pair])
+        whole = np.mean(scores * 2 % 1 > 0) < 0.1 or _is_worded_as_a_score(probe.columns.keys[pair[0]])
+        step = -1 if _is_crossed(probe, pair, teams) else 1
+        yield Candidate(role_names(family, "points"), pair[::step], scores[:, ::step], bool(whole and sure))
+
+
+def _alike(first: Floats, second: Floats) -> bool:
+    """Two sides' scores are given together, are of a size, and are not always level."""
+    given = ~np.isnan(first + second)
+    if given.sum() < 0.8 * max((~np.isnan(first)).sum(), (~np.isnan(second)).sum()):
+        return False
+    low, high = sorted(float(each[given].mean()) + 1 for each in (first, second))
+    narrow, wide = sorted(float(each[given].std()) + 0.3 for each in (first, second))
+    # A winner's score may be the same in every game.
+    ordered = (first >= second)[given].all() or (first <= second)[given].all()
+    return high <= 5 * low and bool((wide <= 3.5 * narrow or ordered) and (first != second)[given].any())
+
+
+def _without_its_side(probe: Probe, column: int, team: int) -> str | None:
+    """`Goals Koti` or `Goals K` as `goals`, if the side is `Koti`."""
+    side, words = (
+        squash(probe.sheet.headers[team]),
+        list(map(squash, re.findall(r"[^\W_]+", probe.sheet.headers[column]))),
+    )
+    if len(side) > 2 and side in "".join(words):
+        return "".join(words).replace(side, "")
+    own = {squash(word) for word in re.findall(r"[^\W_]+", probe.sheet.headers[team])} | {side[:1], side[-1:]}
+    return "".join(word for word in words if word not in own) if len(words) > 1 and own & set(words) else None
+
+
+def _linked(probe: Probe, pair: Sequence[int], teams: Pair) -> bool:
+    rests = [_without_its_side(probe, column, team) for column, team in zip(pair, teams, strict=True)]
+    return rests[0] is not None and rests[0] == rests[1]
+
+
+def _are_twins(probe: Probe, pair: Pair, teams: Pair) -> bool:
+    if _linked(probe, pair, teams) or _linked(probe, pair[::-1], teams):
+        return True
+    # Q1 and Q2 are marked as a pair too, so the markers must be those of the sides if these have any.
+    families, sides = (probe.columns.marked_sides(*each).keys() for each in (pair, teams))
+    keys = [probe.columns.keys[at] for at in pair]
+    stem = min(map(len, keys)) >= 3 and (keys[0][:3] == keys[1][:3] or keys[0][-3:] == keys[1][-3:])
+    return bool(
+        families & sides or (families and not sides) or (stem and _placed_as_scores(probe, pair, teams))
+    )
+
+
+def _is_crossed(probe: Probe, pair: Pair, teams: Pair) -> bool:
+    """Whether the left column is the second team's. Headers say so if they can; else left goes with left."""
+    straight, crossed = _linked(probe, pair, teams), _linked(probe, pair[::-1], teams)
+    if straight != crossed:
+        return crossed
+    ours, theirs = (probe.columns.marked_sides(*each) for each in (pair, teams))
+    for family in sorted(ours.keys() & theirs.keys()):
+        return ours[family] != theirs[family]
+    return teams[1] < teams[0]
+
+
+def _placed_as_scores(probe: Probe, pair: Pair, teams: Pair) -> bool:
+    """Side by side, or each the same way off from its own name."""
+
+    def apart(one: int, other: int) -> int:
+        return 1 + sum(len(probe.sample(at)) > 1 for at in range(min(one, other) + 1, max(one, other)))
+
+    left, right = sorted(teams)
+    own = apart(pair[0], left), apart(pair[1], right)
+    return apart(*pair) == 1 or (own[0] == own[1] <= 3 and pair[0] < right and pair[1] > left)
+
+
+def _accounts_for(one: Candidate, other: Candidate) -> bool:
+    """Whether `other` adds nothing: it has the same winners, is a part of the score, or is seldom given."""
+    if one is other:
+        return True
+    if set(one.columns) & set(other.columns):
+        return False
+    assert one.scores is not None and other.scores is not None
+    given = ~np.isnan(one.scores.sum(axis=1))
+    both = given & ~np.isnan(other.scores.sum(axis=1))
+    ours, theirs = one.scores[both], other.scores[both]
+    same = (
+        np.mean(np.sign(ours[:, 0] - ours[:, 1]) == np.sign(theirs[:, 0] - theirs[:, 1])) if both.any() else 0
+    )
+    if 2 * both.sum() <= given.sum() or (both.sum() > 2 and same >= 0.97):
+        return given.sum() >= 0.9 * (~np.isnan(other.scores.sum(axis=1))).sum()
+    # Goals are below shots on target too, so a part must be a large one, as a half is.
+    return bool(both.sum() >= 6 and (theirs <= ours).mean() >= 0.99 and theirs.sum() >= 0.38 * ours.sum())
+
+
+def _names_the_winner(probe: Probe, column: int, teams: Pair) -> bool:
+    if probe.kind(column) not in (Kind.TEXT, Kind.NUMBER) or _says(
+        probe.columns.keys[column], vocabulary.NOT_WINNERS
+    ):
+        return False
+    values = set(map(fold, probe.sample(column)))
+    headers = {fold(probe.sheet.headers[at]) for at in teams}
+    return (
+        values in _SIDE_CODES
+        or headers <= values
+        or (probe.kind(column) is Kind.TEXT and picks_a_side(probe, column, teams))
+    )
+
+
+def _tally(probe: Probe, candidate: Candidate, column: int, teams: Pair) -> tuple[int, int]:
+    """In how many rows the side that a column names has the higher score, and in how many it has not."""
+    assert candidate.scores is not None
+    rows = zip(*map(probe.names, (column, *teams)), strict=True)
+    named = np.array([(name == first) - (name == second) for name, first, second in rows])
+    lead = (named * (candidate.scores[:, 0] - candidate.scores[:, 1]))[named != 0]
+    return int((lead > 0).sum()), int((lead < 0).sum() + (2 * (lead == 0).sum() > len(lead)))
+
+
+def _agrees(probe: Probe, candidate: Candidate, column: int, teams: Pair) -> bool:
+    agreeing, others = _tally(probe, candidate, column, teams)
+    return agreeing >= max(8, 20 * others)
+
+
+def _winner_columns(columns: list[int]) -> Iterator[Candidate]:
+    for at in columns:
+        yield Candidate(["winner"], [at], sure=len(columns) == 1)

@@ -1,0 +1,74 @@
+"""Where the games start in a file whose headers are unknown or absent."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from rankcli.read.columns.probe import Columns, Probe
+from rankcli.read.columns.side_search import likely_sides
+from rankcli.read.shapes.grid import grid_frame
+from rankcli.read.shapes.matchups import likely_matchup
+from rankcli.read.tables.sheet import Rows, from_rows
+from rankcli.read.values.kinds import Kind, column_kind, kind_of
+
+Header = tuple[list[str], int]
+_LONGEST_WAIT = 20
+
+
+def header_by_values(rows: Rows) -> Header | None:
+    """The top of a grid, or of rows that hold two sides."""
+    for index, row in enumerate(rows[:_LONGEST_WAIT]):
+        if (
+            sum(map(bool, row)) > 2
+            and len(rows) - index <= len(row) + 20
+            and grid_frame(row, rows[index + 1 :])
+        ):
+            return row, index + 1
+    headers, start = plain_header(rows)
+    body = rows[start:]
+    probe = Probe(from_rows("", headers, body, range(len(body))), Columns(("",) * len(headers)))
+    return (headers, start) if likely_sides(probe) or likely_matchup(probe) is not None else None
+
+
+def plain_header(rows: Rows) -> Header:
+    """The row above the first one that reads like the rest, or blank headers if that is only a title."""
+    fills = Counter(sum(map(bool, row)) for row in rows if any(row))
+    usual = max(fills, key=lambda fill: fills[fill] * min(fill, 3), default=0)
+    full = [at for at, row in enumerate(rows) if sum(map(bool, row)) >= max(min(usual, 2), 0.4 * usual, 1)]
+    if not full:
+        return [], 0
+    width = max(len(rows[at]) for at in full)
+    table = [row + [""] * (width - len(row)) for row in rows]
+    votes = {at: _likeness(table[at], table[at + 1 :]) for at in full[:_LONGEST_WAIT]}
+    start = next((at for at, vote in votes.items() if vote > 0), None)
+    above = [at for at in votes if (start is None or at < start) and sum(map(bool, rows[at])) >= 0.6 * usual]
+    if above or start is None:
+        # Of rows that show nothing either way, only the first can be a header: the rest are games.
+        unlike = [at for at in above if votes[at] < 0 and start is not None]
+        header = unlike[-1] if unlike else (above or full)[0]
+        return table[header], header + 1
+    # Dividers, and games with little filled in, may come before the first full row.
+    return [""] * width, 0
+
+
+def is_data(row: list[str], below: Rows) -> bool:
+    return _likeness(row, below) > 0
+
+
+def _likeness(row: list[str], below: Rows) -> int:
+    """A header has words above the numbers. A game has what its columns have, or names seen again."""
+    below = [other for other in below if other != row]
+    if row == [str(at) for at in range(len(row))]:
+        return -1
+    seen, vote = {cell for other in below for cell in other}, 0
+    for at, cell in enumerate(row):
+        own, kind = kind_of(cell), column_kind([other[at] for other in below])
+        if own is Kind.TEXT and kind is Kind.TEXT:
+            # A winner is named twice in a row, in this one as in the others.
+            twice = row.count(cell) > 1 and any(other[at] and other.count(other[at]) > 1 for other in below)
+            vote += twice or (cell in seen and any(other[at] in row for other in below))
+        elif own is Kind.TEXT:
+            vote -= kind is not Kind.BLANK and cell not in seen
+        elif own is not Kind.BLANK:
+            vote += kind is not Kind.TEXT
+    return vote

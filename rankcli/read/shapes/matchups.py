@@ -1,0 +1,81 @@
+"""Both names in one cell, as in `Ash v Birch`, `Ash 2-1 Birch` or `Ash beat Birch`."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from rankcli.model import Labels
+from rankcli.read import vocabulary
+from rankcli.read.columns.probe import Columns, Probe
+from rankcli.read.tables.sheet import Sheet
+from rankcli.read.values.kinds import Kind
+from rankcli.text import fold
+
+_LONGEST = 200
+_BETWEEN = [
+    re.compile(between, re.IGNORECASE)
+    for between in (
+        r" +(\d{1,3} ?[-–:x] ?\d{1,3}(?: ?\([^()]{1,30}\))?) +",
+        rf" +(vs?\.?|versus|@|{vocabulary.BEATS}) +",
+        r" +([-–—x:]|at) +",
+        r"(?<=[^\W\d])([-–@])(?=[^\W\d])",
+    )
+]
+_WINS = re.compile(vocabulary.BEATS)
+_EACH_WITH_A_SCORE = re.compile(r"(\D*[^\d ]) +(\d{1,3}),? +(\D*[^\d ]) +(\d{1,3})")
+
+
+def split_matchup(cell: str) -> tuple[str, str, str] | None:
+    """The two names and what stands between them, where there is one place to cut."""
+    if len(cell) > _LONGEST:
+        return None
+    if found := _EACH_WITH_A_SCORE.fullmatch(" ".join(cell.split())):
+        return found[1].rstrip(" :"), found[3].lstrip("-– ").rstrip(" :"), f"{found[2]}-{found[4]}"
+    for between in _BETWEEN:
+        if len(parts := between.split(cell)) > 1:
+            return (parts[0], parts[2], parts[1]) if len(parts) == 3 else None
+    return None
+
+
+def likely_matchup(probe: Probe, scored: bool = False) -> int | None:
+    """A column whose cells split into halves that draw on the same names; if `scored`, around a score."""
+    for column in probe.columns.unclaimed():
+        values = probe.sample(column) if probe.kind(column) is Kind.TEXT else []
+        halves = list(filter(None, map(split_matchup, values)))
+        halves = [half for half in halves if half[2][:1].isdigit() or not scored]
+        first, second = ({half[side] for half in halves} for side in (0, 1))
+        if len(halves) >= 0.7 * len(values) and len(first & second) >= max(1, 0.2 * len(first)):
+            return column
+    return None
+
+
+def split_matchups(sheet: Sheet, columns: Columns) -> tuple[Sheet, Columns]:
+    """With a column for each side, and for the score, in place of the one that `--column matchup` names."""
+    column = next((at for at in columns.forced if columns.keys[at] == "matchup"), None)
+    if column is None:
+        return sheet, columns
+    cells = sheet.column(column)
+    # A cell that does not split is a divider or an error, as a row with one name is.
+    parts = [split_matchup(cell) or (cell, "", "") for cell in cells.values]
+    between = [fold(part[2]) for part in parts]
+    added = {
+        "team1": [part[0] for part in parts],
+        "team2": [
+            f"@ {part[1]}" if word in ("@", "at") else part[1]
+            for part, word in zip(parts, between, strict=True)
+        ],
+    }
+    if any(word[:1].isdigit() or _WINS.fullmatch(word) for word in between):
+        added["score"] = [
+            word if word[:1].isdigit() else "W" * bool(_WINS.fullmatch(word)) for word in between
+        ]
+    width = len(sheet.headers)
+    labels = {width + at: Labels(cells.codes, values) for at, values in enumerate(added.values())}
+    keys = ["" if key in ("matchup", *added) else key for key in columns.keys]
+    return sheet.with_columns(labels, [sheet.headers[column]] * len(added)), replace(
+        columns,
+        keys=(*keys, *added),
+        forced=(columns.forced - {column}) | set(labels),
+        ignored=columns.ignored | {column},
+    )

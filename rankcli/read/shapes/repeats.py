@@ -1,0 +1,73 @@
+"""Files that give a game several rows that say the same of it, such as one for each line-up."""
+
+from __future__ import annotations
+
+import re
+
+from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.numerics.keys import identify, occurrence
+from rankcli.read import vocabulary
+from rankcli.read.audit import Audit
+from rankcli.read.columns.layout import Layout
+from rankcli.read.rows.outcomes import Outcomes
+from rankcli.text import squash
+
+_FEWEST_ROWS = 12
+_WORTH_A_LOOK = 100_000
+Facts = list["Floats | Ints"]
+
+
+def skip_repeats(
+    audit: Audit, layout: Layout, sides: tuple[Ints, Ints], outcomes: Outcomes, time: Floats | None
+) -> None:
+    """One row that repeats another may be a rematch, and counts. A whole file of them, or one id, is not."""
+    sound = audit.live & ~audit.wrong
+    facts: Facts = [*sides, outcomes.share, *(outcomes.scores or ()), *([] if time is None else [time])]
+    telling = outcomes.scores and time is not None and _opening_is_repeated(facts, sound)
+    found = (_throughout(facts, np.flatnonzero(sound)) if telling else None) or _by_id(
+        audit, layout, facts, time
+    )
+    if found is None:
+        return
+    rows, evidence = found
+    if audit.guesses.choose("repeats", "once", f"{evidence} ({audit.lines(rows)})") == "once":
+        audit.skip(np.isin(np.arange(len(sound)), rows), "another row of the same game")
+
+
+def _opening_is_repeated(facts: Facts, sound: Bools) -> bool:
+    """A quick test that spares most files a sort."""
+    row = int(sound.argmax())
+    alike = np.flatnonzero(facts[0] == facts[0][row])
+    return (
+        int(np.all([np.isclose(fact[alike], fact[row], 0, equal_nan=True) for fact in facts], axis=0).sum())
+        > 1
+    )
+
+
+def _throughout(facts: Facts, rows: Ints) -> tuple[Ints, str] | None:
+    game = identify(*(fact[rows] for fact in facts))
+    copies = np.bincount(game)[game]
+    if len(rows) < _FEWEST_ROWS or np.mean(copies == copies[0]) < 0.9 or game.max() < 5:
+        return None
+    return rows[occurrence(game) > 0], f"nearly every game is there {copies[0]} times, score and all"
+
+
+def _by_id(audit: Audit, layout: Layout, facts: Facts, time: Floats | None) -> tuple[Ints, str] | None:
+    """None if an id covers rows that differ, as that of a series does."""
+    sheet = audit.sheet
+    named = (
+        at for at, header in enumerate(sheet.headers) if re.fullmatch(vocabulary.GAME_IDS, squash(header))
+    )
+    if (column := next((at for at in named if at not in layout.ignored), None)) is None:
+        return None
+    if sheet.length > _WORTH_A_LOOK and len(set(opening := sheet.peek(column))) == len(opening):
+        return None
+    ids = sheet.column(column)
+    if len(ids.values) == sheet.length or not len(
+        rows := np.flatnonzero(audit.live & ~audit.wrong & ids.where(bool))
+    ):
+        return None
+    game = identify(ids.codes[rows], *([] if time is None else [time[rows]]))
+    if game.max() + 1 == len(rows) or identify(game, *(fact[rows] for fact in facts)).max() != game.max():
+        return None
+    return rows[occurrence(game) > 0], f"they have the same sides, result and {sheet.title(column)}"
