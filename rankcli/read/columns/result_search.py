@@ -211,7 +211,8 @@ def _are_twins(probe: Probe, pair: Pair, teams: Pair) -> bool:
     # Q1 and Q2 are marked as a pair too, so the markers must be those of the sides if these have any.
     families, sides = (probe.columns.marked_sides(*each).keys() for each in (pair, teams))
     keys = [probe.columns.keys[at] for at in pair]
-    stem = min(map(len, keys)) >= 3 and (keys[0][:3] == keys[1][:3] or keys[0][-3:] == keys[1][-3:])
+    size = min(4, *(len(key) - 1 for key in keys))
+    stem = size >= 3 and (keys[0][:size] == keys[1][:size] or keys[0][-size:] == keys[1][-size:])
     return bool(
         families & sides or (families and not sides) or (stem and _placed_as_scores(probe, pair, teams))
     )
