@@ -62,7 +62,11 @@ CHOOSING = (
         "until_week", int, "Treat games after this week of the last season as not yet played.", at_least=0
     ),
     Option(
-        "where", str, "Keep the games with one of these values.", metavar="COLUMN=VALUE[,VALUE]", repeat=True
+        "where",
+        str,
+        "Keep the games with one of these values. Also !=, <, <=, > and >=.",
+        metavar="COLUMN=VALUE[,VALUE]",
+        repeat=True,
     ),
 )
 STATISTIC = (
@@ -99,7 +103,11 @@ MIN_GAMES = Option(
     "min_games", int, "List teams with fewer games as provisional; 0 ranks everyone.", at_least=0
 )
 ONLY = Option(
-    "only", str, "Rate everyone, but list only these teams.", metavar="COLUMN=VALUE[,VALUE]", repeat=True
+    "only",
+    str,
+    "Rate everyone, but list only these teams. Compares as --where does.",
+    metavar="COLUMN=VALUE[,VALUE]",
+    repeat=True,
 )
 SORT = Option("sort", str, "Order the rows by this column, best first.", metavar="FIELD")
 MOVEMENT = (

@@ -96,6 +96,7 @@ class Source:
     side_columns: Mapping[str, Callable[[], tuple[Labels, Labels]]]
     odds: Callable[[], Floats] | None = None
     skipped: int = 0
+    date_header: str | None = None
 
 
 @dataclass(frozen=True)

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from typing import Any
 
+from rankcli.analysis.conditions import Condition, some
 from rankcli.analysis.periods import last_season, seasons, weeks
 from rankcli.errors import DataError, UsageError
 from rankcli.lazy import Bools, np
 from rankcli.model import EPOCH, Games, Labels
-from rankcli.options import assignment
 from rankcli.read.rankings import find_teams
 from rankcli.read.values.rounds import season_year
 from rankcli.text import count, fold, listing, quoted, squash, suggestion
@@ -23,6 +23,7 @@ def choose_games(games: Games, settings: Mapping[str, Any]) -> Games:
         games = games.take(_in_seasons(games, settings["season"]))
     for condition in settings["where"]:
         games = _where(games, condition)
+    games = games.noting(*_moved_days(games, settings))
     if settings["since"] is not None:
         games = _remaining(games.take(on_or_after(games, settings["since"])), f"--since {settings['since']}")
     if settings["until"] is not None:
@@ -30,7 +31,7 @@ def choose_games(games: Games, settings: Mapping[str, Any]) -> Games:
             as_fixtures(games, _after(games, settings["until"])), f"--until {settings['until']}"
         )
     if (week := settings["until_week"]) is not None:
-        current, name = last_season(games)
+        current, name = last_season(games, games.played if settings["until"] else None)
         if not current.all():
             games = games.noting(
                 f"--until-week was applied to the last season, {name}; earlier seasons count in full."
@@ -38,6 +39,10 @@ def choose_games(games: Games, settings: Mapping[str, Any]) -> Games:
         games = _remaining(
             as_fixtures(games, current & ~(weeks(games, "--until-week") <= week)), f"--until-week {week}"
         )
+    # The listing comes later, and has no notes of its own.
+    games = games.noting(
+        *(note for text in settings.get("only", ()) if "!=" in text for note in _only(games, text)[1])
+    )
     if games.unlisted:
         present = games.taking_part()
         if missing := [games.teams[team] for team in games.unlisted if present[team]]:
@@ -45,6 +50,21 @@ def choose_games(games: Games, settings: Mapping[str, Any]) -> Games:
                 f"The teams file does not list {count(len(missing), 'team')}: {listing(missing)}."
             )
     return games
+
+
+def _moved_days(games: Games, settings: Mapping[str, Any]) -> list[str]:
+    """A note where the reader's guess at the start of the day decides which games are chosen."""
+    if not games.days_guessed or games.moment is None:
+        return []
+    in_utc, moved = replace(games, time=np.floor(games.moment)), np.zeros(len(games), bool)
+    for name, chosen in (("since", on_or_after), ("until", _after)):
+        if settings[name] is not None:
+            moved |= chosen(games, settings[name]) != chosen(in_utc, settings[name])
+    note = (
+        f"An evening's games were kept together past midnight UTC, which moved "
+        f"{count(int(moved.sum()), 'game')} across the chosen date. --timezone says where days begin."
+    )
+    return [note] * bool(moved.any())
 
 
 def as_fixtures(games: Games, which: Bools) -> Games:
@@ -107,19 +127,10 @@ def _in_seasons(games: Games, text: str) -> Bools:
             names = [name for name in season.values if low <= (season_year(name) or 0) <= high]
         if not names:
             raise DataError(
-                f"{games.source.name} has no season {quoted(wanted)}; it has {_some(season.values)}."
+                f"{games.source.name} has no season {quoted(wanted)}; it has {some(season.values)}."
             )
         chosen.update(names)
     return season.where(chosen.__contains__)
-
-
-def _some(values: Iterable[str]) -> str:
-    ordered = sorted(filter(None, values), key=lambda value: (len(value) * value.isdigit(), value))
-    return (
-        f"{ordered[0]} to {ordered[-1]}"
-        if len(ordered) > 12 and ordered[0][:4].isdigit()
-        else listing(ordered, most=12)
-    )
 
 
 def _find(name: str, choices: Iterable[str]) -> str | None:
@@ -137,32 +148,24 @@ def find_column(games: Games, name: str, flag: str) -> Labels:
     return games.column(header)
 
 
-def _matcher(column: str, text: str, values: Sequence[str], flag: str) -> Callable[[str], bool]:
-    """A test for any of the values in `text`, each of which must occur."""
-
-    def key(value: str) -> str:
-        return fold(value).removesuffix(".0")
-
-    present = {key(value) for value in values}
-    wanted = [text] if key(text) in present else [part.strip() for part in text.split(",")]
-    for value in wanted:
-        if key(value) not in present:
-            raise DataError(
-                f"Nothing has {column} {quoted(value)}, for {flag}; the values are "
-                f"{_some(set(values))}.{suggestion(value, values)}"
-            )
-    keys = set(map(key, wanted))
-    return lambda value: key(value) in keys
-
-
-def _where(games: Games, condition: str) -> Games:
-    name, text = assignment("--where", condition, "COLUMN=VALUE")
-    if _find(name, games.source.columns) or not _find(name, [*games.team_facts, *games.source.side_columns]):
-        column = find_column(games, name, "--where").in_use()
-        return games.take(column.where(_matcher(name, text, column.values, "--where")))
-    # A fact about teams keeps the games between two such teams.
-    teams = _having(games, name, text, "--where")
-    return _remaining(games.take(teams[games.home] & teams[games.away]), f"--where {condition}")
+def _where(games: Games, text: str) -> Games:
+    facts = [*games.team_facts, *games.source.side_columns]
+    condition = Condition.parse("--where", text, [*games.source.columns, *facts])
+    header = _find(condition.column, games.source.columns)
+    if header is None and _find(condition.column, facts):
+        # A fact about teams keeps the games between two such teams.
+        teams, notes = _having(games, condition)
+        kept = teams[games.home] & teams[games.away]
+    elif header and header == games.source.date_header and games.dated and condition.day is not None:
+        # The days that every command goes by, which the cells alone may not give.
+        kept, notes = condition.on_days(games.clock("--where")), []
+    else:
+        column = find_column(games, condition.column, "--where").in_use()
+        meets, notes = condition.test(column.values)
+        kept = column.spread(meets, bool)
+    if not kept.any():
+        raise DataError(f"No games are left in {games.source.name} after --where {text}. Try other values.")
+    return games.take(kept).noting(*notes)
 
 
 def team_fact(games: Games, name: str) -> Sequence[str] | None:
@@ -180,7 +183,8 @@ def team_fact(games: Games, name: str) -> Sequence[str] | None:
     return ["" if at < 0 else both[at // 2 + at % 2 * len(games)] for at in latest.tolist()]
 
 
-def _having(games: Games, name: str, text: str, flag: str) -> Bools:
+def _having(games: Games, condition: Condition) -> tuple[Bools, list[str]]:
+    name, flag = condition.column, condition.flag
     values = games.teams if squash(name) == "team" else team_fact(games, name)
     if values is None:
         known = ["team", *games.team_facts, *games.source.side_columns]
@@ -188,13 +192,21 @@ def _having(games: Games, name: str, text: str, flag: str) -> Bools:
             f"Teams have no {quoted(name)} for {flag}; they have {listing(known, most=12)}. "
             f"Give a --teams file with that column.{suggestion(name, known)}"
         )
-    return np.array(list(map(_matcher(name, text, values, flag), values)))
+    column = Labels.of(values)
+    meets, notes = condition.test(column.values)
+    return column.spread(meets, bool), notes
+
+
+def _only(games: Games, text: str) -> tuple[Bools, list[str]]:
+    return _having(
+        games, Condition.parse("--only", text, ["team", *games.team_facts, *games.source.side_columns])
+    )
 
 
 def listed_teams(games: Games, only: Sequence[str]) -> Bools:
     listed = np.ones(len(games.teams), bool)
-    for condition in only:
-        listed &= _having(games, *assignment("--only", condition, "COLUMN=VALUE"), "--only")
+    for text in only:
+        listed &= _only(games, text)[0]
     return listed
 
 

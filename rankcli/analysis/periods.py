@@ -33,11 +33,23 @@ def seasons(games: Games) -> Labels:
     return Labels(np.searchsorted(starts, games.time, side="right") - 1, names)
 
 
-def last_season(games: Games) -> tuple[Bools, str]:
-    """The games of the latest season, and its name."""
+def last_season(games: Games, among: Bools | None = None) -> tuple[Bools, str]:
+    """The games of the latest season, and its name. With `among`, of the latest that has one of those."""
     season = seasons(games)
-    latest = len(games) - 1 if games.time is None else int(np.argmax(np.nan_to_num(games.time, nan=-np.inf)))
+    time = np.arange(len(games)) if games.time is None else np.nan_to_num(games.time, nan=-1e18)
+    latest = int(np.argmax(time if among is None or not among.any() else np.where(among, time, -np.inf)))
     return season.codes == season.codes[latest], season[latest]
+
+
+def season_in_play(games: Games) -> Bools:
+    """The games of the season that the next fixture belongs to, or else of the last."""
+    played = np.flatnonzero(games.played)
+    time = np.arange(len(games)) if games.time is None else games.time
+    coming = np.flatnonzero(~games.played & (time >= time[played].max(initial=-(10**9))))
+    if not len(coming):
+        return last_season(games)[0]
+    codes = seasons(games).codes
+    return codes == codes[coming[np.argmin(time[coming])]]
 
 
 def weeks(games: Games, purpose: str) -> Floats:

@@ -71,7 +71,7 @@ class Rules:
 
 def current_season(games: Games, settings: Mapping[str, Any]) -> Games:
     """A table is of one season, unless the user has chosen the games."""
-    current, name = last_season(games)
+    current, name = last_season(games, games.played)
     if current.all() or settings["season"] is not None or settings["since"] is not None:
         return games
     return games.take(current).noting(

@@ -8,7 +8,7 @@ from typing import Any
 from rankcli.analysis.choose import listed_teams, require_some
 from rankcli.analysis.dice import Dice, PastScores
 from rankcli.analysis.fixtures import remaining_fixtures
-from rankcli.analysis.periods import last_season
+from rankcli.analysis.periods import season_in_play
 from rankcli.analysis.places import arrange, listing_order, provisional_remark, ranks_among
 from rankcli.analysis.predict import forecast
 from rankcli.analysis.rater import Rater
@@ -28,7 +28,7 @@ _MOST_PLACES_DRAWN = 100
 
 
 def simulate(games: Games, rater: Rater, settings: Settings) -> Report:
-    season = games.take(last_season(games)[0])
+    season = games.take(season_in_play(games))
     played, fixtures = season.take(season.played), remaining_fixtures(season, settings["round_robin"])
     rules = read_rules(games, settings)
     present = season.taking_part() if settings["round_robin"] else contenders(season, settings["min_games"])

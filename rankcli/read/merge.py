@@ -97,6 +97,7 @@ def _joined_source(parts: Sequence[Games], file: Ints) -> Source:
         everywhere("side_columns", side_column),
         cache(odds) if any(part.source.odds for part in parts) else None,
         sum(part.source.skipped for part in parts),
+        parts[0].source.date_header,
     )
 
 

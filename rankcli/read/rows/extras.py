@@ -64,6 +64,7 @@ def make_source(
             for reason, rows in audit.skipped.items()
             if reason != "empty" and "other side" not in reason
         ),
+        sheet.headers[layout.singles["date"]] if "date" in layout.singles else None,
     )
 
 
