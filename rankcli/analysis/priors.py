@@ -54,6 +54,13 @@ def _on_same_scale(saved: SavedRanking, method: Method, stat: str, centre: float
         saved.headers
     ):
         return False
+    # Points like Elo's have no fixed middle: a list of grandmasters is on the scale, far above its start.
+    if (
+        centre > 10 * spread
+        and centre / 3 < ratings.mean() < 3 * centre
+        and ratings.std() < _SPREAD_FACTOR * spread
+    ):
+        return True
     distance = float(np.sqrt(np.mean((ratings - centre) ** 2)))
     shares = bool((ratings > 0).all() and abs(ratings.sum() - 1) < 1e-6 and centre == 0)
     return not shares and (
