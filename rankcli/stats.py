@@ -24,6 +24,7 @@ FEWER_IS_BETTER = frozenset(
     }
 )
 _OTHER_NAMES = {"goals": "points", "runs": "points", "score": "points"}
+_OF_THE_SCORE = ("wins", "points", "margin")
 
 
 @dataclass(frozen=True)
@@ -34,13 +35,21 @@ class Statistic:
     lower_is_better: bool | None = None
     margin_unit: float | None = None
     margin_cap: float | None = None
+    low_wins: bool = False
 
     def reverses(self, name: str) -> bool:
+        if self.low_wins and name in _OF_THE_SCORE:
+            # The results already go to the lower score.
+            return name != "wins" and self.lower_is_better is not False
         return name in FEWER_IS_BETTER if self.lower_is_better is None else self.lower_is_better
 
     def __str__(self) -> str:
         even = len({share for _, share in self.shares}) == 1
         return ",".join(name if even else f"{name}:{share:.6g}" for name, share in self.shares)
+
+
+def is_about_the_score(stat: str | None) -> bool:
+    return stat is None or squash(stat) in (*_OF_THE_SCORE, *_OTHER_NAMES)
 
 
 def on_offer(games: Games) -> list[str]:

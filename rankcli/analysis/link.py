@@ -40,7 +40,11 @@ def fit_link(features: Floats, result: Floats, margin: Floats | None, weight: Fl
 
 def link_for(features: Floats, games: Games, past: Games, known: int | None = None) -> Link:
     """The link for `games`. The first `known` games of the `past` say whether the sport has draws."""
-    margin = np.subtract(*games.stat("points")) if "points" in games.source.stats else None
+    margin = (
+        np.subtract(*games.stat("points")) * (-1 if games.low_wins else 1)
+        if "points" in games.source.stats
+        else None
+    )
     drawless = bool(past.weight[:known].sum() >= _DRAWLESS_GAMES and not (past.result[:known] == 0.5).any())
     return fit_link(features, games.result, margin, games.weight, drawless)
 

@@ -164,13 +164,13 @@ def _statistic(method: Method, settings: Settings, games: Games) -> Statistic:
     if len(shares) > 1 and not method.blends:
         raise UsageError(f"{method.name} rates one statistic at a time. For a blend, use keener or markov.")
     direction = True if settings["lower_is_better"] else False if settings["higher_is_better"] else None
-    return Statistic(shares, direction, settings["margin_unit"], settings["margin_cap"])
+    return Statistic(shares, direction, settings["margin_unit"], settings["margin_cap"], games.low_wins)
 
 
 def _evidence(games: Games, statistic: Statistic, wanted: str) -> Mapping[str, Floats]:
     """Home margins in the statistics that a method may learn from beside the one that it rates."""
     names: Sequence[str] = ()
-    if wanted == "auto" and str(statistic) == "points" and not statistic.lower_is_better:
+    if wanted == "auto" and str(statistic) == "points" and not statistic.reverses("points"):
         names = [name for name in _EVIDENCE if name in games.source.stats]
     elif wanted not in ("auto", "none"):
         names = [find_stat(name, games) for name in wanted.split(",")]

@@ -19,8 +19,9 @@ from rankcli.text import count, listing
 
 
 def table_scores(games: Games) -> list[Floats]:
-    """Both sides' scores if the file has any, with 0 where a game has a winner and no score."""
-    return [np.nan_to_num(side) for side in games.stat("points")] if "points" in games.source.stats else []
+    """Both sides' scores, with 0 for none. Where the lower wins, they swap so that more is better."""
+    scores = games.stat("points") if "points" in games.source.stats else ()
+    return [np.nan_to_num(side) for side in scores[:: -1 if games.low_wins else 1]]
 
 
 def standings(games: Games, settings: Settings) -> Report:
@@ -47,6 +48,8 @@ def standings(games: Games, settings: Settings) -> Report:
         "allowed": nothing if season.allowed is None else season.total(season.allowed)[0],
     }
     columns["difference"] = columns["scored"] - columns["allowed"]
+    if games.low_wins:
+        columns["scored"], columns["allowed"] = columns["allowed"], columns["scored"]
     if rules.by_percentage:
         columns["pct"] = season.record[0]
     rows = arrange(

@@ -23,6 +23,7 @@ from rankcli.read.files import read_files
 from rankcli.registry import Method
 from rankcli.report import Report
 from rankcli.settings import Saved, Settings, resolve
+from rankcli.stats import is_about_the_score
 from rankcli.write.files import replace_files
 from rankcli.write.formats import format_for, render, require_format
 
@@ -131,7 +132,12 @@ def _answer(command: str, method: Method | None, sources: Sequence[Any], setting
     if command == "methods":
         return Result.of(_installed_methods())
     specs, notes = resolve_specs(command, settings) if "methods" in settings else ({}, [])
-    reading = read_files(sources, **{option.name: settings[option.name] for option in READING})
+    how = {option.name: settings[option.name] for option in READING}
+    if settings.get("lower_is_better") and is_about_the_score(
+        settings["stat"] or (method.stat if method else None)
+    ):
+        how["assume"] = ("winner=low-score", *how["assume"])
+    reading = read_files(sources, **how)
     stage("Rating")
     if command == "check":
         return Result.of(_analysis(command)(reading, settings))

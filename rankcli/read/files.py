@@ -56,15 +56,12 @@ def read_files(
     timezone: str | None = None,
     sheet: Sequence[str] = (),
     teams: Any = None,
-    low_wins: bool = False,
 ) -> Reading:
     if not sources:
         raise UsageError("Give at least one file of games.")
     if date_format is not None and "%" not in date_format:
         raise UsageError("--date-format takes strptime codes, such as %d/%m/%Y or %m/%d/%Y.")
-    hints = Hints(
-        parse_choices(column), parse_assumptions(assume), date_format, _zone(timezone), low_wins=low_wins
-    )
+    hints = Hints(parse_choices(column), parse_assumptions(assume), date_format, _zone(timezone))
     teams_file = TeamsFile() if teams is None else read_teams(teams)
     finders: list[HeaderFinder] = [partial(find_header, choices=hints.choices), header_by_values]
     tables = [

@@ -33,6 +33,7 @@ TOPICS = {
         "as-listed": "scores are in the order of the sides",
         "winner-first": "the winner's score is written first",
     },
+    "winner": {"high-score": "the higher score wins", "low-score": "the lower score wins"},
     "ones": {"first": "1 means that the first side won", "second": "1 means that the second side won"},
     "names": {
         "as-written": "a rank or mark beside a name is part of it",

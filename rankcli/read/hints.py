@@ -18,4 +18,7 @@ class Hints:
     date_format: str | None = None
     timezone: tzinfo | None = None
     day_first: bool | None = None
-    low_wins: bool = False
+
+    @property
+    def low_wins(self) -> bool:
+        return self.assumed.get("winner") == "low-score"

@@ -122,7 +122,7 @@ def _first_side_wins(
 
 def _low_wins_advice(audit: Audit, clash: Bools, share: Floats) -> str:
     always = clash.any() and not (audit.live & ~clash & (np.abs(share - 0.5) == 0.5)).any()
-    return " If the lower score wins, add --lower-is-better." * bool(always)
+    return " If the lower score wins, add --assume winner=low-score." * bool(always)
 
 
 def _reconcile(
