@@ -8,12 +8,13 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy.sparse.csgraph import connected_components
 
+from rankcli import ConvergenceError
 from rankcli.methods import od
 from rankcli.numerics import linear
 from rankcli.numerics.graph import Graph
 from rankcli.numerics.sparse import Sparse
 
-from .support import HEADER, as_csv, by_team, rank_text, round_robin, wins
+from .support import DATED, HEADER, as_csv, by_team, league, rank_text, round_robin, wins
 
 
 @st.composite
@@ -328,3 +329,14 @@ def test_home_edge(method, refusal):
     assert rank_text(HEADER + as_csv(homers), method, home_edge=True).fitted["home_edge"] > 1
     assert np.isfinite(rank_text(HEADER + as_csv(homers[:6]), method, home_edge=True).fitted["home_edge"])
     assert "who was at home" in refusal(method, "--home-edge", stdin=wins("A>B"))
+
+
+@pytest.mark.parametrize(
+    ("method", "cap"), [("kalman", "_MOST_TUNING_STEPS"), ("poisson", "_MOST_RHO_STEPS")]
+)
+def test_no_inner_loop_stops_short_in_silence(method, cap, monkeypatch):
+    text = DATED + as_csv(league(1, teams=12, rounds=60, mean=1.3))
+    assert rank_text(text, method).rows
+    monkeypatch.setattr(f"rankcli.methods.{method}.{cap}", 1)
+    with pytest.raises(ConvergenceError, match="did not converge in 1 step"):
+        rank_text(text, method)

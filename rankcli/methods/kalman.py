@@ -15,9 +15,10 @@ from rankcli.lazy import Floats, np
 from rankcli.model import Matchups, Outlook, Ratings
 from rankcli.numerics.curves import PROBIT_TO_LOGIT, logistic, with_draws
 from rankcli.numerics.filter import EFFECTS, OFF_SEASON_DAYS, Belief, Dynamics, Observations, run
+from rankcli.numerics.iterate import gave_up
 from rankcli.numerics.keys import run_starts
 from rankcli.options import Option
-from rankcli.progress import track
+from rankcli.progress import stage
 from rankcli.registry import method
 
 # Where tuning starts for every sport, and how far it may expect to go: a mean and a standard deviation.
@@ -38,7 +39,7 @@ FULL_TEAMS, _FULL_TEAMS_WHEN_TUNING = 500, 80
 _FEWEST_TO_TUNE = 100
 _TUNING_DAYS, _TUNING_GAMES = 4000, 300_000
 _RETUNE_GROWTH = 1.3
-_MOST_TUNING_STEPS = 12
+_MOST_TUNING_STEPS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,7 +183,8 @@ def _tune(credits: Credits, start: Floats | None) -> _Tuning:
         return tuning
     full, weight = credits.size <= _FULL_TEAMS_WHEN_TUNING, credits.weight
     best_loss, step, nudge = np.inf, 0 * mean, 1e-3 * deviation
-    for _ in track(range(_MOST_TUNING_STEPS), "Tuning kalman"):
+    stage("Tuning kalman")
+    for _ in range(_MOST_TUNING_STEPS):
         points = tuning.point + np.vstack([0 * nudge, np.diag(nudge)])
         games = _observe(credits, tuning, points, full)
         belief = Belief.opening(len(points), full, games.time[0]).grown(credits.size)
@@ -205,9 +207,9 @@ def _tune(credits: Credits, start: Floats | None) -> _Tuning:
             step /= 3
         # What is left to gain is far less than the likelihood can tell apart.
         if step @ gradient < max(0.2, 1e-5 * weight.sum()):
-            break
+            return best
         tuning = replace(best, point=best.point - step)
-    return best
+    raise gave_up("kalman's tuning", _MOST_TUNING_STEPS, "--also none, or another method")
 
 
 def _recent(credits: Credits) -> Credits:

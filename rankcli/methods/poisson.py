@@ -12,11 +12,12 @@ from rankcli.lazy import Floats, np
 from rankcli.model import Matchups, Outlook, Ratings
 from rankcli.numerics.curves import PROBIT_TO_LOGIT, with_draws
 from rankcli.numerics.graph import Graph
+from rankcli.numerics.iterate import gave_up
 from rankcli.numerics.newton import GapModel
 from rankcli.options import MAX_ITERATIONS, Option
 from rankcli.registry import method
 
-_RHO_PRIOR_SD = 0.1
+_RHO_PRIOR_SD, _MOST_RHO_STEPS = 0.1, 500
 # Past these, scores are not Poisson enough, or not small enough, to add up score by score.
 _MOST_DISPERSION, _MOST_MEAN = 1.5, 30.0
 
@@ -100,13 +101,15 @@ def _low_score_dependence(credits: Credits, home: Floats, away: Floats) -> float
     cell = (2 * credits.home_credit[low] + credits.away_credit[low]).astype(np.intp)
     terms, weight = np.choose(cell, _corrections(home[low], away[low])), credits.weight[low]
     rho = 0.0
-    for _ in range(50):
+    for _ in range(_MOST_RHO_STEPS):
         ratio = terms / (1 + rho * terms)
         step = (weight @ ratio - rho / _RHO_PRIOR_SD**2) / (weight @ ratio**2 + _RHO_PRIOR_SD**-2)
         rho += step / (1 + abs(step) * np.abs(ratio).max())  # damped, so that no chance turns negative
         if abs(step) < 1e-10:
-            break
-    return float(rho)
+            return float(rho)
+    raise gave_up(
+        "poisson's low-score correction", _MOST_RHO_STEPS, "a higher --shrinkage, or another method"
+    )
 
 
 def _score_by_score(home: Floats, away: Floats, rho: float) -> Floats:
