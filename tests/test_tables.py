@@ -183,3 +183,11 @@ def test_playoff_games_in_a_table_are_noted(answer):
     text = "game_type," + HEADER + "REG,A,B,1,0\nREG,B,C,1,0\nSB,A,B,1,0\n"
     assert "--where game_type=REG" in answer("standings", stdin=text)["notes"][0]
     assert answer("standings", "--where", "game_type=REG", stdin=text)["notes"] == []
+
+
+def test_min_games_counts_the_fixtures_of_a_round_robin(answer, refusal):
+    text = HEADER + "A,B,1,0\n" * 3 + "A,C,0,1\n"
+    command = ["simulate", "massey", "--round-robin", "1", "--runs", "50", "--min-games"]
+    assert by_team(answer(*command, "2", stdin=text), "p_first")["C"] > 0
+    assert by_team(answer(*command, "3", stdin=text), "p_first")["C"] == 0
+    assert "No team has 9 games" in refusal(*command, "9", stdin=text)

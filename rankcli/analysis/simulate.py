@@ -17,7 +17,7 @@ from rankcli.analysis.standings import table_scores
 from rankcli.analysis.tiebreak import Season, table_places
 from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, Ints, np
-from rankcli.model import Games
+from rankcli.model import Games, Matchups
 from rankcli.progress import track
 from rankcli.report import Report, rows_of
 from rankcli.settings import Settings
@@ -31,7 +31,11 @@ def simulate(games: Games, rater: Rater, settings: Settings) -> Report:
     season = games.take(season_in_play(games))
     played, fixtures = season.take(season.played), remaining_fixtures(season, settings["round_robin"])
     rules = read_rules(games, settings)
-    present = season.taking_part() if settings["round_robin"] else contenders(season, settings["min_games"])
+    present = contenders(_with_fixtures(played, fixtures), settings["min_games"])
+    if not present.any():
+        raise DataError(
+            f"No team has {settings['min_games']} games, played or to come. Give a smaller --min-games."
+        )
     for flag in ("qualify", "relegate"):
         if (settings[flag] or 0) >= present.sum():
             raise DataError(
@@ -59,6 +63,16 @@ def simulate(games: Games, rater: Rater, settings: Settings) -> Report:
     )
 
 
+def _with_fixtures(played: Games, fixtures: Matchups) -> Games:
+    """Only the sides and weights cover the fixtures too."""
+    return replace(
+        played,
+        home=np.append(played.home, fixtures.home),
+        away=np.append(played.away, fixtures.away),
+        weight=np.append(played.weight, np.ones(len(fixtures.home))),
+    )
+
+
 def _remarks(rules: Rules, qualify: int | None) -> list[str]:
     remarks = [f"Wins and points are expected totals. Each run is ordered by {rules}, then a coin toss."]
     where = "" if rules.conference is None else " in each conference"
@@ -71,12 +85,7 @@ def _play(
 ) -> tuple[dict[str, Floats], Floats]:
     """The mean of each column over the runs, and each team's chance of each place."""
     fixtures, random = dice.fixtures, np.random.default_rng(settings["seed"])
-    everything = replace(
-        played,
-        home=np.append(played.home, fixtures.home),
-        away=np.append(played.away, fixtures.away),
-        weight=np.append(played.weight, np.ones(len(fixtures.home))),
-    )
+    everything = _with_fixtures(played, fixtures)
     known = [played.result, *table_scores(played)]
     totals: dict[str, Any] = {}
     finishes = np.zeros((len(present), min(int(present.sum()), _MOST_PLACES_DRAWN) + 1))
