@@ -10,7 +10,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from .support import SAMPLE, program, round_robin, write
+import rankcli
+
+from .support import SAMPLE, program, rank_text, round_robin, wins, write
 
 PICTURES = [
     ["bt", "--intervals"],
@@ -95,3 +97,9 @@ def test_the_page_sorts_and_fits_a_phone(run, tmp_path):
         sorted(teams),
     )
     assert seen["overflow"] <= 0 and seen["images"] == 0
+
+
+def test_a_missing_font_is_a_warning_from_python():
+    result = rank_text(wins("\U00013000\U00017000>Birch"), "colley")
+    with pytest.warns(rankcli.RankWarning, match="No installed font"):
+        result.plot("ranking.png")

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rankcli.catalog import FORMATS
-from rankcli.errors import UsageError
+from rankcli.errors import RankWarning, UsageError
 from rankcli.options import Option
 from rankcli.report import Report
 from rankcli.write.files import replace_files
@@ -69,4 +70,7 @@ class Result(Report):
         """Draw to a .png, .svg or .pdf file."""
         from rankcli.write.picture import picture_format, render_picture
 
-        replace_files({Path(path): render_picture(self, picture_format(Path(path)))[0]})
+        picture, notes = render_picture(self, picture_format(Path(path)))
+        replace_files({Path(path): picture})
+        for note in notes:
+            warnings.warn(note, RankWarning, stacklevel=2)
