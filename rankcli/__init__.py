@@ -1,9 +1,13 @@
 """Ratings, rankings and forecasts from a file of games. Names load on first use, to keep start-up short."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from __future__ import annotations
 
+from importlib import import_module
+
+TYPE_CHECKING = False  # typing is slow to import, and Ctrl-C is not yet handled
 if TYPE_CHECKING:
+    from typing import Any
+
     from rankcli.api.functions import (
         backtest,
         check,

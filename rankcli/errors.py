@@ -42,6 +42,13 @@ class RankWarning(UserWarning):
     """A note, as the Python API issues it."""
 
 
+def system_error(error: OSError) -> RankError:
+    reason = (error.strerror or str(error)).lower()
+    return RankError(
+        f"Cannot use {error.filename}: {reason}." if error.filename else f"The system reports: {reason}."
+    )
+
+
 def missing_extra(purpose: str, package: str, extra: str) -> RankError:
     return RankError(
         f"{purpose} needs {package}, from rank's '{extra}' extra. Install it with: pip install {package}"

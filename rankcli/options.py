@@ -69,9 +69,10 @@ class Option:
             return str(value).lower() == "true"
         if self.kind is Path:
             # From Python, a DataFrame or an earlier result may stand in for a file.
-            if isinstance(value, int | float | list | dict):
+            if isinstance(value, int | float | list | dict) or (isinstance(value, str) and "\0" in value):
                 raise self._refusal(value, "a file name")
-            return Path(value).expanduser() if isinstance(value, str | os.PathLike) else value
+            # Path.expanduser would raise on ~name where there is no such user.
+            return Path(os.path.expanduser(value)) if isinstance(value, str | os.PathLike) else value  # noqa: PTH111
         return self._number(value) if self.kind in (int, float) else _joined(value)
 
     def _number(self, value: Any) -> float:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import HealthCheck, settings
 
-from rankcli import cli
+from rankcli.cli import exits
 
 from .support import SHARED
 
@@ -58,7 +58,7 @@ def run(capsys, monkeypatch):
 
     def run(*arguments, stdin=""):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
-        code = cli.run([str(argument) for argument in arguments])
+        code = exits.run([str(argument) for argument in arguments])
         return Ran(code, *capsys.readouterr())
 
     return run

@@ -41,7 +41,7 @@ def earlier_ranking(
         return Earlier(rank_earlier(earlier)), []
     if previous is None:
         return None, []
-    if isinstance(previous, Path) and str(previous) != "-" and not previous.exists():
+    if isinstance(previous, Path) and str(previous) != "-" and _is_missing(previous):
         return None, [
             f"{previous} does not exist, so there is no movement yet. That is expected on a first run."
         ]
@@ -59,6 +59,15 @@ def earlier_ranking(
         notes.append(f"{saved.name} is a {other} ranking, so some of the change is the method's.")
     # In a ranking of ours, a name that is gone has left the games. In any other, it may be spelt another way.
     return Earlier(ranks, gone), notes + ([] if "sos" in saved.headers else saved.unmatched(teams))
+
+
+def _is_missing(path: Path) -> bool:
+    """A file that is there but cannot be reached is an error, and not a first run."""
+    try:
+        path.stat()
+    except FileNotFoundError:
+        return True
+    return False
 
 
 def movement(

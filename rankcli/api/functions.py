@@ -16,7 +16,7 @@ from typing import IO, TYPE_CHECKING, Any, TypeAlias
 from rankcli.api.jobs import run
 from rankcli.api.result import Result
 from rankcli.catalog import RANKING
-from rankcli.errors import RankWarning, UsageError
+from rankcli.errors import RankWarning, UsageError, system_error
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,7 +30,10 @@ def _run(command: str, method: str | None, source: Any, options: dict[str, Any])
         raise UsageError("The games come first and then the method's name, as in rank(games, 'massey').")
     config = options.pop("config", None)
     sources = list(source) if isinstance(source, list | tuple) else [source]
-    outcome = run(command, method, sources, options, config and Path(config))
+    try:
+        outcome = run(command, method, sources, options, config and Path(config))
+    except OSError as error:
+        raise system_error(error) from error
     for note in () if outcome.quiet or command == "check" else outcome.result.notes:
         warnings.warn(note, RankWarning, stacklevel=3)
     return outcome.result

@@ -68,7 +68,7 @@ class Job(click.Command):
     def execute(self, config: str | None, no_config: bool, files: Sequence[str] = (), **flags: Any) -> int:
         if config and no_config:
             raise UsageError("Give --config or --no-config, not both.")
-        if not files and self.job != "methods" and (sys.stdin is None or sys.stdin.isatty()):
+        if not files and self.job != "methods" and sys.stdin.isatty():
             raise click.UsageError("Give a file of games, or pipe one in.", click.get_current_context())
         from rankcli.api.jobs import run
         from rankcli.write.formats import render

@@ -1,15 +1,26 @@
 """Settings for a short-lived process, which a library must not make on its caller's behalf."""
 
-import ctypes
+from __future__ import annotations
+
 import gc
 import os
 import signal
 import sys
 
+TYPE_CHECKING = False  # importing typing would take longer than all else before the handlers
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+INTERRUPTED = 130
+interrupts: list[int] = []
 _M_TRIM_THRESHOLD, _M_MMAP_MAX, _M_ARENA_MAX = -1, -4, -8
 
 
 def prepare() -> None:
+    if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
+        signal.signal(signal.SIGINT, _interrupt)
+    sys.unraisablehook = _unraisable
+    _stand_in_for_closed_streams()
     # Leave through `finally` blocks when cron or a container stops us, so that no draft is left behind.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     # The matrices are small or sparse, so BLAS threads only cost start-up time and repeatability.
@@ -18,8 +29,45 @@ def prepare() -> None:
     _reuse_memory()
 
 
+def _interrupt(number: int, frame: object) -> None:
+    interrupts.append(number)
+    raise KeyboardInterrupt
+
+
+def _unraisable(error: sys.UnraisableHookArgs) -> None:
+    """Python prints and then forgets an interrupt that lands in a finaliser."""
+    if error.exc_type is KeyboardInterrupt:
+        leave_interrupted()
+    sys.__unraisablehook__(error)
+
+
+def leave_interrupted() -> NoReturn:
+    try:
+        os.write(2, b"error: Interrupted.\n")
+    finally:
+        os._exit(INTERRUPTED)
+
+
+def finish() -> None:
+    """The work is done and its files are written, so it is too late to interrupt."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _stand_in_for_closed_streams() -> None:
+    """Opened the wrong way round, input and output fail when they are used, as any other bad file does."""
+    for name, access, mode in (
+        ("stdin", os.O_WRONLY, "r"),
+        ("stdout", os.O_RDONLY, "w"),
+        ("stderr", os.O_WRONLY, "w"),
+    ):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, access), mode))
+
+
 def _reuse_memory() -> None:
     """Fresh pages cost more than the arithmetic done on them, so glibc is told to keep what is freed."""
+    import ctypes
+
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
         for setting, value in ((_M_TRIM_THRESHOLD, 2**31 - 1), (_M_MMAP_MAX, 0), (_M_ARENA_MAX, 1)):

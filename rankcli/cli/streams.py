@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import TextIO
 
 import click
 
@@ -22,17 +25,29 @@ def write_out(text: str) -> None:
             data = data[sys.stdout.buffer.write(data) :]
         sys.stdout.buffer.flush()
     except OSError as error:
-        # Python would otherwise try the same write again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard(sys.stdout)
         if not isinstance(error, BrokenPipeError):
             raise RankError(f"Cannot write to standard output: {(error.strerror or '').lower()}.") from None
 
 
+def discard(stream: TextIO) -> None:
+    """Python would otherwise try a failed write again as it exits, and change the exit code."""
+    with suppress(OSError, ValueError):  # a stream with no descriptor has no such write
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+@contextmanager
+def may_fail() -> Iterator[None]:
+    """A message that cannot be written to standard error does not change how the run went."""
+    try:
+        yield
+    except OSError:
+        discard(sys.stderr)
+
+
 def tell(kind: str, message: str) -> None:
     label = click.style(f"{kind}:", fg="red" if kind == "error" else "yellow", bold=True)
-    try:
+    with may_fail():
         click.echo(
             f"{label} {visible(message)}", err=True, color=False if os.environ.get("NO_COLOR") else None
         )
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+import stat
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from rankcli.errors import RankError
@@ -15,32 +17,47 @@ def replace_files(contents: Mapping[Path, bytes]) -> None:
     path = Path()
     try:
         for path, content in contents.items():
-            if _is_stream(path):
+            old = _status(path)
+            if _is_stream(path, old):
                 with path.open("ab") as stream:
                     stream.write(content)
             else:
-                target = path.resolve()  # a link stays a link
+                target = Path(os.path.realpath(path))  # a link stays a link
                 drafts[path] = (target.with_name(f".rank-{os.urandom(8).hex()}.tmp"), target)
-                _write_draft(*drafts[path], content)
+                _write_draft(drafts[path][0], old, content)
         for path in drafts:
             Path.replace(*drafts[path])
     except OSError as error:
         raise RankError(f"Cannot write {path}: {(error.strerror or str(error)).lower()}.") from None
     finally:
         for draft, _ in drafts.values():
-            if draft.exists():
+            with suppress(OSError):
                 draft.unlink()
 
 
-def _is_stream(path: Path) -> bool:
+def _status(path: Path) -> os.stat_result | None:
+    """Only a missing file is absent. A loop of links is an error, and must not be replaced."""
+    try:
+        return path.stat()
+    except FileNotFoundError:
+        return None
+
+
+def _is_stream(path: Path, status: os.stat_result | None) -> bool:
     """A device or a pipe cannot be replaced, and /dev/stdout may lead to a log that must not be."""
-    return str(path).startswith(("/dev/std", "/dev/fd/")) or (path.exists() and not path.is_file())
+    return str(path).startswith(("/dev/std", "/dev/fd/")) or not (
+        status is None or stat.S_ISREG(status.st_mode)
+    )
 
 
-def _write_draft(draft: Path, target: Path, content: bytes) -> None:
+def _write_draft(draft: Path, old: os.stat_result | None, content: bytes) -> None:
     with draft.open("xb") as file:
-        if target.exists():
-            draft.chmod(target.stat().st_mode)
+        if old:
+            # Anyone may hand a file to a group of theirs, but only root to another owner.
+            for owner in ((-1, old.st_gid), (old.st_uid, -1)) if hasattr(os, "chown") else ():
+                with suppress(OSError):
+                    os.chown(draft, *owner)
+            draft.chmod(old.st_mode)
         file.write(content)
         file.flush()
         os.fsync(file.fileno())
