@@ -100,6 +100,6 @@ def test_the_page_sorts_and_fits_a_phone(run, tmp_path):
 
 
 def test_a_missing_font_is_a_warning_from_python():
-    result = rank_text(wins("\U00013000\U00017000>Birch"), "colley")
+    result = rank_text(wins("\U00017000\u0e01>Birch"), "colley")
     with pytest.warns(rankcli.RankWarning, match="No installed font"):
         result.plot("ranking.png")

@@ -337,6 +337,6 @@ def test_home_edge(method, refusal):
 def test_no_inner_loop_stops_short_in_silence(method, cap, monkeypatch):
     text = DATED + as_csv(league(1, teams=12, rounds=60, mean=1.3))
     assert rank_text(text, method).rows
-    monkeypatch.setattr(f"rankcli.methods.{method}.{cap}", 1)
-    with pytest.raises(ConvergenceError, match="did not converge in 1 step"):
+    monkeypatch.setattr(f"rankcli.methods.{method}.{cap}", 0)
+    with pytest.raises(ConvergenceError, match="did not converge in 0 steps"):
         rank_text(text, method)

@@ -186,8 +186,8 @@ def test_playoff_games_in_a_table_are_noted(answer):
 
 
 def test_min_games_counts_the_fixtures_of_a_round_robin(answer, refusal):
-    text = HEADER + "A,B,1,0\n" * 3 + "A,C,0,1\n"
-    command = ["simulate", "massey", "--round-robin", "1", "--runs", "50", "--min-games"]
+    text = HEADER + "A,B,1,0\nB,A,1,0\nA,C,0,1\nA,B,1,1\n"
+    command = ["simulate", "massey", "--round-robin", "1", "--runs", "50", "--points", "3,1,0", "--min-games"]
     assert by_team(answer(*command, "2", stdin=text), "p_first")["C"] > 0
     assert by_team(answer(*command, "3", stdin=text), "p_first")["C"] == 0
     assert "No team has 9 games" in refusal(*command, "9", stdin=text)

@@ -28,7 +28,15 @@ def without_placeholders(games: Games, guesses: Guesses) -> Games:
         return games
     rows, unplayed = rows if len(rows) else zeros, chance < _TOO_RARE
     evidence += f", starting with {games.place(rows[0])}"
-    if guesses.choose("zeros", "fixtures" if unplayed else "draws", evidence, unplayed) == "draws":
+    if (
+        guesses.choose(
+            "zeros",
+            "fixtures" if unplayed else "draws",
+            evidence,
+            unplayed or bool(np.nanmax(home + away) >= 30),
+        )
+        == "draws"
+    ):
         return games
     result = games.result.copy()
     result[rows] = np.nan
@@ -45,8 +53,8 @@ def _suspects(games: Games, totals: Floats, zeros: Ints, draws: int) -> tuple[In
     if len(negative := zeros[totals[zeros] < 0]) and others.min() >= 0:
         return negative, f"{count(len(negative), 'game')} had the same negative score for both sides", 0.0
     high_scoring = others.max() >= 30 and len(zeros) > (others < 10).sum()
-    drawless = draws == len(zeros) and others.min() >= 2 and len(others) >= _ENOUGH_GAMES
-    if high_scoring or drawless:
+    drawless = draws == len(zeros) and others.min() >= 2
+    if (high_scoring or drawless) and len(others) >= _ENOUGH_GAMES:
         return zeros, f"{count(len(zeros), 'game')} had it and no other comes close", 0.0
     if games.dated and games.time is not None and not games.date_doubt:
         ahead = games.time > today() + 1
@@ -55,6 +63,14 @@ def _suspects(games: Games, totals: Floats, zeros: Ints, draws: int) -> tuple[In
     place = np.arange(len(games)) if games.time is None else np.argsort(np.argsort(games.time, kind="stable"))
     run = zeros[place[zeros] > place[real].max()]
     earlier = len(zeros) - len(run)
-    # The league's own rate of 0-0, or that of Poisson scores if it is higher.
-    rate = max(earlier / (len(others) + earlier), math.exp(-max(others.mean(), 0)))
-    return run, f"the last {count(len(run), 'game')} had it, and {earlier:,} before", rate ** len(run)
+    # The league's own rate of 0-0, or that of Poisson scores as low as its lowest if that is higher.
+    usual = min(others.mean(), 2 * others.min() + 2)
+    rate = max(earlier / (len(others) + earlier), math.exp(-max(usual, 0)))
+    chance = rate ** len(run) if len(others) * len(run) > 4 else 1.0
+    if high_scoring and chance >= _TOO_RARE:
+        return (
+            zeros,
+            "the games are too few to show otherwise, although no other comes close",
+            _WORTH_A_WORD / 2,
+        )
+    return run, f"the last {count(len(run), 'game')} had it, and {earlier:,} before", chance
