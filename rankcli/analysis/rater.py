@@ -133,7 +133,8 @@ def make_rater(method: Method, settings: Settings, games: Games, forecasting: bo
         rated = rated.in_time_order()
     credits, rated = credits_of(rated, statistic, method.signed)
     if method.evidence:
-        credits = replace(credits, evidence=_evidence(rated, statistic, options["also"]))
+        evidence, notes = _evidence(rated, statistic, options["also"])
+        credits, rated = replace(credits, evidence=evidence), rated.noting(*notes)
     if settings.get("prior") is not None:
         prior, notes = prior_for(method, options, settings, games, credits)
         credits, rated = replace(credits, prior=prior), rated.noting(*notes)
@@ -167,14 +168,23 @@ def _statistic(method: Method, settings: Settings, games: Games) -> Statistic:
     return Statistic(shares, direction, settings["margin_unit"], settings["margin_cap"], games.low_wins)
 
 
-def _evidence(games: Games, statistic: Statistic, wanted: str) -> Mapping[str, Floats]:
+def _evidence(games: Games, statistic: Statistic, wanted: str) -> tuple[dict[str, Floats], list[str]]:
     """Home margins in the statistics that a method may learn from beside the one that it rates."""
     names: Sequence[str] = ()
     if wanted == "auto" and str(statistic) == "points" and not statistic.reverses("points"):
         names = [name for name in _EVIDENCE if name in games.source.stats]
     elif wanted not in ("auto", "none"):
         names = [find_stat(name, games) for name in wanted.split(",")]
-    return {name: np.subtract(*game_credits(games, name, Statistic(()))) for name in names}
+    evidence, notes = {}, []
+    for name in names:
+        try:
+            evidence[name] = np.subtract(*game_credits(games, name, Statistic(())))
+        except DataError as error:
+            if wanted != "auto":
+                raise
+            # Nobody asked for it, so it must not stop a file that every other method can rank.
+            notes.append(f"Nothing was learnt from {name}. {error}")
+    return evidence, notes
 
 
 def automatic_half_life(credits: Credits) -> float:
