@@ -154,6 +154,15 @@ def grids(report: Report) -> list[Grid]:
     return [grid, *agreement(report)]
 
 
+def periods_remark(report: Report, grid: Grid) -> list[str]:
+    """What a history's grid shows, which may be only the latest weeks."""
+    if report.kind != "history":
+        return []
+    shown, total = len(grid) - 2, len(set(report.columns["period"]))
+    cut = f" These are the last {shown} of {total:,}; CSV and JSON have them all."
+    return ["Ranks after each week." + cut * (shown < total)]
+
+
 def _ranking(report: Report) -> Grid:
     columns = report.columns
     grid = {column.header: column for column in fields(report, skip=("games", "wins", "losses", "ties"))}

@@ -10,7 +10,7 @@ from string import Template
 
 from rankcli.report import Report
 from rankcli.text import visible
-from rankcli.write.grid import Column, grids
+from rankcli.write.grid import Column, grids, periods_remark
 from rankcli.write.markup import lay_out
 
 _CLASSES = {"▲": "up", "▼": "down", "n": "new", "W": "up", "L": "down"}
@@ -21,12 +21,14 @@ def render_page(report: Report) -> str:
     def paragraphs(texts: Sequence[str], kind: str) -> str:
         return "".join(f'<p class="{kind}">{escape(visible(text))}</p>\n' for text in texts)
 
-    tables = [lay_out([_as_html(column) for column in grid], "unsafehtml", str) for grid in grids(report)]
+    shown = grids(report)
+    tables = [lay_out([_as_html(column) for column in grid], "unsafehtml", str) for grid in shown]
     return Template(files(__package__).joinpath("page.html").read_text(encoding="utf-8")).substitute(
         title=escape(visible(report.title)),
         summary=escape(visible(report.summary)),
         tables="\n".join(f'<div class="scroll">\n{table}\n</div>' for table in tables),
-        remarks=paragraphs(report.remarks, "remark") + paragraphs(report.notes, "note"),
+        remarks=paragraphs([*report.remarks, *periods_remark(report, shown[0])], "remark")
+        + paragraphs(report.notes, "note"),
     )
 
 

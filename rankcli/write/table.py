@@ -9,7 +9,7 @@ from typing import IO
 
 from rankcli.report import Report
 from rankcli.text import visible
-from rankcli.write.grid import Column, Grid, grids
+from rankcli.write.grid import Column, Grid, grids, periods_remark
 
 _PIPE_WIDTH = 80
 _BAR_WIDTHS = (5, 20)
@@ -67,11 +67,7 @@ def render_table(report: Report, screen: Screen) -> str:
     for grid in grids(report):
         if report.kind == "history":
             grid = _latest_periods(grid, screen.width)
-            shown, total = len(grid) - 2, len(set(report.columns["period"]))
-            remarks.append(
-                "Ranks after each week."
-                + f" These are the last {shown} of {total:,}; CSV and JSON have them all." * (shown < total)
-            )
+            remarks += periods_remark(report, grid)
         lines += [
             "",
             *(_paragraphs(grid, width, paint) if report.kind == "methods" else _rows(grid, width, screen)),
