@@ -8,10 +8,9 @@ from typing import Any
 from rankcli.analysis import findings
 from rankcli.analysis.choose import choose_games
 from rankcli.analysis.records import games_used
-from rankcli.analysis.spelling import misspellings
 from rankcli.errors import DataError
 from rankcli.lazy import np
-from rankcli.model import Games
+from rankcli.model import Decided, Games, Stage
 from rankcli.read.files import Reading
 from rankcli.read.games import FileGames
 from rankcli.report import Report
@@ -27,8 +26,10 @@ def check(reading: Reading, settings: Mapping[str, Any]) -> Report:
     notes = [*games.notes, *([games.date_doubt.message] if games.date_doubt else [])]
     if len(played):
         notes += _findings(games, played)
-    elif not problems:
-        problems.append(f"{games.source.name} has no played games to rate.")
+    if not problems and played.forfeit.all():
+        problems.append(
+            f"{games.source.name} has no played games to rate{', only forfeits' * bool(len(played))}."
+        )
 
     def number(which: Any) -> float:
         return games_used(played.take(which))
@@ -48,6 +49,13 @@ def check(reading: Reading, settings: Mapping[str, Any]) -> Report:
     remarks = [line for file in files for line in _tell(file)] + [
         f"Statistics: {', '.join(on_offer(games))}."
     ]
+    endings = {each.name.lower(): number(played.decided == each) for each in Decided}
+    stages = {each.name.lower(): number(played.stage == each) for each in Stage}
+    for title, tally in (("Decided", endings), ("Stages", stages)):
+        if any(list(tally.values())[1:]):
+            remarks.append(
+                f"{title}: {', '.join(f'{kind} {times:,}' for kind, times in tally.items() if times)}."
+            )
     if facts := [*games.team_facts, *games.source.side_columns]:
         remarks.append(f"For --only: {listing(facts, most=8)}.")
     if not games.venues_known:
@@ -57,23 +65,29 @@ def check(reading: Reading, settings: Mapping[str, Any]) -> Report:
         )
     return Report(
         "check",
-        f"{games.source.name} {'cannot' if problems else 'can'} be ranked",
+        f"{games.source.name} {_verdict(games, problems)}",
         {name: [value] for name, value in row.items()},
-        f"{count(len(problems), 'problem')}, {count(len(notes), 'other finding')}",
+        f"{count(reading.problem_count or len(problems), 'problem')}, {count(len(notes), 'other finding')}",
         remarks,
         [*problems, *notes],
-        {"files": files, "stats": on_offer(games), "problems": problems},
+        {
+            "files": files,
+            "stats": on_offer(games),
+            "problems": problems,
+            "decided": endings,
+            "stages": stages,
+        },
     )
 
 
+def _verdict(games: Games, problems: list[str]) -> str:
+    if problems:
+        return "cannot be ranked"
+    return "can be ranked" + ", but not by work that needs its dates" * bool(games.date_doubt)
+
+
 def _findings(games: Games, played: Games) -> list[str]:
-    notes = [
-        *findings.duplicates(games),
-        *misspellings(games, thorough=True),
-        *findings.overdue_fixtures(games),
-        *findings.stray_dates(games),
-        *findings.numbers_as_names(games),
-    ]
+    notes = [note for finding in findings.troubles(games, thorough=True) for note in finding.listed()]
     if len(forfeits := np.flatnonzero(played.forfeit)):
         notes.append(
             f"{count(len(forfeits), 'forfeit')} will count in standings and not in ratings: "
@@ -84,7 +98,7 @@ def _findings(games: Games, played: Games) -> list[str]:
         try:
             blank = np.flatnonzero(np.isnan(np.subtract(*contested.stat(name))))
         except DataError as error:
-            notes += error.problems
+            notes += [f"--stat {name} cannot be used. {problem}" for problem in error.problems]
         else:
             if len(blank):
                 places = [contested.place(game) for game in blank[:6]] + [f"{len(blank) - 6:,} more"] * (
@@ -98,12 +112,29 @@ def _findings(games: Games, played: Games) -> list[str]:
 def _account(file: FileGames) -> dict[str, Any]:
     audit, games = file.audit, file.games
     rows = np.arange(len(games)) if games.rows is None else games.rows
-    wrong = int(audit.wrong.sum())
+    wrong, used = (
+        int(audit.wrong.sum()),
+        file.layout.used | {at for pair in file.layout.facts.values() for at in pair},
+    )
     return {
         "file": audit.sheet.name,
         "columns": [
             {"role": role, "column": at + 1, "header": audit.sheet.headers[at]}
             for role, at in file.layout.roles()
+        ],
+        "unused": [
+            header or str(at + 1)
+            for at, header in enumerate(audit.sheet.headers)
+            if at not in used and not header.startswith("opponent ")
+        ],
+        "guesses": [
+            {
+                "guess": guess.claim,
+                "evidence": guess.evidence,
+                "overrule": guess.overrule,
+                "confirm": guess.confirm or None,
+            }
+            for guess in audit.guesses.made
         ],
         "rows": audit.sheet.length,
         "games": int((np.bincount(rows[games.played]) > 0).sum()),
@@ -130,6 +161,11 @@ def _tell(file: Mapping[str, Any]) -> list[str]:
     ]
     lines = [f"{file['file']} has {count(file['rows'], 'row')}: {', '.join(parts)}.", *roles]
     lines += [f"  Skipped {skip['rows']:,} ({skip['reason']}): {skip['at']}." for skip in file["skipped"]]
-    return lines + [f"  Passed over {count(file['rows_above_header'], 'row')} above the header."] * bool(
-        file["rows_above_header"]
-    )
+    if file["rows_above_header"]:
+        lines.append(f"  Passed over {count(file['rows_above_header'], 'row')} above the header.")
+    if file["unused"]:
+        lines.append(f"  No part in the result: {listing(file['unused'], most=12)}.")
+    for guess in file["guesses"]:
+        lines += [f"  Guessed that {guess['guess']}, because {guess['evidence']}."]
+        lines += [f"    To {aim}: {guess[aim]}" for aim in ("confirm", "overrule") if guess[aim]]
+    return lines

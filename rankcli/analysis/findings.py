@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 from rankcli.analysis.spelling import misspellings
 from rankcli.lazy import Floats, Ints, np
@@ -16,37 +18,58 @@ _MOST_LISTED = 200
 _STRAY_DAYS, _FEWEST_FOR_A_STRAY = 300, 6
 
 
+@dataclass(frozen=True)
+class Finding:
+    """One kind of trouble: the `places` that have it, and a sentence for any of them."""
+
+    kind: str
+    places: Sequence[Any] | Ints = ()
+    describe: Callable[[Any], str] = str
+
+    def first(self) -> list[str]:
+        more = f" There are {len(self.places):,} {self.kind} in all; see rank check." * (len(self.places) > 1)
+        return [self.describe(place) + more for place in self.places[:1]]
+
+    def listed(self) -> list[str]:
+        rest = len(self.places) - _MOST_LISTED
+        closing = [f"{rest:,} more {self.kind} are not listed, of {len(self.places):,} in all."] * (rest > 0)
+        return [*map(self.describe, self.places[:_MOST_LISTED]), *closing]
+
+
+def troubles(games: Games, thorough: bool) -> list[Finding]:
+    """Whatever can quietly change a ranking."""
+    return [
+        *([duplicates(games)] if thorough or games.dated else []),
+        Finding("such names", *misspellings(games, thorough)),
+        overdue_fixtures(games),
+        Finding("such dates", list(stray_dates(games))),
+        numbers_as_names(games),
+    ]
+
+
 def warnings(games: Games) -> list[str]:
-    """One note for each kind of trouble that can quietly change a ranking."""
-    notes = []
-    for found, kind in (
-        (list(overdue_fixtures(games)), "fixtures without a result"),
-        (list(duplicates(games) if games.dated else ()), "repeats"),
-        (list(stray_dates(games)), "such dates"),
-        (list(numbers_as_names(games)), "such names"),
-        (list(misspellings(games, thorough=False)), "such names"),
-    ):
-        notes += [first + f" rank check lists the other {kind}." * (len(found) > 1) for first in found[:1]]
-    return notes
+    return [note for finding in troubles(games, thorough=False) for note in finding.first()]
 
 
-def overdue_fixtures(games: Games) -> Iterator[str]:
-    played = games.played
+def overdue_fixtures(games: Games) -> Finding:
+    played, kind = games.played, "fixtures without a result"
     if (
         games.time is None
         or played.all()
         or not played.any()
         or (games.date_doubt and games.date_doubt.changes_order)
     ):
-        return
-    for game in np.flatnonzero(~played & (games.time < games.time[played].max()))[:_MOST_LISTED]:
-        yield f"{games.describe(game)} has no result, although later games do."
+        return Finding(kind)
+    overdue = np.flatnonzero(~played & (games.time < games.time[played].max()))
+    return Finding(
+        kind, overdue, lambda game: f"{games.describe(game)} has no result, although later games do."
+    )
 
 
-def duplicates(games: Games) -> Iterator[str]:
+def duplicates(games: Games) -> Finding:
     """Games with the same day, teams and score. Votes repeat by nature, so this needs scores."""
     if "points" not in games.source.stats:
-        return
+        return Finding("repeats")
     scores = games.stat("points")
     time = np.zeros(len(games)) if games.finest_time is None else games.finest_time
 
@@ -62,16 +85,18 @@ def duplicates(games: Games) -> Iterator[str]:
     for block in blocks(len(games)):
         ordered[block] = fingerprints(block)
     ordered.sort()
-    repeated = ordered[1:][ordered[1:] == ordered[:-1]][:_MOST_LISTED]
+    repeated = ordered[1:][ordered[1:] == ordered[:-1]]
     if not len(repeated):
-        return
-    rows = np.flatnonzero(
-        np.concatenate([np.isin(fingerprints(block), repeated) for block in blocks(len(games))])
-    )
-    ids = identify(fingerprints(rows), *np.sort([games.home[rows], games.away[rows]], axis=0), time[rows])
-    for at in np.flatnonzero(occurrence(ids) > 0)[:_MOST_LISTED]:
+        return Finding("repeats")
+    everyone = fingerprints(slice(None))
+    rows = np.flatnonzero(repeated[np.searchsorted(repeated, everyone) % len(repeated)] == everyone)
+    ids = identify(everyone[rows], *np.sort([games.home[rows], games.away[rows]], axis=0), time[rows])
+
+    def describe(at: int) -> str:
         first = rows[np.argmax(ids == ids[at])]
-        yield f"{games.describe(rows[at])} repeats {games.place(first)}, score and all. Both were counted."
+        return f"{games.describe(rows[at])} repeats {games.place(first)}, score and all. Both were counted."
+
+    return Finding("repeats", np.flatnonzero(occurrence(ids) > 0), describe)
 
 
 def stray_dates(games: Games) -> Iterator[str]:
@@ -85,14 +110,18 @@ def stray_dates(games: Games) -> Iterator[str]:
             yield f"{games.describe(game)} is dated {gap:,.0f} days from any other result. Check its year."
 
 
-def numbers_as_names(games: Games) -> Iterator[str]:
+def numbers_as_names(games: Games) -> Finding:
     """A small number among teams that have names usually comes from a table under the games."""
     numbers = [team for team, name in enumerate(games.teams) if len(name) < 3 and name.isdecimal()]
-    if numbers and 2 * sum(map(str.isdecimal, games.teams)) < len(games.teams):
-        for game in np.flatnonzero(np.isin(games.home, numbers) | np.isin(games.away, numbers))[
-            :_MOST_LISTED
-        ]:
-            yield f"{games.describe(game)} has a number for a team's name. If it is not a game, remove it."
+    if not numbers or 2 * sum(map(str.isdecimal, games.teams)) >= len(games.teams):
+        return Finding("such games")
+    return Finding(
+        "such games",
+        np.flatnonzero(np.isin(games.home, numbers) | np.isin(games.away, numbers)),
+        lambda game: (
+            f"{games.describe(game)} has a number for a team's name. If it is not a game, remove it."
+        ),
+    )
 
 
 def describe_groups(graph: Graph, teams: Sequence[str]) -> tuple[Ints, list[str]]:

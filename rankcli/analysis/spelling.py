@@ -4,22 +4,24 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import permutations
 
 from rankcli.analysis.places import thin_records
-from rankcli.lazy import np
+from rankcli.lazy import Ints, np
 from rankcli.model import Games
 from rankcli.text import count, quoted, squash
 
 # A leading The, and tags or colour codes that came along when a name was pasted.
 _MARKUP = re.compile(r"^[Tt]he |</?\w+>|\x1b\[[\d;]*m")
 _FILLER_WORDS = frozenset({"fc", "afc", "sc", "cf", "the"})
+Pair = tuple[int, int]
 _SHORTEST_NAME = 5
-_MOST_PAIRS, _MOST_ALIKE = 1000, 200
+_MOST_ALIKE, _MOST_TEAMS_BY_SPAN = 200, 5000
 
 
-def misspellings(games: Games, thorough: bool) -> Iterator[str]:
+def misspellings(games: Games, thorough: bool) -> tuple[list[Pair], Callable[[Pair], str]]:
+    """Each doubtful name with the one that it may be, and a sentence for any such pair."""
     size = len(games.teams)
     appearances = np.bincount(games.home, minlength=size) + np.bincount(games.away, minlength=size)
     present = np.flatnonzero(appearances)
@@ -27,21 +29,61 @@ def misspellings(games: Games, thorough: bool) -> Iterator[str]:
     names = {team: games.teams[team] for team in present.tolist()}
     keys = {team: squash(_MARKUP.sub("", name)) for team, name in names.items()}
     pairs = [*_same_letters(keys), *_one_slip_apart(keys, set(present[rare[present]].tolist()))]
+    pairs += _renamed(games, keys) if len(keys) <= _MOST_TEAMS_BY_SPAN else []
     pairs += _abbreviations(names) if thorough else []
-    vouched = set(games.aliases.values())
-    for pair in sorted({tuple(sorted(pair)) for pair in pairs})[:_MOST_PAIRS]:
-        slip, name = sorted(pair, key=lambda team: (appearances[team], -team))
-        mine, theirs = (np.flatnonzero((games.home == team) | (games.away == team)) for team in (slip, name))
+    ordered = {tuple(sorted(pair, key=lambda team: (appearances[team], -team))) for pair in pairs}
+    vouched, rows = set(games.aliases.values()), _games_of(games, {team for pair in pairs for team in pair})
+
+    def may_be_one(slip: int, name: int) -> bool:
         # Two teams are not one if the teams file lists both, if they met, or if they play on the same days.
-        if {names[slip], names[name]} <= vouched or np.isin(mine, theirs).any():
-            continue
+        if {names[slip], names[name]} <= vouched or np.isin(rows[slip], rows[name]).any():
+            return False
         days = games.time if games.dated and keys[slip] != keys[name] else None
-        if days is None or np.isin(days[mine], days[theirs]).mean() <= 0.25:
-            yield (
-                f"{quoted(names[slip])} ({count(len(mine), 'game')}, first in {games.place(mine[0])}) may be "
-                f"{quoted(names[name])} ({count(len(theirs), 'game')}). If so, correct it or make it an "
-                "alias in --teams; if not, list both there."
-            )
+        return days is None or bool(np.isin(days[rows[slip]], days[rows[name]]).mean() <= 0.25)
+
+    def describe(pair: Pair) -> str:
+        slip, name = pair
+        return (
+            f"{quoted(names[slip])} ({count(len(rows[slip]), 'game')}, first in "
+            f"{games.place(rows[slip][0])}) "
+            f"may be {quoted(names[name])} ({count(len(rows[name]), 'game')}). If so, correct it or "
+            "make it an "
+            "alias in --teams; if not, list both there."
+        )
+
+    return [(slip, name) for slip, name in sorted(ordered, key=sorted) if may_be_one(slip, name)], describe
+
+
+def _games_of(games: Games, teams: set[int]) -> dict[int, Ints]:
+    if not teams:
+        return {}
+    sides = np.column_stack([games.home, games.away]).ravel()
+    entries = np.flatnonzero(np.isin(sides, list(teams)))
+    entries = entries[np.argsort(sides[entries], kind="stable")]
+    return dict(
+        zip(sorted(teams), np.split(entries // 2, np.flatnonzero(np.diff(sides[entries])) + 1), strict=True)
+    )
+
+
+def _renamed(games: Games, keys: Mapping[int, str]) -> list[Pair]:
+    """Two names one slip apart, however common, where one stops before the other starts."""
+    by_short = defaultdict(list)
+    for team, key in keys.items():
+        for short in _less_one_letter(key):
+            by_short[short].append(team)
+    pairs = [
+        (old, new)
+        for alike in by_short.values()
+        if len(alike) <= _MOST_ALIKE
+        for old, new in permutations(alike, 2)
+        if keys[old][:-1] != keys[new][:-1]
+    ]
+    rows = _games_of(games, {team for pair in pairs for team in pair})
+    return [
+        (old, new)
+        for old, new in pairs
+        if rows[old][-1] < rows[new][0] and min(len(rows[old]), len(rows[new])) > 2
+    ]
 
 
 def _same_letters(keys: Mapping[int, str]) -> Iterator[tuple[int, int]]:

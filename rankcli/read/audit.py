@@ -80,7 +80,7 @@ class Audit:
     def messages(self) -> list[str]:
         listed = [message for _, message in sorted(self.problems, key=lambda problem: problem[0])]
         more = (
-            [f"{self.sheet.name} has {self.unlisted:,} more problems of these kinds."]
+            [f"{self.sheet.name} has {self.unlisted:,} more problems of these kinds, which are not listed."]
             if self.unlisted
             else []
         )

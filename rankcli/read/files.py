@@ -35,9 +35,14 @@ class Reading:
     files: Sequence[FileGames]
     problems: Sequence[str]
 
+    @property
+    def problem_count(self) -> int:
+        """`problems` lists only so many of each kind."""
+        return sum(file.audit.problem_count for file in self.files)
+
     def sound_games(self) -> Games:
         if self.problems:
-            others = sum(file.audit.problem_count for file in self.files) - 1
+            others = self.problem_count - 1
             more = f" (rank check shows {count(others, 'more problem')}.)" * bool(others)
             raise DataError(self.problems[0] + more, self.problems)
         if not len(self.games):
