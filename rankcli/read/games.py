@@ -39,6 +39,7 @@ def read_games(table: Table, hints: Hints, roster: Roster) -> FileGames:
     audit = Audit(table.sheet, Guesses(table.sheet.name, hints.assumed, table.guesses.made))
     clear_noise(audit, table.layout)
     layout = with_dividers(audit, table.layout, [role for role, header in hints.choices if not header])
+    layout = counts.as_series(audit, layout)
     first, second = map(roster.number, table.sides)
     outcomes = read_outcomes(audit, layout, hints.low_wins)
     wins = counts.read_win_counts(audit, layout) if layout.win_counts else None
@@ -101,7 +102,9 @@ def _without_mirrors(
         if "game" in layout.singles:
             when.append(Labels.join([audit.sheet.column(layout.singles["game"])]).codes)
         second = mirrors.joined_spellings(audit, roster, first, second, outcomes, when)
-    elif not (when or outcomes.scores) or not mirrors.wholly_mirrored(audit, first, second, outcomes):
+    elif not (when and layout.own_view) and not (
+        (when or outcomes.scores) and mirrors.wholly_mirrored(audit, first, second, outcomes)
+    ):
         return second
     mirrors.skip_second_rows(audit, first, second, outcomes, when, venues)
     return second

@@ -34,6 +34,18 @@ TOPICS = {
         "winner-first": "the winner's score is written first",
     },
     "winner": {"high-score": "the higher score wins", "low-score": "the lower score wins"},
+    "clashes": {
+        "winner": "the named winner counts for more than the score",
+        "score": "the score counts for more than the named winner",
+    },
+    "wins": {
+        "series": "each side's wins are the score of one match",
+        "games": "each win is a game of its own",
+    },
+    "results": {
+        "own": "won and lost are for the club that the rows are about",
+        "first": "won and lost are for the first side",
+    },
     "ones": {"first": "1 means that the first side won", "second": "1 means that the second side won"},
     "names": {
         "as-written": "a rank or mark beside a name is part of it",

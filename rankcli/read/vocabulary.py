@@ -20,7 +20,10 @@ SIDES = {
     "x": ("x", "y"),
     "i": ("i", "j"),
     # The first side may also have no marker at all: team, opponent, points, opp_points.
-    "opponent": ("tm own for", "opponent opposition opp oppt against versus vs"),
+    "opponent": (
+        "tm own for",
+        "opponent opposition rival rywal gegner adversaire adversario opp oppt against versus vs",
+    ),
     "winner": (
         "winner winnertie winning win won w chosen victor sieger ganador vencedor gagnant",
         "loser losertie losing lose lost loss looser l rejected defeated runnerup runnersup opponent "
@@ -146,7 +149,7 @@ SHOOTOUT_HEADER = (
 )
 OVERTIME_HEADER = r"extratime|overtime|aet|^(home|away|score)?(et|ot)(\d|home|away|score|goals)?$"
 SCORE_WORDS = (
-    r"score|goal|gol|point|pts|punt|punkt|pont|tore|buts|maal|doelp|bramk|reti|runs|result|wynik|placar|"
+    r"score|goal|gol|point|pts|punt|punkt|pont|skor|tore|buts|maal|doelp|bramk|reti|runs|result|wynik|placar|"
     r"marcador|frames|legs|sets|games"
 )
 PART_WORDS = (
@@ -157,6 +160,10 @@ NOT_RESULTS = (
     r"(?<!full)time$|(^|home|away|team|player|match|game|\d)id\d?$|^age|age\d?$|rank|seed|^elo|elo\d?$|rating|odds|prob|"
     r"court|table|pitch|board|^field|lane|attend|crowd|height|weight|record|pred|season|round|week|rest|spread|^pos(ition)?\d?$"
 )
+NOT_SCORES = (
+    r"xg|expect|avg|mean|pct|percent|shot|corner|foul|card|possession|attempt|yard|assist|half|quarter|period"
+)
+SIDE_IDS = r"id[12ab]?$|^id.|^(ind|individual|player|team|subject)[12ab]$"
 NOT_NAMES = r"rank|seed|result|record|url|href|link"
 GAME_IDS = r"(game|match|fixture)(id|url)|id(game|match|partid[ao])"
 REMARK_HEADER = r"status|method|termination|remark|comment|reason"
@@ -191,10 +198,10 @@ STATUSES = {
     "UNPLAYED": (
         r"p ?- ?p|pp?|ppd\.?|postp(oned|\.)?|rescheduled|v|vs\.?|[-_?.x]{1,2} ?[-:] ?[-_?.x]{1,2}|"
         r"-{3,}|scheduled|"
-        r"timed|upcoming|pending|unplayed|not (yet )?(played|started)|preview"
+        r"timed|upcoming|pending|unplayed|no decision yet|not (yet )?(played|started)|preview"
     ),
     "CANCELLED": (
-        r"c ?- ?c|a ?- ?a|canc(ell?ed|\.)?|c|abd\.?|aband(oned|\.)?|void(ed)?|annulled|"
+        r"c ?- ?c|a ?- ?a|canc(ell?ed|\.)?|c|abd\.?|aban(d|doned)?\.?|void(ed)?|annulled|"
         r"no[ _-]?(contest|result)|"
         r"n/?c|n/?r|rain(ed)?[ -]?out|"
         r"abgesagt|abgebrochen|annul[eé]|anulado|cancelado|suspendido|annullata|sospesa"
@@ -213,7 +220,7 @@ ENDINGS = {
         r"t\.?a\.?b|d\.?c\.?r|rig|pen\."
     ),
     "OVERTIME": (
-        r"\d?o\.?t(\d(?![\d:/-]))?|overtime|a\.?e\.?t\.?|e\.?t|(after )?extra[ -]?time|n\.? ?v\.?|"
+        r"от|\d?o\.?t(\d(?![\d:/-]))?|overtime|a\.?e\.?t\.?|e\.?t|(after )?extra[ -]?time|n\.? ?v\.?|"
         r"a\.p\.?|prol|"
         r"d\.?t\.?s|f/\d\d?|\d\d? inn(ings)?"
     ),
@@ -224,8 +231,8 @@ ENDINGS = {
 BESIDE_SCORES = {
     "ASIDE": r"ht|hz|agg(regate)?",
     "FINAL": r"ft|final/?|full[ -]?time|finished",
-    "WON": r"w|win|won",
-    "LOST": r"l|loss|lost",
+    "WON": r"w(-wo)?|win|won",
+    "LOST": r"l(-wo)?|loss|lost",
     "TIED": r"[td]|tied?|draw",
 }
 # One side's half of a cell such as +/- or 1F-0F.
@@ -254,7 +261,17 @@ DRAW = (
     r"(match )?(tie|draw)(d|n)?\b.*|d|t|x|=|equal|both(?!.*forfeit).*|neither|same|empate|remis|nul|"
     r"unentschieden|pareggio"
 )
-WON_OR_LOST = {"w": 1.0, "win": 1.0, "won": 1.0, "l": 0.0, "loss": 0.0, "lost": 0.0, "lose": 0.0}
+WON_OR_LOST = {
+    "w": 1.0,
+    "win": 1.0,
+    "won": 1.0,
+    "l": 0.0,
+    "loss": 0.0,
+    "lost": 0.0,
+    "lose": 0.0,
+    "victory": 1.0,
+    "defeat": 0.0,
+}
 YES = frozenset({"1", "1.0", "true", "t", "yes", "y", "x", "wahr", "vrai"})
 NO = frozenset({"0", "0.0", "false", "f", "no", "n", "falsch", "faux"})
 BYE = r"\W*(bye( week| ?\d+)?|no game|free week)\W*"

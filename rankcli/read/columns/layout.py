@@ -11,12 +11,21 @@ from rankcli.read import vocabulary
 from rankcli.read.columns.headers import NAMES
 from rankcli.read.columns.leftovers import Leftovers, sort_leftovers
 from rankcli.read.columns.probe import Columns, Probe
-from rankcli.read.columns.sides import Pair, find_pairs, find_teams, other_names, role_names, team_candidates
+from rankcli.read.columns.sides import (
+    Pair,
+    are_results,
+    find_pairs,
+    find_teams,
+    other_names,
+    other_scores,
+    role_names,
+    team_candidates,
+)
 from rankcli.read.columns.singles import find_singles
 from rankcli.read.shapes.sets import find_sets
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values import numbers
-from rankcli.read.values.kinds import Kind
+from rankcli.read.values.kinds import Kind, are_innings
 from rankcli.read.values.results import is_side
 from rankcli.text import fold, squash
 
@@ -28,7 +37,8 @@ class Layout:
     """Column numbers by role. Pairs are in the order of `teams`, whose markers are of `family`.
 
     `pinned` are the columns whose role the user gave, and `guessed` the roles that no header gave.
-    `other_names` hold the same sides by id or abbreviation.
+    `other_names` hold the same sides by id or abbreviation, and `other_scores` are goals or points that
+    were not taken for the score. With `own_view`, a row says that its first side won or lost.
     """
 
     family: str
@@ -44,6 +54,8 @@ class Layout:
     guessed: frozenset[str] = frozenset()
     ignored: frozenset[int] = frozenset()
     other_names: Sequence[Pair] = ()
+    other_scores: Sequence[Pair] = ()
+    own_view: bool = False
     leftovers: Leftovers = field(default_factory=lambda: Leftovers([], [], [], []))
 
     @property
@@ -93,7 +105,7 @@ def names_teams(columns: Columns) -> bool:
 def game_id(columns: Columns) -> int | None:
     """The column that pairs the rows, if the file could have one row per team per game."""
     own = {each.base for each in columns.sided if (each.family, each.side) == ("opponent", 0)}
-    return next(iter(columns.named("game")), None) if own & set(NAMES[:2]) else None
+    return next(iter(columns.named("game")), None) if own & {*NAMES[:2]} or "teamid" in columns.keys else None
 
 
 def find_layout(sheet: Sheet, columns: Columns) -> Layout | None:
@@ -157,6 +169,8 @@ def find_layout(sheet: Sheet, columns: Columns) -> Layout | None:
         guessed,
         columns.ignored,
         other_names(columns, family, teams),
+        other_scores(probe, family, teams, stats["points"]) if "points" in stats else (),
+        family != "home" and "winner" in singles and are_results(probe, singles["winner"]),
     )
     if not layout.has_results:
         return layout
@@ -166,6 +180,8 @@ def find_layout(sheet: Sheet, columns: Columns) -> Layout | None:
 
 def _unlike_scores(probe: Probe, pair: Pair) -> bool:
     """Cricket's 150/7 is no number, and nor are the names of the scorers under Goals."""
+    if are_innings([cell for at in pair for cell in probe.sample(at)]):
+        return not probe.forced(pair[0])
     unread = not any(
         probe.mostly(at, lambda cell: is_side(cell) or numbers.looks_numeric(cell)) for at in pair
     )
@@ -173,7 +189,7 @@ def _unlike_scores(probe: Probe, pair: Pair) -> bool:
 
 
 def _is_stat(probe: Probe, name: str, pair: Pair) -> bool:
-    if name == "points" or any(map(probe.forced, pair)):
+    if name == "points" or (any(map(probe.forced, pair)) and not are_results(probe, pair[0])):
         return True
     key = probe.columns.keys[pair[0]]
     # A bookmaker's H and A come with a D.

@@ -10,7 +10,7 @@ from itertools import combinations
 
 from rankcli.lazy import Floats, np
 from rankcli.read import vocabulary
-from rankcli.read.columns.headers import SINGLES
+from rankcli.read.columns.headers import SINGLES, STAT_OF
 from rankcli.read.columns.leftovers import picks_a_side
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.sides import Pair, role_names
@@ -43,9 +43,7 @@ def likely_results(probe: Probe, family: str, teams: Pair) -> list[Candidate]:
     """Best first. The first is `sure` only if no other is as sensible and tells another story."""
     keys = probe.columns.keys
     free = [at for at in probe.columns.unclaimed() if at not in teams][:_MOST_COLUMNS]
-    open_ = [
-        at for at in free if keys[at] not in _OTHER_ROLES and not _says(keys[at], vocabulary.NOT_RESULTS)
-    ]
+    open_ = [at for at in free if _could_score(probe, at)]
     scored = [*_score_cells(probe, teams, open_), *_score_pairs(probe, family, teams, open_)]
     winners = [at for at in free if _names_the_winner(probe, at, teams)]
     if not scored:
@@ -71,22 +69,20 @@ def likely_results(probe: Probe, family: str, teams: Pair) -> list[Candidate]:
     return [replace(best, sure=bool(plain and (best.sure or best in confirmed)))]
 
 
-def own_scores(probe: Probe) -> list[int]:
-    """In a file with a row for each team, the columns that could be that team's score."""
-    keys = probe.columns.keys
-    figures = [
-        at
-        for at in probe.columns.unclaimed()
-        if probe.kind(at) is Kind.NUMBER and keys[at] not in _OTHER_ROLES
-    ]
-    figures = [
-        at
-        for at in figures
-        if not _says(keys[at], vocabulary.NOT_RESULTS) and not _counts_rows(probe.figures(at))
-    ]
-    return [at for at in figures if _is_worded_as_a_score(keys[at]) or keys[at] == "total"] or (
-        figures if len(figures) == 1 else []
-    )
+def own_results(probe: Probe) -> list[tuple[str, int]]:
+    """In a file with a row for each team, the roles and columns that could give that team's result."""
+    keys, free = probe.columns.keys, probe.columns.unclaimed()
+    figures = [at for at in free if _could_score(probe, at) and probe.kind(at) is Kind.NUMBER]
+    figures = [at for at in figures if not _counts_rows(probe.figures(at))]
+    worded = [at for at in figures if _is_worded_as_a_score(keys[at]) or keys[at] == "total"]
+    letters = [at for at in free if probe.mostly(at, lambda cell: fold(cell) in vocabulary.WON_OR_LOST)]
+    scores = worded or (figures if len(figures) == 1 and not letters else [])
+    return [("team_score", at) for at in scores] or [("winner", at) for at in letters]
+
+
+def _could_score(probe: Probe, column: int) -> bool:
+    key = probe.columns.keys[column]
+    return key not in _OTHER_ROLES and not _says(key, vocabulary.NOT_RESULTS)
 
 
 def _says(key: str, words: str) -> bool:
@@ -170,10 +166,29 @@ def _score_pairs(probe: Probe, family: str, teams: Pair, free: list[int]) -> Ite
         bool(placed) and {at for pair in alike for at in pair} == {at for pair in placed for at in pair}
     )
     for pair in twins or [*placed, *(pair for pair in alike[:6] if pair not in placed and not sure)]:
-        scores = np.column_stack([figures[at] for at in pair])
-        whole = np.mean(scores * 2 % 1 > 0) < 0.1 or _is_worded_as_a_score(probe.columns.keys[pair[0]])
+        scores, keys = np.column_stack([figures[at] for at in pair]), [probe.columns.keys[at] for at in pair]
+        worded = all(map(_is_worded_as_a_score, keys))
+        # Odds and averages are not whole. Where the sides' headers are understood, so must the scores' be.
+        if not worded and (np.mean(scores * 2 % 1 > 0) > 0.1 or _fails_its_sides(probe, pair, teams)):
+            continue
         step = -1 if _is_crossed(probe, pair, teams) else 1
-        yield Candidate(role_names(family, "points"), pair[::step], scores[:, ::step], bool(whole and sure))
+        yield Candidate(role_names(family, "points"), pair[::step], scores[:, ::step], sure)
+
+
+def _fails_its_sides(probe: Probe, pair: Pair, teams: Pair) -> bool:
+    """Beside Home and Away, two numbers that belong to neither are the wind and the rain."""
+    keys = [probe.columns.keys[at] for at in pair]
+    if any(
+        _says(key, vocabulary.NOT_SCORES) or STAT_OF.get(key, "points") != "points"
+        for key in keys
+        if len(key) > 2
+    ):
+        return True
+    marked = (
+        probe.columns.marked_sides(*pair) or _linked(probe, pair, teams) or _linked(probe, pair[::-1], teams)
+    )
+    understood = not probe.forced(teams[0]) and probe.columns.marked_sides(*teams)
+    return bool(understood and not marked and min(map(len, keys)) > 3)
 
 
 def _alike(first: Floats, second: Floats) -> bool:
@@ -194,6 +209,7 @@ def _without_its_side(probe: Probe, column: int, team: int) -> str | None:
         squash(probe.sheet.headers[team]),
         list(map(squash, re.findall(r"[^\W_]+", probe.sheet.headers[column]))),
     )
+    side = side.removesuffix("id") if len(side) > 4 else side
     if len(side) > 2 and side in "".join(words):
         return "".join(words).replace(side, "")
     own = {squash(word) for word in re.findall(r"[^\W_]+", probe.sheet.headers[team])} | {side[:1], side[-1:]}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -19,6 +20,7 @@ from rankcli.text import fold, squash
 _MOST_COLUMNS, _MOST_NAMES = 40, 50_000
 _LEAST_SHARED = 0.2
 _SIDE_WORDS = {word for sides in MARKERS.values() for words in sides for word in words if len(word) > 1}
+_OPPONENTS = frozenset(MARKERS["opponent"][1])
 _NAMES_ENTRANTS = re.compile("|".join(["name", *vocabulary.ENTRANTS.split()]))
 
 
@@ -47,7 +49,8 @@ def likely_sides(probe: Probe) -> list[Sides]:
         if share_names(*pair, names) or (share_names(*pair, unscored) and hold_their_scores(probe, pair))
         # Two players may share a country or a character. Nobody plays themselves.
         if probe.same_in_row(*pair) <= 0.03
-    ] or _strangers(probe, texts)
+    ]
+    pairs = pairs or _shown_by_a_third(probe, texts) or _strangers(probe, texts) or _ids(probe, names)
     headers = probe.sheet.headers
     worded = [pair for pair in pairs if all(_NAMES_ENTRANTS.search(squash(headers[at])) for at in pair)]
     distinct: list[Pair] = []
@@ -78,6 +81,61 @@ def _wordiness(names: set[str]) -> int:
     )
 
 
+def _shown_by_a_third(probe: Probe, texts: list[int]) -> list[Pair]:
+    """Sides that share no names: a winner is given by their headers, or one is headed as the opponent."""
+    by_header = {fold(probe.sheet.headers[at]): at for at in texts}
+    for column in probe.columns.unclaimed():
+        values = {fold(value) for value in probe.sample(column)[:5] if not marks.is_draw(value)}
+        if len(values) == 2 and values <= by_header.keys():
+            first, second = sorted(by_header[value] for value in values)
+            return [(first, second)]
+    ours = [at - 1 for at in texts if probe.columns.keys[at] in _OPPONENTS and at - 1 in texts]
+    return [(at, at + 1) for at in ours if len(probe.sample(at)) == 1]
+
+
+def _ids(probe: Probe, names: dict[int, set[str]]) -> list[Pair]:
+    """Numbers are sides only under headers that say so, and where no row has one twice."""
+    keys = probe.columns.keys
+    free = [at for at in probe.columns.unclaimed()[:_MOST_COLUMNS] if probe.kind(at) is Kind.NUMBER]
+    ids = [at for at in free if re.search(vocabulary.SIDE_IDS, keys[at])]
+    names |= {at: _names_in(probe, at) for at in ids}
+    return [
+        (first, second)
+        for first, second in combinations(ids, 2)
+        if 2 * len(names[first] & names[second]) >= max(len(names[first]), len(names[second]), 6)
+        and len(names[first]) < 0.7 * probe.sheet.length
+        and not probe.same_in_row(first, second)
+    ]
+
+
+def likely_two_rows(probe: Probe) -> Pair | None:
+    """A game's id, which is in two rows, and the one column that has a different name in each."""
+    for game in probe.columns.unclaimed()[:_MOST_COLUMNS]:
+        rows = defaultdict(list)
+        for row, cell in enumerate(probe.cells(game)):
+            rows[cell].append(row)
+        pairs = [
+            (one, other)
+            for cell, same in rows.items()
+            if cell
+            for one, other in zip(same[::2], same[1::2], strict=False)
+            if len(same) == 2 or other == one + 1
+        ]
+        # A round or a date is shared by longer runs of rows.
+        if any(
+            one + 2 == other for same in rows.values() for one, other in zip(same, same[2:], strict=False)
+        ):
+            continue
+        if len(pairs) < max(3, 0.45 * len(probe.cells(game))):
+            continue
+        texts = [at for at in probe.columns.unclaimed() if at != game and _could_name(probe, at)]
+        apart = [
+            at for at in texts if all(probe.cells(at)[one] != probe.cells(at)[other] for one, other in pairs)
+        ]
+        return (game, apart[0]) if len(apart) == 1 else None
+    return None
+
+
 def _strangers(probe: Probe, texts: list[int]) -> list[Pair]:
     """In a single round nobody is in both columns. They are the sides if they can be nothing else."""
 
@@ -88,7 +146,9 @@ def _strangers(probe: Probe, texts: list[int]) -> list[Pair]:
     if len(texts) != 2 or probe.same_in_row(texts[0], texts[1]):
         return []
     marked = probe.columns.marked_sides(texts[0], texts[1]).keys() - {"opponent"}
-    beside = texts[1] - texts[0] <= 3 and not any(probe.sheet.headers)
+    # A name and its owner's id are not two sides.
+    alike = len({probe.mostly(at, re.compile(r"\d").search) for at in texts}) == 1
+    beside = alike and texts[1] - texts[0] <= 3 and not any(probe.sheet.headers)
     return [(texts[0], texts[1])] if marked or (beside and all(map(all_different, texts))) else []
 
 
@@ -107,6 +167,10 @@ def _with_family(probe: Probe, pair: Pair) -> Sides:
         if family in marked:
             return Sides(family, (pair[marked[family]], pair[1 - marked[family]]))
     keys = [probe.columns.keys[at] for at in pair]
+    if (keys[0] in _OPPONENTS) != (keys[1] in _OPPONENTS) and not any(
+        re.match(vocabulary.WINNERS, key) for key in keys
+    ):
+        return Sides("opponent", pair if keys[1] in _OPPONENTS else (pair[1], pair[0]))
     won, lost = (
         [bool(re.match(words, key)) for key in keys] for words in (vocabulary.WINNERS, vocabulary.LOSERS)
     )

@@ -45,22 +45,35 @@ def find_teams(probe: Probe) -> tuple[str, Pair] | None:
     """Prefer what the user named, then names to ids, then the sides that have scores."""
     columns, keys, merit = probe.columns, probe.columns.keys, partial(_team_merit, probe)
     scored = {(each.family, each.side) for each in columns.sided if STAT_OF.get(each.base) == "points"}
+    # W and L are for the row's own team, even where the row also says who was at home.
+    own_view = any(are_results(probe, column) for column in columns.named("winner"))
     choices = []
     for family, sides in team_candidates(columns).items():
         first, second = (min(side, key=merit) for side in sides)
         numeric = probe.numeric(first.column) and probe.numeric(second.column)
         # Numbers under W and L, or p1 and p2, are a record or a statistic and not ids.
         figures = numeric and (
-            len(keys[first.column]) == 1 or first.base == "p" or keys[first.column] == "won"
+            len(keys[first.column]) == 1 or first.base == "p" or keys[first.column] in ("won", "win")
         )
         unlike = figures or _unlike_sides(probe, first.column, second.column, family)
         if first.column != second.column and (probe.forced(first.column) or not unlike):
             forced = probe.forced(first.column) + probe.forced(second.column)
-            choices.append(((-forced, numeric, not {(family, 0), (family, 1)} <= scored), family, sides))
+            choices.append(
+                (
+                    (
+                        -forced,
+                        numeric,
+                        not (own_view and family == "opponent"),
+                        not {(family, 0), (family, 1)} <= scored,
+                    ),
+                    family,
+                    sides,
+                )
+            )
     if not choices:
         return None
     _, family, sides = min(choices, key=lambda choice: choice[0])
-    return family, _only_best(probe, role_names(family), sides, merit)
+    return family, _only_best(probe, role_names(family), _sharing_names(probe, sides), merit)
 
 
 def other_names(columns: Columns, family: str, teams: Pair) -> list[Pair]:
@@ -70,10 +83,27 @@ def other_names(columns: Columns, family: str, teams: Pair) -> list[Pair]:
 
 
 def _unlike_sides(probe: Probe, first: int, second: int, family: str) -> bool:
-    """A Winner beside an Opponent may be a flag, or may be that same opponent."""
-    flags = family == "winner" and all(map(marks.is_flag, probe.sample(first) or [""]))
-    same = family == "winner" and probe.same_in_row(first, second) > 0.2
-    return (flags or same) and not probe.columns.keys[second].startswith("los")
+    """Win may be a flag, and the Winner beside an Opponent may be that same opponent."""
+    if family != "winner" or probe.columns.keys[second].startswith("loser"):
+        return False
+    return all(map(marks.is_flag, probe.sample(first) or [""])) or probe.same_in_row(first, second) > 0.2
+
+
+def are_results(probe: Probe, column: int) -> bool:
+    cells = list(filter(None, probe.cells(column)))
+    return 2 * sum(cell.lower() in vocabulary.WON_OR_LOST for cell in cells) > len(cells)
+
+
+def _sharing_names(probe: Probe, sides: Candidates) -> Candidates:
+    """A team and a player may both be in a row, and the other side's column shows which is meant."""
+    if len(sides[0]) == len(sides[1]):
+        return sides
+    names = {each.column: set(probe.names(each.column)) - {""} for side in sides for each in side}
+    first, second = (
+        [each for each in side if any(names[each.column] & names[other.column] for other in others)]
+        for side, others in (sides, sides[::-1])
+    )
+    return (first, second) if first and second else sides
 
 
 def _team_merit(probe: Probe, each: Sided) -> tuple[bool, bool, int]:
@@ -127,11 +157,20 @@ def find_pairs(probe: Probe, family: str, teams: Pair) -> dict[str, Pair]:
     return found
 
 
+def other_scores(probe: Probe, family: str, teams: Pair, chosen: Pair) -> list[Pair]:
+    first, second = _stat_candidates(probe, family, teams).get("points", ([], []))
+    pairs = [
+        (one.column, other.column)
+        for one in first
+        for other in second
+        if one.base == other.base and len(one.base) > 2
+    ]
+    return [pair for pair in pairs if pair != chosen]
+
+
 def _best_points(probe: Probe, sides: Candidates) -> Candidates:
     """Points are the table's if the goals fix them, and are the score if they include the goals."""
-    pairs = [
-        (one, other) for one in sides[0] for other in sides[1] if one.base == other.base and len(one.base) > 2
-    ]
+    pairs = [(one, other) for one in sides[0] for other in sides[1] if one.base == other.base]
     if len(pairs) != 2 or len({_stat_merit(probe, one) for one, _ in pairs}) > 1:
         return sides
     figures = np.array([[probe.figures(each.column) for each in pair] for pair in pairs])
@@ -153,6 +192,7 @@ def _stat_candidates(probe: Probe, family: str, teams: Pair) -> dict[str, Candid
     shared = set.intersection(*({each.base for each in side} for side in found["points"]))
     for side in found["points"]:
         side[:] = [each for each in side if each.base in shared or len(each.base) > 2]
+        side[:] = [each for each in side if probe.forced(each.column) or probe.numeric(each.column)] or side
     # Bare Home and Away beside Home Team and Away Team are the score, and so are result_1 and result_2.
     for base in ("", "result"):
         if not all(found["points"]) and all(side and probe.numeric(side[0].column) for side in found[base]):

@@ -49,7 +49,7 @@ def find_singles(
         "overtime": lambda column: probe.kind(column) is not Kind.SCORE,
         "shootout": lambda column: all(map(marks.is_flag, probe.sample(column))),
         "draws": lambda column: not probe.mostly(column, lambda value: len(value) > 5),
-        "weight": lambda column: probe.numeric(column) and not _numbers_the_rows(probe, column),
+        "weight": lambda column: _is_weight(probe, column, scored or "score" in found),
         "venue": lambda column: _is_venue(probe, column, family),
         "game": lambda column: family == "opponent",
     }
@@ -161,6 +161,12 @@ def _is_score_cell(probe: Probe, column: int, family: str) -> bool:
         return named or probe.mostly(column, lambda value: is_score(value) or is_status(value))
     # Before any game is played, only the header can tell.
     return all(map(is_status, values)) and probe.columns.keys[column] != "result"
+
+
+def _is_weight(probe: Probe, column: int, scored: bool) -> bool:
+    """Beside a score, wins and votes are a tally that is kept in passing."""
+    tally = scored and probe.columns.keys[column] in ("wins", "votes")
+    return probe.numeric(column) and not tally and not _numbers_the_rows(probe, column)
 
 
 def _numbers_the_rows(probe: Probe, column: int) -> bool:

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections import Counter
 
 from rankcli.read.columns.probe import Columns, Probe
-from rankcli.read.columns.side_search import likely_sides
+from rankcli.read.columns.side_search import likely_sides, likely_two_rows
 from rankcli.read.shapes.grid import grid_frame
-from rankcli.read.shapes.matchups import likely_matchup
+from rankcli.read.shapes.matchups import likely_matchup, split_matchup
 from rankcli.read.tables.sheet import Rows, from_rows
 from rankcli.read.values.kinds import Kind, column_kind, kind_of
+from rankcli.read.values.names import split_score
 
 Header = tuple[list[str], int]
 _LONGEST_WAIT = 20
@@ -27,7 +28,11 @@ def header_by_values(rows: Rows) -> Header | None:
     headers, start = plain_header(rows)
     body = rows[start:]
     probe = Probe(from_rows("", headers, body, range(len(body))), Columns(("",) * len(headers)))
-    return (headers, start) if likely_sides(probe) or likely_matchup(probe) is not None else None
+    return (
+        (headers, start)
+        if likely_sides(probe) or likely_two_rows(probe) or likely_matchup(probe) is not None
+        else None
+    )
 
 
 def plain_header(rows: Rows) -> Header:
@@ -71,4 +76,8 @@ def _likeness(row: list[str], below: Rows) -> int:
             vote -= kind is not Kind.BLANK and cell not in seen
         elif own is not Kind.BLANK:
             vote += kind is not Kind.TEXT
+    # With nothing else to go by, a line such as Ash 2-1 Birch is a game if those below it are.
+    for split in (split_matchup, split_score) if vote == 0 and below else ():
+        cells = [other[0] for other in below if other[0]]
+        vote += bool(split(row[0])) and 2 * sum(map(bool, map(split, cells))) > len(cells)
     return vote

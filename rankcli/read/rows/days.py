@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
+from itertools import pairwise
 
 from rankcli.lazy import Bools, Floats, np
 from rankcli.model import DateDoubt, Labels
@@ -139,7 +140,7 @@ def _days(
 ) -> Floats | None:
     known = [day for day in days if day is not None and day == day]
     with_year = any(map(dates.has_year, known))
-    unreadable = [day is None or (with_year and day == day and not dates.has_year(day)) for day in days]
+    unreadable = [day is None for day in days]
     if any(unreadable):
         complaint = (
             f"does not match --date-format {date_format}."
@@ -150,6 +151,8 @@ def _days(
     time = labels.spread(
         [math.nan if wrong else day for day, wrong in zip(days, unreadable, strict=True)], float
     )
+    if with_year and not all(map(dates.has_year, known)):
+        _supply_years(audit, time)
     if len(known) == len(days) and not any(unreadable):
         return time
     if np.isnan(time[audit.live]).all():
@@ -162,6 +165,24 @@ def _days(
             f"above: {audit.lines(undated)}."
         )
     return time
+
+
+def _supply_years(audit: Audit, time: Floats) -> None:
+    """Among full dates, one with no year takes the year that puts it nearest to the row before."""
+    given = audit.live & ~np.isnan(time)
+    full = given & dates.has_year(time)
+    if not full.any() or not len(rows := np.flatnonzero(given & ~full)):
+        return
+    order, first = np.flatnonzero(given).tolist(), int(full.argmax())
+    start = order.index(first)
+    for walk in (order[start:], order[start::-1]):
+        for before, row in pairwise(walk):
+            if not full[row]:
+                time[row] = dates.in_nearest_year(time[row], time[before])
+    audit.notes.append(
+        f"{count(len(rows), 'date')} in {audit.sheet.name} had no year and took the nearest to that of the "
+        f"rows beside it: {audit.lines(rows)}."
+    )
 
 
 def filled_down(values: Floats, live: Bools) -> Floats:

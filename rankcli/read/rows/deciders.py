@@ -42,7 +42,8 @@ def apply_deciders(audit: Audit, layout: Layout, scores: Scores, share: Floats, 
             belongs = not (audit.live & ~level & ~np.isnan(outcome)).any()
         if not (belongs or pinned):
             continue
-        audit.take_problems(trial)
+        if overtime or pinned or says(columns, vocabulary.SHOOTOUT_HEADER):
+            audit.take_problems(trial)
         if not len(rows := np.flatnonzero(decisive & (share == 0.5))):
             continue
         share[rows] = outcome[rows]

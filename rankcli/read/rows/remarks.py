@@ -12,7 +12,7 @@ from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.layout import Layout
 from rankcli.read.rows.winners import side_words
 from rankcli.read.values import marks
-from rankcli.read.values.remarks import Remark, ending, read_remark, read_stray_remark, status
+from rankcli.read.values.remarks import GIVEN_UP, Remark, ending, read_remark, read_stray_remark, status
 from rankcli.read.values.results import read_result
 from rankcli.text import fold, quoted, squash
 
@@ -111,7 +111,7 @@ def _share_in(text: str, names: dict[str, int], words: dict[str, float]) -> floa
         share = spellings[ordered[mention.lastindex - 1]]
         if re.search(rf"\b({vocabulary.WINS})\b", text):
             return share
-        gave_up = read_remark(text) & (Remark.FORFEIT | Remark.RETIRED)
+        gave_up = read_remark(text) & GIVEN_UP
         # A walkover beside a name may be given or received.
         return 1 - share if gave_up and re.search(vocabulary.GIVES_UP, text) else None
     result = read_result(f"0-0 ({text})")

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from rankcli.lazy import Floats, Ints, np
+from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model import Labels
 from rankcli.read.audit import Audit
 from rankcli.read.columns.layout import Layout
@@ -35,6 +35,9 @@ class Scores:
         share += 1
         share /= 2
         return share if self.said is None else np.where(np.isnan(self.said), share, self.said)
+
+    def void(self, rows: Bools) -> None:
+        self.first[rows] = self.second[rows] = np.nan
 
     def swap(self, rows: Ints) -> None:
         self.first[rows], self.second[rows] = self.second[rows], self.first[rows]

@@ -51,6 +51,8 @@ def _by_mark(audit: Audit, column: int) -> Ints:
     meaning = {mark: marks.venue(mark) for mark in used}
     if squash(audit.sheet.headers[column]) in ("home", "ishome") and not used & {"-1", "-1.0"}:
         meaning |= {"0": SECOND, "0.0": SECOND}
+        if used & {"y", "yes"}:
+            meaning |= {"y": FIRST, "yes": FIRST, "n": SECOND, "no": SECOND}
     # With @ for away and nothing else for home, a blank is the mark for home.
     blank = NEUTRAL if FIRST in meaning.values() else FIRST
     meaning |= dict.fromkeys(vocabulary.BLANK, blank)

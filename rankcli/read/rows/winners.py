@@ -18,21 +18,27 @@ from rankcli.read.columns.layout import Layout
 from rankcli.read.values import marks, numbers
 from rankcli.read.values.names import loose_key, which_side
 from rankcli.read.values.remarks import Remark, read_remark, status
+from rankcli.read.values.results import read_result, share_of
 from rankcli.text import fold, quoted, squash
 
 # Under these headers, 0 and 1 are as likely to number the sides as to be a flag.
 _NUMBERS_A_SIDE = frozenset({"winner", "choice", "preferred", "vote"})
 _SENTENCE = re.compile(rf"(.+?) (?:{vocabulary.WINS})(?: .*)?|(?:winner|won by):? (.+)")
 _MOST_CODES = 4
+_OWNERS = frozenset({"team", "teamname", "player", "playername", "name", "club"})
 
 
 @dataclass(frozen=True, eq=False)
 class Verdict:
-    """The first side's share by `column`, NaN where it says nothing. A `flag` has no way to say draw."""
+    """The first side's share by `column`, NaN where it says nothing.
+
+    A `flag` has no way to say draw. A verdict `by_name` is no mere letter or code.
+    """
 
     column: int
     share: Floats
     flag: bool = False
+    by_name: bool = False
 
 
 def read_verdict(audit: Audit, layout: Layout, by_score: Floats | None) -> Verdict | None:
@@ -45,6 +51,10 @@ def read_verdict(audit: Audit, layout: Layout, by_score: Floats | None) -> Verdi
         # The teams' own headers say who won, so this column can only add that it was a draw.
         return Verdict(column, np.where(labels.where(marks.is_draw), 0.5, np.nan))
     share = _by_name_or_word(audit, layout, labels)
+    used = {fold(cell) for cell in labels.take(audit.live).in_use().values if _says_something(cell)}
+    words = {word for word in used if not marks.is_draw(word)}
+    if words <= _OUTCOMES.keys() and layout.family != "opponent":
+        share = _for_whom(audit, layout, share, by_score)
     unread = audit.live & ~audit.wrong & np.isnan(share) & labels.where(_says_something)
     if by_score is None:
         if unread.any():
@@ -68,8 +78,33 @@ def read_verdict(audit: Audit, layout: Layout, by_score: Floats | None) -> Verdi
                 f"{audit.lines(doubted)}."
             )
     share = share if "winner" in layout.singles else 1 - share
-    used = labels.take(audit.live).in_use().values
-    return Verdict(column, share, all(fold(cell) in vocabulary.YES | vocabulary.NO | {""} for cell in used))
+    by_name = any(
+        len(word) > 2 and word not in _OUTCOMES and not numbers.looks_numeric(word) for word in words
+    )
+    return Verdict(column, share, used <= vocabulary.YES | vocabulary.NO, by_name)
+
+
+def _for_whom(audit: Audit, layout: Layout, share: Floats, by_score: Floats | None) -> Floats:
+    """W and L are for the first side, unless the file is one club's, or says whose each row is."""
+    sheet = audit.sheet
+    teams = [sheet.column(team) for team in layout.teams]
+    owners = [at for at in layout.leftovers.verdicts if squash(sheet.headers[at]) in _OWNERS]
+    both = Labels.join([side.take(audit.live) for side in teams])
+    uses = np.bincount(both.codes, minlength=1)
+    if owners:
+        whose, owner = f"the side in column {sheet.title(owners[0])}", sheet.column(owners[0])
+    elif (uses == audit.live.sum()).sum() == 1 and (layout.family == "home" or by_score is not None):
+        club = both.values[int(uses.argmax())]
+        whose, owner = quoted(club), Labels(np.zeros(sheet.length, np.intp), [club])
+    else:
+        return share
+    theirs = np.where(which_side(owner, *teams) == 0, 1 - share, share)
+    if np.array_equal(theirs, share, equal_nan=True):
+        return share
+    if by_score is not None:
+        return theirs if (theirs == by_score).sum() > (share == by_score).sum() else share
+    own = audit.guesses.choose("results", "own", f"{whose} plays in every game") == "own"
+    return theirs if own else share
 
 
 def _says_something(cell: str) -> bool:
@@ -100,7 +135,7 @@ def _unlabelled(audit: Audit, layout: Layout, by_score: Floats) -> Verdict | Non
                 column_flag(sheet, "winner", column),
                 matters=bool(settles.any()),
             )
-            return Verdict(column, share)
+            return Verdict(column, share, by_name=True)
     return None
 
 
@@ -141,7 +176,17 @@ def _share(cell: str, words: dict[str, float]) -> float:
     if numbers.looks_numeric(cell):
         return math.nan
     key = re.sub("(wins?|won|better|isbetter|victory)$", "", squash(cell)) or squash(cell)
-    return words.get(key, 0.5 if marks.is_draw(cell) else math.nan)
+    if key in words or marks.is_draw(cell):
+        return words.get(key, 0.5)
+    # W/L, or W 3-1 among plain letters.
+    result = read_result(cell)
+    return (
+        share_of(result.score)
+        if result and result.score and math.isnan(result.share)
+        else result.share
+        if result
+        else math.nan
+    )
 
 
 def side_words(audit: Audit, layout: Layout) -> dict[str, float]:

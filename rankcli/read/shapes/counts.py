@@ -15,6 +15,7 @@ from rankcli.text import fold
 
 # These can only count games. A weight may also be a margin or a class, and n a row's number.
 _COUNTS = frozenset({"count", "freq", "frequency"})
+_FEWEST_SERIES, _LONGEST_SERIES = 8, 7
 
 
 def read_weights(audit: Audit, layout: Layout, share: Floats) -> Floats:
@@ -39,6 +40,23 @@ def read_weights(audit: Audit, layout: Layout, share: Floats) -> Floats:
             matters=fold(sheet.headers[column]) not in _COUNTS,
         )
     return weight
+
+
+def as_series(audit: Audit, layout: Layout) -> Layout:
+    """Wins of 2 and 1 on a given day are the score of one match. Wins of 14 and 9 are that many games."""
+    if not layout.win_counts or "draws" in layout.singles:
+        return layout
+    reading = audit.guesses.assumed.get("wins")
+    if reading is None and {"date", "week"} & set(layout.singles):
+        first, second = (audit.trial().numbers(column)[audit.live] for column in layout.win_counts)
+        most = np.maximum(first, second)[first + second > 0]
+        level = (first == second)[first + second > 0]
+        if len(most) >= _FEWEST_SERIES and 2 <= most.max() <= _LONGEST_SERIES and level.mean() < 0.05:
+            evidence = f"each row has its day or round, and nobody has more than {most.max():g}"
+            reading = audit.guesses.choose("wins", "series", evidence)
+    if reading != "series":
+        return layout
+    return replace(layout, stats={"points": layout.win_counts, **layout.stats}, win_counts=None)
 
 
 def read_win_counts(audit: Audit, layout: Layout) -> Floats:

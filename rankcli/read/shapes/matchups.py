@@ -22,32 +22,44 @@ _BETWEEN = [
         r"(?<=[^\W\d])([-–@])(?=[^\W\d])",
     )
 ]
+_OPENING_DATE = re.compile(r"(\d{1,4}([-/.])\d\d?\2\d{1,4})[ :,-]+")
 _WINS = re.compile(vocabulary.BEATS)
 _EACH_WITH_A_SCORE = re.compile(r"(\D*[^\d ]) +(\d{1,3}),? +(\D*[^\d ]) +(\d{1,3})")
+
+
+def _without_date(cell: str) -> tuple[str, str]:
+    """A line of text may open with its date."""
+    found = _OPENING_DATE.match(cell)
+    return (found[1], cell[found.end() :]) if found else ("", cell)
 
 
 def split_matchup(cell: str) -> tuple[str, str, str] | None:
     """The two names and what stands between them, where there is one place to cut."""
     if len(cell) > _LONGEST:
         return None
+    cell = _without_date(cell)[1]
     if found := _EACH_WITH_A_SCORE.fullmatch(" ".join(cell.split())):
         return found[1].rstrip(" :"), found[3].lstrip("-– ").rstrip(" :"), f"{found[2]}-{found[4]}"
     for between in _BETWEEN:
-        if len(parts := between.split(cell)) > 1:
-            return (parts[0], parts[2], parts[1]) if len(parts) == 3 else None
+        if cuts := list(between.finditer(cell)):
+            return (cell[: cuts[0].start()], cell[cuts[0].end() :], cuts[0][1]) if len(cuts) == 1 else None
     return None
 
 
 def likely_matchup(probe: Probe, scored: bool = False) -> int | None:
     """A column whose cells split into halves that draw on the same names; if `scored`, around a score."""
+    found = {}
     for column in probe.columns.unclaimed():
         values = probe.sample(column) if probe.kind(column) is Kind.TEXT else []
-        halves = list(filter(None, map(split_matchup, values)))
-        halves = [half for half in halves if half[2][:1].isdigit() or not scored]
-        first, second = ({half[side] for half in halves} for side in (0, 1))
-        if len(halves) >= 0.7 * len(values) and len(first & second) >= max(1, 0.2 * len(first)):
-            return column
-    return None
+        halves = [
+            half for half in map(split_matchup, values) if half and (half[2][:1].isdigit() or not scored)
+        ]
+        first, second = ({half[side].strip() for half in halves} for side in (0, 1))
+        worded = all(half[2].lower().startswith("v") for half in halves) and len(halves) > 5
+        if len(halves) >= 0.7 * len(values) and (worded or len(first & second) >= max(1, 0.2 * len(first))):
+            found[column] = len(set(probe.cells(column)))
+    # An event may be named after one of its bouts.
+    return max(found, key=found.__getitem__, default=None)
 
 
 def split_matchups(sheet: Sheet, columns: Columns) -> tuple[Sheet, Columns]:
@@ -70,6 +82,8 @@ def split_matchups(sheet: Sheet, columns: Columns) -> tuple[Sheet, Columns]:
         added["score"] = [
             word if word[:1].isdigit() else "W" * bool(_WINS.fullmatch(word)) for word in between
         ]
+    if any(days := [_without_date(cell)[0] for cell in cells.values]):
+        added["date"] = days
     width = len(sheet.headers)
     labels = {width + at: Labels(cells.codes, values) for at, values in enumerate(added.values())}
     keys = ["" if key in ("matchup", *added) else key for key in columns.keys]

@@ -100,7 +100,7 @@ def skip_second_rows(
     if not (mirrored | clash).any():
         return
     share = (mirrored | clash)[could].mean()
-    once = share >= (0.5 if when else 0.9)
+    once = share >= (0.9 if not when else 0.5 if outcomes.scores else 0.7)
     evidence = (
         f"{mirrored.sum():,} of {len(rows):,} rows have a mirror ({audit.lines(rows[mirrored | clash])})"
     )

@@ -12,7 +12,7 @@ from rankcli.read.columns.layout import Layout
 from rankcli.read.rows.outcomes import Outcomes
 from rankcli.text import squash
 
-_FEWEST_ROWS = 12
+_FEWEST_MEETINGS = 6
 _WORTH_A_LOOK = 100_000
 Facts = list["Floats | Ints"]
 
@@ -23,7 +23,8 @@ def skip_repeats(
     """One row that repeats another may be a rematch, and counts. A whole file of them, or one id, is not."""
     sound = audit.live & ~audit.wrong
     facts: Facts = [*sides, outcomes.share, *(outcomes.scores or ()), *([] if time is None else [time])]
-    telling = outcomes.scores and time is not None and _opening_is_repeated(facts, sound)
+    # Votes repeat by nature, but not scores, nor the rows of a team's own log.
+    telling = (outcomes.scores or layout.own_view) and time is not None and _opening_is_repeated(facts, sound)
     found = (_throughout(facts, np.flatnonzero(sound)) if telling else None) or _by_id(
         audit, layout, facts, time
     )
@@ -46,10 +47,12 @@ def _opening_is_repeated(facts: Facts, sound: Bools) -> bool:
 
 def _throughout(facts: Facts, rows: Ints) -> tuple[Ints, str] | None:
     game = identify(*(fact[rows] for fact in facts))
-    copies = np.bincount(game)[game]
-    if len(rows) < _FEWEST_ROWS or np.mean(copies == copies[0]) < 0.9 or game.max() < 5:
+    meetings = identify(*(fact[rows] for fact in (facts[0], facts[1], facts[-1]))).max() + 1
+    repeated = np.mean(np.bincount(game)[game] > 1)
+    # Two who play all evening have other results too.
+    if meetings < _FEWEST_MEETINGS or repeated < 0.9 or game.max() + 1 > 1.05 * meetings:
         return None
-    return rows[occurrence(game) > 0], f"nearly every game is there {copies[0]} times, score and all"
+    return rows[occurrence(game) > 0], "nearly every game has several rows, all with the same result"
 
 
 def _by_id(audit: Audit, layout: Layout, facts: Facts, time: Floats | None) -> tuple[Ints, str] | None:

@@ -31,6 +31,9 @@ def with_opponents(sheet: Sheet, columns: Columns, teams: Pair | None) -> tuple[
         sides = [Labels(side.codes, list(map(loose_key, side.values))) for side in map(sheet.column, teams)]
         keys += list(np.sort(np.split(Labels.join(sides).codes, 2), axis=0))
     ids, header = identify(*keys), fold(sheet.headers[game])
+    # Ids that start again with nothing to show it still pair the rows that are next to each other.
+    runs = np.cumsum(np.diff(ids, prepend=ids[0]) != 0)
+    ids = max(ids, runs, key=lambda each: int((np.bincount(each) == 2).sum()))
     paired = (np.bincount(ids)[ids] == 2) & sheet.column(game).where(
         lambda cell: fold(cell) not in ("", header)
     )

@@ -152,7 +152,7 @@ class Text:
             # The last of them may be cut short by a second stray quote in the same column.
             if later and len(later[-1]) == index + 1 > 1:
                 later[-1] += cells[index + 1 :]
-            alike = sum(len(row) == width and _shape(row) in known for row in later)
+            alike = sum(len(row) == width > 1 and _shape(row) in known and len(row[0]) < 60 for row in later)
             if later and alike >= 0.5 * len(later):
                 return True
         return False

@@ -23,7 +23,9 @@ from rankcli.read.tables.sheet import (
     fullest_row,
 )
 
-DELIMITERS = ",;\t| "
+DELIMITERS = ",;\t|: "
+# Names and times hold these too, so they part the cells only where they part every row alike.
+_DOUBTFUL = ": "
 _HEAD_BYTES = 1 << 22
 
 
@@ -45,7 +47,7 @@ def read_delimited(name: str, data: bytes, delimiter: str | None, finders: Seque
     csv.field_size_limit(limits.CELL)
     limits.check_lines(name, data)
     heads = [_head(Text(name, data[:_HEAD_BYTES], each), not delimiter) for each in delimiter or DELIMITERS]
-    heads.sort(key=lambda head: (head.delimiter == " ", -head.evenness))
+    heads.sort(key=lambda head: (head.delimiter in _DOUBTFUL, -head.evenness))
     found = first_with_header([head.rows for head in heads], finders)
     choice, headers, start = found or (0, *fullest_row(heads[0].rows))
     text, (_, rows, last_lines) = Text(name, data, heads[choice].delimiter), heads[choice]
@@ -81,10 +83,13 @@ def read_delimited(name: str, data: bytes, delimiter: str | None, finders: Seque
 def _head(text: Text, guessing: bool) -> _Head:
     head = list(islice(text.rows(0, 1), HEAD_ROWS))
     rows = [[clean(cell) for cell in cells] for _, _, cells in head]
-    widths = {sum(map(bool, row)) for row in rows} - {0}
-    # Names have spaces too, so spaces part the cells only where they part every row alike.
-    if guessing and text.delimiter == " " and (len(widths) > 1 or max(widths, default=0) > limits.COLUMNS):
-        return _Head(" ", [], [])
+    widths = {sum(map(bool, row)) if text.delimiter == " " else len(row) for row in rows if any(row)}
+    if (
+        guessing
+        and text.delimiter in _DOUBTFUL
+        and (len(widths) > 1 or not 2 <= max(widths, default=0) <= limits.COLUMNS)
+    ):
+        return _Head(text.delimiter, [], [])
     limits.check_shape(text.name, 0, max(map(len, rows), default=0))
     return _Head(text.delimiter, rows, [last for _, last, _ in head])
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from typing import Any
 
 from rankcli.model import EPOCH
 from rankcli.read import vocabulary
@@ -93,6 +94,12 @@ def century_before(day: float) -> float:
     return (later.replace(year=later.year - 100) - EPOCH).days
 
 
+def in_nearest_year(day: float, near: float) -> float:
+    bare, year = EPOCH + timedelta(day), (EPOCH + timedelta(near)).year
+    days = [(date(year + step, bare.month, 1) - EPOCH).days + bare.day - 1 for step in (-1, 0, 1)]
+    return min(days, key=lambda each: abs(each - near))
+
+
 def from_parts(*parts: str) -> str:
     """A year if there is one, a month and a day, as a date that can be read only one way."""
     *year, month, day = (part.removesuffix(".0") for part in parts)
@@ -101,7 +108,8 @@ def from_parts(*parts: str) -> str:
     return " ".join([day, month, *year]).strip() if day or month else ""
 
 
-def has_year(day: float) -> bool:
+def has_year(day: Any) -> Any:
+    """Of one day, or of an array of them."""
     return day > (date(NO_YEAR + 1, 1, 1) - EPOCH).days
 
 
@@ -111,6 +119,11 @@ def _bare(cell: str) -> str:
     word, _, rest = text.partition(" ")
     if _NUMBERS.fullmatch(rest) or (rest[:1].isdigit() and re.search(r"[^\W\d]{3}", rest)):
         text = text if any(map(str.isdigit, word)) or squash(word) in _MONTHS else rest
+    # A game that lasted days is on its first.
+    text = re.sub(r"^(.{6,30}\d{4}) (?:-|to) .{6,30}\d{4}$", r"\1", text)
+    text = re.sub(
+        r"(?<![\d/.-])(\d\d?)(?: ?- ?(?:[a-z]{3,9} )?\d\d?)(?=,? (?:[a-z]{3,9},? )?\d{4}$)", r"\1", text
+    )
     return re.sub("[年月년월] ?", "-", text).rstrip("日일")
 
 

@@ -41,7 +41,9 @@ def kind_of(cell: str) -> Kind:
         return Kind.CLOCK
     if dates.looks_like_date(cell) and not re.fullmatch(r"set.?\d", cell.lower()):  # not 1 setembro
         return Kind.DATE
-    return Kind.NUMBER if numbers.looks_numeric(cell) or is_side(cell) else Kind.TEXT
+    return (
+        Kind.NUMBER if numbers.looks_numeric(cell) or (not cell[0].isalpha() and is_side(cell)) else Kind.TEXT
+    )
 
 
 def are_innings(cells: Sequence[str]) -> bool:

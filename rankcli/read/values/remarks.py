@@ -24,6 +24,7 @@ class Remark(IntFlag):
     JUDGED = auto()
 
 
+GIVEN_UP = Remark.FORFEIT | Remark.RETIRED
 _LONGEST = 500
 _MOST_STRAY_WORDS = 8
 _STATUSES = {Remark[name]: re.compile(words) for name, words in vocabulary.STATUSES.items()}
@@ -41,7 +42,8 @@ _UNMISTAKABLE = re.compile(vocabulary.UNMISTAKABLE)
 def status(cell: str) -> Remark:
     """What a cell says that stands in place of a result, such as `P-P` or `void`."""
     # A scraped cell may have the word once for each side.
-    text = " ".join(dict.fromkeys(fold(cell).strip("()[]").split()))
+    text = " ".join(dict.fromkeys(fold(cell).strip("()[]*").split())) or fold(cell)
+    text = half if (half := text.partition("/")[0]) and text == f"{half}/{half}" else text
     return next((remark for remark, words in _STATUSES.items() if words.fullmatch(text)), Remark.NONE)
 
 
@@ -54,7 +56,7 @@ def ending(cell: str) -> Remark:
 def read_remark(cell: str) -> Remark:
     """What free text in a column of remarks says. A single letter there means something else."""
     text = fold(cell[:_LONGEST])
-    opening = _OPENING_ENDS.split(re.sub("^(game|match) ", "", text))[0].strip(" .")
+    opening = _OPENING_ENDS.split(re.sub("^(game|match) ", "", text.strip("*(")))[0].strip(" .)")
     found = ending(text) | (status(opening) if len(opening) > 2 or opening in ("nc", "nr") else Remark.NONE)
     for remark, words in _ANYWHERE.items():
         if words.search(text):
