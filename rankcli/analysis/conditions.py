@@ -13,7 +13,7 @@ from typing import Any
 from rankcli.errors import DataError, UsageError
 from rankcli.lazy import Bools, Floats
 from rankcli.model import EPOCH
-from rankcli.read.values import clocks, dates, marks, numbers
+from rankcli.read.values import clocks, dates, marks, numbers, rounds
 from rankcli.text import fold, listing, quoted, suggestion
 
 _OPERATOR = re.compile(r"!=|<>|<=|>=|==?|<|>")
@@ -89,7 +89,11 @@ class Condition:
                 f"{self.flag} {self.column}{self.operator} takes a number, or a date as YYYY-MM-DD, not "
                 f"{quoted(self.text)}."
             )
-        return self._all_read(values, numbers.read_numbers(values), "number"), bound
+        figures = [
+            rounds.round_number(value) if figure is None else figure
+            for value, figure in zip(values, numbers.read_numbers(values), strict=True)
+        ]
+        return self._all_read(values, figures, "number"), bound
 
     def _days(self, values: Sequence[str]) -> list[float]:
         calendar = dates.read_calendar([clocks.split_stamp(value)[0] for value in values], None, None)

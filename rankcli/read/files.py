@@ -102,8 +102,8 @@ def _zone(name: str | None) -> tzinfo | None:
         return None
     from zoneinfo import ZoneInfo, available_timezones
 
-    if re.fullmatch(r"[+-][01]\d:?[0-5]\d", offset := name.upper().removeprefix("UTC")):
-        return datetime.strptime(offset, "%z").tzinfo
+    if offset := re.fullmatch(r"(?:UTC|GMT)?([+-])([01]?\d)(?::?([0-5]\d))?", name.upper()):
+        return datetime.strptime(f"{offset[1]}{offset[2]:0>2}{offset[3] or '00'}", "%z").tzinfo
     zones = {zone.lower(): zone for zone in available_timezones()}
     if name.lower() not in zones:
         raise UsageError(

@@ -46,6 +46,10 @@ TOPICS = {
         "own": "won and lost are for the club that the rows are about",
         "first": "won and lost are for the first side",
     },
+    "dashes": {
+        "goals-points": "one side's 2-14 is two goals and 14 points, or 20",
+        "unknown": "one side's 2-14 is an error",
+    },
     "ones": {"first": "1 means that the first side won", "second": "1 means that the second side won"},
     "names": {
         "as-written": "a rank or mark beside a name is part of it",

@@ -73,7 +73,9 @@ def ranked_cells(files: Sequence[tuple[Sides, Guesses]], aliases: Mapping[str, s
     by_style = defaultdict(list)
     for cell in cells:
         if mark := split_rank(cell)[0]:
-            by_style[re.sub(r"[\d\s]", "", mark) if cell.startswith(mark) else _AFTER].append(cell)
+            by_style[re.sub(r"[\d\s]", "", mark) if cell.startswith(mark) or mark == "*" else _AFTER].append(
+                cell
+            )
     if not by_style:
         return frozenset()
     rivals = {name for sides, _ in files for name in _meeting_themselves(sides)}
@@ -107,7 +109,7 @@ def _reading(style: str, marked: Sequence[str], elsewhere: set[str]) -> tuple[st
     if style == _BEFORE_IN_BRACKETS:
         return "bare", f"{quoted(marked[0])} is how polls are written", False
     if also_bare and style != _AFTER:
-        return "bare", f"{quoted(also_bare[0])} also appears without that number", False
+        return "bare", f"{quoted(also_bare[0])} also appears without that mark", False
     if len(changing) > 2 or (changing and style != _AFTER and max(map(len, holders.values())) > 1):
         return (
             "bare",
@@ -117,6 +119,6 @@ def _reading(style: str, marked: Sequence[str], elsewhere: set[str]) -> tuple[st
     example = (changing[0] if changing else also_bare or marked)[0]
     return (
         "as-written",
-        f"too little shows the number in {quoted(example)} to be a rank",
+        f"too little shows that {quoted(example)} has a rank or mark in it",
         bool(changing or also_bare),
     )

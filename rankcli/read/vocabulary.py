@@ -25,10 +25,10 @@ SIDES = {
         "opponent opposition rival rywal gegner adversaire adversario opp oppt against versus vs",
     ),
     "winner": (
-        "winner winnertie winning win won w chosen victor sieger ganador vencedor gagnant",
+        "winner winnertie winning win won w chosen victor sieger ganador vencedor gagnant 胜方 胜者 勝者",
         "loser losertie losing lose lost loss looser l rejected defeated runnerup runnersup opponent "
         "verlierer "
-        "perdedor perdant",
+        "perdedor perdant 负方 负者 敗者",
     ),
 }
 
@@ -71,6 +71,9 @@ PAIRS = (
     ("hy", "ay", "home", "yellow_cards"),
     ("hr", "ar", "home", "red_cards"),
     ("hbp", "abp", "home", "booking_points"),
+    ("gl", "gv", "home", "points"),
+    ("wins", "losses", "opponent", "wins"),
+    ("gameswon", "gameslost", "opponent", "points"),
     ("r", "ra", "opponent", "points"),
     ("gf", "ga", "opponent", "points"),
     ("pf", "pa", "opponent", "points"),
@@ -82,7 +85,8 @@ PAIRS = (
 SINGLES = {
     "host": "hometeam host home",
     "date": "date gamedate matchdate gameday startdate scheduledate tourneydate utcdate dateutc datetime "
-    "kickoff timestamp tstamp playedat playedon createdat datum fecha data day when played start time",
+    "kickoff timestamp tstamp playedat playedon createdat createdatseconds timestampseconds datum "
+    "fecha data day when played start time",
     "time": "time gametime starttime kickoff kickofftime ko start startet timeet timeutc utctime hour "
     "hora heure "
     "uhrzeit zeit tijd ora horario",
@@ -96,10 +100,12 @@ SINGLES = {
     "phase": "seasontype gametype stage phase playoff playoffs isplayoff scheduleplayoff postseason "
     "matchtype type",
     "competition": "competition comp tournament",
-    "score": "score ft finalscore fulltime scoreft final result res ergebnis resultado",
+    "score": "score ft finalscore fulltime scoreft final result res ergebnis resultado resultat risultato "
+    "uitslag placar marcador wynik vysledek tulos",
     "away_first_score": "awayfirstscore",
     "winner": (
-        "winner winningteam result ftr res outcome wl wlt wld won win result1 homewin homewon "
+        "winner winningteam result ftr res outcome wl wlt wld won win result1 homeresult team1result "
+        "player1result whiteresult homewin homewon "
         "homewinner teamshomewinner matchwinner winnername winnerteam victor preferred "
         "preference choice vote verdict"
     ),
@@ -120,7 +126,8 @@ SINGLES = {
     "status": "status state matchstatus gamestatus notes note comment comments remarks remark method "
     "decision "
     "resulttype",
-    "completed": "completed finished",
+    "completed": "completed complete finished played isplayed iscompleted isfinished",
+    "void": "void voided deleted isdeleted cancelled canceled abandoned invalid",
 }
 
 # Decimal odds for home, draw and away; and moneylines for home and away.
@@ -158,10 +165,11 @@ PART_WORDS = (
 )
 NOT_RESULTS = (
     r"(?<!full)time$|(^|home|away|team|player|match|game|\d)id\d?$|^age|age\d?$|rank|seed|^elo|elo\d?$|rating|odds|prob|"
-    r"court|table|pitch|board|^field|lane|attend|crowd|height|weight|record|pred|season|round|week|rest|spread|^pos(ition)?\d?$"
+    r"court|table|pitch|board|^field|lane|attend|crowd|height|weight|record|pred|season|round|week|rest|spread|^time|^place|place\d?$|stroke|conced|against|allowed|error|fault|draw|^tie|^pos(ition)?\d?$"
 )
 NOT_SCORES = (
-    r"xg|expect|avg|mean|pct|percent|shot|corner|foul|card|possession|attempt|yard|assist|half|quarter|period"
+    r"xg|expect|avg|mean|pct|percent|shot|corner|foul|card|possession|attempt|yard|assist|q\d|[12]h|h[12]|"
+    r"half|quarter|period"
 )
 SIDE_IDS = r"id[12ab]?$|^id.|^(ind|individual|player|team|subject)[12ab]$"
 NOT_NAMES = r"rank|seed|result|record|url|href|link"
@@ -221,7 +229,7 @@ ENDINGS = {
     ),
     "OVERTIME": (
         r"от|\d?o\.?t(\d(?![\d:/-]))?|overtime|a\.?e\.?t\.?|e\.?t|(after )?extra[ -]?time|n\.? ?v\.?|"
-        r"a\.p\.?|prol|"
+        r"a\.p\.?|prol|ja|"
         r"d\.?t\.?s|f/\d\d?|\d\d? inn(ings)?"
     ),
     "FORFEIT": rf"((by|on) )?({_FORFEIT}|wo|default(ed)?|awd)",
@@ -258,20 +266,16 @@ GIVES_UP = r"forfeit(s|ed)|forfeit$|forfeit by|no[ -]show|retired|\bff$"
 SIDE_PHRASES = ("{}", "team{}", "{}team", "model{}", "player{}", "fighter{}", "p{}", "t{}")
 WINS = r"won|wins?|beat|defeat(s|ed)|victory|advanced?s?|awarded to|winner"
 DRAW = (
-    r"(match )?(tie|draw)(d|n)?\b.*|d|t|x|=|equal|both(?!.*forfeit).*|neither|same|empate|remis|nul|"
+    r"(match )?(tie|draw)(d|n)?\b.*|drew( with)?|halved|agreed|repetition|stalemate|insufficient|d|t|x|"
+    r"=|equal|"
+    r"both(?!.*forfeit).*|neither|same|empate|remis|nul|"
     r"unentschieden|pareggio"
 )
-WON_OR_LOST = {
-    "w": 1.0,
-    "win": 1.0,
-    "won": 1.0,
-    "l": 0.0,
-    "loss": 0.0,
-    "lost": 0.0,
-    "lose": 0.0,
-    "victory": 1.0,
-    "defeat": 0.0,
-}
+_WON = "w win won victory beat otw sow sieg victoire victoria vitoria vittoria"
+_LOST = "l loss lost lose defeat lostto otl sol resigned checkmated niederlage defaite derrota"
+WON_OR_LOST = dict.fromkeys(_WON.split(), 1.0) | dict.fromkeys(_LOST.split(), 0.0)
+# Letters for won, lost and drawn in other languages. D is a loss only beside V.
+RESULT_LETTERS = ("vde", "vdn", "snu", "gpe")
 YES = frozenset({"1", "1.0", "true", "t", "yes", "y", "x", "wahr", "vrai"})
 NO = frozenset({"0", "0.0", "false", "f", "no", "n", "falsch", "faux"})
 BYE = r"\W*(bye( week| ?\d+)?|no game|free week)\W*"

@@ -53,9 +53,9 @@ def _columns(headers: Sequence[str], choices: Choices) -> Columns:
     # One cell may hold a side and its score.
     scores = [(at, role) for role, at in chosen if "score" in role and [at for _, at in chosen].count(at) > 1]
     forced = {at: role for role, at in chosen if at not in ignored and (at, role) not in scores}
-    ignored |= {at for at, key in enumerate(keys) if key in forced.values() and at not in forced}
+    nameless = ignored | {at for at, key in enumerate(keys) if key in forced.values()}
     return Columns(
-        tuple(forced.get(at, "" if at in ignored else key) for at, key in enumerate(keys)),
+        tuple(forced.get(at, "" if at in nameless else key) for at, key in enumerate(keys)),
         frozenset(forced),
         frozenset(squash(role) for role, wanted in choices if not wanted),
         frozenset(ignored),

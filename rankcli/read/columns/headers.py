@@ -128,4 +128,6 @@ def is_role(role: str) -> bool:
     ):
         return True
     words = {squash(word) for word in _WORD.findall(role)}
-    return any(marker in words for sides in MARKERS.values() for markers in sides for marker in markers)
+    return "team" in words or any(
+        marker in words for sides in MARKERS.values() for markers in sides for marker in markers
+    )

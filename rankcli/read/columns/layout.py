@@ -25,7 +25,7 @@ from rankcli.read.columns.singles import find_singles
 from rankcli.read.shapes.sets import find_sets
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values import numbers
-from rankcli.read.values.kinds import Kind, are_innings
+from rankcli.read.values.kinds import Kind, are_goals_and_points, are_innings
 from rankcli.read.values.results import is_side
 from rankcli.text import fold, squash
 
@@ -180,8 +180,9 @@ def find_layout(sheet: Sheet, columns: Columns) -> Layout | None:
 
 def _unlike_scores(probe: Probe, pair: Pair) -> bool:
     """Cricket's 150/7 is no number, and nor are the names of the scorers under Goals."""
-    if are_innings([cell for at in pair for cell in probe.sample(at)]):
-        return not probe.forced(pair[0])
+    cells = [cell for at in pair for cell in probe.sample(at)]
+    if are_goals_and_points(cells) or are_innings(cells):
+        return not (probe.forced(pair[0]) or are_goals_and_points(cells))
     unread = not any(
         probe.mostly(at, lambda cell: is_side(cell) or numbers.looks_numeric(cell)) for at in pair
     )
@@ -199,7 +200,8 @@ def _is_stat(probe: Probe, name: str, pair: Pair) -> bool:
         return False
     if name == "wins":
         return probe.mostly(
-            pair[0], lambda value: numbers.looks_numeric(value) or fold(value) in ("true", "false")
+            pair[0],
+            lambda value: numbers.looks_numeric(value) or fold(value) in vocabulary.YES | vocabulary.NO,
         )
     return name in vocabulary.STATS or probe.numeric(pair[0])
 

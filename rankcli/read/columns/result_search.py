@@ -10,10 +10,11 @@ from itertools import combinations
 
 from rankcli.lazy import Floats, np
 from rankcli.read import vocabulary
-from rankcli.read.columns.headers import SINGLES, STAT_OF
+from rankcli.read.columns.headers import REPEATED, SINGLES, STAT_OF
 from rankcli.read.columns.leftovers import picks_a_side
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.sides import Pair, role_names
+from rankcli.read.values import marks
 from rankcli.read.values.kinds import Kind
 from rankcli.read.values.results import read_result
 from rankcli.text import fold, squash
@@ -26,7 +27,12 @@ _OTHER_ROLES = {
     for word in SINGLES[role]
     if len(word) > 1
 }
-_SIDE_CODES = ({"1", "x", "2"}, {"h", "d", "a"})
+_SIDE_CODES = (
+    {"1", "x", "2"},
+    {"h", "d", "a"},
+    {"1", "0", "0.5"},
+    *(set(letters[:size]) for letters in vocabulary.RESULT_LETTERS for size in (2, 3)),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,7 +128,16 @@ def _score_cells(probe: Probe, teams: Pair, free: list[int]) -> Iterator[Candida
             run,
             np.where(np.isnan(sets[0]), np.nan, won),
         )
+    # Cells under Time A and Time B are each one side's.
+    sided = {
+        at
+        for pair in combinations(found, 2)
+        if probe.columns.marked_sides(*pair).keys() & {*probe.columns.marked_sides(*teams), REPEATED}
+        for at in pair
+    }
     for at, scores in found.items():
+        if at in sided:
+            continue
         yield Candidate(["score"], [at], scores)
 
 
@@ -281,6 +296,10 @@ def _names_the_winner(probe: Probe, column: int, teams: Pair) -> bool:
     ):
         return False
     values = set(map(fold, probe.sample(column)))
+    if _says(probe.columns.keys[column], "(win|won)$") and values and all(map(marks.is_flag, values)):
+        return not any(
+            each.column == column and each.side for each in probe.columns.sided if each.family != "winner"
+        )
     headers = {fold(probe.sheet.headers[at]) for at in teams}
     return (
         values in _SIDE_CODES

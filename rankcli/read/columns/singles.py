@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Collection
 
 from rankcli.read import vocabulary
-from rankcli.read.columns.headers import SINGLES, STAT_OF
+from rankcli.read.columns.headers import MARKERS, SINGLES
 from rankcli.read.columns.leftovers import picks_a_side
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.sides import Pair, other_names
@@ -33,9 +33,11 @@ def find_singles(
         "phase": lambda column: (
             probe.columns.keys[column] != "type" or any(map(rounds.stage_of, probe.sample(column)))
         ),
-        "number": lambda column: probe.kind(column) is Kind.NUMBER,
+        "number": lambda column: probe.mostly(column, lambda cell: rounds.game_number(cell) is not None),
         "week": lambda column: probe.kind(column) is not Kind.DATE,
-        "score": lambda column: not scored and _is_score_cell(probe, column, family),
+        "score": lambda column: (
+            not (scored or _has_a_twin(probe, column)) and _is_score_cell(probe, column, family)
+        ),
         "winner": lambda column: _is_winner(probe, column, scored or "score" in found),
         "loser_name": lambda column: (
             "winner" not in found
@@ -45,6 +47,8 @@ def find_singles(
             not (scored or family == "winner" or {"score", "winner"} & set(found))
             and _is_signed(probe, column)
         ),
+        "completed": lambda column: probe.mostly(column, marks.is_flag),
+        "void": lambda column: probe.mostly(column, marks.is_flag),
         "forfeit": lambda column: probe.kind(column) is not Kind.SCORE,
         "overtime": lambda column: probe.kind(column) is not Kind.SCORE,
         "shootout": lambda column: all(map(marks.is_flag, probe.sample(column))),
@@ -70,13 +74,14 @@ def _guesses(probe: Probe, role: str, family: str, teams: Pair) -> list[int]:
     keys = probe.columns.keys
     free = probe.columns.unclaimed()
     unnamed = [column for column in free if not keys[column]]
-    if role in ("winner", "loser_name") and (flags := _lone_win_flags(probe, family, int(role != "winner"))):
-        return flags
+    if role in ("winner", "loser_name") and (flag := _lone_flag(probe, family, teams)):
+        return [flag[1]] * (flag[0] == role)
     if role == "winner":
         worded = [at for at in free if re.search(vocabulary.WINNERS, keys[at]) and at not in teams]
         worded = [at for at in worded if not re.search(vocabulary.NOT_WINNERS, keys[at])]
         pairs = [teams, *other_names(probe.columns, family, teams)]
         named = [at for at in worded if any(picks_a_side(probe, at, pair) for pair in pairs)]
+        named = named or [at for at in worded if re.fullmatch("winner[012x]+", keys[at])]
         # The winner's name and id say the same. The winners of two judges need not.
         return (
             sorted(named, key=probe.numeric)[:1]
@@ -97,16 +102,31 @@ def _guesses(probe: Probe, role: str, family: str, teams: Pair) -> list[int]:
     return []
 
 
-def _lone_win_flags(probe: Probe, family: str, side: int) -> list[int]:
-    """A column such as `team1_won`, with none like it for the other side."""
-    flags = [
-        each
-        for each in probe.columns.sided
-        if STAT_OF.get(each.base) == "wins" and each.family in (family, "numbered", "lettered")
-    ]
-    lone = len({each.column for each in flags}) == 1 and flags[0].side == side and flags[0].base != "wins"
-    worded = lone and probe.columns.keys[flags[0].column] != flags[0].base
-    return [flags[0].column] if worded and all(map(marks.is_flag, probe.sample(flags[0].column))) else []
+def _has_a_twin(probe: Probe, column: int) -> bool:
+    """Of Score and Score, each is one side's."""
+    return probe.columns.keys.count(probe.columns.keys[column]) > 1 and bool(probe.columns.keys[column])
+
+
+def _lone_flag(probe: Probe, family: str, teams: Pair) -> tuple[str, int] | None:
+    """A flag such as `team1_won` or `radiant_win`, with none like it for the other side, and its role."""
+    found = []
+    for at in probe.columns.unclaimed():
+        key = probe.columns.keys[at]
+        if at in teams or not (
+            said := re.fullmatch(r"(?:is|did)?(.+?)(?:(win|won|victory|winner)|los[ste]s?)", key)
+        ):
+            continue
+        markers = MARKERS.get(family, ([], []))
+        owners = [
+            side
+            for side, team in enumerate(teams)
+            if said[1]
+            in (pattern.format(word) for pattern in vocabulary.SIDE_PHRASES for word in markers[side])
+            or (len(said[1]) > 2 and squash(probe.sheet.headers[team]).startswith(said[1]))
+        ]
+        if len(owners) == 1 and all(map(marks.is_flag, probe.sample(at) or [""])):
+            found.append(("winner" if bool(said[2]) == (owners[0] == 0) else "loser_name", at))
+    return found[0] if len(found) == 1 else None
 
 
 def _names_a_team(probe: Probe, column: int, teams: Pair) -> bool:
@@ -125,7 +145,9 @@ def _is_date(probe: Probe, column: int) -> bool:
 
 
 def _has_a_time(cell: str) -> bool:
-    return bool(clocks.read_clock(cell)) or (":" in cell and clocks.split_stamp(cell)[1] >= 0)
+    return bool(clocks.read_clock(clocks.with_a_colon(cell))) or (
+        ":" in cell and clocks.split_stamp(cell)[1] >= 0
+    )
 
 
 def _is_winner(probe: Probe, column: int, scored: bool) -> bool:

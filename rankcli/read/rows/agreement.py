@@ -66,7 +66,7 @@ def _winner_stands(audit: Audit, layout: Layout, share: Floats, verdict: Verdict
     """In cricket or debating the higher figure may lose. One such game, or nearly all, is a mistake."""
     rows = np.flatnonzero(clash)
     tested = int((audit.live & (np.abs(share - 0.5) == 0.5) & ~np.isnan(verdict.share)).sum())
-    if verdict.by_name and tested >= _ENOUGH_GAMES and 1 < len(rows) < 0.5 * tested:
+    if verdict.explicit and tested >= _ENOUGH_GAMES and 1 < len(rows) < 0.5 * tested:
         evidence = f"it goes against the figures in {len(rows):,} of {tested:,} games ({audit.lines(rows)})"
         return audit.guesses.choose("clashes", "winner", evidence) == "winner"
     if "clashes" in audit.guesses.assumed:

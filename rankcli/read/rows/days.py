@@ -210,6 +210,7 @@ def _doubt(audit: Audit, column: int, day_first: Floats, month_first: Floats) ->
 
 
 def _times_of_day(cells: Sequence[str]) -> tuple[list[float], list[float]]:
+    cells = list(map(clocks.with_a_colon, cells))
     read = [clocks.read_clock(cell) or clocks.split_stamp(cell)[1:] for cell in cells]
     times, offsets = [time for time, _ in read], [offset for _, offset in read]
     given = [cell for cell, time in zip(cells, times, strict=True) if time == time]

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from rankcli.model import Labels
 from rankcli.read.audit import Audit
+from rankcli.read.values.kinds import GOALS_AND_POINTS, Kind, are_goals_and_points, kind_of
 from rankcli.read.values.results import read_result
 from rankcli.text import fold, quoted
 
@@ -45,8 +46,23 @@ def kick_offs(audit: Audit, values: Sequence[str]) -> set[str]:
     )
 
 
+def _from_goals_and_points(audit: Audit, columns: list[Labels]) -> list[Labels]:
+    if audit.guesses.choose("dashes", "goals-points", "each side has such a score of its own") == "unknown":
+        return columns
+
+    def points(cell: str) -> str:
+        found = GOALS_AND_POINTS.fullmatch(cell)
+        return str(3 * int(found[1]) + int(found[2])) if found else cell
+
+    return [Labels(each.codes, list(map(points, each.values))) for each in columns]
+
+
 def in_points(audit: Audit, columns: list[Labels]) -> list[Labels]:
     """Australian football's 12.8 is goals and behinds, where a goal is worth six."""
+    if len(columns) == 2 and are_goals_and_points(
+        [cell for each in columns for cell in each.values[:200] if kind_of(cell) is not Kind.BLANK]
+    ):
+        return _from_goals_and_points(audit, columns)
     figures = [figure for each in columns for cell in each.values[:2000] for figure in _FIGURE.findall(cell)]
     dotted = [(int(goals), behinds) for goals, behinds in figures if behinds and len(goals) < 3]
     behinds = {each for _, each in dotted}

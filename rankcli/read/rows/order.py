@@ -11,7 +11,7 @@ from rankcli.read.audit import Audit
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.layout import Layout
 from rankcli.read.rows.timeline import KNOCKOUTS, Timeline, runs_backward
-from rankcli.read.values import numbers
+from rankcli.read.values import clocks, rounds
 from rankcli.text import squash
 
 _SAMPLE = 20_000
@@ -79,15 +79,21 @@ def _changes_a_team(games: Games, one: Ints, other: Ints) -> bool:
 def _game_numbers(games: Games, audit: Audit, layout: Layout, era: Floats | None) -> Floats | None:
     """None unless each game of a day or season has its own. Ids count only if they run one way throughout."""
     if "number" not in layout.singles:
-        return None
+        # A time that the user has named, with no date, is of one day.
+        if "time" not in layout.singles or "date" in layout.singles:
+            return None
+        times = audit.sheet.column(layout.singles["time"]).map(
+            lambda cell: (clocks.read_clock(cell) or (None,))[0], float
+        )
+        return np.nan_to_num(times if games.rows is None else times[games.rows])
     column = layout.singles["number"]
     is_id = re.search("id$", squash(audit.sheet.headers[column])) and column not in layout.pinned
     # An id that counts up says no more than the file's order does, and is costly to read.
-    opening = numbers.read_numbers(audit.sheet.peek(column)[:20])
+    opening = map(rounds.game_number, audit.sheet.peek(column)[:20])
     if is_id and not runs_backward(np.diff([each for each in opening if each is not None])):
         return None
     labels = audit.sheet.column(column)
-    number = labels.spread(numbers.read_numbers(labels.values), float)
+    number = labels.map(rounds.game_number, float)
     number = number if games.rows is None else number[games.rows]
     steps = np.diff(number)
     if (steps < 0).all() or (steps > 0).all():
@@ -126,11 +132,22 @@ def _is_newest_first(
     )
 
 
+def _is_jumbled(timeline: Timeline, eras: Floats, progress: Floats) -> bool:
+    """A game or two out of their round were put off. Many mean that the file is in some other order."""
+    clock = eras * KNOCKOUTS + np.nan_to_num(progress)
+    late = int((clock < np.maximum.accumulate(clock)).sum())
+    return timeline.days is None and late > max(2, len(clock) / 4)
+
+
 def _rounds_give_order(games: Games, timeline: Timeline, era: Floats | None, progress: Floats) -> bool:
-    """Within a day or a knockout, but not where a team plays a round twice, as in two tournaments."""
-    if not timeline.sortable and not (progress > KNOCKOUTS / 2).any():
-        return False
+    """In a day, a knockout or a jumble, but not where a team plays a round twice."""
     eras = np.zeros(len(games)) if era is None else era
+    if (
+        not timeline.sortable
+        and not (progress > KNOCKOUTS / 2).any()
+        and not _is_jumbled(timeline, eras, progress)
+    ):
+        return False
     if not ((eras[1:] == eras[:-1]) & (np.abs(np.diff(np.nan_to_num(progress))) > 0)).any():
         return False
     rows = np.flatnonzero(~np.isnan(progress))[:_SAMPLE]

@@ -53,7 +53,9 @@ def _suspects(games: Games, totals: Floats, zeros: Ints, draws: int) -> tuple[In
     if len(negative := zeros[totals[zeros] < 0]) and others.min() >= 0:
         return negative, f"{count(len(negative), 'game')} had the same negative score for both sides", 0.0
     high_scoring = others.max() >= 30 and len(zeros) > (others < 10).sum()
-    drawless = draws == len(zeros) and others.min() >= 2
+    # Games that are played to a target have no draws. Any other league needs a long run to show that.
+    to_a_target = len(np.unique(np.maximum(*games.stat("points"))[real])) == 1
+    drawless = draws == len(zeros) and others.min() >= 2 and (to_a_target or len(others) >= 3 * _ENOUGH_GAMES)
     if (high_scoring or drawless) and len(others) >= _ENOUGH_GAMES:
         return zeros, f"{count(len(zeros), 'game')} had it and no other comes close", 0.0
     if games.dated and games.time is not None and not games.date_doubt:

@@ -79,6 +79,7 @@ _FLAGS = {
     ),
     "shootout": lambda cell: Remark.SHOOTOUT * (fold(cell) in vocabulary.YES),
     "completed": lambda cell: Remark.UNPLAYED * (fold(cell) in vocabulary.NO),
+    "void": lambda cell: Remark.CANCELLED * (fold(cell) in vocabulary.YES),
     "draws": lambda cell: Remark.DRAWN * (fold(cell) in vocabulary.YES or marks.is_draw(cell)),
     "winner": _in_a_winners_place,
 }

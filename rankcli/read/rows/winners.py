@@ -32,13 +32,13 @@ _OWNERS = frozenset({"team", "teamname", "player", "playername", "name", "club"}
 class Verdict:
     """The first side's share by `column`, NaN where it says nothing.
 
-    A `flag` has no way to say draw. A verdict `by_name` is no mere letter or code.
+    A `flag` has no way to say draw. One that is `explicit` is a name or a flag, and no mere code.
     """
 
     column: int
     share: Floats
     flag: bool = False
-    by_name: bool = False
+    explicit: bool = False
 
 
 def read_verdict(audit: Audit, layout: Layout, by_score: Floats | None) -> Verdict | None:
@@ -53,7 +53,7 @@ def read_verdict(audit: Audit, layout: Layout, by_score: Floats | None) -> Verdi
     share = _by_name_or_word(audit, layout, labels)
     used = {fold(cell) for cell in labels.take(audit.live).in_use().values if _says_something(cell)}
     words = {word for word in used if not marks.is_draw(word)}
-    if words <= _OUTCOMES.keys() and layout.family != "opponent":
+    if words and words <= vocabulary.WON_OR_LOST.keys() and layout.family != "opponent":
         share = _for_whom(audit, layout, share, by_score)
     unread = audit.live & ~audit.wrong & np.isnan(share) & labels.where(_says_something)
     if by_score is None:
@@ -81,7 +81,8 @@ def read_verdict(audit: Audit, layout: Layout, by_score: Floats | None) -> Verdi
     by_name = any(
         len(word) > 2 and word not in _OUTCOMES and not numbers.looks_numeric(word) for word in words
     )
-    return Verdict(column, share, used <= vocabulary.YES | vocabulary.NO, by_name)
+    flag = used <= vocabulary.YES | vocabulary.NO
+    return Verdict(column, share, flag, by_name or flag)
 
 
 def _for_whom(audit: Audit, layout: Layout, share: Floats, by_score: Floats | None) -> Floats:
@@ -135,7 +136,7 @@ def _unlabelled(audit: Audit, layout: Layout, by_score: Floats) -> Verdict | Non
                 column_flag(sheet, "winner", column),
                 matters=bool(settles.any()),
             )
-            return Verdict(column, share, by_name=True)
+            return Verdict(column, share, explicit=True)
     return None
 
 
@@ -144,7 +145,15 @@ def _by_name_or_word(audit: Audit, layout: Layout, labels: Labels) -> Floats:
     by_name, words = which_side(labels, *teams), side_words(audit, layout) | _OUTCOMES
     for pair in layout.other_names:
         by_name = np.where(np.isnan(by_name), which_side(labels, *map(audit.sheet.column, pair)), by_name)
+    letters = {fold(cell) for cell in labels.take(audit.live).in_use().values} - {""}
+    for system in vocabulary.RESULT_LETTERS:
+        if set(system[:2]) <= letters <= set(system):
+            words |= dict(zip(system, (1.0, 0.0, 0.5), strict=True))
+    if layout.family == "white":  # B+R and W+2.5, in go
+        words |= {squash(cell): float(cell[0] == "w") for cell in letters if cell[:2] in ("b+", "w+")}
     by_word = labels.map(lambda cell: _share(cell, words), float)
+    if letters == {"x"}:  # a tick and not a draw, but a blank beside it could be anything
+        by_word[:] = np.nan
     given = audit.live & ~labels.where(marks.is_blank)
     # Teams called A and B make a word look like a name: whichever reading explains more rows is the file's.
     names_or_draws = np.where(np.isnan(by_name) & (by_word == 0.5), 0.5, by_name)
@@ -156,7 +165,7 @@ def _by_name_or_word(audit: Audit, layout: Layout, labels: Labels) -> Floats:
 
 def _read_phrases(labels: Labels, teams: Sequence[Labels], share: Floats, rows: Bools) -> None:
     """`Ash won by 5 runs`, or `Lakers` where just one side has that in its name."""
-    rows = rows & labels.where(lambda cell: len(cell) > 2 and not numbers.looks_numeric(cell))
+    rows = rows & labels.where(lambda cell: len(cell) > 1 and not numbers.looks_numeric(cell))
     if not rows.any():
         return
     everyone = {loose_key(name) for side in teams for name in side.values}

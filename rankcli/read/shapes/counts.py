@@ -11,6 +11,7 @@ from rankcli.read import vocabulary
 from rankcli.read.audit import Audit
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.layout import Layout
+from rankcli.read.values import marks
 from rankcli.text import fold
 
 # These can only count games. A weight may also be a margin or a class, and n a row's number.
@@ -44,19 +45,25 @@ def read_weights(audit: Audit, layout: Layout, share: Floats) -> Floats:
 
 def as_series(audit: Audit, layout: Layout) -> Layout:
     """Wins of 2 and 1 on a given day are the score of one match. Wins of 14 and 9 are that many games."""
-    if not layout.win_counts or "draws" in layout.singles:
+    if not layout.win_counts:
         return layout
     reading = audit.guesses.assumed.get("wins")
-    if reading is None and {"date", "week"} & set(layout.singles):
+    if reading is None:
         first, second = (audit.trial().numbers(column)[audit.live] for column in layout.win_counts)
         most = np.maximum(first, second)[first + second > 0]
         level = (first == second)[first + second > 0]
-        if len(most) >= _FEWEST_SERIES and 2 <= most.max() <= _LONGEST_SERIES and level.mean() < 0.05:
-            evidence = f"each row has its day or round, and nobody has more than {most.max():g}"
-            reading = audit.guesses.choose("wins", "series", evidence)
+        if len(most) >= _FEWEST_SERIES and 2 <= most.max() <= _LONGEST_SERIES and level.mean() < 0.1:
+            timed = {"date", "week"} & set(layout.singles)
+            evidence = (
+                f"its rows have {'a' if timed else 'no'} day or round, and the most wins are {most.max():g}"
+            )
+            reading = audit.guesses.choose("wins", "series" if timed else "games", evidence)
     if reading != "series":
         return layout
-    return replace(layout, stats={"points": layout.win_counts, **layout.stats}, win_counts=None)
+    singles = {role: column for role, column in layout.singles.items() if role != "draws"}
+    return replace(
+        layout, stats={"points": layout.win_counts, **layout.stats}, singles=singles, win_counts=None
+    )
 
 
 def read_win_counts(audit: Audit, layout: Layout) -> Floats:
@@ -72,6 +79,14 @@ def read_win_counts(audit: Audit, layout: Layout) -> Floats:
             ]
             counts[:, at] = audit.numbers(column, Labels(cells.codes, flags))
             audit.reject_cells(counts[:, at] < 0, column, "is not a count of 0 or more. Correct it.")
+    if all(
+        marks.is_flag(cell) or not cell
+        for column in layout.win_counts
+        for cell in audit.sheet.column(column).values
+    ):
+        # Beside a tick, a blank is a no.
+        ticked = np.nansum(counts, axis=1) > 0
+        counts[ticked] = np.nan_to_num(counts[ticked])
     blank = np.isnan(counts[:, :2])
     for at, column in enumerate(layout.win_counts):
         audit.reject_cells(

@@ -22,9 +22,14 @@ _BETWEEN = [
         r"(?<=[^\W\d])([-–@])(?=[^\W\d])",
     )
 ]
-_OPENING_DATE = re.compile(r"(\d{1,4}([-/.])\d\d?\2\d{1,4})[ :,-]+")
+_OPENING_DATE = re.compile(r"(\d{1,4}([-/.])\d\d?\2\d{1,4}|[A-Z][a-z]{2} \d\d?(?=:))[ :,-]+")
+_CLOSING_SCORE = re.compile(r" \d{1,3}[-–:]\d[\d\s()\[\],:–-]*$")
 _WINS = re.compile(vocabulary.BEATS)
 _EACH_WITH_A_SCORE = re.compile(r"(\D*[^\d ]) +(\d{1,3}),? +(\D*[^\d ]) +(\d{1,3})")
+
+
+def _has_figures(text: str) -> bool:
+    return any(map(str.isdigit, text))
 
 
 def _without_date(cell: str) -> tuple[str, str]:
@@ -40,6 +45,10 @@ def split_matchup(cell: str) -> tuple[str, str, str] | None:
     cell = _without_date(cell)[1]
     if found := _EACH_WITH_A_SCORE.fullmatch(" ".join(cell.split())):
         return found[1].rstrip(" :"), found[3].lstrip("-– ").rstrip(" :"), f"{found[2]}-{found[4]}"
+    if (ending := _CLOSING_SCORE.search(cell)) and (names := split_matchup(cell[: ending.start()])):
+        # Beside a word for winning, the score may be either way round.
+        letter = "W " * bool(_WINS.fullmatch(fold(names[2])))
+        return names[0].strip(), names[1].strip(" :,"), letter + ending[0].strip()
     for between in _BETWEEN:
         if cuts := list(between.finditer(cell)):
             return (cell[: cuts[0].start()], cell[cuts[0].end() :], cuts[0][1]) if len(cuts) == 1 else None
@@ -52,7 +61,7 @@ def likely_matchup(probe: Probe, scored: bool = False) -> int | None:
     for column in probe.columns.unclaimed():
         values = probe.sample(column) if probe.kind(column) is Kind.TEXT else []
         halves = [
-            half for half in map(split_matchup, values) if half and (half[2][:1].isdigit() or not scored)
+            half for half in map(split_matchup, values) if half and (_has_figures(half[2]) or not scored)
         ]
         first, second = ({half[side].strip() for half in halves} for side in (0, 1))
         worded = all(half[2].lower().startswith("v") for half in halves) and len(halves) > 5
@@ -78,9 +87,9 @@ def split_matchups(sheet: Sheet, columns: Columns) -> tuple[Sheet, Columns]:
             for part, word in zip(parts, between, strict=True)
         ],
     }
-    if any(word[:1].isdigit() or _WINS.fullmatch(word) for word in between):
+    if any(_has_figures(word) or _WINS.fullmatch(word) for word in between):
         added["score"] = [
-            word if word[:1].isdigit() else "W" * bool(_WINS.fullmatch(word)) for word in between
+            word if _has_figures(word) else "W" * bool(_WINS.fullmatch(word)) for word in between
         ]
     if any(days := [_without_date(cell)[0] for cell in cells.values]):
         added["date"] = days

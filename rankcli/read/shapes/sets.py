@@ -17,7 +17,9 @@ from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values import marks
 from rankcli.read.values.kinds import Kind
 
-_SET = re.compile(rf"(?:{vocabulary.SETS})(\d)|(\d)(?:st|nd|rd|th)(?:{vocabulary.SETS})|^[sg](\d)$")
+_SET = re.compile(
+    rf"(?:{vocabulary.SETS})(\d)|(\d)(?:st|nd|rd|th)(?:{vocabulary.SETS})|^(?:[pt][12])?[sg](\d)(?:[pt][12])?$"
+)
 
 
 def find_sets(probe: Probe, family: str, teams: Pair) -> list[tuple[int, ...]]:

@@ -84,6 +84,9 @@ def _head(text: Text, guessing: bool) -> _Head:
     head = list(islice(text.rows(0, 1), HEAD_ROWS))
     rows = [[clean(cell) for cell in cells] for _, _, cells in head]
     widths = {sum(map(bool, row)) if text.delimiter == " " else len(row) for row in rows if any(row)}
+    # Four words in a row of results are two names of two words.
+    if text.delimiter == " " and rows and sum(cell[:1].isalpha() for cell in rows[len(rows) // 2]) > 3:
+        widths = set()
     if (
         guessing
         and text.delimiter in _DOUBTFUL

@@ -53,6 +53,11 @@ def split_stamp(cell: str) -> tuple[str, float, float]:
     return cell, math.nan, math.nan
 
 
+def with_a_colon(cell: str) -> str:
+    """In a column of times, 13.30 is one."""
+    return re.sub(r"^(\d\d?)\.(\d\d)(?![\d.])", r"\1:\2", cell)
+
+
 def on_a_twelve_hour_dial(cell: str) -> bool:
     """7:30 may be morning or evening. 07:30, 19:30 and 7:30 pm may not."""
     found = _CLOCK.fullmatch(fold(cell))

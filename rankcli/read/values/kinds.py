@@ -14,6 +14,7 @@ from rankcli.read.values.results import is_side, read_result
 
 _CLOCK = re.compile(r"(?:[01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?")
 _INNINGS = re.compile(r"([5-9]\d|\d{3})[/-](\d|10)d?( .*)?|(\d|10)/\d{3}")
+GOALS_AND_POINTS = re.compile(r"(\d\d?)[-–](\d\d?)")
 _PADDED_DAY = re.compile(r"\d\d[-/]\d\d")
 
 
@@ -43,6 +44,14 @@ def kind_of(cell: str) -> Kind:
         return Kind.DATE
     return (
         Kind.NUMBER if numbers.looks_numeric(cell) or (not cell[0].isalpha() and is_side(cell)) else Kind.TEXT
+    )
+
+
+def are_goals_and_points(cells: Sequence[str]) -> bool:
+    """Gaelic games' 2-14 is one side's two goals and fourteen points."""
+    found = list(filter(None, map(GOALS_AND_POINTS.fullmatch, cells)))
+    return len(found) > 0.8 * len(cells) and sum(int(each[2]) for each in found) > 4 * sum(
+        int(each[1]) for each in found
     )
 
 

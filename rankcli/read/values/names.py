@@ -27,6 +27,8 @@ def split_rank(cell: str) -> tuple[str, str]:
     """`(8) Florida` as its mark and its name. The mark is empty where there is none."""
     found = _RANK_BEFORE.fullmatch(cell) if cell[:1] in "([#N" else None
     found = found or (_RANK_AFTER.fullmatch(cell) if cell[-1:] in ")]" else None)
+    if cell.endswith("*") and len(name := cell.strip("* ")) > 1:  # a winner in bold, or a footnote
+        return "*", name
     return (found["mark"], found["name"]) if found else ("", cell)
 
 

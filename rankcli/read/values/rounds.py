@@ -23,6 +23,12 @@ def round_number(cell: str) -> int | None:
     return int(found[1]) if found else None
 
 
+def game_number(cell: str) -> int | None:
+    """7, #7, M007 or Game 7."""
+    found = re.fullmatch(r"(?:[^\W\d]{1,5}[ _-]?)?#?(\d{1,15})(?:\.0?)?", cell)
+    return int(found[1]) if found else None
+
+
 def teams_left(cell: str) -> int | None:
     """How many teams a knockout round starts with. The game for third place has 3."""
     key = squash(cell[:60])
