@@ -206,7 +206,7 @@ STATUSES = {
     "UNPLAYED": (
         r"p ?- ?p|pp?|ppd\.?|postp(oned|\.)?|rescheduled|v|vs\.?|[-_?.x]{1,2} ?[-:] ?[-_?.x]{1,2}|"
         r"-{3,}|scheduled|"
-        r"timed|upcoming|pending|unplayed|no decision yet|not (yet )?(played|started)|preview"
+        r"timed|upcoming|pending|unplayed|yet to play|ytp|no decision yet|not (yet )?(played|started)|preview"
     ),
     "CANCELLED": (
         r"c ?- ?c|a ?- ?a|canc(ell?ed|\.)?|c|abd\.?|aban(d|doned)?\.?|void(ed)?|annulled|"

@@ -14,7 +14,7 @@ from rankcli.read.columns.sides import Pair
 from rankcli.read.values import marks
 from rankcli.read.values.kinds import Kind
 from rankcli.read.values.names import loose_key
-from rankcli.read.values.remarks import ending, may_hold_remarks
+from rankcli.read.values.remarks import ending, may_hold_remarks, status
 from rankcli.text import listing, quoted
 
 _MOST_NAMES = 50_000
@@ -47,7 +47,11 @@ def sort_leftovers(probe: Probe, teams: Pair, used: Collection[int], stats: dict
 
 def picks_a_side(probe: Probe, column: int, teams: Pair) -> bool:
     """Whether each row names one of its own two sides, or says that it was won or lost."""
-    values = [value for value in probe.sample(column) if not marks.is_draw(value)]
+    values = [
+        value
+        for value in probe.sample(column)
+        if not (marks.is_draw(value) or (len(value) > 1 and status(value)))
+    ]
     if values and all(value.lower() in vocabulary.WON_OR_LOST for value in values):
         return True
     names, *sides = map(probe.names, (column, *teams))
@@ -95,6 +99,14 @@ def _refuse_more_entrants(probe: Probe, teams: Pair, free: list[int]) -> None:
     )
 
 
+def _renames(probe: Probe, column: int, team: int) -> bool:
+    """Whether a column has the same side under the same header, by a longer or shorter name."""
+    keys, names = probe.columns.keys, [probe.names(column), probe.names(team)]
+    return keys[column] == keys[team] != "" and len(set(zip(*names, strict=True))) == len(
+        set(names[0])
+    ) == len(set(names[1]))
+
+
 def _holds_entrants(probe: Probe, column: int, teams: Pair) -> bool:
     """A header like the sides' own, or their names in rows where they are not playing."""
     keys, sheet = probe.columns.keys, probe.sheet
@@ -105,6 +117,8 @@ def _holds_entrants(probe: Probe, column: int, teams: Pair) -> bool:
         return False
     values = [value for value in probe.sample(column) if not marks.is_flag(value)]
     if not values or probe.same_in_row(column, *teams) > 0.05:
+        return False
+    if any(_renames(probe, column, team) for team in teams):
         return False
     if sibling or re.search(vocabulary.PARTNERS, keys[column]):
         return True

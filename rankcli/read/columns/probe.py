@@ -38,9 +38,10 @@ class Columns:
         return sided_columns(self.keys, self.headers)
 
     def marked_sides(self, first: int, second: int, shortest_marker: int = 0) -> dict[str, int]:
-        """The families in which two headers differ only by their marker, each with the side of the first."""
-        ones, others = ([each for each in self.sided if each.column == at] for at in (first, second))
-        spelt = "".join(self.keys[at] for at in (first, second))
+        """The families in which two headers differ only by a marker, each with the first's side."""
+        keys = (*map(squash, self.headers), *self.keys[len(self.headers) :])
+        sided, spelt = sided_columns(keys, self.headers), keys[first] + keys[second]
+        ones, others = ([each for each in sided if each.column == at] for at in (first, second))
         return {
             one.family: one.side
             for one in ones

@@ -286,8 +286,9 @@ def _accounts_for(one: Candidate, other: Candidate) -> bool:
     )
     if 2 * both.sum() <= given.sum() or (both.sum() > 2 and same >= 0.97):
         return given.sum() >= 0.9 * (~np.isnan(other.scores.sum(axis=1))).sum()
-    # Goals are below shots on target too, so a part must be a large one, as a half is.
-    return bool(both.sum() >= 6 and (theirs <= ours).mean() >= 0.99 and theirs.sum() >= 0.38 * ours.sum())
+    # Goals are below shots on target too, so a part must be a large one, unless both are written as scores.
+    large = theirs.sum() >= 0.38 * ours.sum() or len(one.columns) == len(other.columns) == 1
+    return bool(both.sum() >= 6 and (theirs <= ours).mean() >= 0.98 and large)
 
 
 def _names_the_winner(probe: Probe, column: int, teams: Pair) -> bool:

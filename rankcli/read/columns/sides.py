@@ -121,7 +121,9 @@ def _only_best(probe: Probe, roles: Sequence[str], sides: Candidates, merit: Cal
     for role, chosen, side in zip(roles, best, sides, strict=True):
         for rival in (each.column for each in side if each is not chosen and merit(each) == merit(chosen)):
             ours, theirs = sheet.column(chosen.column), sheet.column(rival)
-            if list(ours.values) != list(theirs.values) or (ours.codes != theirs.codes).any():
+            # A short name may stand beside a long one, but another figure is another score.
+            same = list(ours.values) == list(theirs.values) or chosen.base in NAMES
+            if not same or not np.array_equal(ours.codes, theirs.codes):
                 raise DataError(
                     f"In {sheet.name}, column {sheet.title(chosen.column)} and column {sheet.title(rival)} "
                     f"could both be {role}. Choose with --column {role}={chosen.column + 1} or "

@@ -20,6 +20,7 @@ from rankcli.text import quoted, squash
 _RULE = re.compile(r"[-=_*:~ ]{3,}")
 _BYE = re.compile(vocabulary.BYE, re.IGNORECASE)
 _BYES = re.compile(r"\bbyes?\b", re.IGNORECASE)
+_DRAWN = re.compile(r"draw|tie", re.IGNORECASE)
 _UNDECIDED = re.compile(vocabulary.UNDECIDED_TEAM, re.IGNORECASE)
 _TOTAL = re.compile(r"(grand )?(totals?|sum|averages?|avg|mean):?", re.IGNORECASE)
 _NOT_A_COMMENT = re.compile(r"#(\d+(\s|$)|N/A|[A-Z/0]+[!?])")
@@ -43,6 +44,8 @@ def clear_noise(audit: Audit, layout: Layout) -> None:
     _skip_comments(audit, layout)
     if (ruled := first.where(_RULE.fullmatch)).any():
         audit.skip(ruled & second.where(_RULE.fullmatch), "divider")
+    if layout.family == "winner" and (drawn := first.where(_DRAWN.fullmatch)).any():
+        audit.skip(drawn & second.where(_DRAWN.fullmatch), "a draw that names no teams", note=True)
     _skip_banners(audit, layout)
     _check_ending(audit, layout)
     audit.skip(first.where(_BYE.fullmatch) | second.where(_BYE.fullmatch), "bye")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from rankcli.errors import DataError
@@ -128,13 +129,22 @@ def _with_one_figure(
     shares = {place: _SHARES.get(fold(cell), -1.0) for place, cell in given.items()}
     if all(share >= 0 and shares.get(place[::-1], 1 - share) == 1 - share for place, share in shares.items()):
         return ["result"], [(place, [f"{shares[place]:g}"]) for place in kept]
-    if "grid" not in guesses.assumed:
+    highest = Counter(
+        max(given[place], given.get(place[::-1], ""), key=lambda cell: (len(cell), cell)) for place in kept
+    )
+    target, times = highest.most_common(1)[0]
+    reading = guesses.assumed.get("grid")
+    if times >= max(0.8 * len(kept), 6) and target.isdecimal() and int(target) >= 5:
+        reading = guesses.choose(
+            "grid", "scores", f"nearly every pair has a {target}, as games played to {target} do"
+        )
+    if reading is None:
         raise DataError(
             f"{sheet.name} is a grid of teams against teams with one figure in each cell. If that is the "
             "row's score against the column, add --assume grid=scores; if its number of wins, "
             "--assume grid=wins"
         )
-    wins = guesses.assumed["grid"] == "wins"
+    wins = reading == "wins"
     fields = [f"{{{side}}}_{'wins' if wins else 'score'}" for side in (0, 1)]
     games = [(place, [given[place], given.get(place[::-1], "0" * wins)]) for place in kept]
     return fields, [game for game in games if not wins or game[1] != ["0", "0"]]

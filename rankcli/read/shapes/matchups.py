@@ -19,11 +19,12 @@ _BETWEEN = [
         r" +(\d{1,3} ?[-–:x] ?\d{1,3}(?: ?\([^()]{1,30}\))?) +",
         rf" +(vs?\.?|versus|@|{vocabulary.BEATS}) +",
         r" +([-–—x:]|at) +",
+        r"(?<=[^\W\d])( [-–]|[-–] )(?=[^\W\d])",
         r"(?<=[^\W\d])([-–@])(?=[^\W\d])",
     )
 ]
 _OPENING_DATE = re.compile(r"(\d{1,4}([-/.])\d\d?\2\d{1,4}|[A-Z][a-z]{2} \d\d?(?=:))[ :,-]+")
-_CLOSING_SCORE = re.compile(r" \d{1,3}[-–:]\d[\d\s()\[\],:–-]*$")
+_CLOSING_SCORE = re.compile(r" \d{1,3} ?[-–:] ?\d[\d\s()\[\],:–-]*$")
 _WINS = re.compile(vocabulary.BEATS)
 _EACH_WITH_A_SCORE = re.compile(r"(\D*[^\d ]) +(\d{1,3}),? +(\D*[^\d ]) +(\d{1,3})")
 
@@ -43,7 +44,7 @@ def split_matchup(cell: str) -> tuple[str, str, str] | None:
     if len(cell) > _LONGEST:
         return None
     cell = _without_date(cell)[1]
-    if found := _EACH_WITH_A_SCORE.fullmatch(" ".join(cell.split())):
+    if (found := _EACH_WITH_A_SCORE.fullmatch(" ".join(cell.split()))) and found[3].strip("-–: "):
         return found[1].rstrip(" :"), found[3].lstrip("-– ").rstrip(" :"), f"{found[2]}-{found[4]}"
     if (ending := _CLOSING_SCORE.search(cell)) and (names := split_matchup(cell[: ending.start()])):
         # Beside a word for winning, the score may be either way round.
