@@ -6,6 +6,7 @@ import csv
 import os
 import platform
 import resource
+import shutil
 import statistics
 import subprocess
 import sys
@@ -197,6 +198,25 @@ def peer_row(peer: str, method: str, path: str, timings: dict[object, Timing]) -
     ]
 
 
+def ragged(repeats: int) -> None:
+    timings: dict[object, Timing] = {}
+    for name in ("1m", "10m"):
+        whole = Path(league(name))
+        timings[name, "none"] = Timing([RANK, "colley", str(whole)])
+        for oddity, line in (("footer", b"Exported today\n"), ("short row", b"2021-09-05,Team 1,Team 2\n")):
+            if not (path := WORK / f"{name}-{oddity}.csv").exists():
+                shutil.copy(whole, path)
+                with path.open("ab") as file:
+                    file.write(line)
+            timings[name, oddity] = Timing([RANK, "colley", str(path)])
+    measure(timings, repeats)
+    rows = [
+        [name, oddity, each.seconds, round(each.megabytes), each.seconds / timings[name, "none"].seconds]
+        for (name, oddity), each in timings.items()
+    ]
+    show("colley, with one odd row", rows, ["games", "odd row", "seconds", "MB", "× none"])
+
+
 def scaling(repeats: int) -> None:
     jobs = [
         "check",
@@ -248,7 +268,7 @@ def printing() -> None:
 
 
 def main() -> None:
-    parts = ["start-up", "season", "100k", "1m", "1m-regional", "10m", "scaling", "printing"]
+    parts = ["start-up", "season", "100k", "1m", "1m-regional", "10m", "ragged", "scaling", "printing"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default all")
     parser.add_argument("--repeats", type=int, default=5, help="runs of each command; the best is shown")
@@ -270,6 +290,7 @@ def main() -> None:
     special = {
         "start-up": lambda: start_up(arguments.repeats),
         "scaling": lambda: scaling(arguments.repeats),
+        "ragged": lambda: ragged(arguments.repeats),
         "printing": printing,
     }
     for part in arguments.parts or parts:

@@ -7,7 +7,7 @@ import io
 import os
 import re
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice, pairwise
 from typing import Any
@@ -59,19 +59,11 @@ class Text:
         start = self._after_lines(0, skipped_lines)
         size = min(max((len(self.data) - start) // _PARTS + 1, _SMALLEST_BLOCK), _LARGEST_BLOCK)
         shapes, blocks = set(map(_shape, examples)), list[Block]()
-
-        def parse(span: tuple[int, int]) -> Any:
-            return self._regular(*span, usual)
-
-        def take(spans: list[tuple[int, int]], at: int, line: int) -> tuple[int, int]:
-            for (first, end), table in zip(spans, pool.map(parse, spans), strict=True):
+        at, line = start, skipped_lines + 1
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, _PARTS)) as pool:
+            for first, end, table in self._parsed(pool, self._spans(start, len(self.data), size), usual):
                 if at >= end:
                     continue
-                if table is None and end - at > 2 * _SMALLEST_BLOCK:
-                    smaller = self._spans(at, end, max((end - at) // _PARTS + 1, _SMALLEST_BLOCK))
-                    if len(smaller) > 1:
-                        at, line = take(smaller, at, line)
-                        continue
                 # A cell that spans lines may have run on from the block before.
                 if table is None or at > first:
                     blocks.append(self._mended(at, end, line, width, shapes))
@@ -79,14 +71,19 @@ class Text:
                     lines = range(line, line + table.num_rows)
                     blocks.append(Block(table, lines, end, lines.stop, _overflow(table, width), usual))
                 at, line = blocks[-1].end, blocks[-1].next_line
-            return at, line
-
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, _PARTS)) as pool:
-            try:
-                take(self._spans(start, len(self.data), size), start, skipped_lines + 1)
-            finally:
-                pool.shutdown(cancel_futures=True)
         return blocks
+
+    def _parsed(
+        self, pool: Executor, spans: list[tuple[int, int]], width: int
+    ) -> Iterator[tuple[int, int, Any]]:
+        """Each span with its table. One that Arrow cannot take is cut up until it is small."""
+        tables = pool.map(lambda span: self._regular(span[0], span[1], width), spans)
+        for (start, end), table in zip(spans, tables, strict=True):
+            size = max((end - start) // _PARTS + 1, _SMALLEST_BLOCK)
+            if table is None and len(smaller := self._spans(start, end, size)) > 2:
+                yield from self._parsed(pool, smaller, width)
+            else:
+                yield start, end, table
 
     def _spans(self, start: int, end: int, size: int) -> list[tuple[int, int]]:
         """Runs of whole lines, of about `size` bytes."""
