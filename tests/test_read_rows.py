@@ -51,6 +51,7 @@ def test_rows_that_someone_might_expect_to_count_are_noted(row, reason):
     ("row", "words"),
     [
         ("Ash,Cedar,1o,2", "column 'home_score': '1o' is not a number"),
+        ("Ash,Cedar,1.2.3,2", "'1.2.3' is not a number"),
         ("Ash,Cedar,inf,2", "'inf' is not a number"),
         ("Ash,Cedar,#REF!,2", "'#REF!' is not a number"),
         ("Ash,Cedar,3,", "column 'away_score' has none"),

@@ -279,3 +279,10 @@ def test_statistics_under_their_usual_names():
         "passing_yards": (200, -3),
     }
     assert rows_of(read("Home,Away,HS,AS\nA,B,3,2\n")) == [("A", "B", 3, 2)]
+
+
+def test_weights_that_are_margins():
+    rows = [(f"Team {n}", f"Team {n + 1}", 1 + 7 * n % 30) for n in range(25)]
+    games = read(as_csv([("winner", "loser", "weight"), *rows]))
+    assert rows_of(games) == [(*row, 0) for row in rows] and (games.weight == 1).all()
+    assert "overrule it with --column weight=weight" in games.notes[0]

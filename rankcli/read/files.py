@@ -14,7 +14,7 @@ from rankcli.lazy import np
 from rankcli.model import Games
 from rankcli.progress import track
 from rankcli.read.columns.header_row import find_header, parse_choices
-from rankcli.read.columns.unknown_header import header_by_values
+from rankcli.read.columns.unknown_header import grid_header, header_by_values
 from rankcli.read.games import FileGames, read_games
 from rankcli.read.guesses import parse_assumptions
 from rankcli.read.hints import Hints
@@ -68,7 +68,12 @@ def read_files(
         raise UsageError("--date-format takes strptime codes, such as %d/%m/%Y or %m/%d/%Y.")
     hints = Hints(parse_choices(column), parse_assumptions(assume), date_format, _zone(timezone))
     teams_file = TeamsFile() if teams is None else read_teams(teams)
-    finders: list[HeaderFinder] = [partial(find_header, choices=hints.choices), header_by_values]
+    # The cells of a grid, such as W and L, may look like headers, and a list of games is no grid.
+    finders: list[HeaderFinder] = [
+        *[grid_header] * (not hints.choices),
+        partial(find_header, choices=hints.choices),
+        header_by_values,
+    ]
     tables = [
         interpret(each, hints)
         for source in track(sources, "Reading")

@@ -109,7 +109,7 @@ def _reading(style: str, marked: Sequence[str], elsewhere: set[str]) -> tuple[st
     if style == _BEFORE_IN_BRACKETS:
         return "bare", f"{quoted(marked[0])} is how polls are written", False
     if also_bare and style != _AFTER:
-        return "bare", f"{quoted(also_bare[0])} also appears without that mark", False
+        return "bare", f"{quoted(also_bare[0])} also appears without that mark", style == "*"
     if len(changing) > 2 or (changing and style != _AFTER and max(map(len, holders.values())) > 1):
         return (
             "bare",

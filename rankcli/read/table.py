@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 
 from rankcli.errors import DataError
 from rankcli.lazy import Ints
 from rankcli.model import Labels
+from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.header_row import apply_choices
 from rankcli.read.columns.layout import Layout, find_layout, game_id
 from rankcli.read.columns.probe import Columns
+from rankcli.read.columns.sides import role_names
 from rankcli.read.guesses import Guesses
 from rankcli.read.hints import Choices
 from rankcli.read.shapes.decorations import undecorate
@@ -65,5 +68,21 @@ def by_headers(sheet: Sheet, choices: Choices, guesses: Guesses) -> Table | None
                 "others. Name both sides in the same way, such as home and away, or home_yards and "
                 "away_yards."
             )
+    _record_roles(paired, layout, guesses)
     bare, venues = undecorate(paired, layout, guesses)
     return Table(bare, layout, guesses, venues)
+
+
+def _record_roles(sheet: Sheet, layout: Layout, guesses: Guesses) -> None:
+    """The guesses that change counts or order are recorded where that is known."""
+    for role in sorted(layout.guessed - {"date", "time", "margin"}):
+        at = layout.singles[role]
+        claim, ignore = f"column {sheet.title(at)} is {role}", column_flag(sheet, "ignore", at)
+        guesses.record(claim, "its values fit that role", ignore, column_flag(sheet, role, at), matters=False)
+    if not layout.pinned.intersection(layout.score_columns):
+        for pair in [*layout.other_scores, *filter(None, [layout.stats.get("table_points")])]:
+            flags = " ".join(map(partial(column_flag, sheet), role_names(layout.family, "points"), pair))
+            claim = f"columns {sheet.title(pair[0])} and {sheet.title(pair[1])} are not the score"
+            guesses.record(
+                claim, f"column {sheet.title(layout.score_columns[0])} is more like one", flags, matters=False
+            )

@@ -1,18 +1,20 @@
 """The words that files use. To support another source, add its word to the right line.
 
 Headers are compared in lower case, with letters and digits only: `Home Team` is `hometeam`. Earlier
-words win when a file has several.
+words win when a file has several. Cells are compared in lower case. Words parted by | are a regex.
 """
+
+# ---- Whole headers
 
 # Each way of marking the two sides. A marker may open or close a header: home_score, PtsW, team1_yards.
 SIDES = {
     "home": (
         "home homeneutral h host hosts local heim casa domicile thuis hemma mandante",
         "away visitorneutral visitor visitors visiting vis a v road guest guests visitante gast auswarts "
-        "fora "
-        "exterieur uit borta ospite trasferta",
+        "fora exterieur uit borta ospite trasferta",
     ),
     "numbered": ("1 one first", "2 two second"),
+    "indexed": ("0", "1"),
     "lettered": ("a", "b"),
     "left": ("left", "right"),
     "white": ("white", "black"),
@@ -27,8 +29,7 @@ SIDES = {
     "winner": (
         "winner winnertie winning win won w chosen victor sieger ganador vencedor gagnant 胜方 胜者 勝者",
         "loser losertie losing lose lost loss looser l rejected defeated runnerup runnersup opponent "
-        "verlierer "
-        "perdedor perdant 负方 负者 敗者",
+        "verlierer perdedor perdant 负方 负者 敗者",
     ),
 }
 
@@ -81,33 +82,43 @@ PAIRS = (
     ("scored", "conceded", "opponent", "points"),
 )
 
+# What CollegeFootballData now calls a side's classification was its division.
+OTHER_FACT_NAMES = {"classification": "division"}
+
 # Columns that describe the whole game.
 SINGLES = {
     "host": "hometeam host home",
-    "date": "date gamedate matchdate gameday startdate scheduledate tourneydate utcdate dateutc datetime "
-    "kickoff timestamp tstamp playedat playedon createdat createdatseconds timestampseconds datum "
-    "fecha data day when played start time",
-    "time": "time gametime starttime kickoff kickofftime ko start startet timeet timeutc utctime hour "
-    "hora heure "
-    "uhrzeit zeit tijd ora horario",
+    "date": (
+        "date gamedate matchdate gameday startdate scheduledate tourneydate utcdate dateutc datetime kickoff "
+        "timestamp tstamp playedat playedon createdat createdatseconds timestampseconds datum fecha data "
+        "day when played start time"
+    ),
+    "time": (
+        "time gametime starttime kickoff kickofftime ko start startet timeet timeutc utctime hour hora heure "
+        "uhrzeit zeit tijd ora horario"
+    ),
     "month": "month mes monat mois",
     "year": "year",
     "day_number": "daynum daynumber",
-    "week": "week wk weeknumber weeknum scheduleweek matchweek gameweek gw matchday round roundnumber rnd "
-    "spieltag jornada journee gameday runde ronde rodada giornata",
+    "week": (
+        "week wk weeknumber weeknum scheduleweek matchweek gameweek gw matchday round roundnumber rnd "
+        "spieltag jornada journee gameday runde ronde rodada giornata"
+    ),
     "season": "season scheduleseason seasonyear year yearid saison temporada",
     "season_id": "seasonid",
-    "phase": "seasontype gametype stage phase playoff playoffs isplayoff scheduleplayoff postseason "
-    "matchtype type",
+    "phase": (
+        "seasontype gametype stage phase playoff playoffs isplayoff scheduleplayoff postseason matchtype type"
+    ),
     "competition": "competition comp tournament",
-    "score": "score ft finalscore fulltime scoreft final result res ergebnis resultado resultat risultato "
-    "uitslag placar marcador wynik vysledek tulos",
+    "score": (
+        "score ft finalscore fulltime scoreft final result res ergebnis resultado resultat risultato uitslag "
+        "placar marcador wynik vysledek tulos"
+    ),
     "away_first_score": "awayfirstscore",
     "winner": (
         "winner winningteam result ftr res outcome wl wlt wld won win result1 homeresult team1result "
-        "player1result whiteresult homewin homewon "
-        "homewinner teamshomewinner matchwinner winnername winnerteam victor preferred "
-        "preference choice vote verdict"
+        "player1result whiteresult homewin homewon homewinner teamshomewinner matchwinner winnername "
+        "winnerteam victor preferred preference choice vote verdict"
     ),
     "loser_name": "loser losingteam lost",
     "margin": "margin homemargin",
@@ -118,14 +129,14 @@ SINGLES = {
     ),
     "neutral": "neutral neutralsite neutralvenue isneutral stadiumneutral neutralground neutralfield",
     "game": "gameid matchid fixtureid gameno game match",
-    "number": "gameno gamenum gamenumber matchno matchnum matchnumber game match no nr num number n gameid "
-    "matchid id",
+    "number": (
+        "gameno gamenum gamenumber matchno matchnum matchnumber game match no nr num number n gameid "
+        "matchid id"
+    ),
     "forfeit": "forfeit forfeited walkover",
     "overtime": "overtime ot numot extratime aet",
     "shootout": "shootout so penalties pens",
-    "status": "status state matchstatus gamestatus notes note comment comments remarks remark method "
-    "decision "
-    "resulttype",
+    "status": "status state notes note comment comments remarks remark method decision resulttype",
     "completed": "completed complete finished played isplayed iscompleted isfinished",
     "void": "void voided deleted isdeleted cancelled canceled abandoned invalid",
 }
@@ -143,51 +154,6 @@ ODDS = (
     ("moneylinehome", "moneylinedraw", "moneylineaway"),
     ("homeml", "drawml", "awayml"),
 )
-# Paired columns that are ids, prices or forecasts, and so not statistics of a game.
-NOT_STATS = (
-    r"odds|(over|under)\d|moneyline|^ml$|ah$|prob|elo|id$|rank|seed|^rest$|pct$|^season|date|^min$|available"
-)
-
-# Parts of a header that say what its column is, or is not.
-SETS = "set|game|frame|leg|satz|manche"
-SHOOTOUT_HEADER = (
-    r"pen(s|alt|$|\d|score|home|away|goal)|shootout|^(home|away|score)?(pk|so|pso)(s|win)?(\d|home|away|score)?$|"
-    r"^scorep$"
-)
-OVERTIME_HEADER = r"extratime|overtime|aet|^(home|away|score)?(et|ot)(\d|home|away|score|goals)?$"
-SCORE_WORDS = (
-    r"score|goal|gol|point|pts|punt|punkt|pont|skor|tore|buts|maal|doelp|bramk|reti|runs|result|wynik|placar|"
-    r"marcador|frames|legs|sets|games"
-)
-PART_WORDS = (
-    r"half|^ht|ht$|hz|1st|2nd|first|second|q\d|quarter|period|inning|pen|shoot|extra|overtime|expect|xg|"
-    r"own|field|attempt|three|avg|mean|per|season|total.*season|pre|last|elo|rank|table"
-)
-NOT_RESULTS = (
-    r"(?<!full)time$|(^|home|away|team|player|match|game|\d)id\d?$|^age|age\d?$|rank|seed|^elo|elo\d?$|rating|odds|prob|"
-    r"court|table|pitch|board|^field|lane|attend|crowd|height|weight|record|pred|season|round|week|rest|spread|^time|^place|place\d?$|stroke|conced|against|allowed|error|fault|draw|^tie|^pos(ition)?\d?$"
-)
-NOT_SCORES = (
-    r"xg|expect|avg|mean|pct|percent|shot|corner|foul|card|possession|attempt|yard|assist|q\d|[12]h|h[12]|"
-    r"half|quarter|period"
-)
-SIDE_IDS = r"id[12ab]?$|^id.|^(ind|individual|player|team|subject)[12ab]$"
-NOT_NAMES = r"rank|seed|result|record|url|href|link"
-GAME_IDS = r"(game|match|fixture)(id|url)|id(game|match|partid[ao])"
-REMARK_HEADER = r"status|method|termination|remark|comment|reason"
-LOSERS = r"los[est]|def(eated)?$|beaten|verlierer|perd"
-BEATS = r"beats?|def\.?|defeat(s|ed)|d\.|>|won against"
-NOT_GAME_DATES = r"birth|born|dob|updated|modified|scraped|joined|retrieved"
-PARTNERS = r"partner|teammate"
-OFFICIALS = (
-    r"ref|ump|judge|official|arbit|schied|duty|work|scorer|report|enter|submit|bye|host|venue|city|country|"
-    r"place|site|location|next"
-)
-WINNERS = r"win|won|victor|sieger|gewinner|ganador|vencedor|vainqueur|gagnant|vincitore|winnaar"
-NOT_WINNERS = (
-    r"toss|serv|first|half|home|host|fav|pick|pred|expect|odds|los[est]|white|break|start|venue|^ht|(set|"
-    r"game|map|round)\d"
-)
 
 # Files with no header: a pattern for a row, joined by commas, and the headers that it implies.
 HEADERLESS = (
@@ -196,125 +162,6 @@ HEADERLESS = (
         ("day", "date", "team1", "venue", "score1", "team2", "venue2", "score2"),
     ),
 )
-
-# Cell values, compared in lower case.
-BLANK = frozenset(
-    {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "?", "tbd", "tba", "\\n", "\\\\n"}
-)
-# What may stand in place of a result.
-STATUSES = {
-    "UNPLAYED": (
-        r"p ?- ?p|pp?|ppd\.?|postp(oned|\.)?|rescheduled|v|vs\.?|[-_?.x]{1,2} ?[-:] ?[-_?.x]{1,2}|"
-        r"-{3,}|scheduled|"
-        r"timed|upcoming|pending|unplayed|yet to play|ytp|no decision yet|not (yet )?(played|started)|preview"
-    ),
-    "CANCELLED": (
-        r"c ?- ?c|a ?- ?a|canc(ell?ed|\.)?|c|abd\.?|aban(d|doned)?\.?|void(ed)?|annulled|"
-        r"no[ _-]?(contest|result)|"
-        r"n/?c|n/?r|rain(ed)?[ -]?out|"
-        r"abgesagt|abgebrochen|annul[eé]|anulado|cancelado|suspendido|annullata|sospesa"
-    ),
-    "UNDER_WAY": r"in[ _](progress|play)|live|half[ -]?time|paused|suspended|unfinished|ongoing|^\*$",
-    "FORFEIT": "f",
-}
-# How a game ended, beside its score or in a column of its own.
-_FORFEIT = (
-    r"forfeit(ed|s|ure)?|forfait|ff|fft|walk[ -]?over|w/o(?! [a-z])|w\.o\.?|awarded|no[ -]show|kampflos|fusen"
-)
-ENDINGS = {
-    "SHOOTOUT": (
-        r"((on|after) )?(penalt(y|ies)( shoot-?out)?|pens?)|shoot[ -]?out|s[./]?o|pso|pks?|gws|p|"
-        r"[in]\.? ?[ep]|"
-        r"t\.?a\.?b|d\.?c\.?r|rig|pen\."
-    ),
-    "OVERTIME": (
-        r"от|\d?o\.?t(\d(?![\d:/-]))?|overtime|a\.?e\.?t\.?|e\.?t|(after )?extra[ -]?time|n\.? ?v\.?|"
-        r"a\.p\.?|prol|ja|"
-        r"d\.?t\.?s|f/\d\d?|\d\d? inn(ings)?"
-    ),
-    "FORFEIT": rf"((by|on) )?({_FORFEIT}|wo|default(ed)?|awd)",
-    "RETIRED": r"ret(ired|'d|d|\.)?|rtd|disqualified|dq|dsq|def\.?",
-}
-# Other words in a score's cell. An ASIDE labels a pair that is not the game's score.
-BESIDE_SCORES = {
-    "ASIDE": r"ht|hz|agg(regate)?",
-    "FINAL": r"ft|final/?|full[ -]?time|finished",
-    "WON": r"w(-wo)?|win|won",
-    "LOST": r"l(-wo)?|loss|lost",
-    "TIED": r"[td]|tied?|draw",
-}
-# One side's half of a cell such as +/- or 1F-0F.
-SIDE_MARKS = {"+": "w", "-": "ff", "1f": "w", "0f": "ff"}
-# What free text says, wherever in it the words are. Chess sites call a loss on time a time forfeit.
-IN_REMARKS = {
-    "FORFEIT": rf"(?<!no )(?<!not a )(?<!time )({_FORFEIT}|by default)",
-    "BOTH_SIDES": r"both|double|mutual",
-    "SHOOTOUT": r"(on|after|in) (penalt(y kicks|ies)|pens|pks)|shoot[ -]?out|pens",
-    "OVERTIME": r"\d?ot|overtime|aet|extra[ -]time",
-    "RETIRED": r"ret|retired|retirement|disqualified|disqualification|dq",
-    "JUDGED": r"^decision|[usm]-dec",
-    "DRAWN": r"^(\w+ )?(- )?(draw|tie)[nd]?( by .*| agreed|$| ?\(.*)|^stalemate",
-}
-# A remark is looked for in any column, but there only these words can mean nothing else.
-UNMISTAKABLE = (
-    r"forfeit|walkover|walk over|w/o|cancel|abandon|postpon|no result|no contest|on penalties|fusen"
-)
-PLAIN_ENDING = (
-    r"reg(ulation|ular)?|rt|ft|f|final|normal|played|completed?|finished|.*final|full[ _-]?time|closed|ended"
-)
-GIVES_UP = r"forfeit(s|ed)|forfeit$|forfeit by|no[ -]show|retired|\bff$"
-SIDE_PHRASES = ("{}", "team{}", "{}team", "model{}", "player{}", "fighter{}", "p{}", "t{}")
-WINS = r"won|wins?|beat|defeat(s|ed)|victory|advanced?s?|awarded to|winner"
-DRAW = (
-    r"(match )?(tie|draw)(d|n)?\b.*|drew( with)?|halved|agreed|repetition|stalemate|insufficient|d|t|x|"
-    r"=|equal|"
-    r"both(?!.*forfeit).*|neither|same|empate|remis|nul|"
-    r"unentschieden|pareggio"
-)
-_WON = "w win won victory beat otw sow sieg victoire victoria vitoria vittoria"
-_LOST = "l loss lost lose defeat lostto otl sol resigned checkmated niederlage defaite derrota"
-WON_OR_LOST = dict.fromkeys(_WON.split(), 1.0) | dict.fromkeys(_LOST.split(), 0.0)
-# Letters for won, lost and drawn in other languages. D is a loss only beside V.
-RESULT_LETTERS = ("vde", "vdn", "snu", "gpe")
-YES = frozenset({"1", "1.0", "true", "t", "yes", "y", "x", "wahr", "vrai"})
-NO = frozenset({"0", "0.0", "false", "f", "no", "n", "falsch", "faux"})
-BYE = r"\W*(bye( week| ?\d+)?|no game|free week)\W*"
-UNDECIDED_TEAM = (
-    r"tb[dac]|to be (announced|decided|confirmed)|(winner|loser|runner-up) .+|\d+(st|nd|rd|th) (place|seed)"
-    r"|seed #?\d+|\?+"
-)
-
-ROUND_WORDS = (
-    "week|wk|round|rd|rnd|day|season|md|gw|spieltag|runde|jornada|semana|journee|journée|rodada|"
-    "giornata|ronde"
-)
-# By the number of teams left, with letters and digits only.
-KNOCKOUT_ROUNDS = {
-    16: r"wildcard(round)?|wc|octavos(definal)?|achtelfinale|sweet(16|sixteen)",
-    8: r"qf\d?|quarter(s|finals?)\d?|division(al)?(round)?|div|cuartos(definal)?|viertelfinale|"
-    r"elite(8|eight)",
-    4: r"sf\d?|semi(s|finals?|finale?s)?\d?|conf(erence)?(champ(ionship)?s?)?|con|halbfinale|finalfour",
-    3: r"br|bronze(medal)?(match|game|final)?|(match|playoff)?(for)?(3rd|third)(4th)?place(playoff|match|"
-    r"game|final)?",
-    2: r"f|(the|grand)?finale?s?|championship(game)?|sb|superbowl",
-}
-STAGES = {
-    "FRIENDLY": r"\b(pre|pre[ -]?season|friendl(y|ies)|exhibition|scrimmage|all[ -]?star)\b",
-    "CUP": r"\b(cup|copa|coupe|coppa)\b|pokal",
-    "PLAYOFF": r"\b(post|post[ -]?season|play[ -]?(offs?|in)|knock[ -]?outs?|elimination)\b",
-}
-LEAGUE_STAGE = r"\b(reg|regular|league|groups?|pool|round[ -]robin)\b"
-# nba_api's SEASON_ID is one of these digits, or 2 for the regular season, and then the year.
-SEASON_ID_STAGES = {"1": "FRIENDLY", "3": "FRIENDLY", "4": "PLAYOFF", "5": "PLAYOFF", "6": "CUP"}
-# What CollegeFootballData now calls a side's classification was its division.
-OTHER_FACT_NAMES = {"classification": "division"}
-
-# The first side's venue: 1 at home, -1 away, 0 on neutral ground.
-VENUES = {
-    **dict.fromkeys(("h", "home", "vs", "vs.", "v", "1", "1.0", "true"), 1),
-    **dict.fromkeys(("a", "away", "@", "at", "road", "visitor", "-1", "-1.0", "false"), -1),
-    **dict.fromkeys(("n", "neutral", "neutral site", "0", "0.0"), 0),
-}
 
 # Columns of a teams file.
 TEAM_FILE = {
@@ -325,3 +172,172 @@ TEAM_FILE = {
     "division": "division div teamdivision",
     "deduction": "deduction deductions deducted pointsdeducted pointsdeduction penalty",
 }
+
+# ---- Parts of a header that say what its column is, or is not
+
+SETS = "set|game|frame|leg|satz|manche"
+SHOOTOUT_HEADER = (
+    r"pen(s|alt|$|\d|score|home|away|goal)|shootout|^scorep$|"
+    r"^(home|away|score)?(pk|so|pso)(s|win)?(\d|home|away|score)?$"
+)
+OVERTIME_HEADER = r"extratime|overtime|aet|^(home|away|score)?(et|ot)(\d|home|away|score|goals)?$"
+REMARK_HEADER = "status|method|termination|remark|comment|reason"
+GAME_IDS = "(game|match|fixture)(id|url)|id(game|match|partid[ao])"
+SIDE_IDS = "id[12ab]?$|^id.|^(ind|individual|player|team|subject)[12ab]$"
+WINNERS = "win|won|victor|sieger|gewinner|ganador|vencedor|vainqueur|gagnant|vincitore|winnaar"
+LOSERS = "los[est]|def(eated)?$|beaten|verlierer|perd"
+SCORE_WORDS = (
+    "score|goal|gol|point|pts|punt|punkt|pont|skor|tore|buts|maal|doelp|bramk|reti|runs|result|wynik|"
+    "placar|marcador|frames|legs|sets|games"
+)
+# With one of these, a word for a score is about a part of it, or a forecast.
+PART_WORDS = (
+    r"half|^ht|ht$|hz|1st|2nd|first|second|q\d|quarter|period|inning|pen|shoot|extra|overtime|expect|xg|"
+    "own|field|attempt|three|avg|mean|per|season|pre|last|elo|rank|table"
+)
+# Statistics of the play, which are never guessed to be its score.
+NOT_SCORES = (
+    r"xg|expect|avg|mean|pct|percent|shot|corner|foul|card|possession|attempt|yard|assist|q\d|[12]h|h[12]|"
+    "half|quarter|period"
+)
+# Figures that are not about the play, or in which more is not better.
+NOT_RESULTS = (
+    r"(^|home|away|team|player|match|game|\d)id\d?$|^age|age\d?$|rank|seed|^elo|elo\d?$|rating|odds|prob|"
+    r"court|table|pitch|board|^field|lane|attend|crowd|height|weight|record|pred|season|round|week|rest|"
+    r"spread|^time|(?<!full)time$|^place|place\d?$|^pos(ition)?\d?$|stroke|conced|against|allowed|error|"
+    "fault|draw|^tie"
+)
+# Paired columns that are ids, prices or forecasts, and so not statistics of a game.
+NOT_STATS = (
+    r"odds|(over|under)\d|moneyline|^ml$|ah$|prob|elo|id$|rank|seed|^rest$|pct$|^season|date|^min$|available"
+)
+NOT_NAMES = "rank|seed|result|record|url|href|link"
+NOT_GAME_DATES = "birth|born|dob|updated|modified|scraped|joined|retrieved"
+# Columns that pick one of the two sides for some other reason.
+NOT_WINNERS = (
+    "toss|serv|first|half|home|host|fav|pick|pred|expect|odds|los[est]|white|break|start|venue|^ht|"
+    r"(set|game|map|round)\d"
+)
+# Columns of further names that did play, and that did not.
+PARTNERS = "partner|teammate"
+OFFICIALS = (
+    "ref|ump|judge|official|arbit|schied|duty|work|scorer|report|enter|submit|bye|host|venue|city|country|"
+    "place|site|location|next"
+)
+
+# ---- Cells
+
+BLANK = frozenset(
+    {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "?", "tbd", "tba", r"\n", r"\\n"}
+)
+YES = frozenset({"1", "1.0", "true", "t", "yes", "y", "x", "wahr", "vrai"})
+NO = frozenset({"0", "0.0", "false", "f", "no", "n", "falsch", "faux"})
+
+# What may stand in place of a result.
+STATUSES = {
+    "UNPLAYED": (
+        r"p ?- ?p|pp?|ppd\.?|postp(oned|\.)?|rescheduled|v|vs\.?|[-_?.x]{1,2} ?[-:] ?[-_?.x]{1,2}|-{3,}|"
+        "scheduled|timed|upcoming|pending|unplayed|yet to play|ytp|no decision yet|"
+        "not (yet )?(played|started)|preview"
+    ),
+    "CANCELLED": (
+        r"c ?- ?c|a ?- ?a|canc(ell?ed|\.)?|c|abd\.?|aban(d|doned)?\.?|void(ed)?|annulled|n/?c|n/?r|"
+        "no[ _-]?(contest|result)|rain(ed)?[ -]?out|abgesagt|abgebrochen|annul[eé]|anulado|cancelado|"
+        "suspendido|annullata|sospesa"
+    ),
+    "UNDER_WAY": r"in[ _](progress|play)|live|half[ -]?time|paused|suspended|unfinished|ongoing|^\*$",
+    "FORFEIT": "f",
+}
+# How a game ended, beside its score or in a column of its own.
+_FORFEIT = (
+    r"forfeit(ed|s|ure)?|forfait|ff|fft|walk[ -]?over|w/o(?! [a-z])|w\.o\.?|awarded|no[ -]show|kampflos|fusen"
+)
+ENDINGS = {
+    "SHOOTOUT": (
+        "((on|after) )?(penalt(y|ies)( shoot-?out)?|pens?)|shoot[ -]?out|s[./]?o|pso|pks?|gws|p|"
+        r"[in]\.? ?[ep]|t\.?a\.?b|d\.?c\.?r|rig|pen\."
+    ),
+    "OVERTIME": (
+        r"\d?o\.?t(\d(?![\d:/-]))?|overtime|a\.?e\.?t\.?|e\.?t|(after )?extra[ -]?time|n\.? ?v\.?|a\.p\.?|"
+        r"prol|ja|от|d\.?t\.?s|f/\d\d?|\d\d? inn(ings)?"
+    ),
+    "FORFEIT": f"((by|on) )?({_FORFEIT}|wo|default(ed)?|awd)",
+    "RETIRED": r"ret(ired|'d|d|\.)?|rtd|disqualified|dq|dsq|def\.?",
+}
+PLAIN_ENDING = (
+    "reg(ulation|ular)?|rt|ft|f|.*final|normal|played|completed?|finished|full[ _-]?time|closed|ended"
+)
+# Other words in a score's cell. An ASIDE labels a pair that is not the game's score.
+BESIDE_SCORES = {
+    "ASIDE": "ht|hz|agg(regate)?",
+    "FINAL": "ft|final/?|full[ -]?time|finished",
+    "WON": "w(-wo)?|win|won",
+    "LOST": "l(-wo)?|loss|lost",
+    "TIED": "[td]|tied?|draw",
+}
+# One side's half of a cell such as +/- or 1F-0F.
+SIDE_MARKS = {"+": "w", "-": "ff", "1f": "w", "0f": "ff"}
+
+# What free text says, wherever in it the words are. Chess sites call a loss on time a time forfeit.
+IN_REMARKS = {
+    "FORFEIT": f"(?<!no )(?<!not a )(?<!time )({_FORFEIT}|by default)",
+    "BOTH_SIDES": "both|double|mutual",
+    "SHOOTOUT": "(on|after|in) (penalt(y kicks|ies)|pens|pks)|shoot[ -]?out|pens",
+    "OVERTIME": r"\d?ot|overtime|aet|extra[ -]time",
+    "RETIRED": "ret|retired|retirement|disqualified|disqualification|dq",
+    "JUDGED": "^decision|[usm]-dec",
+    "DRAWN": r"^(\w+ )?(- )?(draw|tie)[nd]?( by .*| agreed|$| ?\(.*)|^stalemate",
+}
+# A remark is looked for in any column, but there only these words can mean nothing else.
+UNMISTAKABLE = "forfeit|walkover|walk over|w/o|cancel|abandon|postpon|no result|no contest|on penalties|fusen"
+# In a remark that names a side.
+WINS = "won|wins?|beat|defeat(s|ed)|victory|advanced?s?|awarded to|winner"
+GIVES_UP = r"forfeit(s|ed)|forfeit$|forfeit by|no[ -]show|retired|\bff$"
+# Between a winner's name and a loser's.
+BEATS = r"beats?|def\.?|defeat(s|ed)|d\.|>|won against"
+
+# In a column that says who won. A phrase takes a side's marker: team1, hometeam.
+SIDE_PHRASES = ("{}", "team{}", "{}team", "model{}", "player{}", "fighter{}", "p{}", "t{}")
+DRAW = (
+    r"(match )?(tie|draw)(d|n)?\b.*|drew( with)?|halved|agreed|repetition|stalemate|insufficient|d|t|x|=|"
+    "equal|both(?!.*forfeit).*|neither|same|empate|remis|nul|unentschieden|pareggio"
+)
+_WON = "w win won victory beat otw sow sieg victoire victoria vitoria vittoria"
+_LOST = "l loss lost lose defeat lostto otl sol resigned checkmated niederlage defaite derrota"
+WON_OR_LOST = dict.fromkeys(_WON.split(), 1.0) | dict.fromkeys(_LOST.split(), 0.0)
+# Letters for won, lost and drawn in other languages. D is a loss only beside V.
+RESULT_LETTERS = ("vde", "vdn", "snu", "gpe")
+
+# In a side's column.
+BYE = r"\W*(bye( week| ?\d+)?|no game|free week)\W*"
+UNDECIDED_TEAM = (
+    r"tb[dac]|to be (announced|decided|confirmed)|(winner|loser|runner-up) .+|\d+(st|nd|rd|th) (place|seed)"
+    r"|seed #?\d+|\?+"
+)
+
+# The first side's venue: 1 at home, -1 away, 0 on neutral ground.
+VENUES = {
+    **dict.fromkeys(("h", "home", "vs", "vs.", "v", "1", "1.0", "true"), 1),
+    **dict.fromkeys(("a", "away", "@", "at", "road", "visitor", "-1", "-1.0", "false"), -1),
+    **dict.fromkeys(("n", "neutral", "neutral site", "0", "0.0"), 0),
+}
+
+ROUND_WORDS = (
+    "week|wk|round|rd|rnd|day|season|md|gw|spieltag|runde|jornada|semana|journ[eé]e|rodada|giornata|ronde"
+)
+# By the number of teams left, with letters and digits only.
+KNOCKOUT_ROUNDS = {
+    16: "wildcard(round)?|wc|octavos(definal)?|achtelfinale|sweet(16|sixteen)",
+    8: r"(qf|quarter(s|finals?))\d?|div(ision(al)?(round)?)?|cuartos(definal)?|viertelfinale|elite(8|eight)",
+    4: r"(sf|semi(s|finals?|finale?s)?)\d?|conf(erence)?(champ(ionship)?s?)?|con|halbfinale|finalfour",
+    3: "br|(bronze(medal)?|(match|playoff)?(for)?(3rd|third)(4th)?place)(playoff|match|game|final)?",
+    2: "f|(the|grand)?finale?s?|championship(game)?|sb|superbowl",
+}
+STAGES = {
+    "FRIENDLY": r"\b(pre|pre[ -]?season|friendl(y|ies)|exhibition|scrimmage|all[ -]?star)\b",
+    "CUP": r"\b(cup|copa|coupe|coppa)\b|pokal",
+    "PLAYOFF": r"\b(post|post[ -]?season|play[ -]?(offs?|in)|knock[ -]?outs?|elimination)\b",
+}
+LEAGUE_STAGE = r"\b(reg|regular|league|groups?|pool|round[ -]robin)\b"
+# nba_api's SEASON_ID is one of these digits, or 2 for the regular season, and then the year.
+SEASON_ID_STAGES = {"1": "FRIENDLY", "3": "FRIENDLY", "4": "PLAYOFF", "5": "PLAYOFF", "6": "CUP"}

@@ -56,7 +56,7 @@ class Layout:
     other_names: Sequence[Pair] = ()
     other_scores: Sequence[Pair] = ()
     own_view: bool = False
-    leftovers: Leftovers = field(default_factory=lambda: Leftovers([], [], [], []))
+    leftovers: Leftovers = field(default_factory=lambda: Leftovers([], [], [], [], []))
 
     @property
     def has_results(self) -> bool:
@@ -145,37 +145,37 @@ def find_layout(sheet: Sheet, columns: Columns) -> Layout | None:
         if not teams[1] < score < teams[0]:
             raise _unknown_score_order(sheet, score)
         singles["away_first_score"] = singles.pop("score")
-    # Beside a winner and a loser, sets are not the score, but may say w/o.
-    remarked = columns.named("status") + [at for at in columns.named("score") if columns.keys[at] == "score"]
-    worded = [at for at in columns.unclaimed() if re.search(vocabulary.REMARK_HEADER, columns.keys[at])]
-    remarked += [at for at in worded if probe.kind(at) is not Kind.NUMBER and at not in remarked]
-    remarked = [
-        at for at in remarked if at in columns.forced or not any(at in pair for pair in facts.values())
-    ]
-    remarks = [column for column in remarked if column not in {*taken, *singles.values()}]
-    guessed = frozenset(role for role, at in singles.items() if at not in columns.named(role))
-    sets = [] if family == "winner" else sets
+    remarks = [at for at in _remark_columns(probe, facts) if at not in {*taken, *singles.values()}]
     layout = Layout(
-        family,
-        teams,
-        stats,
-        facts,
-        singles,
-        win_counts,
-        remarks,
-        _odds(columns.keys, family),
-        sets,
-        columns.forced,
-        guessed,
-        columns.ignored,
-        other_names(columns, family, teams),
-        other_scores(probe, family, teams, stats["points"]) if "points" in stats else (),
-        family != "home" and "winner" in singles and are_results(probe, singles["winner"]),
+        family=family,
+        teams=teams,
+        stats=stats,
+        facts=facts,
+        singles=singles,
+        win_counts=win_counts,
+        remarks=remarks,
+        odds=_odds(columns.keys, family),
+        sets=[] if family == "winner" else sets,
+        pinned=columns.forced,
+        guessed=frozenset(role for role, at in singles.items() if at not in columns.named(role)),
+        ignored=columns.ignored,
+        other_names=other_names(columns, family, teams),
+        other_scores=other_scores(probe, family, teams, stats["points"]) if "points" in stats else (),
+        own_view=family != "home" and "winner" in singles and are_results(probe, singles["winner"]),
     )
     if not layout.has_results:
         return layout
     leftovers = sort_leftovers(probe, teams, {column for _, column in layout.roles()}, stats)
     return replace(layout, remarks=[*remarks, *leftovers.remarks], leftovers=leftovers)
+
+
+def _remark_columns(probe: Probe, facts: Mapping[str, Pair]) -> list[int]:
+    columns = probe.columns
+    # Beside a winner and a loser, sets are not the score, but may say w/o.
+    known = columns.named("status") + [at for at in columns.named("score") if columns.keys[at] == "score"]
+    worded = [at for at in columns.unclaimed() if re.search(vocabulary.REMARK_HEADER, columns.keys[at])]
+    found = dict.fromkeys([*known, *(at for at in worded if probe.kind(at) is not Kind.NUMBER)])
+    return [at for at in found if probe.forced(at) or not any(at in pair for pair in facts.values())]
 
 
 def _unlike_scores(probe: Probe, pair: Pair) -> bool:

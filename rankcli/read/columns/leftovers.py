@@ -26,13 +26,14 @@ class Leftovers:
     """`remarks` are wholly about how games ended, and `texts` have such a remark here and there.
 
     `verdicts` pick one side in each row, as a winner does. `deciders` hold scores on some rows only, in one
-    column or two, as a shoot-out does.
+    column or two, as a shoot-out does. `words` are all the columns of text.
     """
 
     remarks: list[int]
     texts: list[int]
     verdicts: list[int]
     deciders: list[tuple[int, ...]]
+    words: list[int]
 
 
 def sort_leftovers(probe: Probe, teams: Pair, used: Collection[int], stats: dict[str, Pair]) -> Leftovers:
@@ -42,7 +43,7 @@ def sort_leftovers(probe: Probe, teams: Pair, used: Collection[int], stats: dict
     verdicts = [at for at in texts if picks_a_side(probe, at, teams)]
     remarks = [at for at in texts if at not in verdicts and _holds_endings(probe, at)]
     stray = [at for at in texts if at not in remarks and may_hold_remarks(probe.sheet.column(at).values)]
-    return Leftovers(remarks, stray, verdicts, _deciders(probe, free, stats))
+    return Leftovers(remarks, stray, verdicts, _deciders(probe, free, stats), texts)
 
 
 def picks_a_side(probe: Probe, column: int, teams: Pair) -> bool:

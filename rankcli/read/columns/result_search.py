@@ -10,14 +10,15 @@ from itertools import combinations
 
 from rankcli.lazy import Floats, np
 from rankcli.read import vocabulary
-from rankcli.read.columns.headers import REPEATED, SINGLES, STAT_OF
+from rankcli.read.columns import twins
+from rankcli.read.columns.headers import REPEATED, SINGLES
 from rankcli.read.columns.leftovers import picks_a_side
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.sides import Pair, role_names
 from rankcli.read.values import marks
 from rankcli.read.values.kinds import Kind
 from rankcli.read.values.results import read_result
-from rankcli.text import fold, squash
+from rankcli.text import fold
 
 _MOST_COLUMNS = 120
 _LARGEST_USUAL_SCORE = 600
@@ -31,6 +32,7 @@ _SIDE_CODES = (
     {"1", "x", "2"},
     {"h", "d", "a"},
     {"1", "0", "0.5"},
+    {"1", "0", "-1"},
     *(set(letters[:size]) for letters in vocabulary.RESULT_LETTERS for size in (2, 3)),
 )
 
@@ -49,8 +51,8 @@ def likely_results(probe: Probe, family: str, teams: Pair) -> list[Candidate]:
     """Best first. The first is `sure` only if no other is as sensible and tells another story."""
     keys = probe.columns.keys
     free = [at for at in probe.columns.unclaimed() if at not in teams][:_MOST_COLUMNS]
-    open_ = [at for at in free if _could_score(probe, at)]
-    scored = [*_score_cells(probe, teams, open_), *_score_pairs(probe, family, teams, open_)]
+    possible = [at for at in free if _could_score(probe, at)]
+    scored = [*_score_cells(probe, teams, possible), *_score_pairs(probe, family, teams, possible)]
     winners = [at for at in free if _names_the_winner(probe, at, teams)]
     if not scored:
         return list(_winner_columns(winners))
@@ -135,10 +137,7 @@ def _score_cells(probe: Probe, teams: Pair, free: list[int]) -> Iterator[Candida
         if probe.columns.marked_sides(*pair).keys() & {*probe.columns.marked_sides(*teams), REPEATED}
         for at in pair
     }
-    for at, scores in found.items():
-        if at in sided:
-            continue
-        yield Candidate(["score"], [at], scores)
+    yield from (Candidate(["score"], [at], scores) for at, scores in found.items() if at not in sided)
 
 
 def _typical(figures: Floats) -> float:
@@ -174,36 +173,20 @@ def _score_pairs(probe: Probe, family: str, teams: Pair, free: list[int]) -> Ite
         and not _belongs_to_a_side(probe, at, teams)
     }
     alike = [pair for pair in combinations(figures, 2) if _alike(figures[pair[0]], figures[pair[1]])]
-    twins = [pair for pair in alike if _are_twins(probe, pair, teams)]
-    placed = [pair for pair in alike if _placed_as_scores(probe, pair, teams)]
+    marked = [pair for pair in alike if twins.are_twins(probe, pair, teams)]
+    placed = [pair for pair in alike if twins.placed_as_scores(probe, pair, teams)]
     # With no help from headers, a third column that would do as well leaves the pair in doubt.
-    sure = bool(twins) or (
+    sure = bool(marked) or (
         bool(placed) and {at for pair in alike for at in pair} == {at for pair in placed for at in pair}
     )
-    for pair in twins or [*placed, *(pair for pair in alike[:6] if pair not in placed and not sure)]:
+    for pair in marked or [*placed, *(pair for pair in alike[:6] if pair not in placed and not sure)]:
         scores, keys = np.column_stack([figures[at] for at in pair]), [probe.columns.keys[at] for at in pair]
         worded = all(map(_is_worded_as_a_score, keys))
         # Odds and averages are not whole. Where the sides' headers are understood, so must the scores' be.
-        if not worded and (np.mean(scores * 2 % 1 > 0) > 0.1 or _fails_its_sides(probe, pair, teams)):
+        if not worded and (np.mean(scores * 2 % 1 > 0) > 0.1 or twins.fails_its_sides(probe, pair, teams)):
             continue
-        step = -1 if _is_crossed(probe, pair, teams) else 1
+        step = -1 if twins.is_crossed(probe, pair, teams) else 1
         yield Candidate(role_names(family, "points"), pair[::step], scores[:, ::step], sure)
-
-
-def _fails_its_sides(probe: Probe, pair: Pair, teams: Pair) -> bool:
-    """Beside Home and Away, two numbers that belong to neither are the wind and the rain."""
-    keys = [probe.columns.keys[at] for at in pair]
-    if any(
-        _says(key, vocabulary.NOT_SCORES) or STAT_OF.get(key, "points") != "points"
-        for key in keys
-        if len(key) > 2
-    ):
-        return True
-    marked = (
-        probe.columns.marked_sides(*pair) or _linked(probe, pair, teams) or _linked(probe, pair[::-1], teams)
-    )
-    understood = not probe.forced(teams[0]) and probe.columns.marked_sides(*teams)
-    return bool(understood and not marked and min(map(len, keys)) > 3)
 
 
 def _alike(first: Floats, second: Floats) -> bool:
@@ -216,59 +199,6 @@ def _alike(first: Floats, second: Floats) -> bool:
     # A winner's score may be the same in every game.
     ordered = (first >= second)[given].all() or (first <= second)[given].all()
     return high <= 5 * low and bool((wide <= 3.5 * narrow or ordered) and (first != second)[given].any())
-
-
-def _without_its_side(probe: Probe, column: int, team: int) -> str | None:
-    """`Goals Koti` or `Goals K` as `goals`, if the side is `Koti`."""
-    side, words = (
-        squash(probe.sheet.headers[team]),
-        list(map(squash, re.findall(r"[^\W_]+", probe.sheet.headers[column]))),
-    )
-    side = side.removesuffix("id") if len(side) > 4 else side
-    if len(side) > 2 and side in "".join(words):
-        return "".join(words).replace(side, "")
-    own = {squash(word) for word in re.findall(r"[^\W_]+", probe.sheet.headers[team])} | {side[:1], side[-1:]}
-    return "".join(word for word in words if word not in own) if len(words) > 1 and own & set(words) else None
-
-
-def _linked(probe: Probe, pair: Sequence[int], teams: Pair) -> bool:
-    rests = [_without_its_side(probe, column, team) for column, team in zip(pair, teams, strict=True)]
-    return rests[0] is not None and rests[0] == rests[1]
-
-
-def _are_twins(probe: Probe, pair: Pair, teams: Pair) -> bool:
-    if _linked(probe, pair, teams) or _linked(probe, pair[::-1], teams):
-        return True
-    # Q1 and Q2 are marked as a pair too, so the markers must be those of the sides if these have any.
-    families, sides = (probe.columns.marked_sides(*each).keys() for each in (pair, teams))
-    keys = [probe.columns.keys[at] for at in pair]
-    size = min(4, *(len(key) - 1 for key in keys))
-    stem = size >= 3 and (keys[0][:size] == keys[1][:size] or keys[0][-size:] == keys[1][-size:])
-    return bool(
-        families & sides or (families and not sides) or (stem and _placed_as_scores(probe, pair, teams))
-    )
-
-
-def _is_crossed(probe: Probe, pair: Pair, teams: Pair) -> bool:
-    """Whether the left column is the second team's. Headers say so if they can; else left goes with left."""
-    straight, crossed = _linked(probe, pair, teams), _linked(probe, pair[::-1], teams)
-    if straight != crossed:
-        return crossed
-    ours, theirs = (probe.columns.marked_sides(*each) for each in (pair, teams))
-    for family in sorted(ours.keys() & theirs.keys()):
-        return ours[family] != theirs[family]
-    return teams[1] < teams[0]
-
-
-def _placed_as_scores(probe: Probe, pair: Pair, teams: Pair) -> bool:
-    """Side by side, or each the same way off from its own name."""
-
-    def apart(one: int, other: int) -> int:
-        return 1 + sum(len(probe.sample(at)) > 1 for at in range(min(one, other) + 1, max(one, other)))
-
-    left, right = sorted(teams)
-    own = apart(pair[0], left), apart(pair[1], right)
-    return apart(*pair) == 1 or (own[0] == own[1] <= 3 and pair[0] < right and pair[1] > left)
 
 
 def _accounts_for(one: Candidate, other: Candidate) -> bool:

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Collection
 
-from rankcli.read import vocabulary
-from rankcli.read.columns.headers import MARKERS, SINGLES
+from rankcli.read.columns.headers import SINGLES
+from rankcli.read.columns.hunches import hunches
 from rankcli.read.columns.leftovers import picks_a_side
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.sides import Pair, other_names
-from rankcli.read.values import clocks, dates, marks, numbers, rounds
+from rankcli.read.values import clocks, dates, marks, rounds
 from rankcli.read.values.kinds import Kind, are_innings, kind_of
 from rankcli.read.values.results import read_result
 from rankcli.text import fold, squash
@@ -38,14 +37,21 @@ def find_singles(
         "score": lambda column: (
             not (scored or _has_a_twin(probe, column)) and _is_score_cell(probe, column, family)
         ),
-        "winner": lambda column: _is_winner(probe, column, scored or "score" in found),
+        "winner": lambda column: (
+            _is_winner(probe, column, scored or "score" in found)
+            or any(picks_a_side(probe, column, pair) for pair in other_names(probe.columns, family, teams))
+        ),
         "loser_name": lambda column: (
             "winner" not in found
             and (picks_a_side(probe, column, teams) or column not in probe.columns.named("loser_name"))
         ),
         "margin": lambda column: (
-            not (scored or family == "winner" or {"score", "winner"} & set(found))
-            and _is_signed(probe, column)
+            not (scored or "score" in found)
+            and (
+                probe.numeric(column) and column not in probe.columns.named("margin")
+                if family == "winner"
+                else "winner" not in found and _is_signed(probe, column)
+            )
         ),
         "completed": lambda column: probe.mostly(column, marks.is_flag),
         "void": lambda column: probe.mostly(column, marks.is_flag),
@@ -61,7 +67,7 @@ def find_singles(
     for role in SINGLES:
         if role == "status" or squash(role) in probe.columns.off:
             continue
-        for column in [*probe.columns.named(role), *_guesses(probe, role, family, teams)]:
+        for column in [*probe.columns.named(role), *hunches(probe, role, family, teams)]:
             free = column not in taken and column not in found.values()
             if free and (probe.forced(column) or role not in tests or tests[role](column)):
                 found[role] = column
@@ -69,64 +75,9 @@ def find_singles(
     return found
 
 
-def _guesses(probe: Probe, role: str, family: str, teams: Pair) -> list[int]:
-    """Columns that may have the role although their header is not a known word for it."""
-    keys = probe.columns.keys
-    free = probe.columns.unclaimed()
-    unnamed = [column for column in free if not keys[column]]
-    if role in ("winner", "loser_name") and (flag := _lone_flag(probe, family, teams)):
-        return [flag[1]] * (flag[0] == role)
-    if role == "winner":
-        worded = [at for at in free if re.search(vocabulary.WINNERS, keys[at]) and at not in teams]
-        worded = [at for at in worded if not re.search(vocabulary.NOT_WINNERS, keys[at])]
-        pairs = [teams, *other_names(probe.columns, family, teams)]
-        named = [at for at in worded if any(picks_a_side(probe, at, pair) for pair in pairs)]
-        named = named or [at for at in worded if re.fullmatch("winner[012x]+", keys[at])]
-        # The winner's name and id say the same. The winners of two judges need not.
-        return (
-            sorted(named, key=probe.numeric)[:1]
-            if len({probe.numeric(at) for at in named}) == len(named)
-            else []
-        )
-    if role == "date":
-        others = [at for at in free if not re.search(vocabulary.NOT_GAME_DATES, keys[at])]
-        by_value = [at for at in others if probe.kind(at) is Kind.DATE and keys[at] not in SINGLES["score"]]
-        return [at for at in others if "date" in keys[at]] + by_value[:1]
-    if role == "time":
-        after_a_date = [at for at in free if at and at not in teams and probe.kind(at - 1) is Kind.DATE]
-        return [at for at in after_a_date if probe.kind(at) is Kind.CLOCK]
-    if role == "venue":
-        return [column for column in unnamed if _holds_venue_marks(probe, column)]
-    if role == "score":
-        return [c for c in unnamed if min(teams) < c < max(teams) and probe.kind(c) is Kind.SCORE]
-    return []
-
-
 def _has_a_twin(probe: Probe, column: int) -> bool:
     """Of Score and Score, each is one side's."""
     return probe.columns.keys.count(probe.columns.keys[column]) > 1 and bool(probe.columns.keys[column])
-
-
-def _lone_flag(probe: Probe, family: str, teams: Pair) -> tuple[str, int] | None:
-    """A flag such as `team1_won` or `radiant_win`, with none like it for the other side, and its role."""
-    found = []
-    for at in probe.columns.unclaimed():
-        key = probe.columns.keys[at]
-        if at in teams or not (
-            said := re.fullmatch(r"(?:is|did)?(.+?)(?:(win|won|victory|winner)|los[ste]s?)", key)
-        ):
-            continue
-        markers = MARKERS.get(family, ([], []))
-        owners = [
-            side
-            for side, team in enumerate(teams)
-            if said[1]
-            in (pattern.format(word) for pattern in vocabulary.SIDE_PHRASES for word in markers[side])
-            or (len(said[1]) > 2 and squash(probe.sheet.headers[team]).startswith(said[1]))
-        ]
-        if len(owners) == 1 and all(map(marks.is_flag, probe.sample(at) or [""])):
-            found.append(("winner" if bool(said[2]) == (owners[0] == 0) else "loser_name", at))
-    return found[0] if len(found) == 1 else None
 
 
 def _names_a_team(probe: Probe, column: int, teams: Pair) -> bool:
@@ -203,13 +154,8 @@ def _numbers_the_rows(probe: Probe, column: int) -> bool:
 def _is_venue(probe: Probe, column: int, family: str) -> bool:
     """Where the headers name the host, pitches called A and B, or 1 and 2, must not be taken for marks."""
     found = {"n", "neutral", "neutral site", "h", "home"} & set(map(fold, probe.sample(column)))
-    return bool(found or family != "home") and probe.mostly(
-        column, lambda value: marks.venue(value) is not None
-    )
-
-
-def _holds_venue_marks(probe: Probe, column: int) -> bool:
-    values = set(map(fold, probe.sample(column)))
-    return bool(values & {"@", "at", "n", "a"}) and not any(
-        map(numbers.looks_numeric, values - vocabulary.BLANK)
-    )
+    cells = [cell for cell in probe.cells(column) if not marks.is_blank(cell)] or probe.sample(column)
+    unknown = sum(marks.venue(cell) is None and not marks.is_flag(cell) for cell in cells)
+    # One odd mark is an error. Many are some other code.
+    known = probe.mostly(column, lambda value: marks.venue(value) is not None)
+    return bool(found or family != "home") and known and unknown <= max(1, len(cells) / 20)

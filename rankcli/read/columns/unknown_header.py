@@ -16,8 +16,7 @@ Header = tuple[list[str], int]
 _LONGEST_WAIT = 20
 
 
-def header_by_values(rows: Rows) -> Header | None:
-    """The top of a grid, or of rows that hold two sides."""
+def grid_header(rows: Rows) -> Header | None:
     for index, row in enumerate(rows[:_LONGEST_WAIT]):
         if (
             sum(map(bool, row)) > 2
@@ -25,6 +24,11 @@ def header_by_values(rows: Rows) -> Header | None:
             and grid_frame(row, rows[index + 1 :])
         ):
             return row, index + 1
+    return None
+
+
+def header_by_values(rows: Rows) -> Header | None:
+    """The top of rows that hold two sides."""
     headers, start = plain_header(rows)
     body = rows[start:]
     probe = Probe(from_rows("", headers, body, range(len(body))), Columns(("",) * len(headers)))

@@ -46,6 +46,10 @@ def read_days(audit: Audit, layout: Layout, played: Bools, hints: Hints) -> Days
         cells if hints.date_format else Labels(cells.spread(texts.codes, cells.codes.dtype), texts.values)
     )
     calendar = dates.read_calendar(labels.values, hints.date_format, hints.day_first)
+    if calendar.by_custom:
+        audit.guesses.record(
+            "the day comes before the month", "the dates have dots", "--date-format %m.%d.%Y", matters=False
+        )
     if dates.may_be_swapped(labels.values, calendar):
         audit.notes.append(
             f"Column {sheet.title(column)} of {sheet.name} mixes text with dates that a spreadsheet "

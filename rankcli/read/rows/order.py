@@ -36,21 +36,38 @@ def in_true_order(games: Games, audit: Audit, layout: Layout, timeline: Timeline
     # Numbers that count up through a file that runs backward only count its rows.
     if number is not None and not (backward and (np.diff(number) > 0).all()):
         keys["number"] = number
-    order = np.arange(len(games))[:: -1 if backward else 1] if backward or not _is_sorted(keys) else None
-    if order is None:
-        return games
+    settled = not backward and _is_sorted(keys)
+    order = np.arange(0 if settled else len(games))[:: -1 if backward else 1]
     for role, column in layout.singles.items():
         if role in keys and (role in layout.guessed or (role == "number" and column not in layout.pinned)):
             others = {other: key for other, key in keys.items() if other != role}
-            changed = _changes_a_team(games, _sorted(order, keys), _sorted(order, others))
             audit.guesses.record(
                 f"column {audit.sheet.title(column)} gives the order of the games",
                 "it numbers them" if role == "number" else f"it holds {role}s",
                 column_flag(audit.sheet, "ignore", column),
                 column_flag(audit.sheet, role, column),
-                changed,
+                not settled and _changes_a_team(games, _sorted(order, keys), _sorted(order, others)),
             )
-    return games.take(_sorted(order, keys))
+    if not settled and not timeline.sortable and "week" in keys:
+        _record_rounds(games, audit, layout, order, keys)
+    return games if settled else games.take(_sorted(order, keys))
+
+
+def _record_rounds(games: Games, audit: Audit, layout: Layout, order: Ints, keys: dict[str, Floats]) -> None:
+    """With no dates, the rows' own order is a rival to that of their rounds."""
+    column = layout.singles.get("week", layout.singles.get("phase"))
+    others = {role: key for role, key in keys.items() if role != "week"}
+    if (
+        column is not None
+        and column not in layout.pinned
+        and _changes_a_team(games, _sorted(order, keys), _sorted(order, others))
+    ):
+        audit.guesses.record(
+            f"the games were played in the order of the rounds in column {audit.sheet.title(column)}",
+            "the rows are far from it, and have no dates",
+            column_flag(audit.sheet, "ignore", column),
+            column_flag(audit.sheet, "week", column),
+        )
 
 
 def _sorted(order: Ints, keys: dict[str, Floats]) -> Ints:

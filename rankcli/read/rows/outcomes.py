@@ -13,7 +13,7 @@ from rankcli.read.rows.deciders import apply_deciders
 from rankcli.read.rows.remarks import having, read_remarks, winners_in_remarks
 from rankcli.read.rows.scores import Scores, from_sets, read_scores
 from rankcli.read.rows.winners import read_verdict
-from rankcli.read.values.remarks import GIVEN_UP, Remark
+from rankcli.read.values.remarks import GIVEN_UP, Remark, read_remark
 from rankcli.text import count
 
 # Later ones win, so a shoot-out after overtime is a shoot-out.
@@ -61,7 +61,7 @@ def read_outcomes(audit: Audit, layout: Layout, low_wins: bool) -> Outcomes:
             decided[having(remarks, Remark[name])] = Decided[name]
     check_other_scores(audit, layout, share)
     if verdict and not scores and layout.family != "winner":
-        _blank_winners(audit, share, remarks)
+        _blank_winners(audit, layout, share, remarks)
     return Outcomes(share, decided, (scores.first, scores.second) if scores else None)
 
 
@@ -118,12 +118,17 @@ def _apply_remarks(audit: Audit, layout: Layout, scores: Scores | None, share: F
         )
 
 
-def _blank_winners(audit: Audit, share: Floats, remarks: Ints) -> None:
+def _blank_winners(audit: Audit, layout: Layout, share: Floats, remarks: Ints) -> None:
     """With no scores, a blank among the results may be a draw. After the last one it is a fixture."""
     blank = audit.live & ~audit.wrong & np.isnan(share) & (remarks == 0)
     if not blank.any() or not len(played := np.flatnonzero(audit.live & ~np.isnan(share))):
         return
-    rows = np.flatnonzero(blank)
+    for column in map(audit.sheet.column, layout.leftovers.words):
+        said = column.take(blank).in_use().map(read_remark, np.int16)
+        # A word such as Draw may be about something else, but then games with a winner have it too.
+        own = ~np.isin(column.codes[blank], column.codes[played])
+        share[np.flatnonzero(blank)[having(said, Remark.JUDGED) | having(said, Remark.DRAWN) & own]] = 0.5
+    rows = np.flatnonzero(blank & np.isnan(share))
     among = rows[(rows > played[0]) & (rows < played[-1])]
     if len(among) or "blanks" in audit.guesses.assumed:
         evidence = f"nothing else says how they ended ({audit.lines(among)})"

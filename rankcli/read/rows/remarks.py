@@ -40,10 +40,28 @@ def read_remarks(audit: Audit, layout: Layout) -> Ints:
                 column_flag(sheet, "status", column),
                 matters=False,  # the rows that it leaves out have a note of their own
             )
+        _note_mentions(audit, layout, column, stray)
     for role, remark in _FLAGS.items():
         if role in singles:
             found |= sheet.column(singles[role]).map(remark, np.int16)
     return found
+
+
+def _note_mentions(audit: Audit, layout: Layout, column: int, read: Ints) -> None:
+    """Long text that speaks of a forfeit may be about only a part of the game. Votes have none."""
+    sheet = audit.sheet
+    if not layout.score_columns:
+        return
+    mentions = sheet.column(column).where(
+        lambda cell: "forfeit" in cell.lower() and Remark.FORFEIT in read_remark(cell)
+    )
+    if len(rows := np.flatnonzero(mentions & audit.live & (read == 0))):
+        audit.notes.append(
+            f"Column {sheet.title(column)} of {sheet.name} speaks of a forfeit in a longer text, and "
+            "those games "
+            f"were counted as played: {audit.lines(rows)}. To take them as forfeits, add "
+            + column_flag(sheet, "status", column)
+        )
 
 
 def _note_odd_statuses(audit: Audit, column: int) -> None:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model import Labels
 from rankcli.read.audit import Audit
+from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.layout import Layout
 from rankcli.read.columns.sides import Pair
 from rankcli.read.rows.notation import in_points, kick_offs
@@ -58,7 +59,15 @@ def read_scores(audit: Audit, layout: Layout) -> Scores | None:
     if layout.sets:
         return from_sets(audit, layout.sets)
     if "margin" in layout.singles:
-        margin = audit.numbers(layout.singles["margin"])
+        column = layout.singles["margin"]
+        if "margin" in layout.guessed:
+            audit.guesses.record(
+                f"column {audit.sheet.title(column)} is the margin",
+                "the figures are large and few losers have a row as the winner",
+                column_flag(audit.sheet, "weight", column),
+                column_flag(audit.sheet, "margin", column),
+            )
+        margin = audit.numbers(column)
         return Scores(np.maximum(margin, 0), np.maximum(-margin, 0), np.zeros(len(margin), np.int16))
     return None
 

@@ -58,7 +58,9 @@ def read_verdict(audit: Audit, layout: Layout, by_score: Floats | None) -> Verdi
     unread = audit.live & ~audit.wrong & np.isnan(share) & labels.where(_says_something)
     if by_score is None:
         if unread.any():
-            share = np.where(unread, _by_number(audit, column, labels.take(unread))[labels.codes], share)
+            share = np.where(
+                unread, _by_number(audit, layout.family, column, labels.take(unread))[labels.codes], share
+            )
         teams = [sheet.column(team) for team in layout.teams]
         audit.reject(
             unread & np.isnan(share),
@@ -212,14 +214,14 @@ def side_words(audit: Audit, layout: Layout) -> dict[str, float]:
     return words
 
 
-def _by_number(audit: Audit, column: int, labels: Labels) -> Floats:
+def _by_number(audit: Audit, family: str, column: int, labels: Labels) -> Floats:
     """For each distinct value. What a number means depends on which others the column has."""
     sheet, figures = audit.sheet, numbers.read_numbers(labels.values)
     used = {figures[code] for code in np.unique(labels.codes).tolist()}
     meanings: dict[float | None, float] = {1: 1.0, 0: 0.0, 0.5: 0.5}
     if 2 in used or -1 in used:
         meanings = {1: 1.0, 2 if 2 in used else -1: 0.0, 0: 0.5}
-    elif audit.guesses.assumed.get("ones") == "second":
+    elif audit.guesses.assumed.get("ones", "second" if family == "indexed" else "") == "second":
         meanings = {1: 0.0, 0: 1.0, 0.5: 0.5}
     elif (
         0 in used

@@ -57,7 +57,9 @@ def as_series(audit: Audit, layout: Layout) -> Layout:
             evidence = (
                 f"its rows have {'a' if timed else 'no'} day or round, and the most wins are {most.max():g}"
             )
-            reading = audit.guesses.choose("wins", "series" if timed else "games", evidence)
+            reading = audit.guesses.choose(
+                "wins", "series" if timed else "games", evidence, bool(timed or most.max() <= 3)
+            )
     if reading != "series":
         return layout
     singles = {role: column for role, column in layout.singles.items() if role != "draws"}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
@@ -27,6 +28,7 @@ DELIMITERS = ",;\t|: "
 # Names and times hold these too, so they part the cells only where they part every row alike.
 _DOUBTFUL = ": "
 _HEAD_BYTES = 1 << 22
+_GAP = re.compile(rb"(?<=\S) {2,}(?=\S)")
 
 
 class _Head(NamedTuple):
@@ -49,6 +51,11 @@ def read_delimited(name: str, data: bytes, delimiter: str | None, finders: Seque
     heads = [_head(Text(name, data[:_HEAD_BYTES], each), not delimiter) for each in delimiter or DELIMITERS]
     heads.sort(key=lambda head: (head.delimiter in _DOUBTFUL, -head.evenness))
     found = first_with_header([head.rows for head in heads], finders)
+    if not (found or delimiter) and b"  " in data[:_HEAD_BYTES]:
+        # Columns that are lined up with spaces.
+        aligned = _head(Text(name, _GAP.sub(b"\t", data[:_HEAD_BYTES]), "\t"), False)
+        if found := first_with_header([aligned.rows], finders):
+            data, heads = _GAP.sub(b"\t", data), [aligned]
     choice, headers, start = found or (0, *fullest_row(heads[0].rows))
     text, (_, rows, last_lines) = Text(name, data, heads[choice].delimiter), heads[choice]
     widths = Counter(map(len, filter(None, rows[start:]))).most_common(1)

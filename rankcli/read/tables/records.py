@@ -67,10 +67,9 @@ def _from_document(name: str, document: Any, finders: Sequence[HeaderFinder]) ->
     if by_column := _object_of_columns(document):
         return from_records(name, enumerate(by_column, 1), "record")
     # A document may hold teams, rounds and goals as well as games.
-    groups = sorted(_lists_of_records(document), key=len, reverse=True)[:20] or [[document]]
-    heads = [_as_rows(name, records[:HEAD_ROWS]) for records in groups]
-    found = first_with_header(heads, finders)
-    records = groups[found[0]] if found else document if isinstance(document, list) else groups[0]
+    groups = _lists_of_records(document)[:20] or [[document]]
+    with_games = (each for each in groups if first_with_header([_as_rows(name, each[:HEAD_ROWS])], finders))
+    records = next(with_games, document if isinstance(document, list) else max(groups, key=len))
     return from_records(name, enumerate(records, 1), "record")
 
 
@@ -93,7 +92,7 @@ def _object_of_columns(document: Any) -> list[Record]:
 
 
 def _lists_of_records(document: Any) -> list[list[Any]]:
-    """Records of the same kind together, wherever they are: each round may hold a list of its own."""
+    """Records of one kind together, the outermost first. Each round may hold a list of its own."""
     groups: list[tuple[int, set[str], list[Any]]] = []
 
     def visit(value: Any, depth: int, inherited: Record) -> None:
@@ -120,7 +119,7 @@ def _lists_of_records(document: Any) -> list[list[Any]]:
                 visit(member, depth + 1, inherited)
 
     visit(document, 0, {})
-    return [records for _, _, records in groups]
+    return [records for _, _, records in sorted(groups, key=lambda group: (group[0], -len(group[2])))]
 
 
 def _as_rows(name: str, records: Sequence[Any]) -> Rows:

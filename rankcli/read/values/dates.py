@@ -40,12 +40,14 @@ _SPREADSHEET_EPOCH = (date(1899, 12, 30) - EPOCH).days
 class Calendar:
     """Each distinct cell as days since 1970: NaN for a blank, and None for one that cannot be read.
 
-    `other` is the month-first reading, when the file allows both. `day_first` is set when it allows one.
+    `other` is the month-first reading, when the file allows both. `day_first` is set when it allows one, or
+    `by_custom` when only the dots say so.
     """
 
     days: Sequence[float | None]
     other: Sequence[float | None] | None = None
     day_first: bool | None = None
+    by_custom: bool = False
 
 
 def read_calendar(cells: Sequence[str], date_format: str | None, hint: bool | None) -> Calendar:
@@ -62,7 +64,11 @@ def read_calendar(cells: Sequence[str], date_format: str | None, hint: bool | No
     )
     if lead or dotted or hint is not None:
         chosen = lead > 0 if lead else dotted or bool(hint)
-        return Calendar(day_first if chosen else month_first, day_first=chosen)
+        return Calendar(
+            day_first if chosen else month_first,
+            day_first=chosen,
+            by_custom=dotted and not lead and str(day_first) != str(month_first),
+        )
     return Calendar(day_first, None if str(day_first) == str(month_first) else month_first)
 
 

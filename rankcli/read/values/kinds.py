@@ -40,11 +40,11 @@ def kind_of(cell: str) -> Kind:
         return Kind.SCORE
     if clocks.read_clock(cell):
         return Kind.CLOCK
+    if not cell[0].isalpha() and is_side(cell):
+        return Kind.NUMBER
     if dates.looks_like_date(cell) and not re.fullmatch(r"set.?\d", cell.lower()):  # not 1 setembro
         return Kind.DATE
-    return (
-        Kind.NUMBER if numbers.looks_numeric(cell) or (not cell[0].isalpha() and is_side(cell)) else Kind.TEXT
-    )
+    return Kind.NUMBER if numbers.looks_numeric(cell) else Kind.TEXT
 
 
 def are_goals_and_points(cells: Sequence[str]) -> bool:

@@ -59,10 +59,18 @@ def _number(text: str, marks: dict[str, str | None]) -> float | None:
     if _GROUPED["' "].match(text):
         text = text.replace(" ", "").replace("'", "")
     present = {ord(mark): meaning for mark, meaning in marks.items() if mark in text}
-    if None in present.values():
+    if None in present.values() or not all(
+        _groups_digits(text, chr(m)) for m, meaning in present.items() if not meaning
+    ):
         return None
     text = text.translate(present)
     return float(text) if _PLAIN.fullmatch(text) and abs(float(text)) < LARGEST else None
+
+
+def _groups_digits(text: str, mark: str) -> bool:
+    """A thousands mark has three digits after it, or in India two before another. 6.13.49 is no number."""
+    other, mark = re.escape(",.".replace(mark, "")), re.escape(mark)
+    return bool(re.fullmatch(rf"[+-]?\d{{1,3}}({mark}\d{{2,3}})*{mark}\d{{3}}({other}\d+)?", text))
 
 
 def why_not_a_number(cell: str) -> str:
