@@ -72,3 +72,10 @@ def test_named_rounds_and_a_postseason_follow_the_numbered_weeks():
     assert read(
         "week,season_type," + HEADER + "1,regular,A,B,1,0\n2,regular,A,B,1,0\n1,postseason,A,B,1,0\n"
     ).week.tolist() == [1, 2, 3]
+
+
+def test_how_long_a_bout_lasted_is_not_its_time_of_day():
+    lengths = [f"{seconds // 60}:{seconds % 60:02}" for seconds in range(299, 0, -4)]
+    rows = [f"2024-03-02,P{n},P{n + 1},{length}\n" for n, length in enumerate(lengths)]
+    games = read("date,winner,loser,time\n" + "".join(rows))
+    assert [games.teams[team] for team in games.home] == [f"P{n}" for n in range(len(lengths))]

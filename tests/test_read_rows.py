@@ -144,3 +144,8 @@ def test_a_column_decides_its_decimal_mark(cells, expected):
 def test_an_ambiguous_number_is_an_error():
     with pytest.raises(DataError, match="thousands or a decimal"):
         read("t1;t2;s1;s2\nA;B;1.234;1\nA;B;950;1\n")
+
+
+def test_a_rare_and_unknown_way_to_win_is_noted(run):
+    rows = [f"P{n},P{n + 1},{'Annullert' if n == 7 else 'KO'}\n" for n in range(20)]
+    assert "'Annullert'" in run("colley", stdin="winner,loser,win method\n" + "".join(rows)).err

@@ -243,7 +243,7 @@ STATUSES = {
     "CANCELLED": (
         r"c ?- ?c|a ?- ?a|canc(ell?ed|\.)?|c|abd\.?|aban(d|doned)?\.?|void(ed)?|annulled|n/?c|n/?r|"
         "no[ _-]?(contest|result)|rain(ed)?[ -]?out|abgesagt|abgebrochen|annul[eé]|anulado|cancelado|"
-        "suspendido|annullata|sospesa"
+        "suspendido|annullata|sospesa|overturned|cnc|could not continue"
     ),
     "UNDER_WAY": r"in[ _](progress|play)|live|half[ -]?time|paused|suspended|unfinished|ongoing|^\*$",
     "FORFEIT": "f",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection
 
 from rankcli.read.columns.headers import SINGLES
@@ -22,7 +23,7 @@ def find_singles(
     tests: dict[str, Callable[[int], bool]] = {
         "host": lambda column: family != "home" and _names_a_team(probe, column, teams),
         "date": lambda column: _is_date(probe, column),
-        "time": lambda column: "date" in found and probe.mostly(column, _has_a_time),
+        "time": lambda column: "date" in found and _is_time(probe, column),
         "month": lambda column: (
             "date" in found
             and probe.numeric(found["date"])
@@ -93,6 +94,13 @@ def _is_date(probe: Probe, column: int) -> bool:
     if probe.columns.keys[column] == "day" and probe.columns.named("month"):
         return probe.numeric(column)
     return probe.mostly(column, bool if probe.columns.keys[column] == "date" else dates.looks_like_date)
+
+
+def _is_time(probe: Probe, column: int) -> bool:
+    """Many odd minutes, nearly all in the small hours, are how long the games lasted."""
+    values = probe.sample(column)
+    short = sum(bool(re.fullmatch(r"[0-5]:\d\d", value)) for value in values)
+    return probe.mostly(column, _has_a_time) and not (short > 50 and short > 0.8 * len(values))
 
 
 def _has_a_time(cell: str) -> bool:

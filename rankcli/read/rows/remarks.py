@@ -11,6 +11,7 @@ from rankcli.read.audit import Audit
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.layout import Layout
 from rankcli.read.rows.winners import side_words
+from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values import marks
 from rankcli.read.values.remarks import GIVEN_UP, Remark, ending, read_remark, read_stray_remark, status
 from rankcli.read.values.results import read_result
@@ -28,7 +29,7 @@ def read_remarks(audit: Audit, layout: Layout) -> Ints:
     found = np.zeros(sheet.length, np.int16)
     for column in layout.remarks:
         found |= sheet.column(column).map(read_remark, np.int16)
-        if squash(sheet.headers[column]).endswith("status"):
+        if _holds_statuses(sheet, column):
             _note_odd_statuses(audit, column)
     for column in layout.leftovers.texts:
         found |= (stray := sheet.column(column).map(read_stray_remark, np.int16))
@@ -62,6 +63,11 @@ def _note_mentions(audit: Audit, layout: Layout, column: int, read: Ints) -> Non
             f"were counted as played: {audit.lines(rows)}. To take them as forfeits, add "
             + column_flag(sheet, "status", column)
         )
+
+
+def _holds_statuses(sheet: Sheet, column: int) -> bool:
+    key = squash(sheet.headers[column])
+    return key.endswith("status") or (key.endswith("method") and len(sheet.column(column).values) <= 12)
 
 
 def _note_odd_statuses(audit: Audit, column: int) -> None:
