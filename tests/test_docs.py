@@ -12,10 +12,12 @@ from pathlib import Path
 import pytest
 
 from rankcli.cli import manual
+from rankcli.model import Decided
 from rankcli.read.config import read_config
+from rankcli.read.guesses import TOPICS
 
 from .reference import PATH, reference
-from .support import RANK, ROOT, SAMPLE, as_csv, league, program, write
+from .support import RANK, ROOT, SAMPLE, as_csv, league, program, read, write
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -126,3 +128,29 @@ def test_the_cron_job(downloads):
     assert (ran.stdout, ran.stderr) == ("", "") and "colley ratings" in Path(
         "league/ranking.html"
     ).read_text()
+
+
+def table_rows(page, heading):
+    section = (ROOT / "docs" / page).read_text().split(f"## {heading}\n")[1].split("\n## ")[0]
+    return [line.strip("| ").split(" | ") for line in section.splitlines() if line.startswith("| `")]
+
+
+@pytest.mark.parametrize("row", table_rows("results.md", "Results"), ids=lambda row: row[0])
+def test_each_result_is_read_as_the_manual_says(row):
+    cell, winner, decided, _ = row
+    games = read(f'home,away,score\nAsh,Birch,"{cell.strip("`")}"\n')
+    assert games.result[0] == {"first": 1, "draw": 0.5, "second": 0}[winner]
+    assert games.decided[0] == Decided[decided.upper()]
+
+
+def test_every_topic_of_assume_is_in_the_manual():
+    rows = table_rows("results.md", "Guesses")
+    assert {topic.strip("`"): re.findall("`(.*?)`", readings) for topic, readings, _ in rows} == {
+        topic: list(readings) for topic, readings in TOPICS.items()
+    }
+
+
+def test_every_role_in_the_manual_can_be_named(run):
+    for roles, _ in table_rows("input.md", "Naming columns"):
+        for role in re.findall("`(.*?)`", roles):
+            assert run("check", SAMPLE, "--column", f"{role}=1").code != 2, role

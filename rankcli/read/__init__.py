@@ -1,1 +1,1 @@
-"""From bytes to `Games`: containers give a `Sheet`, `layout` finds the roles, and `games` reads the rows."""
+"""From bytes to `Games`: `tables` give a `Sheet`, `interpret` finds the roles, `games` reads the rows."""
