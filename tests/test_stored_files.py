@@ -1,0 +1,26 @@
+"""What users stored with a release opens whole. Each folder of stored/ holds that release's own output."""
+
+import json
+import shutil
+
+import pytest
+
+from .support import ROOT
+
+
+@pytest.fixture(params=sorted((ROOT / "tests" / "stored").iterdir()), ids=lambda folder: folder.name)
+def stored(request):
+    shutil.copytree(request.param, ".", dirs_exist_ok=True)
+    return lambda name: json.loads((request.param / name).read_text(encoding="utf-8"))["rows"]
+
+
+@pytest.mark.parametrize(("command", "saved"), [("keener", "ranking.json"), ("standings", "standings.json")])
+def test_settings_and_teams_give_the_same_result(stored, answer, command, saved):
+    assert answer(command, "games.csv")["rows"] == [pytest.approx(row) for row in stored(saved)]
+
+
+@pytest.mark.parametrize("saved", ["ranking.csv", "ranking.json"])
+def test_every_team_of_a_ranking_is_read_back(stored, answer, saved):
+    result = answer("keener", "games.csv", "--previous", saved)
+    assert [row["change"] for row in result["rows"]] == [0] * len(stored("ranking.json"))
+    assert (result["new"], result["dropped"], result["notes"]) == ([], [], [])
