@@ -79,3 +79,8 @@ def test_how_long_a_bout_lasted_is_not_its_time_of_day():
     rows = [f"2024-03-02,P{n},P{n + 1},{length}\n" for n, length in enumerate(lengths)]
     games = read("date,winner,loser,time\n" + "".join(rows))
     assert [games.teams[team] for team in games.home] == [f"P{n}" for n in range(len(lengths))]
+
+
+def test_a_saturday_night_game_is_played_on_saturday(real, answer):
+    rows = answer("colley", real / "cfbd-2021.csv", "--until", "2021-10-09")["rows"]
+    assert [(row["wins"], row["losses"]) for row in rows if row["team"] == "Alabama"] == [(5, 1)]
