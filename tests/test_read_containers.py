@@ -48,7 +48,11 @@ def xls(rows):
 
 
 def ods(rows):
-    return saved(lambda file: pd.DataFrame(rows).to_excel(file, engine="odf", header=False, index=False))
+    return saved(
+        lambda file: pd.DataFrame(map(pd.Series, rows)).to_excel(
+            file, engine="odf", header=False, index=False
+        )
+    )
 
 
 @pytest.mark.parametrize("kind", [xlsx, xls, ods])
