@@ -243,7 +243,7 @@ STATUSES = {
     "CANCELLED": (
         r"c ?- ?c|a ?- ?a|canc(ell?ed|\.)?|c|abd\.?|aban(d|doned)?\.?|void(ed)?|annulled|n/?c|n/?r|"
         "no[ _-]?(contest|result)|rain(ed)?[ -]?out|abgesagt|abgebrochen|annul[eé]|anulado|cancelado|"
-        "suspendido|annullata|sospesa|overturned|cnc|could not continue"
+        "suspendido|annullata|sospesa|cnc|could not continue"
     ),
     "UNDER_WAY": r"in[ _](progress|play)|live|half[ -]?time|paused|suspended|unfinished|ongoing|^\*$",
     "FORFEIT": "f",
@@ -285,6 +285,7 @@ IN_REMARKS = {
     "SHOOTOUT": "(on|after|in) (penalt(y kicks|ies)|pens|pks)|shoot[ -]?out|pens",
     "OVERTIME": r"\d?ot|overtime|aet|extra[ -]time",
     "RETIRED": "ret|retired|retirement|disqualified|disqualification|dq",
+    "OVERTURNED": "^overturned",
     "JUDGED": "^decision|[usm]-dec",
     "DRAWN": r"^(\w+ )?(- )?(draw|tie)[nd]?( by .*| agreed|$| ?\(.*)|^stalemate",
 }

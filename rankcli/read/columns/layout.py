@@ -165,7 +165,7 @@ def find_layout(sheet: Sheet, columns: Columns) -> Layout | None:
     )
     if not layout.has_results:
         return layout
-    leftovers = sort_leftovers(probe, teams, {column for _, column in layout.roles()}, stats)
+    leftovers = sort_leftovers(probe, teams, {column: role for role, column in layout.roles()}, stats)
     return replace(layout, remarks=[*remarks, *leftovers.remarks], leftovers=leftovers)
 
 

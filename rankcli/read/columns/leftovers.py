@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from rankcli.errors import DataError
@@ -19,6 +19,8 @@ from rankcli.text import listing, quoted
 
 _MOST_NAMES = 50_000
 _FEW_VALUES = 12
+# These take a word or two from a cell, and the rest of it may be a remark.
+_FREE_TEXT_ROLES = ("phase", "competition", "venue")
 
 
 @dataclass(frozen=True)
@@ -36,13 +38,14 @@ class Leftovers:
     words: list[int]
 
 
-def sort_leftovers(probe: Probe, teams: Pair, used: Collection[int], stats: dict[str, Pair]) -> Leftovers:
-    free = [at for at in probe.columns.unclaimed() if at not in used]
+def sort_leftovers(probe: Probe, teams: Pair, roles: Mapping[int, str], stats: dict[str, Pair]) -> Leftovers:
+    free = [at for at in probe.columns.unclaimed() if at not in roles]
     _refuse_more_entrants(probe, teams, free)
     texts = [at for at in free if probe.kind(at) in (Kind.TEXT, Kind.BLANK)]
     verdicts = [at for at in texts if picks_a_side(probe, at, teams)]
     remarks = [at for at in texts if at not in verdicts and _holds_endings(probe, at)]
-    stray = [at for at in texts if at not in remarks and may_hold_remarks(probe.sheet.column(at).values)]
+    searched = texts + [at for at, role in roles.items() if role in _FREE_TEXT_ROLES]
+    stray = [at for at in searched if at not in remarks and may_hold_remarks(probe.sheet.column(at).values)]
     return Leftovers(remarks, stray, verdicts, _deciders(probe, free, stats), texts)
 
 

@@ -22,6 +22,7 @@ class Remark(IntFlag):
     UNDER_WAY = auto()
     DRAWN = auto()
     JUDGED = auto()
+    OVERTURNED = auto()
 
 
 GIVEN_UP = Remark.FORFEIT | Remark.RETIRED
