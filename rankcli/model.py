@@ -187,9 +187,7 @@ class Games:
 
     def stat(self, name: str) -> tuple[Floats, Floats]:
         """Each side's own figure, NaN where it is blank or the game is not played."""
-        home, away = self.source.stats[name]()
-        if self.rows is not None:
-            home, away = home[self.rows], away[self.rows]
+        home, away = map(self.from_rows, self.source.stats[name]())
         played = self.played
         if played.all():
             return home, away
@@ -204,9 +202,11 @@ class Games:
 
     def odds(self) -> Floats | None:
         """The market's chances of a home win, a draw and an away win."""
-        if self.source.odds is None:
-            return None
-        return self.source.odds() if self.rows is None else self.source.odds()[self.rows]
+        return None if self.source.odds is None else self.from_rows(self.source.odds())
+
+    def from_rows(self, values: Floats) -> Floats:
+        """An entry for each game, from an entry for each row of the source."""
+        return values if self.rows is None else values[self.rows]
 
     def _mine(self, labels: Labels) -> Labels:
         return labels if self.rows is None else labels.take(self.rows)

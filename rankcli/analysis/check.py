@@ -112,10 +112,7 @@ def _findings(games: Games, played: Games) -> list[str]:
 def _account(file: FileGames) -> dict[str, Any]:
     audit, games = file.audit, file.games
     rows = np.arange(len(games)) if games.rows is None else games.rows
-    wrong, used = (
-        int(audit.wrong.sum()),
-        file.layout.used | {at for pair in file.layout.facts.values() for at in pair},
-    )
+    wrong, used = int(audit.wrong.sum()), file.layout.used_or_facts
     return {
         "file": audit.sheet.name,
         "columns": [

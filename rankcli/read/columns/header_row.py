@@ -114,7 +114,8 @@ def _holds_names(row: list[str], later: Rows, choices: Choices) -> bool:
         and is_data(row, later)
     ):
         return True
-    for first, second in team_candidates(_columns(row, choices)).values():
+    candidates = team_candidates(_columns(row, choices))
+    for first, second in candidates.values():
         words = {row[first[0].column], row[second[0].column]}
         pairs = [(other[first[0].column], other[second[0].column]) for other in later]
         repeats = sum(set(pair) == words for pair in pairs)
@@ -124,7 +125,7 @@ def _holds_names(row: list[str], later: Rows, choices: Choices) -> bool:
         )
         if 10 * mixed <= len(later) and 2 * repeats <= len(later):
             return max(map(len, row)) == 1 and any(map(str.isdecimal, row))
-    return bool(team_candidates(_columns(row, choices))) and not any(wanted for _, wanted in choices)
+    return bool(candidates) and not any(wanted for _, wanted in choices)
 
 
 def _is_league_table(row: list[str], below: list[str]) -> bool:

@@ -87,6 +87,10 @@ class Layout:
             column for pair in self.stats.values() for column in pair
         }
 
+    @property
+    def used_or_facts(self) -> set[int]:
+        return self.used | {column for pair in self.facts.values() for column in pair}
+
     def roles(self) -> Iterator[tuple[str, int]]:
         for name, pair in (("", self.teams), ("points", self.stats.get("points")), ("wins", self.win_counts)):
             yield from zip(role_names(self.family, name), pair or (), strict=False)

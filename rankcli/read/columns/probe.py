@@ -75,6 +75,7 @@ class Probe:
     sheet: Sheet
     columns: Columns
     _cells: dict[int, list[str]] = field(default_factory=dict)
+    _samples: dict[int, list[str]] = field(default_factory=dict)
     _kinds: dict[int, Kind] = field(default_factory=dict)
 
     def cells(self, column: int) -> list[str]:
@@ -86,13 +87,18 @@ class Probe:
 
     def sample(self, column: int) -> list[str]:
         """Distinct values, without blanks and repeats of the header. A blank start is looked past."""
+        if column in self._samples:
+            return self._samples[column]
         ignored = vocabulary.BLANK | {fold(self.sheet.headers[column])}
 
         def given(values: list[str]) -> list[str]:
             return [value for value in values[:_SAMPLE] if fold(value) not in ignored]
 
-        first = given(list(dict.fromkeys(self.cells(column))))
-        return first if len(first) > 1 else given(list(self.sheet.column(column).values[:_SAMPLE]))
+        values = given(list(dict.fromkeys(self.cells(column))))
+        if len(values) <= 1:
+            values = given(list(self.sheet.column(column).values[:_SAMPLE]))
+        self._samples[column] = values
+        return values
 
     def kind(self, column: int) -> Kind:
         if column not in self._kinds:

@@ -52,9 +52,8 @@ def reconcile(
 
 def _is_winner_first(audit: Audit, layout: Layout, share: Floats, clash: Bools) -> bool:
     """A team's own schedule writes a loss as L and 3-1, and a draw sheet gives the winner's sets first."""
-    if "points" in layout.stats or (audit.live & (share == 0)).any():
-        return audit.guesses.assumed.get("scores") == "winner-first"
-    if not (layout.family == "opponent" or clash.sum() > 1 or audit.live.sum() < 6):
+    could_be = "points" not in layout.stats and not (audit.live & (share == 0)).any()
+    if not (could_be and (layout.family == "opponent" or clash.sum() > 1 or audit.live.sum() < 6)):
         return audit.guesses.assumed.get("scores") == "winner-first"
     return (
         audit.guesses.choose("scores", "winner-first", "the first figure is never the lower", False)

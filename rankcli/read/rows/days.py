@@ -10,7 +10,6 @@ from itertools import pairwise
 
 from rankcli.lazy import Bools, Floats, np
 from rankcli.model import DateDoubt, Labels
-from rankcli.numerics.keys import identify
 from rankcli.read.audit import Audit
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.layout import Layout
@@ -102,14 +101,9 @@ def _unread(audit: Audit, column: int, labels: Labels, days: Sequence[float | No
 
 
 def _with_month_and_year(audit: Audit, layout: Layout) -> Labels:
-    parts = [
-        audit.sheet.column(layout.singles[role])
-        for role in ("year", "month", "date")
-        if role in layout.singles
-    ]
-    codes = identify(*(part.codes for part in parts))
-    rows = np.unique(codes, return_index=True)[1].tolist()
-    return Labels(codes, [dates.from_parts(*(part[row] for part in parts)) for row in rows])
+    sheet = audit.sheet
+    parts = [layout.singles[role] for role in ("year", "month", "date") if role in layout.singles]
+    return sheet.combined(parts, lambda row: dates.from_parts(*(sheet.column(at)[row] for at in parts)))
 
 
 def _in_their_century(

@@ -9,6 +9,7 @@ from rankcli.read import vocabulary
 from rankcli.read.audit import Audit
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.layout import Layout
+from rankcli.read.columns.leftovers import names_a_decider
 from rankcli.read.rows.scores import Scores, from_cell, from_columns
 from rankcli.read.values.remarks import Remark
 from rankcli.text import listing, squash
@@ -33,8 +34,9 @@ def apply_deciders(audit: Audit, layout: Layout, scores: Scores, share: Floats, 
         )
         outcome, pinned = later.shares(), columns == layout.stats.get("shootout")
         decisive = audit.live & (np.abs(outcome - 0.5) == 0.5)
-        overtime = says(columns, vocabulary.OVERTIME_HEADER) and not says(columns, vocabulary.SHOOTOUT_HEADER)
-        if overtime or says(columns, vocabulary.SHOOTOUT_HEADER):
+        named = names_a_decider(squash(sheet.headers[columns[0]]))
+        overtime = named and not says(columns, vocabulary.SHOOTOUT_HEADER)
+        if named:
             # A score after extra time may be repeated for every game. Penalties may also be a statistic.
             apart = decisive & ((later.first != scores.first) | (later.second != scores.second))
             belongs = 2 * (apart & level).sum() >= apart.sum()
@@ -42,7 +44,7 @@ def apply_deciders(audit: Audit, layout: Layout, scores: Scores, share: Floats, 
             belongs = not (audit.live & ~level & ~np.isnan(outcome)).any()
         if not (belongs or pinned):
             continue
-        if overtime or pinned or says(columns, vocabulary.SHOOTOUT_HEADER):
+        if named or pinned:
             audit.take_problems(trial)
         if not len(rows := np.flatnonzero(decisive & (share == 0.5))):
             continue
@@ -58,5 +60,5 @@ def apply_deciders(audit: Audit, layout: Layout, scores: Scores, share: Floats, 
                 f"column {listing(map(sheet.title, columns))} settles a level score",
                 f"it is given for level games, as at {audit.lines(rows)}",
                 " ".join(column_flag(sheet, "ignore", column) for column in columns),
-                matters=not (overtime or says(columns, vocabulary.SHOOTOUT_HEADER)),
+                matters=not named,
             )

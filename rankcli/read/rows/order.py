@@ -23,7 +23,7 @@ def in_true_order(games: Games, audit: Audit, layout: Layout, timeline: Timeline
         return games
 
     def mine(values: Floats | None) -> Floats | None:
-        return values if values is None or games.rows is None else values[games.rows]
+        return None if values is None else games.from_rows(values)
 
     era = games.time if timeline.sortable else mine(timeline.year)
     keys = {} if era is None else {"date" if timeline.sortable else "season": era}
@@ -102,16 +102,14 @@ def _game_numbers(games: Games, audit: Audit, layout: Layout, era: Floats | None
         times = audit.sheet.column(layout.singles["time"]).map(
             lambda cell: (clocks.read_clock(cell) or (None,))[0], float
         )
-        return np.nan_to_num(times if games.rows is None else times[games.rows])
+        return np.nan_to_num(games.from_rows(times))
     column = layout.singles["number"]
     is_id = re.search("id$", squash(audit.sheet.headers[column])) and column not in layout.pinned
     # An id that counts up says no more than the file's order does, and is costly to read.
     opening = map(rounds.game_number, audit.sheet.peek(column)[:20])
     if is_id and not runs_backward(np.diff([each for each in opening if each is not None])):
         return None
-    labels = audit.sheet.column(column)
-    number = labels.map(rounds.game_number, float)
-    number = number if games.rows is None else number[games.rows]
+    number = games.from_rows(audit.sheet.column(column).map(rounds.game_number, float))
     steps = np.diff(number)
     if (steps < 0).all() or (steps > 0).all():
         return number
@@ -127,15 +125,14 @@ def _is_newest_first(
     if timeline.sortable or (timeline.days and timeline.days.day is not None):
         clock = keys.get("time", games.time)
         assert clock is not None
-        backward = (clock[1:] < clock[:-1]).sum() > 2 * (clock[1:] > clock[:-1]).sum()
-        what = "dates"
+        backward, what = runs_backward(np.diff(clock)), "dates"
     else:
         # Seasons may be listed newest first while each runs forward.
         together = slice(None) if era is None else era[1:] == era[:-1]
         steps = [np.diff(each)[together] for each in counters if each is not None]
         steps += [] if era is None else [np.diff(era)]
         telling = next((each for each in steps if (np.abs(each) > 0).any()), np.zeros(0))
-        backward, what = (telling < 0).any() and not (telling > 0).any(), "rounds, numbers or seasons"
+        backward, what = bool((telling < 0).any() and not (telling > 0).any()), "rounds, numbers or seasons"
     if not backward and "order" not in audit.guesses.assumed:
         return False
     sample = np.arange(min(len(games), _SAMPLE))

@@ -103,7 +103,7 @@ def read_win_counts(audit: Audit, layout: Layout) -> Floats:
 
 def one_row_per_outcome(games: Games, counts: Floats) -> Games:
     """A row of counts becomes up to three weighted games. Its result so far says which side came first."""
-    counts = counts if games.rows is None else counts[games.rows]
+    counts = games.from_rows(counts)
     row, outcome = np.nonzero(np.where(np.isnan(counts), [1, 0, 0], counts))
     games = games.take(row)
     result = np.where(outcome == 2, 0.5, np.abs(games.result - outcome))

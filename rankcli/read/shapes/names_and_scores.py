@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from rankcli.lazy import np
 from rankcli.model import Labels
-from rankcli.numerics.keys import identify
 from rankcli.read.columns.probe import Columns, Probe
 from rankcli.read.columns.sides import Pair
 from rankcli.read.tables.sheet import Sheet
@@ -39,6 +37,13 @@ def split_scores(sheet: Sheet, columns: Columns) -> tuple[Sheet, Columns]:
     return sheet, columns
 
 
+def _whole_names(sheet: Sheet, columns: Pair) -> Labels:
+    parts = list(map(sheet.column, columns))
+    return sheet.combined(
+        columns, lambda row: " ".join(part[row] for part in parts if part[row] not in _NO_NAME)
+    )
+
+
 def join_names(sheet: Sheet, columns: Columns) -> tuple[Sheet, Columns]:
     """Each side's first and last names as one. Either alone would make one player of many."""
     keys = list(columns.keys)
@@ -47,11 +52,7 @@ def join_names(sheet: Sheet, columns: Columns) -> tuple[Sheet, Columns]:
         last = next((keys.index(other) for other in others if other != key and other in keys), None)
         if last is None or key.replace("firstname", "name") in keys or key == "firstname":
             continue
-        parts = [sheet.column(first), sheet.column(last)]
-        codes = identify(*(part.codes for part in parts))
-        rows = np.unique(codes, return_index=True)[1].tolist()
-        names = [" ".join(part[row] for part in parts if part[row] not in _NO_NAME) for row in rows]
-        sheet = sheet.with_columns({last: Labels(codes, names)})
+        sheet = sheet.with_columns({last: _whole_names(sheet, (first, last))})
         keys[first], keys[last] = "", key.replace("firstname", "name")
         columns = replace(columns, keys=tuple(keys), ignored=columns.ignored | {first})
     return sheet, columns

@@ -6,9 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from rankcli.lazy import np
 from rankcli.model import Labels
-from rankcli.numerics.keys import identify
 from rankcli.read import vocabulary
 from rankcli.read.columns.headers import sided_columns
 from rankcli.read.columns.probe import Probe
@@ -49,11 +47,10 @@ def find_sets(probe: Probe, family: str, teams: Pair) -> list[tuple[int, ...]]:
 
 def joined_sets(sheet: Sheet, sets: Sequence[tuple[int, ...]]) -> Labels:
     """Each row's sets as one cell would have them. A set that was not needed is blank, or 0-0."""
-    codes = identify(*(sheet.column(at).codes for columns in sets for at in columns))
 
     def text(row: int) -> str:
         scores = [[sheet.column(at)[row] for at in columns] for columns in sets]
         played = ["-".join(cells) for cells in scores if not all(map(marks.is_blank, cells))]
         return " ".join(score for score in played if not re.fullmatch("0 ?[-:] ?0", score))
 
-    return Labels(codes, [text(row) for row in np.unique(codes, return_index=True)[1].tolist()])
+    return sheet.combined([at for columns in sets for at in columns], text)

@@ -21,9 +21,9 @@ from rankcli.read.tables.sheet import (
     Rows,
     Sheet,
     as_text,
+    best_header,
     first_with_header,
     from_rows,
-    fullest_row,
 )
 
 _NOT_SPACE = re.compile(r"\S")
@@ -61,8 +61,7 @@ def _documents(text: str) -> Iterator[tuple[int, Any]]:
 def _from_document(name: str, document: Any, finders: Sequence[HeaderFinder]) -> Sheet:
     if isinstance(document, list) and document and all(map(_is_row, document)):
         rows = [list(map(as_text, row)) for row in document]
-        found = first_with_header([rows], finders)
-        headers, start = found[1:] if found else fullest_row(rows[:HEAD_ROWS])
+        headers, start = best_header(rows, finders)
         return from_rows(name, headers, rows[start:], range(start + 1, len(rows) + 1), unit="record")
     if by_column := _object_of_columns(document):
         return from_records(name, enumerate(by_column, 1), "record")

@@ -8,7 +8,9 @@ from datetime import datetime, time, timedelta
 from functools import cache
 from typing import Any
 
+from rankcli.lazy import np
 from rankcli.model import Labels
+from rankcli.numerics.keys import identify
 from rankcli.read.tables import limits
 from rankcli.text import quoted
 
@@ -61,6 +63,11 @@ class Sheet:
             column=lambda at: columns[at] if at in columns else self.column(at),
             head=lambda at: None if at in columns else self.peek(at),
         )
+
+    def combined(self, columns: Sequence[int], text: Callable[[int], str]) -> Labels:
+        """Several columns as one. `text` is given one row for each distinct combination of their cells."""
+        codes = identify(*(self.column(at).codes for at in columns))
+        return Labels(codes, [text(row) for row in np.unique(codes, return_index=True)[1].tolist()])
 
     def first_rows(self, length: int) -> Sheet:
         if self.length <= length:
@@ -136,6 +143,11 @@ def first_with_header(
             if found := find_header(rows[:HEAD_ROWS]):
                 return index, *found
     return None
+
+
+def best_header(rows: Rows, finders: Sequence[HeaderFinder]) -> tuple[list[str], int]:
+    found = first_with_header([rows], finders)
+    return found[1:] if found else fullest_row(rows[:HEAD_ROWS])
 
 
 def from_rows(

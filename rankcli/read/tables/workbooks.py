@@ -10,16 +10,7 @@ from typing import Any
 
 from rankcli.errors import DataError, RankError
 from rankcli.read.tables import limits
-from rankcli.read.tables.sheet import (
-    HEAD_ROWS,
-    HeaderFinder,
-    Rows,
-    Sheet,
-    as_text,
-    first_with_header,
-    from_rows,
-    fullest_row,
-)
+from rankcli.read.tables.sheet import HEAD_ROWS, HeaderFinder, Rows, Sheet, as_text, best_header, from_rows
 from rankcli.text import fold, listing, quoted
 
 _FORMULA = re.compile(rb'<c r="([A-Z]+)(\d+)"([^<>]*)><f\b[^<>]*(?:/>|>[^<]*</f>)(?:<v>([^<]*))?')
@@ -35,8 +26,7 @@ def read_workbook(
 
     def sheet(title: str, label: str) -> Sheet:
         rows = tabs[title]
-        found = first_with_header([rows], finders)
-        headers, start = found[1:] if found else fullest_row(rows[:HEAD_ROWS])
+        headers, start = best_header(rows, finders)
         formulas = {column: row - start for row, column in reversed(unsaved.get(title, [])) if row >= start}
         lines = range(start + 1, len(rows) + 1)
         return from_rows(
