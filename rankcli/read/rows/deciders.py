@@ -15,7 +15,9 @@ from rankcli.read.values.remarks import Remark
 from rankcli.text import listing, squash
 
 
-def apply_deciders(audit: Audit, layout: Layout, scores: Scores, share: Floats, remarks: Ints) -> None:
+def apply_deciders(
+    audit: Audit, layout: Layout, scores: Scores, share: Floats, remarks: Ints, low_wins: bool
+) -> None:
     """A second score settles a level game if it comes with level games, and seldom with any other."""
     sheet = audit.sheet
 
@@ -32,10 +34,12 @@ def apply_deciders(audit: Audit, layout: Layout, scores: Scores, share: Floats, 
             if len(columns) == 1
             else from_columns(trial, (columns[0], columns[1]))
         )
-        outcome, pinned = later.shares(), columns == layout.stats.get("shootout")
+        pinned, shootout = columns == layout.stats.get("shootout"), says(columns, vocabulary.SHOOTOUT_HEADER)
+        # Further play is scored as the game is. A shoot-out always goes to the higher figure.
+        outcome = later.shares(low_wins and not (pinned or shootout))
         decisive = audit.live & (np.abs(outcome - 0.5) == 0.5)
         named = names_a_decider(squash(sheet.headers[columns[0]]))
-        overtime = named and not says(columns, vocabulary.SHOOTOUT_HEADER)
+        overtime = named and not shootout
         if named:
             # A score after extra time may be repeated for every game. Penalties may also be a statistic.
             apart = decisive & ((later.first != scores.first) | (later.second != scores.second))

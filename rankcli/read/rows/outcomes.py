@@ -38,7 +38,7 @@ def read_outcomes(audit: Audit, layout: Layout, low_wins: bool) -> Outcomes:
         audit.skip(having(scores.remarks, Remark.CANCELLED), "cancelled", note=True)
         share = scores.shares(low_wins)
         _skip_double_forfeits(audit, layout, scores)
-        apply_deciders(audit, layout, scores, share, remarks)
+        apply_deciders(audit, layout, scores, share, remarks, low_wins)
         _check_sets(audit, layout, share)
         if np.isnan(share).all() and (layout.family == "winner" or "winner" in layout.singles):
             scores = None
