@@ -40,9 +40,9 @@ def choose_games(games: Games, settings: Mapping[str, Any]) -> Games:
             as_fixtures(games, current & ~(weeks(games, "--until-week") <= week)), f"--until-week {week}"
         )
     # The listing comes later, and has no notes of its own.
-    games = games.noting(
-        *(note for text in settings.get("only", ()) if "!=" in text for note in _only(games, text)[1])
-    )
+    for text in settings.get("only", ()):
+        if (only := _only(games, text)).operator == "!=":
+            games = games.noting(*_having(games, only)[1])
     if games.unlisted:
         present = games.taking_part()
         if missing := [games.teams[team] for team in games.unlisted if present[team]]:
@@ -197,16 +197,14 @@ def _having(games: Games, condition: Condition) -> tuple[Bools, list[str]]:
     return column.spread(meets, bool), notes
 
 
-def _only(games: Games, text: str) -> tuple[Bools, list[str]]:
-    return _having(
-        games, Condition.parse("--only", text, ["team", *games.team_facts, *games.source.side_columns])
-    )
+def _only(games: Games, text: str) -> Condition:
+    return Condition.parse("--only", text, ["team", *games.team_facts, *games.source.side_columns])
 
 
 def listed_teams(games: Games, only: Sequence[str]) -> Bools:
     listed = np.ones(len(games.teams), bool)
     for text in only:
-        listed &= _only(games, text)[0]
+        listed &= _having(games, _only(games, text))[0]
     return listed
 
 
