@@ -21,11 +21,11 @@ if TYPE_CHECKING:
         standings,
     )
     from rankcli.api.result import Result
-    from rankcli.credits import Credits
     from rankcli.errors import ConvergenceError, DataError, PluginError, RankError, RankWarning, UsageError
-    from rankcli.model import Matchups, Outlook, Ratings
-    from rankcli.options import Option
-    from rankcli.registry import method
+    from rankcli.model.credits import Credits
+    from rankcli.model.method import method
+    from rankcli.model.ratings import Matchups, Outlook, Ratings
+    from rankcli.settings.options import Option
 
 __all__ = [
     "ConvergenceError",
@@ -53,7 +53,7 @@ __all__ = [
     "standings",
 ]
 # Lightest first, so that a plug-in's imports do not load the whole tool.
-_HOMES = ("errors", "options", "model", "registry", "credits", "api.functions")
+_HOMES = ("errors", "settings.options", "model.ratings", "model.method", "model.credits", "api.functions")
 
 
 def __getattr__(name: str) -> Any:

@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from rankcli.errors import PluginError
-from rankcli.options import SEED, Option
-from rankcli.registry import Method
+from rankcli.model.method import Method
+from rankcli.settings.options import SEED, Option
 from rankcli.text import quoted
 
 FORMATS = ("table", "csv", "json", "markdown", "html", "latex")

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from rankcli import registry
 from rankcli.catalog import RANKING, TAKES_A_METHOD
 from rankcli.cli import manual
 from rankcli.cli.commands import Job
+from rankcli.rating import registry
 
 PATH = Path(__file__).parent.parent / "docs" / "reference.md"
 INTRODUCTION = """\

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import rankcli
-from rankcli import registry
+from rankcli.rating import registry
 from rankcli.read.files import read_files
 
 ROOT = Path(__file__).parent.parent

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 
+from rankcli.api.config import read_config
 from rankcli.cli import manual
-from rankcli.model import Decided
-from rankcli.read.config import read_config
-from rankcli.read.guesses import TOPICS
+from rankcli.model.games import Decided
+from rankcli.read.audit.guesses import TOPICS
 
 from .reference import PATH, reference
 from .support import RANK, ROOT, SAMPLE, as_csv, league, program, read, write

@@ -76,7 +76,7 @@ def test_output_keeps_its_owner(run):
     assert (old.stat().st_uid, old.stat().st_gid) == owner and "Ashford" in old.read_text()
 
 
-@pytest.mark.parametrize("module", ["typing", "click", "rankcli.credits", "numpy", "pyarrow"])
+@pytest.mark.parametrize("module", ["typing", "click", "rankcli.model.credits", "numpy", "pyarrow"])
 def test_ctrl_c_while_a_module_loads(module):
     script = (
         "import os, sys\n"

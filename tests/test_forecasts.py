@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 import rankcli
-from rankcli.analysis.link import fit_link
-from rankcli.analysis.scoring import score
+from rankcli.forecast.link import fit_link
+from rankcli.forecast.scoring import score
 from rankcli.methods import kalman
 from rankcli.numerics.curves import three_way
 

@@ -87,9 +87,9 @@ def test_every_file_ranks_with_no_flags(method, real):
 
 
 def test_baseball_home_edge_and_standard_error(real, answer):
-    from rankcli.analysis.rater import make_rater
-    from rankcli.registry import get
-    from rankcli.settings import Saved, resolve
+    from rankcli.rating.rater import make_rater
+    from rankcli.rating.registry import get
+    from rankcli.rating.values import Saved, resolve
 
     from .support import read
 

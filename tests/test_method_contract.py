@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rankcli
-from rankcli import registry
+from rankcli.rating import registry
 
 from .support import (
     DATED,

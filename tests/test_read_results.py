@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rankcli import DataError
-from rankcli.model import Decided
+from rankcli.model.games import Decided
 from rankcli.read.values import results
 
 from .support import HEADER, as_csv, read, rows_of

@@ -9,21 +9,21 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from rankcli import registry
-from rankcli.analysis.choose import choose_games
-from rankcli.analysis.rater import Rater, make_rater
+from rankcli.api.config import read_config
 from rankcli.api.result import Result
 from rankcli.api.specs import resolve_specs
 from rankcli.catalog import RANKING, READING, method_options
+from rankcli.choose.games import choose_games
 from rankcli.errors import PluginError, StrictError, UsageError
-from rankcli.model import Games
+from rankcli.model.games import Games
+from rankcli.model.method import Method
+from rankcli.model.report import Report
 from rankcli.progress import stage
-from rankcli.read.config import read_config
+from rankcli.rating import registry
+from rankcli.rating.rater import Rater, make_rater
+from rankcli.rating.stats import is_about_the_score
+from rankcli.rating.values import Saved, Settings, resolve
 from rankcli.read.files import read_files
-from rankcli.registry import Method
-from rankcli.report import Report
-from rankcli.settings import Saved, Settings, resolve
-from rankcli.stats import is_about_the_score
 from rankcli.write.files import replace_files
 from rankcli.write.formats import format_for, render, require_format
 
@@ -125,7 +125,7 @@ def _is_standard_input(path: Path) -> bool:
 def _analysis(command: str) -> Any:
     """Each command's function is named after its module, which is imported only when it is needed."""
     name = "ranking" if command == RANKING else command
-    return getattr(import_module(f"rankcli.analysis.{name}"), name)
+    return getattr(import_module(f"rankcli.commands.{name}"), name)
 
 
 def _answer(command: str, method: Method | None, sources: Sequence[Any], settings: Settings) -> Result:

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 from rankcli.catalog import FORMATS
 from rankcli.errors import RankWarning, UsageError
-from rankcli.options import Option
-from rankcli.report import Report
+from rankcli.model.report import Report
+from rankcli.settings.options import Option
 from rankcli.write.files import replace_files
 from rankcli.write.formats import render, require_format
 

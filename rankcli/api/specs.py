@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from rankcli import registry
 from rankcli.catalog import FORFEITS, HALF_LIFE, STATISTIC, method_options
 from rankcli.errors import UsageError
-from rankcli.registry import Method
-from rankcli.settings import Settings, resolve
+from rankcli.model.method import Method
+from rankcli.rating import registry
+from rankcli.rating.values import Settings, resolve
 from rankcli.text import quoted
 
 _FOR_ALL = [option.name for option in (*STATISTIC, HALF_LIFE, FORFEITS)]

@@ -10,12 +10,13 @@ from typing import Any
 
 import click
 
-from rankcli import registry
 from rankcli.catalog import RANKING, TAKES_A_METHOD, method_options, option_groups
 from rankcli.cli import manual
 from rankcli.cli.flags import flag
 from rankcli.cli.streams import tell, write_out
 from rankcli.errors import PluginError, UsageError
+from rankcli.model.method import Method
+from rankcli.rating import registry
 from rankcli.text import quoted, suggestion
 
 _CONFIG = Path("rank.toml")
@@ -30,7 +31,7 @@ def _write_examples(formatter: click.HelpFormatter, examples: Sequence[str], met
 class Job(click.Command):
     """A command that does something: `keener`, `check`, or `predict keener`."""
 
-    def __init__(self, command: str, method: registry.Method | None = None) -> None:
+    def __init__(self, command: str, method: Method | None = None) -> None:
         self.job, self.method = command, method
         self.groups = {
             title: [flag(option) for option in options]

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from rankcli.options import Option
+from rankcli.settings.options import Option
 
 _METAVARS = {int: "N", float: "X", str: "TEXT", Path: "FILE"}
 _STATS = ("wins", "points", "margin", "yards", "turnovers", "possession", "shots")
@@ -55,7 +55,7 @@ class _Switch(click.Option):
 
 
 def _complete(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
-    from rankcli import registry
+    from rankcli.rating import registry
 
     return [
         word for word in (_STATS if parameter.name == "stat" else registry.names()) if word.startswith(typed)

@@ -5,15 +5,15 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
-from rankcli.credits import Credits
 from rankcli.errors import DataError
 from rankcli.lazy import Floats, np
-from rankcli.model import Matchups, Outlook, Ratings
+from rankcli.model.credits import Credits
+from rankcli.model.method import method
+from rankcli.model.ratings import Matchups, Outlook, Ratings
 from rankcli.numerics.curves import logistic, two_way
 from rankcli.numerics.newton import GapModel
 from rankcli.numerics.sparse import Sparse
-from rankcli.options import HOME_EDGE, MAX_ITERATIONS, Option
-from rankcli.registry import method
+from rankcli.settings.options import HOME_EDGE, MAX_ITERATIONS, Option
 from rankcli.text import count, listing
 
 # Each scale's centre, and its units per unit of log-odds.

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from rankcli.credits import Credits
 from rankcli.lazy import np
-from rankcli.model import Ratings
+from rankcli.model.credits import Credits
+from rankcli.model.method import method
+from rankcli.model.ratings import Ratings
 from rankcli.numerics.linear import Laplacian
-from rankcli.registry import method
 
 
 def _scale(credits: Credits) -> tuple[float, float]:

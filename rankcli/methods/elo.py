@@ -7,15 +7,15 @@ import sys
 from dataclasses import dataclass
 from itertools import repeat
 
-from rankcli.credits import Credits
 from rankcli.errors import DataError
 from rankcli.lazy import Floats, np
-from rankcli.model import Matchups, Outlook, Ratings
+from rankcli.model.credits import Credits
+from rankcli.model.method import method
+from rankcli.model.ratings import Matchups, Outlook, Ratings
 from rankcli.numerics.curves import two_way
 from rankcli.numerics.graph import blocks
 from rankcli.numerics.iterate import gave_up
-from rankcli.options import HOME_EDGE, Option
-from rankcli.registry import method
+from rankcli.settings.options import HOME_EDGE, Option
 
 _MOST_UPDATES = 100_000_000
 # When resuming, the home edge is fitted again once the games have grown by this factor.

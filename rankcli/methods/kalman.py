@@ -10,16 +10,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from rankcli.credits import Credits
 from rankcli.lazy import Floats, np
-from rankcli.model import Matchups, Outlook, Ratings
+from rankcli.model.credits import Credits
+from rankcli.model.method import method
+from rankcli.model.ratings import Matchups, Outlook, Ratings
 from rankcli.numerics.curves import PROBIT_TO_LOGIT, logistic, with_draws
 from rankcli.numerics.filter import EFFECTS, OFF_SEASON_DAYS, Belief, Dynamics, Observations, run
 from rankcli.numerics.iterate import gave_up
 from rankcli.numerics.keys import run_starts
-from rankcli.options import Option
 from rankcli.progress import stage
-from rankcli.registry import method
+from rankcli.settings.options import Option
 
 # Where tuning starts for every sport, and how far it may expect to go: a mean and a standard deviation.
 # Variances are logs and carry-overs are log-odds; all are relative to one game's noise.

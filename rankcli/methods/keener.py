@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from rankcli.credits import Credits
 from rankcli.lazy import Floats, np
-from rankcli.model import Ratings
+from rankcli.model.credits import Credits
+from rankcli.model.method import method
+from rankcli.model.ratings import Ratings
 from rankcli.numerics.eigen import Filled, leading_singular_vector, perron
 from rankcli.numerics.graph import blocks
 from rankcli.numerics.sparse import Sparse
-from rankcli.options import MAX_ITERATIONS, Option
-from rankcli.registry import method
+from rankcli.settings.options import MAX_ITERATIONS, Option
 
 # The fill that joins up a reducible matrix, as a share of the mean row sum.
 _JOINING_FILL = 0.01

@@ -5,14 +5,14 @@ from __future__ import annotations
 from bisect import bisect_right
 from dataclasses import replace
 
-from rankcli.credits import Credits
 from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, np
-from rankcli.model import Ratings
+from rankcli.model.credits import Credits
+from rankcli.model.method import method
+from rankcli.model.ratings import Ratings
 from rankcli.numerics.eigen import Filled, perron
 from rankcli.numerics.graph import Graph
-from rankcli.options import MAX_ITERATIONS, SEED, Option
-from rankcli.registry import method
+from rankcli.settings.options import MAX_ITERATIONS, SEED, Option
 
 _RESCUE_DAMPING = 0.85
 _WALKING = ("--solver sample", lambda settings: settings["solver"] == "sample")

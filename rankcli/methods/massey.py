@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from rankcli.credits import Credits
 from rankcli.lazy import Floats, np
-from rankcli.model import Ratings
+from rankcli.model.credits import Credits
+from rankcli.model.method import method
+from rankcli.model.ratings import Ratings
 from rankcli.numerics.newton import GapModel
-from rankcli.options import HOME_EDGE
-from rankcli.registry import method
+from rankcli.settings.options import HOME_EDGE
 
 # With fewer spare games than this, the residuals say too little about the noise for a normal interval.
 _FEWEST_SPARE_GAMES = 20

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from rankcli.credits import Credits
 from rankcli.errors import DataError
 from rankcli.lazy import Floats, np
-from rankcli.model import Matchups, Outlook, Ratings
+from rankcli.model.credits import Credits
+from rankcli.model.method import method
+from rankcli.model.ratings import Matchups, Outlook, Ratings
 from rankcli.numerics.graph import Graph, ones
 from rankcli.numerics.iterate import gave_up, iterate
 from rankcli.numerics.newton import GapModel
 from rankcli.numerics.sparse import Sparse
-from rankcli.options import MAX_ITERATIONS, Option
-from rankcli.registry import method
+from rankcli.settings.options import MAX_ITERATIONS, Option
 
 _EPSILON_SHARE = 0.05
 _PATIENCE = 12

@@ -7,15 +7,15 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
-from rankcli.credits import Credits
 from rankcli.lazy import Floats, np
-from rankcli.model import Matchups, Outlook, Ratings
+from rankcli.model.credits import Credits
+from rankcli.model.method import method
+from rankcli.model.ratings import Matchups, Outlook, Ratings
 from rankcli.numerics.curves import PROBIT_TO_LOGIT, with_draws
 from rankcli.numerics.graph import Graph
 from rankcli.numerics.iterate import gave_up
 from rankcli.numerics.newton import GapModel
-from rankcli.options import MAX_ITERATIONS, Option
-from rankcli.registry import method
+from rankcli.settings.options import MAX_ITERATIONS, Option
 
 _RHO_PRIOR_SD, _MOST_RHO_STEPS = 0.1, 500
 # Past these, scores are not Poisson enough, or not small enough, to add up score by score.

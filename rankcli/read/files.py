@@ -11,12 +11,12 @@ from typing import Any
 
 from rankcli.errors import DataError, UsageError
 from rankcli.lazy import np
-from rankcli.model import Games
+from rankcli.model.games import Games
 from rankcli.progress import track
+from rankcli.read.audit.guesses import parse_assumptions
 from rankcli.read.columns.header_row import find_header, parse_choices
 from rankcli.read.columns.unknown_header import grid_header, header_by_values
 from rankcli.read.games import FileGames, read_games
-from rankcli.read.guesses import parse_assumptions
 from rankcli.read.hints import Hints
 from rankcli.read.interpret import interpret
 from rankcli.read.merge import merge

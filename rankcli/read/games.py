@@ -5,10 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from rankcli.lazy import Floats, Ints, np
-from rankcli.model import Games, Labels
-from rankcli.read.audit import Audit
+from rankcli.model.games import Games
+from rankcli.model.labels import Labels
+from rankcli.read.audit.guesses import Guesses
+from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.layout import Layout
-from rankcli.read.guesses import Guesses
 from rankcli.read.hints import Hints
 from rankcli.read.roster import Roster
 from rankcli.read.rows.extras import make_source

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 
 from rankcli.errors import DataError
+from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.header_row import list_headers
 from rankcli.read.columns.layout import find_layout
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.side_search import likely_sides
 from rankcli.read.columns.sides import Pair, role_names
 from rankcli.read.games import read_games
-from rankcli.read.guesses import Guesses
 from rankcli.read.hints import Hints
 from rankcli.read.readings import Roles, likely_readings
 from rankcli.read.roster import Roster

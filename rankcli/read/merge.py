@@ -9,7 +9,8 @@ from typing import Any
 
 from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, Ints, np
-from rankcli.model import PER_GAME, Games, Labels, Source
+from rankcli.model.games import PER_GAME, Games, Source
+from rankcli.model.labels import Labels
 from rankcli.numerics.keys import identify, occurrence
 from rankcli.read.rows.timeline import YEAR
 from rankcli.text import count, listing, squash

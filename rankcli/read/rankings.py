@@ -9,14 +9,15 @@ from typing import Any
 
 from rankcli.errors import DataError
 from rankcli.lazy import Floats, Ints, np
-from rankcli.model import Games, Labels
+from rankcli.model.games import Games
+from rankcli.model.labels import Labels
+from rankcli.model.report import Report
 from rankcli.read import vocabulary
-from rankcli.read.audit import Audit
+from rankcli.read.audit.rows import Audit
 from rankcli.read.tables.containers import open_sheets
 from rankcli.read.tables.records import from_records
 from rankcli.read.tables.sheet import Rows, Sheet
 from rankcli.read.values.names import loose_key, tidy_name
-from rankcli.report import Report
 from rankcli.text import count, fold, listing, quoted, squash, unguard
 
 _COLUMNS = {

@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import choice_for, column_flag
 from rankcli.read.columns.layout import find_layout
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.result_search import likely_results, own_results
 from rankcli.read.columns.side_search import Sides, likely_sides, likely_two_rows
 from rankcli.read.columns.sides import role_names
-from rankcli.read.guesses import Guesses
 from rankcli.read.hints import Choices
 from rankcli.read.shapes.matchups import likely_matchup
 from rankcli.read.shapes.names_and_scores import hold_their_scores

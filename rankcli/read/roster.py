@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from rankcli.lazy import Ints, np
-from rankcli.model import Labels
-from rankcli.read.guesses import Guesses
+from rankcli.model.labels import Labels
+from rankcli.read.audit.guesses import Guesses
 from rankcli.read.values.names import loose_key, split_rank, tidy_name
 from rankcli.text import fold, quoted
 

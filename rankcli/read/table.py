@@ -7,13 +7,13 @@ from functools import partial
 
 from rankcli.errors import DataError
 from rankcli.lazy import Ints
-from rankcli.model import Labels
+from rankcli.model.labels import Labels
+from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.header_row import apply_choices
 from rankcli.read.columns.layout import Layout, find_layout, game_id
 from rankcli.read.columns.probe import Columns
 from rankcli.read.columns.sides import role_names
-from rankcli.read.guesses import Guesses
 from rankcli.read.hints import Choices
 from rankcli.read.shapes.decorations import undecorate
 from rankcli.read.shapes.matchups import split_matchups

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from rankcli.errors import DataError
-from rankcli.model import Games
+from rankcli.model.games import Games
 from rankcli.read import vocabulary
 from rankcli.read.tables.containers import open_sheets
 from rankcli.read.tables.sheet import Rows, Sheet

@@ -8,7 +8,7 @@ import json
 import math
 from typing import Any
 
-from rankcli.report import Report
+from rankcli.model.report import Report
 from rankcli.text import CONTROL, guard, visible
 
 

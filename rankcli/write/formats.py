@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from rankcli.errors import UsageError
-from rankcli.report import Report
+from rankcli.model.report import Report
 from rankcli.write.table import Screen, render_table
 
 _BY_EXTENSION = {

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from rankcli.report import Report
+from rankcli.model.report import Report
 from rankcli.text import visible
 
 _ON_RATING_SCALE = frozenset({"rating", "sos", "low", "high", "sd", "laplace"})

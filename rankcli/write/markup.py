@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from tabulate import tabulate
 
-from rankcli.report import Report
+from rankcli.model.report import Report
 from rankcli.text import visible
 from rankcli.write.grid import Grid, agreement, fields, grids
 

@@ -8,7 +8,7 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
-from rankcli.report import Report
+from rankcli.model.report import Report
 from rankcli.text import visible
 from rankcli.write.grid import Column, grids, periods_remark
 from rankcli.write.markup import lay_out

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from rankcli.errors import UsageError, missing_extra
-from rankcli.report import Report
+from rankcli.model.report import Report
 
 # Each format's metadata, without the time stamp that would make two runs differ.
 _METADATA: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}

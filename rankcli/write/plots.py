@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from rankcli.lazy import np
-from rankcli.report import Report
+from rankcli.model.report import Report
 from rankcli.text import visible
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import IO
 
-from rankcli.report import Report
+from rankcli.model.report import Report
 from rankcli.text import visible
 from rankcli.write.grid import Column, Grid, grids, periods_remark
 

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
 from rankcli.errors import DataError, UsageError
-from rankcli.options import assignment
 from rankcli.read import vocabulary
 from rankcli.read.columns.flags import position
 from rankcli.read.columns.headers import SINGLES, is_role
@@ -18,6 +17,7 @@ from rankcli.read.columns.unknown_header import is_data, plain_header
 from rankcli.read.hints import Choices
 from rankcli.read.tables.sheet import Rows, Sheet
 from rankcli.read.values.kinds import Kind, kind_of
+from rankcli.settings.options import assignment
 from rankcli.text import listing, quoted, squash, suggestion
 
 _COMMON_ROLES = (

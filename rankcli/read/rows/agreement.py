@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from rankcli.lazy import Bools, Floats, Ints, np
-from rankcli.model import Decided
-from rankcli.read.audit import Audit
+from rankcli.model.games import Decided
+from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.layout import Layout
 from rankcli.read.rows.remarks import having

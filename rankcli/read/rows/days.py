@@ -9,8 +9,9 @@ from datetime import datetime, tzinfo
 from itertools import pairwise
 
 from rankcli.lazy import Bools, Floats, np
-from rankcli.model import DateDoubt, Labels
-from rankcli.read.audit import Audit
+from rankcli.model.games import DateDoubt
+from rankcli.model.labels import Labels
+from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.layout import Layout
 from rankcli.read.hints import Hints

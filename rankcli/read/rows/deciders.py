@@ -6,7 +6,7 @@ import re
 
 from rankcli.lazy import Floats, Ints, np
 from rankcli.read import vocabulary
-from rankcli.read.audit import Audit
+from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.layout import Layout
 from rankcli.read.columns.leftovers import names_a_decider

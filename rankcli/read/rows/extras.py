@@ -7,8 +7,9 @@ from typing import Any
 
 from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, np
-from rankcli.model import Labels, Source
-from rankcli.read.audit import Audit
+from rankcli.model.games import Source
+from rankcli.model.labels import Labels
+from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.layout import Layout
 from rankcli.read.columns.sides import Pair
 from rankcli.read.values import numbers

@@ -8,9 +8,9 @@ from operator import not_
 
 from rankcli.errors import DataError
 from rankcli.lazy import Bools, np
-from rankcli.model import Labels
+from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
-from rankcli.read.audit import Audit
+from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.layout import Layout
 from rankcli.read.shapes.dividers import heading
 from rankcli.read.tables import limits

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from rankcli.model import Labels
-from rankcli.read.audit import Audit
+from rankcli.model.labels import Labels
+from rankcli.read.audit.rows import Audit
 from rankcli.read.values.kinds import GOALS_AND_POINTS, Kind, are_goals_and_points, kind_of
 from rankcli.read.values.results import read_result
 from rankcli.text import fold, quoted

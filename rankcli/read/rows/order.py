@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 
 from rankcli.lazy import Floats, Ints, np
-from rankcli.model import Games
+from rankcli.model.games import Games
 from rankcli.numerics.keys import identify, occurrence
-from rankcli.read.audit import Audit
+from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.layout import Layout
 from rankcli.read.rows.timeline import KNOCKOUTS, Timeline, runs_backward

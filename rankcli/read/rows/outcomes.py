@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from rankcli.lazy import Floats, Ints, np
-from rankcli.model import Decided
-from rankcli.read.audit import Audit
+from rankcli.model.games import Decided
+from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.layout import Layout
 from rankcli.read.rows.agreement import check_other_scores, first_side_wins, reconcile
 from rankcli.read.rows.deciders import apply_deciders

@@ -6,8 +6,8 @@ import math
 from dataclasses import replace
 
 from rankcli.lazy import Floats, Ints, np
-from rankcli.model import Decided, Games
-from rankcli.read.guesses import Guesses
+from rankcli.model.games import Decided, Games
+from rankcli.read.audit.guesses import Guesses
 from rankcli.read.values.dates import today
 from rankcli.text import count
 

@@ -7,7 +7,7 @@ import re
 
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.read import vocabulary
-from rankcli.read.audit import Audit
+from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.layout import Layout
 from rankcli.read.rows.winners import side_words

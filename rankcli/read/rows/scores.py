@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from rankcli.lazy import Bools, Floats, Ints, np
-from rankcli.model import Labels
-from rankcli.read.audit import Audit
+from rankcli.model.labels import Labels
+from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.layout import Layout
 from rankcli.read.columns.sides import Pair

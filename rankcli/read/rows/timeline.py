@@ -7,9 +7,10 @@ import re
 from dataclasses import dataclass
 
 from rankcli.lazy import Bools, Floats, Ints, np
-from rankcli.model import Labels, Stage
+from rankcli.model.games import Stage
+from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
-from rankcli.read.audit import Audit
+from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.layout import Layout
 from rankcli.read.hints import Hints
 from rankcli.read.rows.days import Days, filled_down, read_days

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rankcli.lazy import Bools, Ints, np
 from rankcli.read import vocabulary
-from rankcli.read.audit import Audit
+from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.layout import Layout
 from rankcli.read.values import marks
 from rankcli.read.values.names import which_side

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, np
-from rankcli.model import Labels
+from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
-from rankcli.read.audit import Audit
+from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.headers import MARKERS
 from rankcli.read.columns.layout import Layout

@@ -5,10 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 
 from rankcli.lazy import Floats, np
-from rankcli.model import Games, Labels
+from rankcli.model.games import Games
+from rankcli.model.labels import Labels
 from rankcli.numerics.graph import ones
 from rankcli.read import vocabulary
-from rankcli.read.audit import Audit
+from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.layout import Layout
 from rankcli.read.values import marks

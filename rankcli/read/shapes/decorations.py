@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 
 from rankcli.lazy import Ints, np
-from rankcli.model import Labels
+from rankcli.model.labels import Labels
+from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.layout import Layout
-from rankcli.read.guesses import Guesses
 from rankcli.read.rows.venues import FIRST, NEUTRAL, SECOND
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.names import VENUE_MARK, without_venue

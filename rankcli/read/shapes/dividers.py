@@ -8,8 +8,9 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from rankcli.lazy import np
-from rankcli.model import Labels, Stage
-from rankcli.read.audit import Audit
+from rankcli.model.games import Stage
+from rankcli.model.labels import Labels
+from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.layout import Layout
 from rankcli.read.values import dates, rounds
 from rankcli.read.values.kinds import Kind, kind_of

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from rankcli.errors import DataError
 from rankcli.read import vocabulary
-from rankcli.read.guesses import Guesses
+from rankcli.read.audit.guesses import Guesses
 from rankcli.read.tables import limits
 from rankcli.read.tables.sheet import Rows, Sheet, from_rows
 from rankcli.read.values import marks

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from rankcli.model import Labels
+from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.columns.probe import Columns, Probe
 from rankcli.read.tables.sheet import Sheet

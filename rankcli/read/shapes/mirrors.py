@@ -6,7 +6,7 @@ from collections import Counter
 
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.numerics.keys import identify, occurrence
-from rankcli.read.audit import Audit
+from rankcli.read.audit.rows import Audit
 from rankcli.read.roster import Roster
 from rankcli.read.rows.outcomes import Outcomes
 from rankcli.text import listing, quoted

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from rankcli.model import Labels
+from rankcli.model.labels import Labels
 from rankcli.read.columns.probe import Columns, Probe
 from rankcli.read.columns.sides import Pair
 from rankcli.read.tables.sheet import Sheet

@@ -7,7 +7,7 @@ import re
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.numerics.keys import identify, occurrence
 from rankcli.read import vocabulary
-from rankcli.read.audit import Audit
+from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.layout import Layout
 from rankcli.read.rows.outcomes import Outcomes
 from rankcli.text import squash

@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from rankcli.model import Labels
+from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.columns.headers import sided_columns
 from rankcli.read.columns.probe import Probe

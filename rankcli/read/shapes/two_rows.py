@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 
 from rankcli.lazy import np
-from rankcli.model import Labels
+from rankcli.model.labels import Labels
 from rankcli.numerics.keys import identify
 from rankcli.read.columns.headers import SINGLES
 from rankcli.read.columns.probe import Columns

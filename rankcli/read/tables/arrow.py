@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from rankcli.lazy import np
-from rankcli.model import Labels
+from rankcli.model.labels import Labels
 from rankcli.read.tables.sheet import PEEK_ROWS
 
 

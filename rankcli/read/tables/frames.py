@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from rankcli.errors import DataError
-from rankcli.model import Labels
+from rankcli.model.labels import Labels
 from rankcli.read.tables import limits
 from rankcli.read.tables.arrow import ArrowColumns, arrow_reader
 from rankcli.read.tables.sheet import PEEK_ROWS, Sheet, as_text

@@ -13,7 +13,7 @@ from typing import Any
 
 from rankcli.errors import DataError
 from rankcli.lazy import np
-from rankcli.model import Labels
+from rankcli.model.labels import Labels
 from rankcli.read.tables import limits
 from rankcli.read.tables.sheet import (
     HEAD_ROWS,

@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 from rankcli.lazy import np
-from rankcli.model import Labels
+from rankcli.model.labels import Labels
 from rankcli.numerics.keys import identify
 from rankcli.read.tables import limits
 from rankcli.text import quoted

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Any
 
-from rankcli.model import EPOCH
+from rankcli.model.games import EPOCH
 from rankcli.read import vocabulary
 from rankcli.text import fold, squash
 

@@ -6,7 +6,7 @@ import re
 import unicodedata
 
 from rankcli.lazy import Floats, np
-from rankcli.model import Labels
+from rankcli.model.labels import Labels
 from rankcli.text import fold
 
 # A poll rank or a seed before a name, and a rating or a record after one.

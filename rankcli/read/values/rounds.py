@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from rankcli.model import Stage
+from rankcli.model.games import Stage
 from rankcli.read import vocabulary
 from rankcli.text import fold, squash
 

@@ -1,1 +1,0 @@
-"""Questions about games, each answered with a `Report`."""

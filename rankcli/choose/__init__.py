@@ -1,0 +1,1 @@
+"""Choosing the games to rate and the teams to list."""

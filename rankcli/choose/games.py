@@ -1,0 +1,165 @@
+"""Choosing the games to rate: by season, date, week or any column."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+from rankcli.choose.conditions import Condition, some
+from rankcli.choose.teams import find_name, only_condition, teams_having
+from rankcli.errors import DataError, UsageError
+from rankcli.lazy import Bools, np
+from rankcli.model.games import EPOCH, Games
+from rankcli.model.labels import Labels
+from rankcli.model.periods import last_season, seasons, weeks
+from rankcli.read.values.rounds import season_year
+from rankcli.text import count, fold, listing, quoted, suggestion
+
+
+def choose_games(games: Games, settings: Mapping[str, Any]) -> Games:
+    if settings["season"] is not None:
+        games = games.take(_in_seasons(games, settings["season"]))
+    for condition in settings["where"]:
+        games = _where(games, condition)
+    games = games.noting(*_moved_days(games, settings))
+    if settings["since"] is not None:
+        games = _remaining(games.take(on_or_after(games, settings["since"])), f"--since {settings['since']}")
+    if settings["until"] is not None:
+        games = _remaining(
+            as_fixtures(games, _after(games, settings["until"])), f"--until {settings['until']}"
+        )
+    if (week := settings["until_week"]) is not None:
+        current, name = last_season(games, games.played if settings["until"] else None)
+        if not current.all():
+            games = games.noting(
+                f"--until-week was applied to the last season, {name}; earlier seasons count in full."
+            )
+        games = _remaining(
+            as_fixtures(games, current & ~(weeks(games, "--until-week") <= week)), f"--until-week {week}"
+        )
+    # The listing comes later, and has no notes of its own.
+    for text in settings.get("only", ()):
+        if (only := only_condition(games, text)).operator == "!=":
+            games = games.noting(*teams_having(games, only)[1])
+    if games.unlisted:
+        present = games.taking_part()
+        if missing := [games.teams[team] for team in games.unlisted if present[team]]:
+            games = games.noting(
+                f"The teams file does not list {count(len(missing), 'team')}: {listing(missing)}."
+            )
+    return games
+
+
+def _moved_days(games: Games, settings: Mapping[str, Any]) -> list[str]:
+    """A note where the reader's guess at the start of the day decides which games are chosen."""
+    if not games.days_guessed or games.moment is None:
+        return []
+    in_utc, moved = replace(games, time=np.floor(games.moment)), np.zeros(len(games), bool)
+    for name, chosen in (("since", on_or_after), ("until", _after)):
+        if settings[name] is not None:
+            moved |= chosen(games, settings[name]) != chosen(in_utc, settings[name])
+    note = (
+        f"An evening's games were kept together past midnight UTC, which moved "
+        f"{count(int(moved.sum()), 'game')} across the chosen date. --timezone says where days begin."
+    )
+    return [note] * bool(moved.any())
+
+
+def as_fixtures(games: Games, which: Bools) -> Games:
+    return replace(games, result=np.where(which, np.nan, games.result))
+
+
+def _remaining(games: Games, flag: str) -> Games:
+    if not games.played.any():
+        raise DataError(
+            f"No played games are left in {games.source.name} after {flag}. Run rank check to see its dates."
+        )
+    return games
+
+
+def on_or_after(games: Games, bound: str) -> Bools:
+    values, first, _ = _bound(games, "--since", bound)
+    return ~(values < first)
+
+
+def _after(games: Games, bound: str) -> Bools:
+    values, _, last = _bound(games, "--until", bound)
+    return ~(values <= last)
+
+
+def _bound(games: Games, flag: str, text: str) -> tuple[Any, float, float]:
+    """The games' times, and the first and last moment of a date or a year on the same clock."""
+    year = re.fullmatch(r"\d{4}", text)
+    try:
+        first, last = (date.fromisoformat(text + end * bool(year)) for end in ("-01-01", "-12-31"))
+    except ValueError:
+        raise UsageError(f"{flag} takes a date as YYYY-MM-DD, or a year, not {quoted(text)}.") from None
+    if games.dated:
+        return games.clock(flag), (first - EPOCH).days, (last - EPOCH).days
+    if year and games.season:
+        return games.season.map(lambda name: season_year(name) or np.nan, float), first.year, last.year
+    other = (
+        f"Give a season's year, as in {flag} {games.season[-1]}."
+        if games.season
+        else "Try --until-week or --where."
+    )
+    raise DataError(f"{flag} needs full dates, and {games.source.name} has none. {other}")
+
+
+def _in_seasons(games: Games, text: str) -> Bools:
+    if not games.season:
+        games.clock("--season")
+    season = seasons(games).in_use()
+    if not games.season and not games.dated:
+        raise DataError(
+            f"{games.source.name} has no seasons or years for --season. "
+            "Name a column with --column season=HEADER."
+        )
+    chosen: set[str] = set()
+    for wanted in (part.strip() for part in text.split(",")):
+        names = [name for name in season.values if fold(name) == fold(wanted)]
+        if not names and (years := re.fullmatch(r"(\d{4})(?:(\.\.|[-/:])(\d{2}|\d{4}))?", wanted)):
+            low = int(years[1])
+            # 2011-12 and 2011/2012 are one season; 2010..2019 and 2010-2019 are ranges.
+            high = int(years[3]) if years[3] and (years[2] == ".." or int(years[3]) > low + 1) else low
+            names = [name for name in season.values if low <= (season_year(name) or 0) <= high]
+        if not names:
+            raise DataError(
+                f"{games.source.name} has no season {quoted(wanted)}; it has {some(season.values)}."
+            )
+        chosen.update(names)
+    return season.where(chosen.__contains__)
+
+
+def find_column(games: Games, name: str, flag: str) -> Labels:
+    header = find_name(name, games.source.columns)
+    if header is None:
+        headers = list(games.source.columns)
+        raise DataError(
+            f"{games.source.name} has no column {quoted(name)} for {flag}; it has "
+            f"{listing(headers, most=30)}.{suggestion(name, headers)}"
+        )
+    return games.column(header)
+
+
+def _where(games: Games, text: str) -> Games:
+    facts = [*games.team_facts, *games.source.side_columns]
+    condition = Condition.parse("--where", text, [*games.source.columns, *facts])
+    header = find_name(condition.column, games.source.columns)
+    if header is None and find_name(condition.column, facts):
+        # A fact about teams keeps the games between two such teams.
+        teams, notes = teams_having(games, condition)
+        kept = teams[games.home] & teams[games.away]
+    elif header and header == games.source.date_header and games.dated and condition.day is not None:
+        # The days that every command goes by, which the cells alone may not give.
+        kept, notes = condition.on_days(games.clock("--where")), []
+    else:
+        column = find_column(games, condition.column, "--where").in_use()
+        meets, notes = condition.test(column.values)
+        kept = column.spread(meets, bool)
+    if not kept.any():
+        raise DataError(f"No games are left in {games.source.name} after --where {text}. Try other values.")
+    return games.take(kept).noting(*notes)

@@ -1,0 +1,129 @@
+"""Walk-forward accuracy: every game is forecast from earlier days alone, and then scored."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import Any
+
+from rankcli.choose.games import on_or_after
+from rankcli.errors import DataError
+from rankcli.forecast.coming import forecast_table
+from rankcli.forecast.forecaster import CALIBRATION_GAMES, Forecaster, forecast_columns
+from rankcli.forecast.link import link_for
+from rankcli.forecast.scoring import base_rates, calibration, score
+from rankcli.lazy import Floats, np
+from rankcli.model.games import Games
+from rankcli.model.records import games_used, summary
+from rankcli.model.report import Report
+from rankcli.numerics.keys import first_appearances, run_starts
+from rankcli.rating.rater import Rater
+from rankcli.rating.values import Settings
+from rankcli.read.audit import findings
+from rankcli.text import count
+
+BASE_RATE, MARKET = "base-rate", "market"
+_CHANCES = ("p_home", "p_draw", "p_away")
+# Without --since, scoring starts once the teams seen so far average this many games.
+_WARM_UP_GAMES = 4
+# The link is fitted again once the new games are this share of those that it was fitted to.
+_RECALIBRATE_SHARE = 0.02
+
+
+def backtest(games: Games, raters: Mapping[str, Rater], settings: Settings) -> tuple[Report, Report]:
+    """The scores, and every forecast behind them."""
+    games.clock("A backtest")
+    forecasters = {label: Forecaster(rater, games) for label, rater in raters.items()}
+    history = next(iter(forecasters.values())).history
+    if any(len(each.history) != len(history) for each in forecasters.values()):
+        raise DataError(
+            "The methods would be scored on different games. Give --forfeits once, for all of them."
+        )
+    start = _first_scored(
+        history, settings["since"], max(each.first_forecastable() for each in forecasters.values())
+    )
+    forecasts = {label: _walk(each, start, settings["uncalibrated"]) for label, each in forecasters.items()}
+    scored = history.take(np.arange(start, len(history)))
+    chances = {
+        label: np.column_stack([columns[name] for name in _CHANCES]) for label, columns in forecasts.items()
+    }
+    chances[BASE_RATE] = base_rates(history)[start:]
+    notes = [note for rater in raters.values() for note in rater.games.notes] + findings.warnings(games)
+    rows: Any = np.ones(len(scored), bool)
+    if (market := scored.odds()) is not None and (priced := ~np.isnan(market).any(axis=1)).any():
+        if priced.mean() >= 0.5:
+            chances[MARKET], rows = market, priced
+        if not priced.all():
+            outcome = "every row is scored on the others" if MARKET in chances else "there is no market row"
+            notes.append(
+                f"Odds are missing for {count(int((~priced).sum()), 'game')} of {len(scored):,}, so "
+                f"{outcome}."
+            )
+    scored = scored.take(rows)
+    chances = {label: values[rows] for label, values in chances.items()}
+    scores = [score(values, scored.result, scored.weight) for values in chances.values()]
+    report = Report(
+        "backtest",
+        "Walk-forward accuracy",
+        {
+            "method": list(chances),
+            "games": [games_used(scored)] * len(chances),
+            **{name: [s[name] for s in scores] for name in scores[0]},
+        },
+        summary(scored),
+        ["Higher accuracy is better; lower brier, log loss and rps are better."],
+        list(dict.fromkeys(notes)),
+        drawing={
+            label: calibration(values, scored) for label, values in chances.items() if label != BASE_RATE
+        },
+    )
+    return report, _predictions(
+        scored, {label: {n: v[rows] for n, v in columns.items()} for label, columns in forecasts.items()}
+    )
+
+
+def _first_scored(history: Games, since: str | None, earliest: int) -> int:
+    time = history.clock("A backtest")
+    days = run_starts(time)
+    if since is not None:
+        ready = on_or_after(history, since)[days]
+    else:
+        debut = first_appearances(len(history.teams), history.home, history.away) // 2
+        ready = 2 * days >= _WARM_UP_GAMES * np.searchsorted(np.sort(debut), days)
+    if not (ready := ready & (days >= earliest)).any():
+        name = history.source.name
+        if since:
+            raise DataError(f"{name} has no games from {since} on that follow others. Try another --since.")
+        raise DataError(
+            f"{name} has too few games to train and calibrate on: scoring starts once teams average "
+            f"{_WARM_UP_GAMES} games. Add earlier games, or start sooner with --since."
+        )
+    return int(days[np.argmax(ready)])
+
+
+def _walk(forecaster: Forecaster, start: int, uncalibrated: bool) -> dict[str, Floats]:
+    if uncalibrated:
+        forecaster.require_textbook_chances()
+        return forecast_columns(forecaster.walk(start), None)
+    history, origin = forecaster.history, forecaster.window_start(start)
+    time = history.clock("A backtest")
+    view = forecaster.walk(origin)
+    cuts = [start]
+    for day in run_starts(time).tolist():
+        if day - cuts[-1] > _RECALIBRATE_SHARE * min(cuts[-1] - origin, CALIBRATION_GAMES):
+            cuts.append(day)
+    pieces = []
+    for first, end in pairwise([*cuts, len(time)]):
+        window = np.arange(forecaster.window_start(first), first)
+        link = link_for(view.features[window - origin], history.take(window), history, known=first)
+        pieces.append(forecast_columns(view.take(slice(first - origin, end - origin)), link))
+    return {name: np.concatenate([piece[name] for piece in pieces]) for name in pieces[0]}
+
+
+def _predictions(games: Games, forecasts: Mapping[str, dict[str, Floats]]) -> Report:
+    dates = games.dates()
+    tables = {label: forecast_table(games, games, dates, columns) for label, columns in forecasts.items()}
+    columns: dict[str, list[Any]] = {"method": [label for label in tables for _ in dates]}
+    for name in dict.fromkeys(name for table in tables.values() for name in table):
+        columns[name] = [value for table in tables.values() for value in table.get(name, [None] * len(dates))]
+    return Report("forecast", "Walk-forward forecasts", columns)

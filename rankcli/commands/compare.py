@@ -1,0 +1,85 @@
+"""Several rankings side by side."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from rankcli.errors import UsageError
+from rankcli.lazy import Floats, np
+from rankcli.model.games import Games
+from rankcli.model.records import games_used, summary
+from rankcli.model.report import Report, rows_of
+from rankcli.rating.places import arrange, listing_order, midranks, ranks_among
+from rankcli.rating.rater import Rater
+from rankcli.rating.standing import standing_of
+from rankcli.rating.values import Settings
+from rankcli.read.audit import findings
+from rankcli.read.rankings import read_ranking
+from rankcli.text import quoted
+
+
+def compare(games: Games, raters: Mapping[str, Rater], settings: Settings) -> Report:
+    standings = {label: standing_of(rater, settings) for label, rater in raters.items()}
+    ranks = {label: standing.rank for label, standing in standings.items()}
+    places = dict(ranks)
+    first = next(iter(standings.values()))
+    notes = [note for rater in raters.values() for note in rater.games.notes] + findings.warnings(games)
+    notes += [
+        f"{label}: {note}" for label, standing in standings.items() for note in standing.fit.ratings.notes
+    ]
+    notes += findings.describe_groups(first.fit.credits.graph, first.fit.credits.teams)[1]
+    # The consensus is ours alone: an outside poll is what it is checked against.
+    table = np.array(list(ranks.values()))
+    placed = (~np.isnan(table)).sum(axis=0)
+    consensus = ranks_among(-np.nansum(table, axis=0) / np.maximum(placed, 1), placed > 0)
+    for source in settings["against"]:
+        saved = read_ranking(source, "--against")
+        label = getattr(source, "stem", "against")
+        label = saved.name if label in (*ranks, "team", "consensus") else label
+        if label in ranks:
+            raise UsageError(f"--against was given {quoted(label)} twice.")
+        teams = saved.match(games, "--against")
+        ranks[label] = np.full(len(games.teams), np.nan)
+        ranks[label][teams[teams >= 0]] = saved.ranks[teams >= 0]
+        # A poll puts every team that it lists above every team that it does not.
+        places[label] = np.where(placed, np.nan_to_num(ranks[label], nan=np.inf), np.nan)
+        notes += saved.unmatched(teams)
+    ranks["consensus"] = places["consensus"] = consensus
+
+    columns: dict[str, Any] = {"team": games.teams, **ranks}
+    listed = np.any([standing.listed for standing in standings.values()], axis=0)
+    rows = arrange(listing_order(games.teams, listed, consensus), consensus, columns, settings, ranks)
+    used = next(iter(raters.values())).games
+    judged = {label: _backwards(values, used) for label, values in places.items()}
+    return Report(
+        "comparison",
+        "Ranks compared",
+        rows_of(columns, rows, whole=ranks),
+        summary(used, len(first.fit.teams)),
+        notes=list(dict.fromkeys(notes)),
+        about={
+            "correlations": {
+                label: {other: _spearman(ranks[label], ranks[other]) for other in ranks} for label in ranks
+            },
+            "backwards": {label: share for label, (share, _) in judged.items()},
+            "judged": {label: number for label, (_, number) in judged.items()},
+        },
+    )
+
+
+def _spearman(one: Floats, other: Floats) -> float | None:
+    """Among the teams that both rank."""
+    both = ~np.isnan(one) & ~np.isnan(other)
+    places = np.array([midranks(one[both]), midranks(other[both])])
+    return float(np.corrcoef(places)[0, 1]) if both.any() and np.ptp(places, axis=1).all() else None
+
+
+def _backwards(place: Floats, games: Games) -> tuple[float | None, float]:
+    """The share of upsets among decided games between teams that it tells apart, and how many those are."""
+    home, away = place[games.home], place[games.away]
+    lead = (1.0 * (home < away) - (home > away)) * (games.result - 0.5)
+    judged = games.take(lead != 0)
+    return (float(games.weight @ (lead < 0)) / games_used(judged) if len(judged) else None), games_used(
+        judged
+    )

@@ -1,0 +1,164 @@
+"""Why a team is where it is: each of its games, against what was expected of it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from rankcli.choose.teams import find_team
+from rankcli.errors import DataError, UsageError
+from rankcli.forecast.forecaster import Forecaster, forecast_columns
+from rankcli.forecast.link import link_for
+from rankcli.lazy import Floats, Ints, np
+from rankcli.model.games import Games
+from rankcli.model.records import records
+from rankcli.model.report import Report, plain
+from rankcli.progress import track
+from rankcli.rating.rater import Fit, Rater, by_first_appearance
+from rankcli.rating.standing import Standing, describe, standing_of
+from rankcli.rating.values import Settings
+from rankcli.read.audit import findings
+from rankcli.text import quoted
+
+_LINK_GAMES = 50_000
+
+
+def explain(games: Games, rater: Rater, settings: Settings) -> Report:
+    if settings["team"] is None:
+        raise UsageError("Name the team to explain with --team NAME.")
+    team, used = find_team(games, settings["team"]), rater.games
+    rows = np.flatnonzero((used.home == team) | (used.away == team))
+    if not len(rows):
+        raise DataError(
+            f"{quoted(games.teams[team])} has no rated game among those chosen. Choose other games."
+        )
+    standing, own = standing_of(rater, settings), used.take(rows)
+    at_home = own.home == team
+    opponent, share = np.where(at_home, own.away, own.home), np.where(at_home, own.result, 1 - own.result)
+    scores = own.stat("points") if "points" in games.source.stats else (np.full(len(rows), np.nan),) * 2
+    expected = _expectations(games, rater, standing.fit, own)
+    chance = np.where(at_home, expected["p_home"], expected["p_away"]) + expected["p_draw"] / 2
+    impact = (_moves if rater.method.sequential else _left_out)(rater, standing.fit, team, rows)
+    columns: dict[str, Any] = {
+        "date": own.dates(),
+        **({} if own.week is None else {"week": plain(own.week, whole=True)}),
+        "opponent": [games.teams[other] for other in opponent.tolist()],
+        "opponent_rank": plain(standing.rank[opponent], whole=True),
+        "venue": np.where(own.hosted, np.where(at_home, "home", "away"), "neutral").tolist()
+        if games.venues_known
+        else [None] * len(rows),
+        "result": ["LTW"[int(2 * each)] for each in share.tolist()],
+        **({} if (own.weight == 1).all() else {"weight": plain(own.weight, whole=True)}),
+        "scored": plain(np.where(at_home, *scores), whole=True),
+        "allowed": plain(np.where(at_home, *scores[::-1]), whole=True),
+        "expected_margin": plain(np.where(at_home, 1, -1) * expected["margin"]),
+        "expected": plain(chance),
+        "surprise": plain(share - chance),
+        "impact": plain(impact),
+    }
+    about, remarks = _highlights(columns, own, standing, opponent, share, records(used))
+    rank = standing.rank[team]
+    record = _record(*(own.weight[share == each].sum() for each in (1, 0, 0.5)))
+    how = "when it was played" if rater.method.sequential else "compared with leaving it out"
+    return Report(
+        "explanation",
+        f"{games.teams[team]}: {'unranked' if np.isnan(rank) else f'rank {rank:.0f}'} in "
+        f"{rater.method.name} on {rater.credits.stat}",
+        columns,
+        f"rating {standing.rating[team]:.5g}, record {record}",
+        [
+            *remarks,
+            "Margin and expected are the lead and the share of the win that today's ratings imply. "
+            f"Impact is how far the game moved the rating, {how}.",
+        ],
+        [*used.notes, *findings.warnings(games), *standing.fit.ratings.notes],
+        describe(rater, standing.fit)
+        | {
+            "team": games.teams[team],
+            "rank": None if np.isnan(rank) else int(rank),
+            "rating": float(standing.rating[team]),
+        }
+        | about,
+    )
+
+
+def _expectations(games: Games, rater: Rater, fit: Fit, own: Games) -> dict[str, Floats]:
+    """What the final ratings make of each game. This looks back, so the link is fitted to the same games."""
+    forecaster = Forecaster(rater, games)
+    recent = rater.games.take(np.arange(len(rater.games))[-_LINK_GAMES:])
+    fit = replace(fit, teams=forecaster.renumber(fit.teams))
+    link = link_for(forecaster.view(fit, replace(recent, time=None)).features, recent, rater.games)
+    return forecast_columns(forecaster.view(fit, replace(own, time=None)), link)
+
+
+def _left_out(rater: Rater, fit: Fit, team: int, rows: Ints) -> Floats:
+    """The rating less what it would be without each game. NaN where no other game would be left."""
+    credits, steady = rater.credits, replace(rater, half_life=fit.half_life)
+    if len(rows) == 1:
+        return np.full(1, np.nan)
+    kinds, examples = credits.take(rows).kinds(timed=bool(fit.half_life))
+    rating, impacts = fit.spread(fit.ratings.values, credits.size), []
+    for row in track(rows[examples], "Leaving out each game"):
+        without = steady.fit(credits.take(np.arange(len(credits)) != row))
+        impacts.append(_change(without.spread(without.ratings.values, credits.size), rating, team))
+    return np.array(impacts)[kinds]
+
+
+def _change(before: Floats, after: Floats, team: int) -> float:
+    """When a game is an opponent's only one, the field changes too, and every rating's level with it."""
+    both = ~np.isnan(before) & ~np.isnan(after)
+    shift = float(np.mean(after[both] - before[both])) if both.sum() < (~np.isnan(after)).sum() else 0.0
+    return float(after[team] - before[team]) - shift
+
+
+def _moves(rater: Rater, fit: Fit, team: int, rows: Ints) -> Floats:
+    """How far each game moved a rating that is carried from game to game."""
+    credits, order = by_first_appearance(rater)
+    number, state, moves = int(np.argmax(order == team)), fit.ratings.settled, []
+    for row in track(rows.tolist(), "Replaying the games"):
+        # A game of no weight lets time pass and the teams enter, and teaches nothing.
+        weight = np.append(credits.weight[:row], 1e-12)
+        idle = rater.fit(replace(credits.take(slice(row + 1)), weight=weight), state)
+        played = rater.fit(credits.take(slice(row + 1)), state)
+        state = played.ratings.state
+        moves.append(played.ratings.values[number] - idle.ratings.values[number])
+    return np.array(moves)
+
+
+def _record(wins: float, losses: float, ties: float) -> str:
+    return "-".join(f"{each:.10g}" for each in (wins, losses, ties)[: 2 + bool(ties)])
+
+
+def _highlights(
+    columns: dict[str, Any],
+    own: Games,
+    standing: Standing,
+    opponent: Ints,
+    share: Floats,
+    everyone: dict[str, Floats],
+) -> tuple[dict[str, Any], list[str]]:
+    about: dict[str, Any] = {}
+    remarks = []
+    for key, result, sign in (("best_win", 1, 1), ("worst_loss", 0, -1)):
+        about[key] = None
+        if len(candidates := np.flatnonzero(share == result)):
+            # A provisional opponent's rating says little, so it is never the best win.
+            merit = np.where(
+                np.isnan(standing.rank[opponent]) & (sign > 0), -np.inf, sign * standing.rating[opponent]
+            )
+            row = candidates[np.argmax(merit[candidates])]
+            about[key] = game = {
+                name: columns[name][row]
+                for name in ("opponent", "opponent_rank", "date", "scored", "allowed")
+            }
+            rank = f"rank {game['opponent_rank']}" if game["opponent_rank"] else "unranked"
+            score = None if game["scored"] is None else f"{game['scored']}-{game['allowed']}"
+            details = ", ".join(filter(None, [rank, score, game["date"]]))
+            remarks.append(f"{key.replace('_', ' ').capitalize()}: {game['opponent']} ({details}).")
+    once = np.unique(opponent)
+    combined = {name: float(everyone[name][once].sum()) for name in ("wins", "losses", "ties")}
+    about["opponents_record"] = {
+        name: int(total) if total.is_integer() else total for name, total in combined.items()
+    }
+    remarks.append(f"Opponents' combined record, each counted once: {_record(*combined.values())}.")
+    return about, remarks

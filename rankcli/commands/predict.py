@@ -1,0 +1,62 @@
+"""Forecasts for games that have not been played."""
+
+from __future__ import annotations
+
+from rankcli.choose.teams import find_team
+from rankcli.errors import DataError
+from rankcli.forecast.coming import forecast, forecast_table
+from rankcli.lazy import Floats, np
+from rankcli.model.games import Games
+from rankcli.model.ratings import Matchups
+from rankcli.model.records import summary
+from rankcli.model.report import Report
+from rankcli.rating.rater import Rater
+from rankcli.rating.values import Settings
+from rankcli.text import count, quoted
+
+
+def predict(games: Games, rater: Rater, settings: Settings) -> Report:
+    matchups: Games | Matchups
+    if settings["game"]:
+        matchups = _asked(games, settings)
+        dates: list[str | None] = [None] * len(matchups.home)
+    else:
+        matchups = fixtures = games.take(~games.played)
+        if not len(fixtures):
+            raise DataError(
+                f"{games.source.name} has no fixtures to forecast. Add rows with blank scores, name a game "
+                "with --game HOME AWAY, or hold some back with --until or --until-week."
+            )
+        dates = fixtures.dates()
+    made = forecast(games, rater, matchups, settings.get("uncalibrated", False))
+    return Report(
+        "forecast",
+        f"{rater.method.name} forecast on {rater.credits.stat}",
+        forecast_table(games, matchups, dates, made.columns),
+        "from " + summary(rater.games),
+        _venue_remarks(games, matchups) + _unit_remarks(rater.credits.stat, made.columns),
+        made.notes,
+        made.about,
+    )
+
+
+def _asked(games: Games, settings: Settings) -> Matchups:
+    home, away = np.array([[find_team(games, name) for name in pair] for pair in settings["game"]]).T
+    if (home == away).any():
+        raise DataError(
+            f"{quoted(games.teams[home[home == away][0]])} cannot play itself. Give --game two teams."
+        )
+    return Matchups(home, away, np.full(len(home), games.venues_known and not settings["neutral"]))
+
+
+def _venue_remarks(games: Games, matchups: Games | Matchups) -> list[str]:
+    if not games.venues_known:
+        return ["The file does not say who was at home, so there is no home edge."]
+    neutral = int((~matchups.hosted).sum())
+    return [f"On neutral ground, with no home edge: {count(neutral, 'game')}."] * bool(neutral)
+
+
+def _unit_remarks(stat: str, columns: dict[str, Floats]) -> list[str]:
+    if stat == "points" or np.isnan(columns["home_score"]).all():
+        return []
+    return [f"The score is in {stat}, and any margin is in points."]

@@ -1,0 +1,69 @@
+"""The official table."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rankcli.choose.teams import listed_teams, require_some
+from rankcli.errors import DataError
+from rankcli.lazy import np
+from rankcli.league.rules import contenders, current_season, playoff_notes, read_rules, table_scores
+from rankcli.league.tiebreak import table_places
+from rankcli.model.games import Games
+from rankcli.model.records import games_used, records, summary
+from rankcli.model.report import Report, rows_of
+from rankcli.rating.places import arrange, listing_order, provisional_remark
+from rankcli.rating.values import Settings
+from rankcli.read.audit import findings
+from rankcli.text import count, listing
+
+
+def standings(games: Games, settings: Settings) -> Report:
+    games = current_season(games, settings)
+    played = games.take(games.played)
+    if not len(played):
+        raise DataError(
+            f"{games.source.name} has no played games in this season. Choose another with --season."
+        )
+    rules, scores = read_rules(games, settings), table_scores(played)
+    listed = listed_teams(games, settings["only"]) & games.taking_part()
+    require_some(listed)
+    season = rules.season(played, played.result[None], [side[None] for side in scores])
+    ranked = listed & contenders(games, settings["min_games"])
+    places = table_places(season, rules.tiebreaks, 1 * ~ranked)[0]
+    rank = np.where(ranked, 1.0 + places, np.nan)
+    nothing = np.full(len(games.teams), np.nan)
+    columns: dict[str, Any] = {
+        "rank": rank,
+        "team": games.teams,
+        **records(played),
+        "points": season.points[0],
+        "scored": nothing if season.scored is None else season.total(season.scored)[0],
+        "allowed": nothing if season.allowed is None else season.total(season.allowed)[0],
+    }
+    columns["difference"] = columns["scored"] - columns["allowed"]
+    if games.low_wins:
+        columns["scored"], columns["allowed"] = columns["allowed"], columns["scored"]
+    if rules.by_percentage:
+        columns["pct"] = season.record[0]
+    rows = arrange(
+        listing_order(games.teams, listed, places), rank, columns, settings, {"rank", "losses", "allowed"}
+    )
+    docked = [
+        f"{games.teams[team]} {count(rules.deductions[team], 'point')}"
+        for team in rows
+        if rules.deductions[team]
+    ]
+    return Report(
+        "standings",
+        "Standings",
+        rows_of(columns, rows, whole=set(columns) - {"pct"}),
+        summary(played, int(games.taking_part().sum())),
+        [
+            f"Ordered by {rules}.",
+            *[f"Deducted: {listing(docked, most=12)}."] * bool(docked),
+            *provisional_remark(int((~ranked[rows]).sum())),
+        ],
+        [*games.notes, *playoff_notes(games), *findings.warnings(games)],
+        {"options": rules.describe(), "games": games_used(played)},
+    )

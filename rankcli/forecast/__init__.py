@@ -1,0 +1,1 @@
+"""From ratings to chances: walking forward, calibrating and scoring."""

@@ -1,0 +1,72 @@
+"""A calibrated forecast of games that have not been played."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from rankcli.forecast.forecaster import Forecaster, forecast_columns
+from rankcli.lazy import Floats, Ints, np
+from rankcli.model.games import Games
+from rankcli.model.ratings import Matchups
+from rankcli.model.report import plain
+from rankcli.rating.rater import Fit, Rater
+from rankcli.rating.standing import describe
+from rankcli.read.audit import findings
+from rankcli.text import count, listing
+
+_ENOUGH_TO_CALIBRATE = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    """`numbers` gives each of the file's teams its number in `fit`, or -1."""
+
+    columns: dict[str, Floats]
+    fit: Fit
+    numbers: Ints
+    notes: list[str]
+    about: dict[str, Any]
+
+
+def forecast(games: Games, rater: Rater, matchups: Games | Matchups, uncalibrated: bool) -> Forecast:
+    forecaster = Forecaster(rater, games)
+    fit = forecaster.fit()
+    notes = [*rater.games.notes, *findings.warnings(games), *fit.ratings.notes]
+    link, about = None, describe(rater, fit)
+    if not uncalibrated:
+        link, used = forecaster.calibrate(fit)
+        about["fitted"] |= {
+            "link_slopes": link.slopes.tolist(),
+            "draw_width": link.draw_width,
+            "calibration_games": used,
+        }
+        if used < _ENOUGH_TO_CALIBRATE:
+            notes.append(
+                f"Too few games to calibrate on ({used}), so these probabilities lean on cautious defaults."
+            )
+    numbers = forecaster.numbers(fit)
+    teams = np.unique(np.concatenate([matchups.home, matchups.away]))
+    if newcomers := [games.teams[team] for team in teams[numbers[teams] < 0]]:
+        notes.append(
+            f"A newcomer's rating was used for {count(len(newcomers), 'team')} with no recent games: "
+            f"{listing(newcomers)}."
+        )
+    home, away = (
+        np.append(fit.credits.graph.groups, -1)[numbers[side]] for side in (matchups.home, matchups.away)
+    )
+    if not fit.credits.prior and ((home != away) & (np.minimum(home, away) >= 0)).any():
+        notes += findings.describe_groups(fit.credits.graph, fit.credits.teams)[1]
+    return Forecast(forecast_columns(forecaster.view(fit, matchups), link), fit, numbers, notes, about)
+
+
+def forecast_table(
+    games: Games, matchups: Games | Matchups, dates: list[str | None], columns: dict[str, Floats]
+) -> dict[str, list[Any]]:
+    scored = not np.isnan(columns["home_score"]).all()
+    return {
+        "date": dates,
+        "home": [games.teams[team] for team in matchups.home.tolist()],
+        "away": [games.teams[team] for team in matchups.away.tolist()],
+        **{name: plain(values) for name, values in columns.items() if scored or not name.endswith("_score")},
+    }

@@ -1,0 +1,180 @@
+"""Out-of-sample views of games, which both `predict` and `backtest` are built on.
+
+A method is only ever handed the games of earlier days, so it has no way to see the future.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from rankcli.errors import UsageError
+from rankcli.forecast.link import Link, link_for
+from rankcli.lazy import Floats, Ints, np
+from rankcli.model.games import Games
+from rankcli.model.ratings import Matchups, Outlook
+from rankcli.numerics.keys import run_starts
+from rankcli.progress import track
+from rankcli.rating.rater import Fit, Rater, by_first_appearance, rateable
+
+CALIBRATION_GAMES = 3000
+# Games older than this many half-lives weigh under 1%, and are left out of a forecast's fit.
+HORIZON = 7.0
+# A method that starts afresh is run again once the new games are this share of those that it rated.
+_REFIT_SHARE = 0.002
+_FOLDS = 10
+# A rating from g games is trusted g / (g + _TRUST) of the way.
+_TRUST = 3.0
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """A method's view of some games: the link's features, and its own figures where it has them."""
+
+    features: Floats
+    chances: Floats
+    margin: Floats
+    scores: Floats
+
+    @classmethod
+    def join(cls, views: list[View]) -> View:
+        return cls(
+            *(np.concatenate([getattr(view, name) for view in views]) for name in cls.__dataclass_fields__)
+        )
+
+    def take(self, rows: Any) -> View:
+        return View(*(getattr(self, name)[rows] for name in self.__dataclass_fields__))
+
+
+class Forecaster:
+    """`history` is every played game that counts, oldest first, whether or not it has the statistic."""
+
+    def __init__(self, rater: Rater, games: Games) -> None:
+        self.rater = rater
+        self.history = rateable(games, rater.settings).in_time_order()
+        self.credits, self._teams = by_first_appearance(rater)
+
+    def fit(self, games: Any = slice(None), resume: Any = None) -> Fit:
+        return self.rater.fit(self.credits.take(games), resume, HORIZON)
+
+    def renumber(self, teams: Ints) -> Ints:
+        """The file's team numbers as this forecaster's."""
+        return np.argsort(self._teams)[teams]
+
+    def numbers(self, fit: Fit) -> Ints:
+        """Each of the file's teams as the fit numbers it, or -1."""
+        number = np.full(len(self._teams), -1)
+        number[self._teams[fit.teams]] = np.arange(len(fit.teams))
+        return number
+
+    def view(self, fit: Fit, games: Games | Matchups, rows: Any = slice(None)) -> View:
+        number = self.numbers(fit)
+        time = None if games.time is None else games.time[rows]
+        matchups = Matchups(number[games.home[rows]], number[games.away[rows]], games.hosted[rows], time)
+        outlook = fit.ratings.outlook(matchups) if fit.ratings.outlook else Outlook()
+        trust = fit.credits.experience / (fit.credits.experience + _TRUST)
+        if outlook.signals is None:
+            signals, newness = matchups.gaps(0.6 * trust * self._standard_scores(fit))[:, None], 1 - trust
+        else:
+            signals, newness = outlook.signals, 0 * trust
+        size, on_points = len(signals), self.credits.stat == "points" and not self.credits.reversed
+        return View(
+            np.column_stack([signals, matchups.gaps(newness, 1.0), matchups.hosted]),
+            np.full((size, 3), np.nan) if outlook.chances is None else outlook.chances,
+            outlook.margin if outlook.margin is not None and on_points else np.full(size, np.nan),
+            np.full((size, 2), np.nan)
+            if outlook.scores is None
+            else outlook.scores[:, :: -1 if self.credits.reversed else 1],
+        )
+
+    def _standard_scores(self, fit: Fit) -> Floats:
+        """Ratings in standard deviations, so that one link serves whatever their scale is this week."""
+        values, games = fit.ratings.values, fit.credits.experience
+        if self.rater.method.ratio_scale and (values > 0).all():
+            values = np.log(values)
+        centred = values - np.average(values, weights=games)
+        spread = float(np.sqrt(np.average(centred**2, weights=games)))
+        return (
+            np.clip(centred / spread, -5, 5) if spread > 1e-12 * max(1, np.abs(values).max()) else 0 * centred
+        )
+
+    def first_forecastable(self) -> int:
+        """The first game of `history` that has an earlier day to learn from."""
+        assert self.history.time is not None and self.credits.time is not None
+        return int(np.searchsorted(self.history.time, self.credits.time[0], side="right"))
+
+    def walk(self, start: int) -> View:
+        """The view of each game of `history` from `start` on, from earlier days alone."""
+        views, state = [], None
+        for rows, known in track(list(self._stretches(start)), f"Forecasting with {self.rater.method.name}"):
+            fit = self.fit(slice(known), state)
+            state = fit.ratings.state
+            views.append(self.view(fit, self.history, rows))
+        return View.join(views)
+
+    def _stretches(self, start: int) -> Iterator[tuple[slice, int]]:
+        """Runs of days that share one fit, with how many games that fit may see.
+
+        A fit serves until a day brings a team that has played since it was made.
+        """
+        history, time = self.history, self.history.time
+        assert time is not None and self.credits.time is not None
+        days = start + run_starts(time[start:])
+        known = np.searchsorted(self.credits.time, time[days]).tolist()
+        share = 0 if self.rater.method.sequential else _REFIT_SHARE
+        played = np.zeros(len(history.teams), bool)
+        opened, seen = start, known[0]
+        for first, end, available in zip(days.tolist(), [*days[1:].tolist(), len(time)], known, strict=True):
+            teams = np.concatenate([history.home[first:end], history.away[first:end]])
+            if available - seen > share * min(seen, 50 * len(played)) and played[teams].any():
+                yield slice(opened, first), seen
+                opened, seen, played[:] = first, available, False
+            played[teams] = True
+        yield slice(opened, len(time)), seen
+
+    def calibrate(self, fit: Fit) -> tuple[Link, int]:
+        """The link for games that are yet to be played, and the number of games that it was fitted to."""
+        history, used = self.history, self.rater.games
+        if history.time is not None and (start := self.window_start(len(history))) < len(history):
+            view, seen = self.walk(start), history.take(np.arange(start, len(history)))
+        elif len(used) == 1:
+            return link_for(0 * self.view(fit, used).features, used, history), 0
+        else:
+            # With no time order to walk, each tenth of the games is forecast from the other nine.
+            fold = np.random.default_rng(0).permutation(len(used)) % _FOLDS
+            folds = track(range(min(_FOLDS, len(used))), "Calibrating")
+            view = View.join([self.view(self.fit(fold != each), used, fold == each) for each in folds])
+            seen = used.take(np.argsort(fold, kind="stable"))
+        return link_for(view.features, seen, history), len(seen)
+
+    def window_start(self, end: int) -> int:
+        """The first game that calibrates the forecasts which follow `end` games of the history."""
+        time = self.history.clock("Calibration")
+        return max(
+            self.first_forecastable(), int(np.searchsorted(time, time[max(0, end - CALIBRATION_GAMES)]))
+        )
+
+    def require_textbook_chances(self) -> None:
+        if not self.rater.method.probabilistic:
+            raise UsageError(
+                f"--uncalibrated does not apply to {self.rater.method.name}, which has no probabilities of "
+                "its own."
+            )
+
+
+def forecast_columns(view: View, link: Link | None) -> dict[str, Floats]:
+    """Probabilities, margin and any scores. Without a link, the method's textbook figures."""
+    chances, margin, scores = view.chances, view.margin, view.scores
+    if link:
+        chances, margin = link.chances(view.features), link.margins(view.features)
+        if not np.isnan(scores).all() and not np.isnan(view.margin).all():
+            # The method's total, shared out by the calibrated margin, so that a row has one favourite.
+            total = scores.sum(axis=1)
+            margin = np.clip(margin, -0.98 * total, 0.98 * total)
+            scores = np.column_stack([total + margin, total - margin]) / 2
+    return {
+        **dict(zip(("p_home", "p_draw", "p_away"), chances.T, strict=True)),
+        "margin": margin,
+        **dict(zip(("home_score", "away_score"), scores.T, strict=True)),
+    }

@@ -1,0 +1,97 @@
+"""From rating gaps to probabilities and margins: an ordered logit with a home edge."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from rankcli.lazy import Floats, np
+from rankcli.model.games import Games
+from rankcli.numerics.curves import logistic, three_way
+from rankcli.numerics.iterate import gave_up
+
+# Priors, as mean and standard deviation, that keep a link from few games sensible. The features are a
+# method's signals, then how much newer the home side is, then whether it is at home.
+_SIGNAL, _NEWNESS, _HOSTING = (0.9, 0.35), (-0.3, 0.4), (0.2, 0.25)
+# Imagined games between equals: some decided, and a fraction of a draw.
+_IMAGINED_WINS, _IMAGINED_DRAWS = 2.0, 0.25
+# After this many games with no draw, the sport is taken to have none.
+_DRAWLESS_GAMES = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Link:
+    slopes: Floats
+    draw_width: float
+    margin_slopes: Floats | None
+
+    def chances(self, features: Floats) -> Floats:
+        # Far enough out, a double would round a chance to exactly 1.
+        return three_way(np.clip(features @ self.slopes, -25, 25), self.draw_width)
+
+    def margins(self, features: Floats) -> Floats:
+        return np.full(len(features), np.nan) if self.margin_slopes is None else features @ self.margin_slopes
+
+
+def fit_link(features: Floats, result: Floats, margin: Floats | None, weight: Floats, drawless: bool) -> Link:
+    """Fit to games that the ratings behind `features` had not seen. `drawless` rules draws out."""
+    slopes, width = _ordered_logit(features, result, weight, drawless)
+    return Link(slopes, width, None if margin is None else _margin_slopes(features, slopes, margin, weight))
+
+
+def link_for(features: Floats, games: Games, past: Games, known: int | None = None) -> Link:
+    """The link for `games`. The first `known` games of the `past` say whether the sport has draws."""
+    margin = (
+        np.subtract(*games.stat("points")) * (-1 if games.low_wins else 1)
+        if "points" in games.source.stats
+        else None
+    )
+    drawless = bool(past.weight[:known].sum() >= _DRAWLESS_GAMES and not (past.result[:known] == 0.5).any())
+    return fit_link(features, games.result, margin, games.weight, drawless)
+
+
+def _ordered_logit(features: Floats, result: Floats, weight: Floats, drawless: bool) -> tuple[Floats, float]:
+    """Newton's method. With gap g and width c, a draw has chance σ(c-g)·σ(c+g)·(1-e^(-2c)), so the
+    likelihood is a logistic regression on two rows per game, plus one term in c.
+    """
+    signals = features.shape[1] - 2
+    mean, deviation = np.array([*[_SIGNAL] * signals, _NEWNESS, _HOSTING, (0.0, np.inf)]).T
+    features = np.vstack([features, np.zeros((3, signals + 2))])
+    result = np.append(result, [1, 0, 0.5])
+    weight = np.append(weight, [_IMAGINED_WINS, _IMAGINED_WINS, 0 if drawless else _IMAGINED_DRAWS])
+    side = np.concatenate([np.where(result == 0, -1, 1), np.full(int((result == 0.5).sum()), -1)])
+    games = np.concatenate([np.arange(len(result)), np.flatnonzero(result == 0.5)])
+    rows = np.column_stack([side[:, None] * features[games], np.where(result[games] == 0.5, 1.0, -1.0)])
+    draws, weight = float(weight @ (result == 0.5)), weight[games]
+    share = draws / (weight.sum() - draws)
+    point = np.append(mean[:-1] / 2, np.log((1 + share) / (1 - share)))
+    free = slice(None, None if draws else -1)
+    for _ in range(200):
+        chance = logistic(rows @ point)
+        gradient = rows.T @ (weight * (chance - 1)) + (point - mean) / deviation**2
+        hessian = (rows.T * (weight * chance * (1 - chance))) @ rows + np.diag(deviation**-2)
+        if draws:
+            gradient[-1] -= 2 * draws / np.expm1(2 * point[-1])
+            hessian[-1, -1] += draws / np.sinh(point[-1]) ** 2
+        step = np.zeros(len(point))
+        step[free] = np.linalg.solve(hessian[free, free], gradient[free])
+        point -= step / max(1, np.abs(rows @ step).max() / 1.5, 2 * step[-1] / point[-1] if draws else 0)
+        if np.abs(step).max() < 1e-9:
+            return point[:-1], float(point[-1])
+    raise gave_up("The calibration", 200, "--uncalibrated, or another method")
+
+
+def _margin_slopes(features: Floats, slopes: Floats, margin: Floats, weight: Floats) -> Floats | None:
+    """Least squares, leaning on margins in proportion to the log-odds, so that the two agree."""
+    known = ~np.isnan(margin)
+    if not known.any():
+        return None
+    features, margin, weight = features[known], margin[known], weight[known]
+    log_odds = features @ slopes
+    usual = np.sqrt(np.average(margin**2, weights=weight)) / 2
+    per_log_odds = (weight @ (log_odds * margin) + 5 * usual) / (weight @ log_odds**2 + 5)
+    leaning = slopes * max(per_log_odds, usual / 4)
+    if features.shape[1] == 3:
+        return leaning
+    # Several signals, such as offense and defense, get a regression of their own.
+    normal = (features.T * weight) @ features + 10 * np.eye(len(slopes))
+    return leaning + np.linalg.solve(normal, features.T @ (weight * (margin - features @ leaning)))

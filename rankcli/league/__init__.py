@@ -1,0 +1,1 @@
+"""A league's table, and how the rest of its season may go."""

@@ -1,0 +1,27 @@
+"""An earlier opinion of the teams."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from rankcli.lazy import Floats, Ints, np
+
+
+@dataclass(frozen=True, eq=False)
+class Prior:
+    """An earlier opinion of each team, NaN where there is none, worth `weight` games.
+
+    `rated` is False when the values only give an order, as a poll or another method's ratings do.
+    """
+
+    values: Floats
+    weight: float
+    rated: bool
+
+    def take(self, teams: Ints) -> Prior:
+        return replace(self, values=self.values[teams])
+
+    def on_scale(self, centre: float, spread: float) -> Floats:
+        """The values on a method's scale. An order arrives as standard normal scores."""
+        values = self.values if self.rated else centre + spread * self.values
+        return np.where(np.isnan(values), centre, values)

@@ -1,0 +1,1 @@
+"""Running a method on games, and making a ranking of its ratings."""

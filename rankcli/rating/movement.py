@@ -1,0 +1,89 @@
+"""Places gained since an earlier ranking."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from rankcli.errors import UsageError
+from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.model.periods import weekly_periods
+from rankcli.rating.rater import Rater
+from rankcli.read.rankings import read_ranking
+from rankcli.text import listing
+
+
+@dataclass(frozen=True, eq=False)
+class Earlier:
+    """Each team's earlier rank or NaN, and the earlier ranks of teams that are not in these games."""
+
+    ranks: Floats
+    gone: Mapping[str, float] = field(default_factory=dict)
+
+
+def earlier_ranking(
+    rater: Rater, settings: Mapping[str, Any], rank_earlier: Callable[[Bools], Floats]
+) -> tuple[Earlier | None, list[str]]:
+    previous, games = settings["previous"], rater.games
+    if previous is not None and settings["movement"]:
+        raise UsageError("Give --previous or --movement, not both.")
+    if settings["movement"]:
+        if games.week is None:
+            time = games.clock("--movement")
+            earlier = time <= time.max() - 7
+        else:
+            index = weekly_periods(games, "--movement").index
+            earlier = index < index.max()
+        if not earlier.any():
+            return None, ["There are no games from an earlier week, so there is no movement yet."]
+        return Earlier(rank_earlier(earlier)), []
+    if previous is None:
+        return None, []
+    if isinstance(previous, Path) and str(previous) != "-" and _is_missing(previous):
+        return None, [
+            f"{previous} does not exist, so there is no movement yet. That is expected on a first run."
+        ]
+    saved = read_ranking(previous, "--previous")
+    teams = saved.match(games, "--previous")
+    ranks = np.full(len(games.teams), np.nan)
+    ranks[teams[teams >= 0]] = saved.ranks[teams >= 0]
+    gone = {
+        name: rank
+        for name, team, rank in zip(saved.teams, teams, saved.ranks.tolist(), strict=True)
+        if team < 0
+    }
+    notes = []
+    if (other := saved.about.get("method", rater.method.name)) != rater.method.name:
+        notes.append(f"{saved.name} is a {other} ranking, so some of the change is the method's.")
+    # In a ranking of ours, a name that is gone has left the games. In any other, it may be spelt another way.
+    return Earlier(ranks, gone), notes + ([] if "sos" in saved.headers else saved.unmatched(teams))
+
+
+def _is_missing(path: Path) -> bool:
+    """A file that is there but cannot be reached is an error, and not a first run."""
+    try:
+        path.stat()
+    except FileNotFoundError:
+        return True
+    return False
+
+
+def movement(
+    before: Earlier, teams: Sequence[str], ranks: Floats, rows: Ints, top: int | None
+) -> tuple[dict[str, Any], list[str]]:
+    """Who is new to the listing and who has dropped out of it, as JSON fields and as remarks."""
+    limit = top or np.inf
+    new = [teams[row] for row in rows[~np.isnan(ranks[rows]) & ~(before.ranks[rows] <= limit)].tolist()]
+    left = {
+        teams[team]: before.ranks[team]
+        for team in np.flatnonzero((before.ranks <= limit) & ~(ranks <= limit)).tolist()
+    }
+    left |= {name: rank for name, rank in before.gone.items() if rank <= limit}
+    dropped = sorted(left, key=lambda name: (left[name], name))
+    remarks = [f"New to the list: {listing(new, most=12)}."] * bool(new)
+    remarks += [
+        f"Dropped out: {listing((f'{name} (was {left[name]:.0f})' for name in dropped), most=12)}."
+    ] * bool(dropped)
+    return {"new": new, "dropped": dropped}, remarks

@@ -1,0 +1,86 @@
+"""From ratings to ranks and the order of a listing."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from rankcli.errors import UsageError
+from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.text import listing, quoted, squash, suggestion
+
+
+def provisional_remark(number: int) -> list[str]:
+    remark = f"Provisional, with too few games for a rank: the last {number:,}. --min-games 0 ranks everyone."
+    return [remark] if number else []
+
+
+def shared_ranks(values: Floats) -> Ints:
+    """1, 2, 2, 4 from the highest down. Values that differ only by rounding noise are equal."""
+    if not len(values):
+        return np.zeros(0, np.intp)
+    order = np.argsort(-values, kind="stable")
+    ordered = values[order]
+    # Positive ratings may span many powers of ten. Ratings around 0 carry the noise of the largest.
+    size = ordered[:-1] if ordered[-1] > 0 else max(float(np.abs(ordered).max()), 0.01)
+    noise = np.minimum(1e-10 * size, np.maximum(1e-9 * (ordered[0] - ordered[-1]), 1e-12 * size))
+    opens = np.concatenate([[True], ordered[:-1] - ordered[1:] > noise])
+    ranks = np.empty(len(values), np.intp)
+    ranks[order] = np.maximum.accumulate(np.where(opens, np.arange(1, len(values) + 1), 0))
+    return ranks
+
+
+def ranks_among(values: Floats, ranked: Bools) -> Floats:
+    """Ranks for some teams, and NaN for the rest."""
+    ranks = np.full(len(values), np.nan)
+    ranks[ranked] = shared_ranks(values[ranked])
+    return ranks
+
+
+def midranks(values: Floats) -> Floats:
+    """Each value's place from the lowest, 1/2 for the first, with ties at the middle of their run."""
+    ordered = np.sort(values)
+    return (np.searchsorted(ordered, values) + np.searchsorted(ordered, values, side="right")) / 2
+
+
+def listing_order(names: Sequence[str], listed: Bools, *keys: Any) -> Ints:
+    """The listed rows by each key in turn, lowest first and NaN last, and then by name."""
+    alphabet = np.empty(len(names), np.intp)
+    alphabet[sorted(range(len(names)), key=[name.casefold() for name in names].__getitem__)] = np.arange(
+        len(names)
+    )
+    order = np.lexsort((alphabet, *keys[::-1]))
+    return order[listed[order]]
+
+
+def arrange(
+    order: Ints,
+    places: Floats,
+    columns: Mapping[str, Any],
+    settings: Mapping[str, Any],
+    lower_is_better: Collection[str],
+) -> Ints:
+    """Apply `--sort` and `--top`. Rows without a place stay last."""
+    key = places
+    if (field := settings.get("sort")) is not None:
+        name = (
+            field
+            if field in columns
+            else next((name for name in columns if squash(name) == squash(field)), None)
+        )
+        if name is None:
+            raise UsageError(
+                f"--sort has no field {quoted(field)}; there are "
+                f"{listing(columns, most=30)}.{suggestion(field, columns)}"
+            )
+        if name == "team":
+            key = np.argsort(listing_order(columns[name], np.ones(len(places), bool))) * 1.0
+        else:
+            values = np.asarray(columns[name], float)
+            key = ranks_among(-values if name in lower_is_better else values, ~np.isnan(values))
+        order = order[np.lexsort((key[order], np.isnan(places[order])))]
+    top = settings.get("top")
+    if top is None or top >= len(order):
+        return order
+    tied = (key[order[top:]] == key[order[top - 1]]) & ~np.isnan(places[order[top:]])
+    return order[: top + int(np.argmin(np.append(tied, False)))]

@@ -1,0 +1,203 @@
+"""A method with its settings, ready to be run on any set of games."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from rankcli.catalog import method_options
+from rankcli.errors import DataError, PluginError, RankError, UsageError
+from rankcli.lazy import Floats, Ints, np
+from rankcli.model.credits import Credits
+from rankcli.model.games import Games
+from rankcli.model.method import Method
+from rankcli.model.ratings import Ratings
+from rankcli.numerics.keys import first_appearances
+from rankcli.rating.priors import prior_for
+from rankcli.rating.stats import Statistic, credits_of, find_stat, game_credits, parse_shares
+from rankcli.rating.values import Settings
+from rankcli.text import count
+
+# The automatic half-life is the time in which a typical team plays this many games.
+_HALF_LIFE_GAMES = 15
+_HALF_LIFE_DAYS = (45.0, 1460.0)
+_LEAST_WEIGHT = 1e-9
+_EVIDENCE = ("shots_on_target", "shots", "yards")
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """Ratings for the teams numbered `teams` in the games that were given, from the `credits` among them."""
+
+    ratings: Ratings
+    credits: Credits
+    teams: Ints
+    half_life: float
+
+    def spread(self, values: Floats, size: int) -> Floats:
+        """Values for every team, with NaN for those that were not rated."""
+        everyone = np.full(size, np.nan)
+        everyone[self.teams] = values
+        return everyone
+
+
+@dataclass(frozen=True, eq=False)
+class Rater:
+    """`games` are the ones that count, row for row with `credits`. A `half_life` of None is automatic."""
+
+    method: Method
+    options: Mapping[str, Any]
+    settings: Settings
+    games: Games
+    credits: Credits
+    half_life: float | None
+
+    def fit(self, credits: Credits | None = None, resume: Any = None, horizon: float | None = None) -> Fit:
+        """Rate all the games, or some of them. A forecast leaves out those over `horizon` half-lives old."""
+        credits = self.credits if credits is None else credits
+        half_life = automatic_half_life(credits) if self.half_life is None else self.half_life
+        if half_life and credits.time is not None:
+            if horizon:
+                credits = credits.take(
+                    slice(np.searchsorted(credits.time, credits.time[-1] - horizon * half_life), None)
+                )
+            assert credits.time is not None
+            fading = np.maximum(0.5 ** ((credits.time.max() - credits.time) / half_life), _LEAST_WEIGHT)
+            credits = replace(credits, weight=credits.weight * fading)
+        # In a forecast, a prior speaks for the teams that have not played yet.
+        credits, teams = (
+            (credits, np.arange(credits.size)) if horizon and credits.prior else credits.compact()
+        )
+        return Fit(
+            self._run(credits, {"resume": resume} if self.method.sequential else {}),
+            credits,
+            teams,
+            half_life,
+        )
+
+    def _run(self, credits: Credits, more: Mapping[str, Any]) -> Ratings:
+        method = self.method
+        try:
+            ratings = method.rate(credits, **self.options, **more)
+            ratings = ratings if isinstance(ratings, Ratings) else Ratings(ratings)
+            values, *extras = (
+                np.asarray(each, float).reshape(credits.size)
+                for each in (ratings.values, *ratings.extras.values())
+            )
+        except (RankError, MemoryError):
+            raise
+        except Exception as error:
+            raise PluginError(
+                method.name, f"failed: {type(error).__name__}: {error}. Report it to {method.package}."
+            ) from error
+        if not np.isfinite(values).all():
+            raise DataError(
+                f"{method.name} gave ratings that are not finite numbers. Try another method or --stat."
+            )
+        return replace(ratings, values=values, extras=dict(zip(ratings.extras, extras, strict=True)))
+
+    def describe(self) -> dict[str, Any]:
+        """The options in force, for the JSON output."""
+        shared = {option.name for option in method_options(self.method)} - {"stat", *self.options}
+        chosen = {name: self.settings[name] for name in sorted(shared & self.settings.chosen)}
+        if "prior" in chosen:
+            chosen["prior"] = (
+                str(chosen["prior"]) if hasattr(chosen["prior"], "exists") else "an earlier result"
+            )
+        return {**self.options, **chosen}
+
+
+def make_rater(method: Method, settings: Settings, games: Games, forecasting: bool = False) -> Rater:
+    statistic = _statistic(method, settings, games)
+    options = {option.name: settings[option.name] for option in method.options}
+    if forecasting:
+        options |= {
+            name: value for name, value in method.forecast_defaults.items() if name not in settings.chosen
+        }
+    rated = rateable(games, settings)
+    if options.get("home_edge") and not rated.hosted.any():
+        if "home_edge" in settings.given:
+            raise DataError(
+                f"--home-edge needs to know who was at home, and {games.source.name} does not say. "
+                "Name the sides with --column home=HEADER --column away=HEADER."
+            )
+        options["home_edge"] = False
+    half_life = settings.get("half_life")
+    if half_life is None and (method.sequential or not (forecasting or method.decays) or games.time is None):
+        half_life = 0.0
+    if half_life != 0 or (method.timed and games.time is not None):
+        games.clock("--half-life")
+    elif method.sequential and games.date_doubt and games.date_doubt.changes_order:
+        raise DataError(games.date_doubt.message)
+    if forecasting or method.timed:
+        rated = rated.in_time_order()
+    credits, rated = credits_of(rated, statistic, method.signed)
+    if method.evidence:
+        evidence, notes = _evidence(rated, statistic, options["also"])
+        credits, rated = replace(credits, evidence=evidence), rated.noting(*notes)
+    if settings.get("prior") is not None:
+        prior, notes = prior_for(method, options, settings, games, credits)
+        credits, rated = replace(credits, prior=prior), rated.noting(*notes)
+    return Rater(method, options, settings, rated, credits, half_life)
+
+
+def rateable(games: Games, settings: Mapping[str, Any]) -> Games:
+    """The played games, without forfeits unless they are asked for."""
+    games = games.take(games.played)
+    if settings["forfeits"] == "skip" and len(forfeits := np.flatnonzero(games.forfeit)):
+        note = (
+            f"Left out of the ratings: {count(len(forfeits), 'forfeit')}, starting with "
+            f"{games.describe(forfeits[0])}. --forfeits count includes them."
+        )
+        games = games.take(~games.forfeit).noting(note)
+    if not len(games):
+        raise DataError(
+            f"{games.source.name} has no played games to rate. Fill in some results, or choose other games."
+        )
+    return games
+
+
+def _statistic(method: Method, settings: Settings, games: Games) -> Statistic:
+    if settings["higher_is_better"] and settings["lower_is_better"]:
+        raise UsageError("Give --higher-is-better or --lower-is-better, not both.")
+    unscored = "points" not in games.source.stats and method.stat in ("points", "margin")
+    shares = parse_shares(settings["stat"] or ("wins" if unscored else method.stat), games)
+    if len(shares) > 1 and not method.blends:
+        raise UsageError(f"{method.name} rates one statistic at a time. For a blend, use keener or markov.")
+    direction = True if settings["lower_is_better"] else False if settings["higher_is_better"] else None
+    return Statistic(shares, direction, settings["margin_unit"], settings["margin_cap"], games.low_wins)
+
+
+def _evidence(games: Games, statistic: Statistic, wanted: str) -> tuple[dict[str, Floats], list[str]]:
+    """Home margins in the statistics that a method may learn from beside the one that it rates."""
+    names: Sequence[str] = ()
+    if wanted == "auto" and str(statistic) == "points" and not statistic.reverses("points"):
+        names = [name for name in _EVIDENCE if name in games.source.stats]
+    elif wanted not in ("auto", "none"):
+        names = [find_stat(name, games) for name in wanted.split(",")]
+    evidence, notes = {}, []
+    for name in names:
+        try:
+            evidence[name] = np.subtract(*game_credits(games, name, Statistic(())))
+        except DataError as error:
+            if wanted != "auto":
+                raise
+            # Nobody asked for it, so it must not stop a file that every other method can rank.
+            notes.append(f"Nothing was learnt from {name}. {error}")
+    return evidence, notes
+
+
+def automatic_half_life(credits: Credits) -> float:
+    """Days in which a typical team plays `_HALF_LIFE_GAMES`, going by the last year."""
+    if credits.time is None:
+        return 0.0
+    recent = credits.last_year().games
+    return float(np.clip(365 * _HALF_LIFE_GAMES * recent.sum() / (recent @ recent), *_HALF_LIFE_DAYS))
+
+
+def by_first_appearance(rater: Rater) -> tuple[Credits, Ints]:
+    """Credits whose teams are numbered as they appear, so that a longer run of games keeps their numbers."""
+    credits = rater.credits
+    teams = np.argsort(first_appearances(credits.size, credits.home, credits.away), kind="stable")
+    return credits.renumbered(teams), teams

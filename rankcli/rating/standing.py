@@ -1,0 +1,51 @@
+"""One fit as a ranking of every team."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from rankcli.choose.teams import listed_teams, require_some
+from rankcli.lazy import Bools, Floats, np
+from rankcli.model.records import games_used, thin_records
+from rankcli.rating.places import ranks_among
+from rankcli.rating.rater import Fit, Rater
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    """One fit, for every team of the file. Unrated teams have a NaN rating; provisional ones a NaN rank."""
+
+    fit: Fit
+    rating: Floats
+    rank: Floats
+    listed: Bools
+
+
+def stand(fit: Fit, played: Floats, wanted: Bools, min_games: int | None) -> Standing:
+    rating = fit.spread(fit.ratings.values, len(played))
+    listed = wanted & ~np.isnan(rating)
+    return Standing(fit, rating, ranks_among(rating, listed & ~thin_records(played, min_games)), listed)
+
+
+def standing_of(rater: Rater, settings: Mapping[str, Any]) -> Standing:
+    standing = stand(
+        rater.fit(), rater.credits.games, listed_teams(rater.games, settings["only"]), settings["min_games"]
+    )
+    require_some(standing.listed)
+    return standing
+
+
+def title(rater: Rater) -> str:
+    return f"{rater.method.name} ratings on {rater.credits.stat}"
+
+
+def describe(rater: Rater, fit: Fit) -> dict[str, Any]:
+    return {
+        "method": rater.method.name,
+        "stat": rater.credits.stat,
+        "options": rater.describe(),
+        "fitted": {**fit.ratings.fitted, **({"half_life": fit.half_life} if fit.half_life else {})},
+        "games": games_used(rater.games),
+    }

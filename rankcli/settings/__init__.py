@@ -1,0 +1,1 @@
+"""Options: how one is declared, and where its value comes from."""
