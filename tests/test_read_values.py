@@ -117,7 +117,7 @@ def test_headers_say_whose_score_is_whose_when_they_can():
 def test_only_a_header_makes_a_side_the_host():
     body = "Ash,Birch,3-1\nBirch,Cedar,0-2\nCedar,Ash,1-1\n"
     assert read("Fix_HomeTeam,Fix_AwayTeam,Wynik\n" + body).venues_known
-    assert not read("Gospodarz,Gość,Wynik\n" + body).venues_known
+    assert not read("Pierwszy,Drugi,Wynik\n" + body).venues_known
 
 
 def test_a_bad_cell_under_unknown_headers_is_an_error_with_its_line():

@@ -9,9 +9,10 @@ words win when a file has several. Cells are compared in lower case. Words parte
 # Each way of marking the two sides. A marker may open or close a header: home_score, PtsW, team1_yards.
 SIDES = {
     "home": (
-        "home homeneutral h host hosts local heim casa domicile thuis hemma mandante",
-        "away visitorneutral visitor visitors visiting vis a v road guest guests visitante gast auswarts "
-        "fora exterieur uit borta ospite trasferta",
+        "home homeneutral h host hosts local locales heim casa domicile thuis hemma mandante gospodarz "
+        "gospodarze koti domaci hjemme hjemmelag hemmalag",
+        "away visitorneutral visitor visitors visiting vis a v road guest guests visitante visitantes gast "
+        "auswarts fora exterieur uit borta ospite trasferta gosc goscie vieras hoste borte bortelag bortalag",
     ),
     "numbered": ("1 one first", "2 two second"),
     "indexed": ("0", "1"),
@@ -36,7 +37,7 @@ SIDES = {
 # Words for whoever competes. They may stand beside a marker without changing the meaning.
 ENTRANTS = (
     "teams team player model club side school fighter competitor entrant participant item option candidate "
-    "system equipe equipo mannschaft squadra"
+    "system equipe equipo mannschaft squadra druzyna joukkue joueur jugador jogador giocatore spieler speler"
 )
 
 # What is left of a header once its marker is gone, when the column holds the entrants.
@@ -181,7 +182,7 @@ SHOOTOUT_HEADER = (
     r"^(home|away|score)?(pk|so|pso)(s|win)?(\d|home|away|score)?$"
 )
 OVERTIME_HEADER = r"extratime|overtime|aet|^(home|away|score)?(et|ot)(\d|home|away|score|goals)?$"
-REMARK_HEADER = "status|method|termination|remark|comment|reason"
+REMARK_HEADER = "status|method|termination|remark|comment|reason|result(text|desc|summary|note)"
 GAME_IDS = "(game|match|fixture)(id|url)|id(game|match|partid[ao])"
 SIDE_IDS = "id[12ab]?$|^id.|^(ind|individual|player|team|subject)[12ab]$"
 WINNERS = "win|won|victor|sieger|gewinner|ganador|vencedor|vainqueur|gagnant|vincitore|winnaar"
@@ -212,6 +213,8 @@ NOT_STATS = (
     r"odds|(over|under)\d|moneyline|^ml$|ah$|prob|elo|id$|rank|seed|^rest$|pct$|^season|date|^min$|available"
 )
 NOT_NAMES = "rank|seed|result|record|url|href|link"
+# What a side plays with. Two such columns are the sides only where no others could be.
+EQUIPMENT = "deck|char|hero|champion|civ|faction|race|army|weapon|class"
 NOT_GAME_DATES = "birth|born|dob|updated|modified|scraped|joined|retrieved"
 # Columns that pick one of the two sides for some other reason.
 NOT_WINNERS = (
@@ -282,10 +285,12 @@ SIDE_MARKS = {"+": "w", "-": "ff", "1f": "w", "0f": "ff"}
 IN_REMARKS = {
     "FORFEIT": f"(?<!no )(?<!not a )(?<!time )({_FORFEIT}|by default)",
     "BOTH_SIDES": "both|double|mutual",
-    "SHOOTOUT": "(on|after|in) (penalt(y kicks|ies)|pens|pks)|shoot[ -]?out|pens",
+    "SHOOTOUT": "(on|after|in) (penalt(y kicks|ies)|pens|pks)|shoot[ -]?out|pens|super over|"
+    "one-over eliminator|bowl[ -]?out|boundary count",
     "OVERTIME": r"\d?ot|overtime|aet|extra[ -]time",
     "RETIRED": "ret|retired|retirement|disqualified|disqualification|dq",
     "OVERTURNED": "^overturned",
+    "DECLARED_LEVEL": "^(match|game) (was )?(tied|drawn)",
     "JUDGED": "^decision|[usm]-dec",
     "DRAWN": r"^(\w+ )?(- )?(draw|tie)[nd]?( by .*| agreed|$| ?\(.*)|^stalemate",
 }
@@ -294,6 +299,7 @@ UNMISTAKABLE = "forfeit|walkover|walk over|w/o|cancel|abandon|postpon|no result|
 # In a remark that names a side.
 WINS = "won|wins?|beat|defeat(s|ed)|victory|advanced?s?|awarded to|winner"
 GIVES_UP = r"forfeit(s|ed)|forfeit$|forfeit by|no[ -]show|retired|\bff$"
+VERSUS = r"vs?\.?|versus|x"
 # Between a winner's name and a loser's.
 BEATS = r"beats?|def\.?|defeat(s|ed)|d\.|>|won against"
 

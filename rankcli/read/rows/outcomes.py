@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
 from rankcli.lazy import Floats, Ints, np
 from rankcli.model.games import Decided
+from rankcli.read import vocabulary
 from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.layout import Layout
 from rankcli.read.rows.agreement import check_other_scores, first_side_wins, reconcile
@@ -14,10 +16,11 @@ from rankcli.read.rows.remarks import having, read_remarks, winners_in_remarks
 from rankcli.read.rows.scores import Scores, from_sets, read_scores
 from rankcli.read.rows.winners import read_verdict
 from rankcli.read.values.remarks import GIVEN_UP, Remark, read_remark
-from rankcli.text import count
+from rankcli.text import count, squash
 
 # Later ones win, so a shoot-out after overtime is a shoot-out.
 _DECIDED = ("OVERTIME", "SHOOTOUT", "RETIRED", "FORFEIT")
+_FEWEST_TO_SHOW_A_HABIT = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +35,7 @@ class Outcomes:
 def read_outcomes(audit: Audit, layout: Layout, low_wins: bool) -> Outcomes:
     remarks = read_remarks(audit, layout)
     audit.skip(having(remarks, Remark.CANCELLED) & ~having(remarks, Remark.FORFEIT), "cancelled", note=True)
-    scores, share = read_scores(audit, layout), np.full(0, np.nan)
+    scores, share = read_scores(audit, layout, having(remarks, GIVEN_UP)), np.full(0, np.nan)
     if scores:
         remarks |= scores.remarks
         audit.skip(having(scores.remarks, Remark.CANCELLED), "cancelled", note=True)
@@ -62,6 +65,7 @@ def read_outcomes(audit: Audit, layout: Layout, low_wins: bool) -> Outcomes:
     check_other_scores(audit, layout, share)
     if verdict and not scores and layout.family != "winner":
         _blank_winners(audit, layout, share, remarks)
+        _skip_unplayed_ties(audit, layout, share)
     return Outcomes(share, decided, (scores.first, scores.second) if scores else None)
 
 
@@ -90,6 +94,7 @@ def _apply_remarks(audit: Audit, layout: Layout, scores: Scores | None, share: F
     if scores:
         # Exports give an unplayed game zeros; a real score beside "postponed" was made up later.
         share[having(remarks, Remark.UNPLAYED) & (scores.first == 0) & (scores.second == 0)] = np.nan
+        _level_as_declared(audit, scores, share, remarks)
     elif not layout.win_counts:
         share[having(remarks, Remark.UNPLAYED) & (layout.family == "winner")] = np.nan
         # A bout that went to the judges and has no winner was drawn.
@@ -118,6 +123,30 @@ def _apply_remarks(audit: Audit, layout: Layout, scores: Scores | None, share: F
             "counts as "
             f"a tie: {audit.lines(rows)}."
         )
+
+
+def _level_as_declared(audit: Audit, scores: Scores, share: Floats, remarks: Ints) -> None:
+    """A rain rule can tie a match whose scores differ."""
+    declared = having(remarks, Remark.DECLARED_LEVEL) & ~having(remarks, Remark.SHOOTOUT)
+    if (uneven := audit.live & declared & (np.abs(share - 0.5) == 0.5)).any():
+        share[uneven] = 0.5
+        scores.void(uneven)
+        audit.notes.append(
+            f"{audit.sheet.name} calls some games tied although their scores differ, and they count as ties: "
+            f"{audit.lines(np.flatnonzero(uneven))}."
+        )
+
+
+def _skip_unplayed_ties(audit: Audit, layout: Layout, share: Floats) -> None:
+    """A washed-out match may be written as a tie. It lacks the figures that every decided game has."""
+    sheet, tied, decided = audit.sheet, share == 0.5, audit.live & (np.abs(share - 0.5) == 0.5)
+    if not tied.any() or decided.sum() < _FEWEST_TO_SHOW_A_HABIT:
+        return
+    keys = {at: squash(header) for at, header in enumerate(sheet.headers) if at not in layout.ignored}
+    scores = [sheet.column(at) for at, key in keys.items() if re.search(vocabulary.SCORE_WORDS, key)]
+    figures = [column.where(lambda cell: cell.replace(".", "").strip("0").isdecimal()) for column in scores]
+    if len(usual := [given for given in figures if given[decided].mean() > 0.99]) >= 2:
+        audit.skip(tied & ~np.any(usual, axis=0), "a tie with none of the usual scores", note=True)
 
 
 def _blank_winners(audit: Audit, layout: Layout, share: Floats, remarks: Ints) -> None:

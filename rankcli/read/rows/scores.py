@@ -15,7 +15,7 @@ from rankcli.read.columns.layout import Layout
 from rankcli.read.columns.sides import Pair
 from rankcli.read.rows.notation import in_points, kick_offs
 from rankcli.read.shapes.sets import joined_sets
-from rankcli.read.values import dates, numbers
+from rankcli.read.values import dates, marks, numbers
 from rankcli.read.values.remarks import Remark
 from rankcli.read.values.results import Result, is_side, read_result, read_sides, share_of
 from rankcli.text import quoted
@@ -44,10 +44,10 @@ class Scores:
         self.first[rows], self.second[rows] = self.second[rows], self.first[rows]
 
 
-def read_scores(audit: Audit, layout: Layout) -> Scores | None:
+def read_scores(audit: Audit, layout: Layout, given_up: Bools) -> Scores | None:
     """None when the file has no scores."""
     if "points" in layout.stats:
-        return from_columns(audit, layout.stats["points"])
+        return from_columns(audit, layout.stats["points"], given_up)
     if layout.score_cell is not None:
         scores = from_cell(audit, layout.score_cell)
         if layout.family == "winner":
@@ -163,7 +163,7 @@ def _with_shootouts(audit: Audit, results: list[Result]) -> list[Result]:
     ]
 
 
-def from_columns(audit: Audit, columns: Pair) -> Scores:
+def from_columns(audit: Audit, columns: Pair, given_up: Bools | bool = False) -> Scores:
     """Plain numbers take the quick way. A row with anything else in either cell goes through the grammar."""
     sheet = audit.sheet
     sides = in_points(audit, [sheet.column(column) for column in columns])
@@ -173,6 +173,11 @@ def from_columns(audit: Audit, columns: Pair) -> Scores:
         for side, figures in zip(sides, parsed, strict=True)
     )
     scores, odd = Scores(first, second, np.zeros(sheet.length, np.int16)), np.isnan(first) != np.isnan(second)
+    # A game may be given up before the second side has had its turn.
+    if (cut_short := odd & given_up).any():
+        cut_short &= sides[0].where(marks.is_blank) | sides[1].where(marks.is_blank)
+        scores.void(cut_short)
+        odd &= ~cut_short
     for side, figures in zip(sides, parsed, strict=True):
         if None in figures:
             odd |= side.spread([number is None for number in figures], bool)

@@ -21,6 +21,7 @@ class Remark(IntFlag):
     UNPLAYED = auto()
     UNDER_WAY = auto()
     DRAWN = auto()
+    DECLARED_LEVEL = auto()
     JUDGED = auto()
     OVERTURNED = auto()
 
