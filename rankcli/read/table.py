@@ -60,7 +60,7 @@ def by_headers(sheet: Sheet, choices: Choices, guesses: Guesses) -> Table | None
     if layout is None or not layout.has_results:
         return None
     refuse_unsaved_formulas(sheet, [column for _, column in layout.roles()])
-    for column in sorted(columns.forced - layout.used_or_facts):
+    for column in sorted(columns.forced - columns.ignored - layout.used_or_facts):
         if column < len(sheet.headers):
             raise DataError(
                 f"--column gave column {sheet.title(column)} of {sheet.name} a role that does not fit the "

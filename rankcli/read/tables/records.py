@@ -67,8 +67,10 @@ def _from_document(name: str, document: Any, finders: Sequence[HeaderFinder]) ->
         return from_records(name, enumerate(by_column, 1), "record")
     # A document may hold teams, rounds and goals as well as games.
     groups = _lists_of_records(document)[:20] or [[document]]
-    with_games = (each for each in groups if first_with_header([_as_rows(name, each[:HEAD_ROWS])], finders))
-    records = next(with_games, document if isinstance(document, list) else max(groups, key=len))
+    if found := first_with_header([_as_rows(name, each[:HEAD_ROWS]) for each in groups], finders):
+        records = groups[found[0]]
+    else:
+        records = document if isinstance(document, list) else max(groups, key=len)
     return from_records(name, enumerate(records, 1), "record")
 
 
