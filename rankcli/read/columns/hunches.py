@@ -35,6 +35,12 @@ def hunches(probe: Probe, role: str, family: str, teams: Pair) -> list[int]:
     if role == "date":
         others = [at for at in free if not re.search(vocabulary.NOT_GAME_DATES, keys[at])]
         by_value = [at for at in others if probe.kind(at) is Kind.DATE and keys[at] not in SINGLES["score"]]
+        # Each side's record, such as 3-2, looks like a day and a month.
+        by_value = [
+            at
+            for at in by_value
+            if not any(family in probe.columns.marked_sides(at, other) for other in free)
+        ]
         return [at for at in others if "date" in keys[at]] + by_value[:1]
     if role == "time":
         after_a_date = [at for at in free if at and at not in teams and probe.kind(at - 1) is Kind.DATE]

@@ -28,6 +28,7 @@ _OTHER_ROLES = {
     for word in SINGLES[role]
     if len(word) > 1
 }
+_SHARES = {"1.0": "1", "0.0": "0", ".5": "0.5", "0,5": "0.5"}
 _SIDE_CODES = (
     {"1", "x", "2"},
     {"h", "d", "a"},
@@ -52,6 +53,8 @@ def likely_results(probe: Probe, family: str, teams: Pair) -> list[Candidate]:
     keys = probe.columns.keys
     free = [at for at in probe.columns.unclaimed() if at not in teams][:_MOST_COLUMNS]
     possible = [at for at in free if _could_score(probe, at)]
+    if sets := _sets_in_pairs(probe, family, teams, possible):
+        return [sets]
     scored = [*_score_cells(probe, teams, possible), *_score_pairs(probe, family, teams, possible)]
     winners = [at for at in free if _names_the_winner(probe, at, teams)]
     if not scored:
@@ -140,6 +143,22 @@ def _score_cells(probe: Probe, teams: Pair, free: list[int]) -> Iterator[Candida
     yield from (Candidate(["score"], [at], scores) for at, scores in found.items() if at not in sided)
 
 
+def _sets_in_pairs(probe: Probe, family: str, teams: Pair, free: list[int]) -> Candidate | None:
+    """Six numbers in a row are a best of three if the last two come just when the first sets are split."""
+    numbers = [at for at in free if probe.kind(at) is Kind.NUMBER]
+    for start in numbers:
+        if not set(run := range(start, start + 6)) <= set(numbers):
+            continue
+        figures = np.nan_to_num([probe.figures(at) for at in run])
+        first, second, third = np.sign(figures[::2] - figures[1::2])
+        played = (first != 0) & (second != 0)
+        split, decided = (first != second)[played], (third != 0)[played]
+        if played.sum() >= 8 and 1 < split.sum() < len(split) - 1 and np.mean(split == decided) > 0.95:
+            sides = role_names(family)[:: 1 if teams[0] < teams[1] else -1]
+            return Candidate([f"{side}_set{number}" for number in (1, 2, 3) for side in sides], run)
+    return None
+
+
 def _typical(figures: Floats) -> float:
     given = figures[~np.isnan(figures)]
     return float(np.median(given)) if len(given) else math.inf
@@ -226,7 +245,7 @@ def _names_the_winner(probe: Probe, column: int, teams: Pair) -> bool:
         probe.columns.keys[column], vocabulary.NOT_WINNERS
     ):
         return False
-    values = set(map(fold, probe.sample(column)))
+    values = {_SHARES.get(value, value) for value in map(fold, probe.sample(column))}
     if _says(probe.columns.keys[column], "(win|won)$") and values and all(map(marks.is_flag, values)):
         return not any(
             each.column == column and each.side for each in probe.columns.sided if each.family != "winner"

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, permutations
 
 from rankcli.read import vocabulary
 from rankcli.read.columns.headers import MARKERS
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.sides import Pair
+from rankcli.read.columns.twins import are_linked
 from rankcli.read.shapes.names_and_scores import hold_their_scores
 from rankcli.read.values import marks
 from rankcli.read.values.kinds import Kind
@@ -50,7 +51,15 @@ def likely_sides(probe: Probe) -> list[Sides]:
         # Two players may share a country or a character. Nobody plays themselves.
         if probe.same_in_row(*pair) <= 0.03
     ]
-    pairs = pairs or _shown_by_a_third(probe, texts) or _strangers(probe, texts) or _ids(probe, names)
+    pairs = (
+        _closest(pairs, names)
+        or _shown_by_a_third(probe, texts)
+        or _shown_by_scores(probe, texts)
+        or _strangers(probe, texts)
+        or _ids(probe, names)
+    )
+    keys = probe.columns.keys
+    pairs = [pair for pair in pairs if not re.search(vocabulary.EQUIPMENT, keys[pair[0]])] or pairs
     headers = probe.sheet.headers
     worded = [pair for pair in pairs if all(_NAMES_ENTRANTS.search(squash(headers[at])) for at in pair)]
     distinct: list[Pair] = []
@@ -61,10 +70,22 @@ def likely_sides(probe: Probe) -> list[Sides]:
     return [_with_family(probe, pair) for pair in distinct]
 
 
+def _closest(pairs: list[Pair], names: dict[int, set[str]]) -> list[Pair]:
+    """A few grounds are named after their teams, but a side shares far more names with the other side."""
+    overlap = {(a, b): len(names[a] & names[b]) / len(names[a] | names[b]) for a, b in pairs}
+    return [
+        pair
+        for pair in pairs
+        if not any(set(pair) & set(other) and overlap[other] > 4 * overlap[pair] for other in pairs)
+    ]
+
+
 def _could_name(probe: Probe, column: int) -> bool:
     if probe.kind(column) is not Kind.TEXT or re.search(vocabulary.NOT_NAMES, probe.columns.keys[column]):
         return False
     values = probe.sample(column)
+    if not values:
+        return True  # one club's file may have its name as the header too
     # Teams may be called W, or Red. A column of nothing else marks sides or results.
     return len(values) > 3 or not all(marks.is_flag(each) or squash(each) in _SIDE_WORDS for each in values)
 
@@ -91,6 +112,26 @@ def _shown_by_a_third(probe: Probe, texts: list[int]) -> list[Pair]:
             return [(first, second)]
     ours = [at - 1 for at in texts if probe.columns.keys[at] in _OPPONENTS and at - 1 in texts]
     return [(at, at + 1) for at in ours if len(probe.sample(at)) == 1]
+
+
+def _shown_by_scores(probe: Probe, texts: list[int]) -> list[Pair]:
+    """Sides that share no names may have a score named after each, or a column between them that says vs."""
+    free = probe.columns.unclaimed()[:_MOST_COLUMNS]
+    scores = [
+        at
+        for at in free
+        if probe.kind(at) is Kind.NUMBER and re.search(vocabulary.SCORE_WORDS, probe.columns.keys[at])
+    ]
+    pairs = [
+        pair
+        for pair in combinations(texts, 2)
+        if any(are_linked(probe, figures, pair) for figures in permutations(scores, 2))
+    ]
+    for at in free:
+        if len(word := probe.sample(at)) == 1 and re.fullmatch(vocabulary.VERSUS, fold(word[0])):
+            before, after = [text for text in texts if text < at], [text for text in texts if text > at]
+            pairs += [(before[-1], after[0])] if before and after else []
+    return [pair for pair in dict.fromkeys(pairs) if not probe.same_in_row(*pair)]
 
 
 def _ids(probe: Probe, names: dict[int, set[str]]) -> list[Pair]:
@@ -161,12 +202,22 @@ def _same_games(probe: Probe, one: Pair, other: Pair) -> bool:
     return all(len(links) <= 1.1 * len({link[end] for link in links}) for end in (0, 1))
 
 
+def _is_mirrored(probe: Probe, pair: Pair) -> bool:
+    """Whether each game's id is in two rows, which have its sides either way round."""
+    if not (games := probe.columns.named("game")):
+        return False
+    rows = set(zip(probe.cells(games[0]), *map(probe.names, pair), strict=True))
+    return sum((game, second, first) in rows for game, first, second in rows) > 0.9 * len(rows)
+
+
 def _with_family(probe: Probe, pair: Pair) -> Sides:
     marked = probe.columns.marked_sides(*pair, shortest_marker=4)
     for family in ("home", "winner", "opponent"):
         if family in marked:
             return Sides(family, (pair[marked[family]], pair[1 - marked[family]]))
     keys = [probe.columns.keys[at] for at in pair]
+    if _is_mirrored(probe, pair):
+        return Sides("opponent", pair)
     if (keys[0] in _OPPONENTS) != (keys[1] in _OPPONENTS) and not any(
         re.match(vocabulary.WINNERS, key) for key in keys
     ):

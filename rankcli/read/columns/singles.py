@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import re
 from collections.abc import Callable, Collection
 
@@ -39,7 +40,7 @@ def find_singles(
             not (scored or _has_a_twin(probe, column)) and _is_score_cell(probe, column, family)
         ),
         "winner": lambda column: (
-            _is_winner(probe, column, scored or "score" in found)
+            (_is_winner(probe, column, scored or "score" in found) and not _is_a_record(probe, column))
             or any(picks_a_side(probe, column, pair) for pair in other_names(probe.columns, family, teams))
         ),
         "loser_name": lambda column: (
@@ -116,6 +117,17 @@ def _is_winner(probe: Probe, column: int, scored: bool) -> bool:
         or probe.kind(column) in (Kind.TEXT, Kind.BLANK)
         or (probe.numeric(column) and len(probe.sample(column)) <= 3)
     )
+
+
+def _is_a_record(probe: Probe, column: int) -> bool:
+    """result1 and result2 may be each side's tally so far, such as 5-3. One game's score is in both."""
+
+    def figures(at: int) -> list[list[str]]:
+        return [sorted(re.findall(r"\d+", cell)) for cell in probe.cells(at)]
+
+    others = range(len(probe.columns.keys)) if probe.kind(column) in (Kind.SCORE, Kind.DATE) else ()
+    twins = [other for other in others if "numbered" in probe.columns.marked_sides(column, other)]
+    return any(2 * sum(map(operator.ne, figures(column), figures(at))) > len(figures(at)) for at in twins)
 
 
 def _is_signed(probe: Probe, column: int) -> bool:

@@ -13,7 +13,7 @@ from rankcli.text import squash
 
 
 def are_twins(probe: Probe, pair: Pair, teams: Pair) -> bool:
-    if _linked(probe, pair, teams) or _linked(probe, pair[::-1], teams):
+    if are_linked(probe, pair, teams) or are_linked(probe, pair[::-1], teams):
         return True
     # Q1 and Q2 are marked as a pair too, so the markers must be those of the sides if these have any.
     families, sides = (probe.columns.marked_sides(*each).keys() for each in (pair, teams))
@@ -27,7 +27,7 @@ def are_twins(probe: Probe, pair: Pair, teams: Pair) -> bool:
 
 def is_crossed(probe: Probe, pair: Pair, teams: Pair) -> bool:
     """Whether the left column is the second team's. Headers say so if they can; else left goes with left."""
-    straight, crossed = _linked(probe, pair, teams), _linked(probe, pair[::-1], teams)
+    straight, crossed = are_linked(probe, pair, teams), are_linked(probe, pair[::-1], teams)
     if straight != crossed:
         return crossed
     ours, theirs = (probe.columns.marked_sides(*each) for each in (pair, teams))
@@ -46,7 +46,9 @@ def fails_its_sides(probe: Probe, pair: Pair, teams: Pair) -> bool:
     ):
         return True
     marked = (
-        probe.columns.marked_sides(*pair) or _linked(probe, pair, teams) or _linked(probe, pair[::-1], teams)
+        probe.columns.marked_sides(*pair)
+        or are_linked(probe, pair, teams)
+        or are_linked(probe, pair[::-1], teams)
     )
     understood = not probe.forced(teams[0]) and probe.columns.marked_sides(*teams)
     return bool(understood and not marked and min(map(len, keys)) > 3)
@@ -63,7 +65,8 @@ def placed_as_scores(probe: Probe, pair: Pair, teams: Pair) -> bool:
     return apart(*pair) == 1 or (own[0] == own[1] <= 3 and pair[0] < right and pair[1] > left)
 
 
-def _linked(probe: Probe, pair: Sequence[int], teams: Pair) -> bool:
+def are_linked(probe: Probe, pair: Sequence[int], teams: Pair) -> bool:
+    """Whether the two headers are the same but for each side's own."""
     rests = [_without_its_side(probe, column, team) for column, team in zip(pair, teams, strict=True)]
     return rests[0] is not None and rests[0] == rests[1]
 
