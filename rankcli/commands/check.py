@@ -120,9 +120,7 @@ def _account(file: FileGames) -> dict[str, Any]:
             for role, at in file.layout.roles()
         ],
         "unused": [
-            header or str(at + 1)
-            for at, header in enumerate(audit.sheet.headers)
-            if at not in used and not header.startswith("opponent ")
+            header or str(at + 1) for at, header in enumerate(audit.sheet.own_headers) if at not in used
         ],
         "guesses": [
             {

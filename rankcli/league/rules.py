@@ -16,10 +16,10 @@ from rankcli.model.labels import Labels
 from rankcli.model.periods import last_season
 from rankcli.model.records import thin_records
 from rankcli.numerics.graph import Graph
+from rankcli.read import vocabulary
 from rankcli.text import fold, listing, quoted, squash, suggestion
 
 _PERCENTAGE = (1.0, 0.5, 0.0)
-_PHASE_HEADERS = frozenset({"gametype", "seasontype", "playoff", "playoffs", "scheduleplayoff"})
 _PRESETS = {"nfl": "head-to-head,division,common-games,conference,sos,difference", "none": ""}
 _OTHER_NAMES = {
     "h2h": "head-to-head",
@@ -88,7 +88,10 @@ def contenders(season: Games, min_games: int | None) -> Bools:
 
 def playoff_notes(season: Games) -> list[str]:
     for header in season.source.columns:
-        if squash(header) in _PHASE_HEADERS and len((phases := season.column(header).in_use()).values) > 1:
+        if (
+            squash(header) in vocabulary.PLAYOFF_HEADERS
+            and len((phases := season.column(header).in_use()).values) > 1
+        ):
             regular = phases.values[int(np.argmax(np.bincount(phases.codes)))]
             return [
                 "The table counts every kind of game. "

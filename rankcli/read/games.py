@@ -100,7 +100,9 @@ def _without_mirrors(
     first, second = sides
     when: list[Floats | Ints] = [] if timeline.time is None else [timeline.time]
     if layout.family == "opponent":
-        if "game" in layout.singles:
+        if pairing := audit.sheet.pairing:
+            when = [pairing.ids]  # the two rows of a long match may have different dates
+        elif "game" in layout.singles:
             when.append(Labels.join([audit.sheet.column(layout.singles["game"])]).codes)
         second = mirrors.joined_spellings(audit, roster, first, second, outcomes, when)
     elif not (when and layout.own_view) and not (

@@ -20,11 +20,7 @@ from rankcli.read.tables.sheet import Rows, Sheet
 from rankcli.read.values.names import loose_key, tidy_name
 from rankcli.text import count, fold, listing, quoted, squash, unguard
 
-_COLUMNS = {
-    "team": vocabulary.TEAM_FILE["name"].split(),
-    "rank": ["rank", "rk", "ranking", "pos", "position", "place", "consensus"],
-    "rating": ["rating", "elo", "score"],
-}
+_COLUMNS = {role: words.split() for role, words in vocabulary.RANKING_FILE.items()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,8 +105,7 @@ def _figures(audit: Audit, column: int | None) -> Floats:
     if column is None:
         return np.full(audit.sheet.length, np.nan)
     cells = audit.sheet.column(column)
-    # Polls write a shared place as T5 or 5=, and no place as NR or RV.
-    bare = [re.sub(r"^(t-?|=|#)(?=\d)|(?<=\d)(=|t)$|^(nr|rv)$", "", fold(cell)) for cell in cells.values]
+    bare = [re.sub(vocabulary.BESIDE_A_PLACE, "", fold(cell)) for cell in cells.values]
     return audit.numbers(column, Labels(cells.codes, bare))
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from rankcli.lazy import Ints, np
 from rankcli.model.labels import Labels
@@ -13,7 +14,14 @@ from rankcli.read.values.names import loose_key, split_rank, tidy_name
 from rankcli.text import fold, quoted
 
 Sides = tuple[Labels, Labels]
-_BEFORE_IN_BRACKETS, _AFTER = "()", "after"
+
+
+@dataclass(frozen=True)
+class _Style:
+    """How a rank is written: the signs around its number, unless it comes `after` the name."""
+
+    signs: str = ""
+    after: bool = False
 
 
 class Roster:
@@ -73,9 +81,8 @@ def ranked_cells(files: Sequence[tuple[Sides, Guesses]], aliases: Mapping[str, s
     by_style = defaultdict(list)
     for cell in cells:
         if mark := split_rank(cell)[0]:
-            by_style[re.sub(r"[\d\s]", "", mark) if cell.startswith(mark) or mark == "*" else _AFTER].append(
-                cell
-            )
+            before = cell.startswith(mark) or mark == "*"
+            by_style[_Style(re.sub(r"[\d\s]", "", mark)) if before else _Style(after=True)].append(cell)
     if not by_style:
         return frozenset()
     rivals = {name for sides, _ in files for name in _meeting_themselves(sides)}
@@ -98,7 +105,7 @@ def _meeting_themselves(sides: Sides) -> set[str]:
     return {both.values[code] for code in first[first == second].tolist()}
 
 
-def _reading(style: str, marked: Sequence[str], elsewhere: set[str]) -> tuple[str, str, bool]:
+def _reading(style: _Style, marked: Sequence[str], elsewhere: set[str]) -> tuple[str, str, bool]:
     """Whether the marks of one style are ranks, the evidence, and whether that may be wrong to any effect."""
     marks, holders = defaultdict(list), defaultdict(set)
     for cell in marked:
@@ -106,11 +113,11 @@ def _reading(style: str, marked: Sequence[str], elsewhere: set[str]) -> tuple[st
         holders[split_rank(cell)[0].strip()].add(loose_key(cell))
     changing = [cells for cells in marks.values() if len(cells) > 1]
     also_bare = [cell for cell in marked if loose_key(cell) in elsewhere]
-    if style == _BEFORE_IN_BRACKETS:
+    if style.signs == "()":
         return "bare", f"{quoted(marked[0])} is how polls are written", False
-    if also_bare and style != _AFTER:
-        return "bare", f"{quoted(also_bare[0])} also appears without that mark", style == "*"
-    if len(changing) > 2 or (changing and style != _AFTER and max(map(len, holders.values())) > 1):
+    if also_bare and not style.after:
+        return "bare", f"{quoted(also_bare[0])} also appears without that mark", style.signs == "*"
+    if len(changing) > 2 or (changing and not style.after and max(map(len, holders.values())) > 1):
         return (
             "bare",
             f"the numbers change, as from {quoted(changing[0][0])} to {quoted(changing[0][1])}",

@@ -115,8 +115,7 @@ def _find_header(rows: Rows) -> tuple[list[str], int] | None:
     for index, row in enumerate(rows):
         if len(row) > 1 and {squash(cell) for cell in row} & {*_ROLES["name"], *_ROLES["id"]}:
             return row, index + 1
-    # Massey's teams file has no header, just an id and a name.
-    filled = [row for row in rows if any(row)]
-    if filled and all(len(row) == 2 and row[0].isdecimal() for row in filled):
-        return ["id", "name"], 0
+    (pattern, headers), filled = vocabulary.HEADERLESS_TEAMS, [row for row in rows if any(row)]
+    if filled and all(len(row) == len(headers) and re.fullmatch(pattern, ",".join(row)) for row in filled):
+        return list(headers), 0
     return None

@@ -83,6 +83,9 @@ PAIRS = (
     ("scored", "conceded", "opponent", "points"),
 )
 
+# football-data.co.uk's shots. In a file with no other result, they are the home and away scores.
+SHOTS_OR_SCORES = frozenset({"hs", "as"})
+
 # What CollegeFootballData now calls a side's classification was its division.
 OTHER_FACT_NAMES = {"classification": "division"}
 
@@ -173,6 +176,20 @@ TEAM_FILE = {
     "division": "division div teamdivision",
     "deduction": "deduction deductions deducted pointsdeducted pointsdeduction penalty",
 }
+
+# A teams file with no header, as Massey's is: a pattern for a row, and the headers that it implies.
+HEADERLESS_TEAMS = (r"(?s)\d+,.*", ("id", "name"))
+
+# Columns of a saved ranking or a poll, and what polls write around a shared place or in place of none.
+RANKING_FILE = {
+    "team": TEAM_FILE["name"],
+    "rank": "rank rk ranking pos position place consensus",
+    "rating": "rating elo score",
+}
+BESIDE_A_PLACE = r"^(t-?|=|#)(?=\d)|(?<=\d)(=|t)$|^(nr|rv)$"
+
+# Columns that tell the regular season from the playoffs.
+PLAYOFF_HEADERS = frozenset({"gametype", "seasontype", "playoff", "playoffs", "scheduleplayoff"})
 
 # ---- Parts of a header that say what its column is, or is not
 

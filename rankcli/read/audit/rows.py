@@ -25,6 +25,7 @@ class Audit:
         # A row that is wrong stays open, so that its other faults are found in the same run.
         self.wrong = np.zeros(sheet.length, bool)
         self.unlisted = 0
+        self.gameless_rows = 0
 
     def trial(self) -> Audit:
         """A fresh account of the rows that are still sound, for columns that may turn out not to matter."""
@@ -37,11 +38,12 @@ class Audit:
         self.problems += trial.problems
         self.unlisted += trial.unlisted
 
-    def skip(self, rows: Bools, reason: str, note: bool = False) -> None:
-        """`note` is for rows that someone might have expected to count."""
+    def skip(self, rows: Bools, reason: str, note: bool = False, routine: bool = False) -> None:
+        """`note` is for rows that someone might have expected to count. No summary counts `routine` ones."""
         if rows.any() and len(found := np.flatnonzero(rows & self.live & ~self.wrong)):
             self.live[found] = False
             self.skipped[reason] = np.concatenate([self.skipped.get(reason, found[:0]), found])
+            self.gameless_rows += 0 if routine else len(found)
             if note:
                 self.notes.append(
                     f"Skipped {count(len(found), 'row')} of {self.sheet.name} ({reason}): "

@@ -137,8 +137,12 @@ def find_layout(sheet: Sheet, columns: Columns) -> Layout | None:
     if "score" in singles and "points" in stats:
         stats["table_points"] = stats.pop("points")
     win_counts = stats.pop("wins", None)
-    if not _SAYS_WHO_WON & {*stats, *singles} and {"hs", "as"} <= set(columns.keys) and "shots" in stats:
-        stats["points"] = stats.pop("shots")  # HS and AS are shots only beside a result
+    if (
+        not _SAYS_WHO_WON & {*stats, *singles}
+        and vocabulary.SHOTS_OR_SCORES.issubset(columns.keys)
+        and "shots" in stats
+    ):
+        stats["points"] = stats.pop("shots")
     if _SAYS_WHO_WON & {*stats, *singles}:
         win_counts = None
     if win_counts is None and {"points", "score", "away_first_score"} & {*stats, *singles}:

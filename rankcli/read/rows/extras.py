@@ -48,11 +48,7 @@ def make_source(
 
     stats = {"points": cache(partial(hosts_first, *scores))} if scores else {}
     stats |= {name: cache(partial(stat, pair)) for name, pair in layout.stats.items() if name != "points"}
-    own = {
-        header: at
-        for at, header in reversed(list(enumerate(sheet.headers)))
-        if header and not header.startswith("opponent ")
-    }
+    own = {header: at for at, header in reversed(list(enumerate(sheet.own_headers))) if header}
     return Source(
         sheet.name,
         sheet.place,
@@ -60,11 +56,7 @@ def make_source(
         {header: partial(sheet.column, at) for header, at in reversed(own.items())},
         {name: partial(fact, pair) for name, pair in layout.facts.items()},
         cache(odds) if layout.odds else None,
-        sum(
-            len(rows)
-            for reason, rows in audit.skipped.items()
-            if reason != "empty" and "other side" not in reason
-        ),
+        audit.gameless_rows,
         sheet.headers[layout.singles["date"]] if "date" in layout.singles else None,
     )
 

@@ -67,7 +67,7 @@ def _skip_headers(audit: Audit, layout: Layout) -> None:
         [*layout.teams, *layout.stats.get("points", ()), layout.singles.get("winner")]
     ):
         if column is not None and repeats.any():
-            header = squash(sheet.headers[column].removeprefix("opponent "))
+            header = squash(sheet.headers[sheet.own_column(column)])
             labels = sheet.column(column)
             repeats = repeats & labels.where(
                 {cell for cell in labels.values if squash(cell) == header}.__contains__
@@ -162,7 +162,7 @@ def _sort_out(audit: Audit, layout: Layout, half_empty: Bools) -> None:
     known = {squash(name) for name in _known(audit, layout, ~half_empty)} - {""} if filled.any() else set()
     for at in np.flatnonzero(filled).tolist():
         kinds[rows[at]] = _kind([column[at] for column in columns], layout, known)
-    audit.skip(kinds == _Kind.EMPTY, "empty")
+    audit.skip(kinds == _Kind.EMPTY, "empty", routine=True)
     audit.skip(kinds == _Kind.DIVIDER, "divider")
     audit.skip(kinds == _Kind.BYE, "bye")
     audit.skip(kinds == _Kind.TOTALS, "totals", note=True)
@@ -170,7 +170,7 @@ def _sort_out(audit: Audit, layout: Layout, half_empty: Bools) -> None:
 
     def missing(row: int) -> str:
         column = next(column for column in layout.teams if not sheet.column(column)[row])
-        if sheet.headers[column].startswith("opponent "):
+        if sheet.own_column(column) != column:
             return (
                 f"{sheet.place(row)} has no one other row with the same game id, or the same teams and date. "
                 "Each game needs a row for each team."

@@ -123,4 +123,4 @@ def skip_second_rows(
     if venues is not None:
         # Two rows that both claim to be away, or at home, were on neutral ground.
         venues[pairs[:, 0]] *= venues[pairs[:, 0]] == -venues[pairs[:, 1]]
-    audit.skip(marked(pairs[:, 1]), "the other side's row of a game")
+    audit.skip(marked(pairs[:, 1]), "the other side's row of a game", routine=True)

@@ -11,7 +11,7 @@ from rankcli.numerics.keys import identify
 from rankcli.read.columns.headers import SINGLES
 from rankcli.read.columns.probe import Columns
 from rankcli.read.columns.sides import Pair
-from rankcli.read.tables.sheet import Sheet
+from rankcli.read.tables.sheet import Pairing, Sheet
 from rankcli.read.values.names import loose_key
 from rankcli.text import fold
 
@@ -55,7 +55,7 @@ def with_opponents(sheet: Sheet, columns: Columns, teams: Pair | None) -> tuple[
     own = ["" if teams and at == teams[1] else key for at, key in enumerate(columns.keys)]
     headers = [*sheet.headers, *(f"opponent {header}" for header in sheet.headers)]
     return (
-        replace(sheet, headers=headers, column=column, head=None),
+        replace(sheet, headers=headers, column=column, head=None, pairing=Pairing(width, ids)),
         replace(
             columns,
             keys=(*own, *(key and f"opponent{key}" for key in own)),

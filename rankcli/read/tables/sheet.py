@@ -8,7 +8,7 @@ from datetime import datetime, time, timedelta
 from functools import cache
 from typing import Any
 
-from rankcli.lazy import np
+from rankcli.lazy import Ints, np
 from rankcli.model.labels import Labels
 from rankcli.numerics.keys import identify
 from rankcli.read.tables import limits
@@ -22,6 +22,14 @@ Rows = list[list[str]]
 HeaderFinder = Callable[[Rows], tuple[list[str], int] | None]
 # A spreadsheet shows 28:25 as a time on the second day of its calendar.
 _SPREADSHEET_DAY_0 = datetime(1899, 12, 31)
+
+
+@dataclass(frozen=True, eq=False)
+class Pairing:
+    """Two rows to a game. Each row's `width` columns are followed by the other row's, and they share an id."""
+
+    width: int
+    ids: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +55,17 @@ class Sheet:
     unended: int | None = None
     short: bool = False
     unsaved: Mapping[int, int] = field(default_factory=dict)
+    pairing: Pairing | None = None
+
+    @property
+    def own_headers(self) -> Sequence[str]:
+        """Without those of the columns that come from a game's other row."""
+        return self.headers[: self.pairing.width] if self.pairing else self.headers
+
+    def own_column(self, column: int) -> int:
+        """The column that this one is in the file."""
+        borrowed = self.pairing and self.pairing.width <= column < 2 * self.pairing.width
+        return column - len(self.own_headers) if borrowed else column
 
     def peek(self, column: int) -> Sequence[str]:
         """The cells of the first rows."""
@@ -73,7 +92,8 @@ class Sheet:
         if self.length <= length:
             return self
         column = cache(lambda at: self.column(at).take(slice(length)).in_use())
-        return replace(self, length=length, column=column, overflow=(), unended=None)
+        pairing = self.pairing and replace(self.pairing, ids=self.pairing.ids[:length])
+        return replace(self, pairing=pairing, length=length, column=column, overflow=(), unended=None)
 
     def place(self, row: int) -> str:
         return f"{self.name} {self.unit} {self.line(row)}"
