@@ -166,3 +166,21 @@ def test_spaces_may_part_the_cells():
 def test_times_and_durations_in_a_statistic_are_minutes():
     rows = [[*ROWS[0], "home_top", "away_top"], [*ROWS[1], timedelta(minutes=31.5), time(0, 28, 30)]]
     assert [side[0] for side in read(xlsx(rows)).stat("possession")] == [31.5, 28.5]
+
+
+def test_two_scorers_are_not_two_sides():
+    def side(name, goals):
+        return {"name": name, "recap": [{"playerName": f"{name} {number}"} for number in range(goals)]}
+
+    games = [("Ash", "Birch", 2, 3), ("Birch", "Cedar", 4, 2), ("Cedar", "Ash", 1, 0)]
+    records = [
+        {
+            "game": {
+                "homeTeam": side(a, x),
+                "visitorTeam": side(b, y),
+                "final": {"homeGoals": x, "visitorGoals": y},
+            }
+        }
+        for a, b, x, y in games
+    ]
+    assert rows_of(read(json.dumps(records))) == games

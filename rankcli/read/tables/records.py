@@ -132,14 +132,14 @@ def _as_rows(name: str, records: Sequence[Any]) -> Rows:
 def from_records(name: str, records: Iterable[tuple[int, Any]], unit: str) -> Sheet:
     """`records` come with their lines. Each is let go once its cells are coded, to bound the memory."""
     columns: dict[str, tuple[dict[str, int], array[int], array[int]]] = {}
-    lines = array("i")
+    lines, uneven_lists = array("i"), set[str]()
     for row, (line, record) in enumerate(records):
         if not isinstance(record, dict):
             raise DataError(
                 f'{name} {unit} {line} is not an object. Give each game as {{"home": ..., "away": ...}}.'
             )
         lines.append(line)
-        for key, cell in _flatten(record, ""):
+        for key, cell in _flatten(record, "", uneven_lists):
             if key not in columns:
                 columns[key] = {}, array("i"), array("i")
                 limits.check_shape(name, 0, len(columns))
@@ -149,7 +149,9 @@ def from_records(name: str, records: Iterable[tuple[int, Any]], unit: str) -> Sh
             rows.append(row)
             codes.append(values.setdefault(cell, len(values)))
     limits.check_shape(name, len(lines), len(columns))
-    headers = list(columns)
+    # An inner list that is sometimes longer than two, such as a side's scorers, is not one for each side.
+    uneven = tuple(f"{key}.{side}." for key in uneven_lists for side in "12")
+    headers = [key for key in columns if not key.startswith(uneven)]
 
     @cache
     def column(index: int) -> Labels:
@@ -163,11 +165,15 @@ def from_records(name: str, records: Iterable[tuple[int, Any]], unit: str) -> Sh
     return Sheet(name, headers, len(lines), column, lines.__getitem__, unit)
 
 
-def _flatten(record: Record, prefix: str) -> Iterator[tuple[str, str]]:
+def _flatten(record: Record, prefix: str, uneven_lists: set[str]) -> Iterator[tuple[str, str]]:
     for key, value in record.items():
         if isinstance(value, dict):
-            yield from _flatten(value, f"{prefix}{key}.")
+            yield from _flatten(value, f"{prefix}{key}.", uneven_lists)
         elif isinstance(value, list) and len(value) == 2 and all(isinstance(v, dict | str) for v in value):
-            yield from _flatten({"1": value[0], "2": value[1]}, f"{prefix}{key}.")  # one for each side
+            yield from _flatten(
+                {"1": value[0], "2": value[1]}, f"{prefix}{key}.", uneven_lists
+            )  # one for each side
         else:
+            if isinstance(value, list) and len(value) > 2 and prefix:
+                uneven_lists.add(f"{prefix}{key}")
             yield f"{prefix}{key}", as_text(value)

@@ -26,7 +26,7 @@ _SPREADSHEET_DAY_0 = datetime(1899, 12, 31)
 
 @dataclass(frozen=True, eq=False)
 class Pairing:
-    """Two rows to a game. Each row's `width` columns are followed by the other row's, and they share an id."""
+    """A game's two rows share an id, and each one's `width` columns are followed by the other's."""
 
     width: int
     ids: Ints
