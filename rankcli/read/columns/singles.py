@@ -6,11 +6,12 @@ import operator
 import re
 from collections.abc import Callable, Collection
 
+from rankcli.read import vocabulary
 from rankcli.read.columns.headers import SINGLES
 from rankcli.read.columns.hunches import hunches
 from rankcli.read.columns.leftovers import picks_a_side
 from rankcli.read.columns.probe import Probe
-from rankcli.read.columns.sides import Pair, other_names
+from rankcli.read.columns.sides import Pair, are_results, other_names
 from rankcli.read.values import clocks, dates, marks, rounds
 from rankcli.read.values.kinds import Kind, are_innings, kind_of
 from rankcli.read.values.results import read_result
@@ -69,7 +70,12 @@ def find_singles(
     for role in SINGLES:
         if role == "status" or squash(role) in probe.columns.off:
             continue
-        for column in [*probe.columns.named(role), *hunches(probe, role, family, teams)]:
+        candidates = [*probe.columns.named(role), *hunches(probe, role, family, teams)]
+        if role == "winner":
+            candidates.sort(
+                key=lambda column: not (probe.forced(column) or _is_winners_name(probe, column, teams))
+            )
+        for column in candidates:
             free = column not in taken and column not in found.values()
             if free and (probe.forced(column) or role not in tests or tests[role](column)):
                 found[role] = column
@@ -117,6 +123,14 @@ def _is_winner(probe: Probe, column: int, scored: bool) -> bool:
         or probe.kind(column) in (Kind.TEXT, Kind.BLANK)
         or (probe.numeric(column) and len(probe.sample(column)) <= 3)
     )
+
+
+def _is_winners_name(probe: Probe, column: int, teams: Pair) -> bool:
+    """A name can mean only one side, and a letter or a number beside it might mean either."""
+    headed = column in probe.columns.named("winner") and re.search(
+        vocabulary.WINNERS, probe.columns.keys[column]
+    )
+    return bool(headed) and picks_a_side(probe, column, teams) and not are_results(probe, column)
 
 
 def _is_a_record(probe: Probe, column: int) -> bool:

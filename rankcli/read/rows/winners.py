@@ -53,7 +53,11 @@ def read_verdict(audit: Audit, layout: Layout, by_score: Floats | None) -> Verdi
     share = _by_name_or_word(audit, layout, labels)
     used = {fold(cell) for cell in labels.take(audit.live).in_use().values if _says_something(cell)}
     words = {word for word in used if not marks.is_draw(word)}
-    if words and words <= vocabulary.WON_OR_LOST.keys() and layout.family != "opponent":
+    if (
+        words
+        and words <= vocabulary.WON_OR_LOST.keys() - _initials(layout, words).keys()
+        and layout.family != "opponent"
+    ):
         share = _for_whom(audit, layout, share, by_score)
     unread = audit.live & ~audit.wrong & np.isnan(share) & labels.where(_says_something)
     if by_score is None:
@@ -151,6 +155,7 @@ def _by_name_or_word(audit: Audit, layout: Layout, labels: Labels) -> Floats:
     for system in vocabulary.RESULT_LETTERS:
         if set(system[:2]) <= letters <= set(system):
             words |= dict(zip(system, (1.0, 0.0, 0.5), strict=True))
+    words |= _initials(layout, letters)
     if layout.family == "white":  # B+R and W+2.5, in go
         words |= {squash(cell): float(cell[0] == "w") for cell in letters if cell[:2] in ("b+", "w+")}
     by_word = labels.map(lambda cell: _share(cell, words), float)
@@ -163,6 +168,16 @@ def _by_name_or_word(audit: Audit, layout: Layout, labels: Labels) -> Floats:
     share = names_or_draws if by_names else np.where(np.isnan(by_word), by_name, by_word)
     _read_phrases(labels, teams, share, given & np.isnan(share))
     return share
+
+
+def _initials(layout: Layout, letters: set[str]) -> dict[str, float]:
+    """L is a loss only beside W. Beside R it is the left side."""
+    initials = {
+        markers[0][0]: share
+        for markers, share in zip(MARKERS.get(layout.family, ()), (1.0, 0.0), strict=False)
+    }
+    codes = {letter for letter in letters if _says_something(letter) and not marks.is_draw(letter)}
+    return initials if layout.family in ("left", "red", "white") and codes <= initials.keys() else {}
 
 
 def _read_phrases(labels: Labels, teams: Sequence[Labels], share: Floats, rows: Bools) -> None:
