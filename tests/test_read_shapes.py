@@ -10,7 +10,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from .support import as_csv, read, rows_of
+from .support import as_csv, by_team, rank_text, read, rows_of
 
 NAMES = [
     "Ash",
@@ -286,3 +286,8 @@ def test_weights_that_are_margins():
     games = read(as_csv([("winner", "loser", "weight"), *rows]))
     assert rows_of(games) == [(*row, 0) for row in rows] and (games.weight == 1).all()
     assert "overrule it with --column weight=weight" in games.notes[0]
+
+
+def test_a_column_called_opponent_something_can_choose_games():
+    text = "team,opponent,result,opponent coach\nAsh,Birch,W,Lee\nAsh,Cedar,L,Kim\n"
+    assert by_team(rank_text(text, "colley", where="opponent coach=Kim"), "rank") == {"Cedar": 1, "Ash": 2}

@@ -55,8 +55,8 @@ def likely_readings(sheet: Sheet, choices: Choices) -> list[Roles]:
     found = [roles for each in sides for roles in _with_sides(probe, sheet, choices, each, len(sides) == 1)]
     if layout and not sides:
         found = list(_results(probe, Sides(layout.family, layout.teams)))
-    if not found and with_other_rows(shaped, columns, layout):
-        own = own_results(probe)
+    if not found and (paired := with_other_rows(shaped, columns, layout)):
+        own = own_results(probe, paired[0])
         found = [Roles((each,), len(own) == 1) for each in own]
     if not found and (column := likely_matchup(probe, scored=bool(layout or sides))) is not None:
         found = _completed(sheet, choices, Roles((("matchup", column),)))

@@ -15,6 +15,7 @@ from rankcli.read.columns.headers import REPEATED, SINGLES
 from rankcli.read.columns.leftovers import picks_a_side
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.sides import Pair, role_names
+from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values import marks
 from rankcli.read.values.kinds import Kind
 from rankcli.read.values.results import read_result
@@ -65,6 +66,7 @@ def likely_results(probe: Probe, family: str, teams: Pair) -> list[Candidate]:
     # A header that says goals, in whatever language, or a winner who agrees, picks among several.
     worded = [each for each in scored if _is_worded_as_a_score(keys[each.columns[0]])]
     confirmed = [each for each in scored if any(_agrees(probe, each, at, teams) for at in winners)]
+    worded = [each for each in worded if _is_whole(each)] or worded  # the others are a model's forecast
     rivals = [each for each in worded if each in confirmed] or confirmed or worded or scored
     best = next((each for each in rivals if all(_accounts_for(each, other) for other in rivals)), None)
     if best is None:
@@ -80,20 +82,31 @@ def likely_results(probe: Probe, family: str, teams: Pair) -> list[Candidate]:
     return [replace(best, sure=bool(plain and (best.sure or best in confirmed)))]
 
 
-def own_results(probe: Probe) -> list[tuple[str, int]]:
+def own_results(probe: Probe, paired: Sheet) -> list[tuple[str, int]]:
     """In a file with a row for each team, the roles and columns that could give that team's result."""
     keys, free = probe.columns.keys, probe.columns.unclaimed()
     figures = [at for at in free if _could_score(probe, at) and probe.kind(at) is Kind.NUMBER]
-    figures = [at for at in figures if not _counts_rows(probe.figures(at))]
+    # What both of a game's rows say, such as the margin, is no side's own.
+    shared = {at for at in free if paired.peek(at) == paired.peek(at + len(keys))}
+    figures = [at for at in figures if at not in shared and not _counts_rows(probe.figures(at))]
+    named = [
+        at for at in sorted(shared) if _says(keys[at], vocabulary.WINNERS) and probe.kind(at) is Kind.TEXT
+    ]
+    named = [at for at in named if not _says(keys[at], vocabulary.NOT_WINNERS)]
     worded = [at for at in figures if _is_worded_as_a_score(keys[at]) or keys[at] == "total"]
     letters = [at for at in free if probe.mostly(at, lambda cell: fold(cell) in vocabulary.WON_OR_LOST)]
-    scores = worded or (figures if len(figures) == 1 and not letters else [])
-    return [("team_score", at) for at in scores] or [("winner", at) for at in letters]
+    scores = worded or (figures if len(figures) == 1 and not (letters or named) else [])
+    return [("team_score", at) for at in scores] or [("winner", at) for at in letters or named]
 
 
 def _could_score(probe: Probe, column: int) -> bool:
     key = probe.columns.keys[column]
     return key not in _OTHER_ROLES and not _says(key, vocabulary.NOT_RESULTS)
+
+
+def _is_whole(candidate: Candidate) -> bool:
+    assert candidate.scores is not None
+    return bool(np.mean(np.abs(candidate.scores - candidate.scores.round(2)) > 1e-9) < 0.5)
 
 
 def _says(key: str, words: str) -> bool:

@@ -49,6 +49,8 @@ def find_teams(probe: Probe) -> tuple[str, Pair] | None:
     own_view = any(are_results(probe, column) for column in columns.named("winner"))
     choices = []
     for family, sides in team_candidates(columns).items():
+        if probe.sheet.pairing and family == "winner":
+            continue  # the other row's team is the opponent, whoever won
         first, second = (min(side, key=merit) for side in sides)
         numeric = probe.numeric(first.column) and probe.numeric(second.column)
         # Numbers under W and L, or p1 and p2, are a record or a statistic and not ids.

@@ -53,12 +53,19 @@ def with_opponents(sheet: Sheet, columns: Columns, teams: Pair | None) -> tuple[
         return Labels(np.where(alone, len(own.values), own.codes[partner]), [*own.values, ""])
 
     own = ["" if teams and at == teams[1] else key for at, key in enumerate(columns.keys)]
+    # A winner that both rows name is a fact about the game.
+    shared = [
+        at
+        for at, key in enumerate(own)
+        if key == "winner" and (column(at).codes == column(at).codes[partner]).all()
+    ]
+    borrowed = ["" if at in shared else key for at, key in enumerate(own)]
     headers = [*sheet.headers, *(f"opponent {header}" for header in sheet.headers)]
     return (
         replace(sheet, headers=headers, column=column, head=None, pairing=Pairing(width, ids)),
         replace(
             columns,
-            keys=(*own, *(key and f"opponent{key}" for key in own)),
+            keys=(*own, *(key and f"opponent{key}" for key in borrowed)),
             forced=columns.forced | {at + width for at in columns.forced},
             ignored=columns.ignored
             | {at + shift for at in (*columns.ignored, *(teams or ())[1:]) for shift in (0, width)},
