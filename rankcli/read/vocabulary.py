@@ -306,7 +306,7 @@ IN_REMARKS = {
     "one-over eliminator|bowl[ -]?out|boundary count",
     "OVERTIME": r"\d?ot|overtime|aet|extra[ -]time",
     "RETIRED": "ret|retired|retirement|disqualified|disqualification|dq",
-    "OVERTURNED": "^overturned",
+    "OVERTURNED": r"^overturned\w*",
     "DECLARED_LEVEL": "^(match|game) (was )?(tied|drawn)",
     "JUDGED": "^decision|[usm]-dec",
     "DRAWN": r"^(\w+ )?(- )?(draw|tie)[nd]?( by .*| agreed|$| ?\(.*)|^stalemate",

@@ -183,7 +183,9 @@ def _remark_columns(probe: Probe, facts: Mapping[str, Pair]) -> list[int]:
     known = columns.named("status") + [at for at in columns.named("score") if columns.keys[at] == "score"]
     worded = [at for at in columns.unclaimed() if re.search(vocabulary.REMARK_HEADER, columns.keys[at])]
     found = dict.fromkeys([*known, *(at for at in worded if probe.kind(at) is not Kind.NUMBER)])
-    return [at for at in found if probe.forced(at) or not any(at in pair for pair in facts.values())]
+    # Each side may have a status of its own, but the same header twice is about the game.
+    sided = {at for pair in facts.values() if columns.keys[pair[0]] != columns.keys[pair[1]] for at in pair}
+    return [at for at in found if probe.forced(at) or at not in sided]
 
 
 def _unlike_scores(probe: Probe, pair: Pair) -> bool:

@@ -44,7 +44,9 @@ def sort_leftovers(probe: Probe, teams: Pair, roles: Mapping[int, str], stats: d
     texts = [at for at in free if probe.kind(at) in (Kind.TEXT, Kind.BLANK)]
     verdicts = [at for at in texts if picks_a_side(probe, at, teams)]
     remarks = [at for at in texts if at not in verdicts and _holds_endings(probe, at)]
-    searched = texts + [at for at, role in roles.items() if role in _FREE_TEXT_ROLES]
+    scores = [at for at in free if probe.kind(at) is Kind.SCORE or "score" in probe.columns.keys[at]]
+    searched = list(dict.fromkeys([*texts, *scores]))
+    searched += [at for at, role in roles.items() if role in _FREE_TEXT_ROLES]
     stray = [at for at in searched if at not in remarks and may_hold_remarks(probe.sheet.column(at).values)]
     return Leftovers(remarks, stray, verdicts, _deciders(probe, free, stats), texts)
 

@@ -99,8 +99,11 @@ def _apply_remarks(audit: Audit, layout: Layout, scores: Scores | None, share: F
         share[having(remarks, Remark.UNPLAYED) & (layout.family == "winner")] = np.nan
         # A bout that went to the judges and has no winner was drawn.
         share[having(remarks, Remark.DRAWN | Remark.JUDGED) & np.isnan(share)] = 0.5
-    if not scores:  # a win that was overturned is no contest, unless it became a draw
-        audit.skip(having(remarks, Remark.OVERTURNED) & (share != 0.5), "overturned", note=True)
+    if not scores:
+        # An overturned win is no contest. A few become draws, but if all do, Draw only means no winner.
+        overturned = having(remarks, Remark.OVERTURNED)
+        all_level = overturned.sum() > 2 and (share[overturned] == 0.5).all()
+        audit.skip(overturned & ((share != 0.5) | all_level), "overturned", note=True)
     share[having(remarks, Remark.UNDER_WAY)] = np.nan
     undecided = audit.live & (share != 0) & (share != 1)
     forfeit = undecided & having(remarks, Remark.FORFEIT)

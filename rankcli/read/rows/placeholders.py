@@ -55,7 +55,11 @@ def _suspects(games: Games, totals: Floats, zeros: Ints, draws: int) -> tuple[In
     high_scoring = others.max() >= 30 and len(zeros) > (others < 10).sum()
     # Games that are played to a target have no draws. Any other league needs a long run to show that.
     to_a_target = len(np.unique(np.maximum(*games.stat("points"))[real])) == 1
-    drawless = draws == len(zeros) and others.min() >= 2 and (to_a_target or len(others) >= 3 * _ENOUGH_GAMES)
+    drawless = (
+        draws == len(zeros)
+        and np.mean(others < 2) < 0.01
+        and (to_a_target or len(others) >= 3 * _ENOUGH_GAMES)
+    )
     if (high_scoring or drawless) and len(others) >= _ENOUGH_GAMES:
         return zeros, f"{count(len(zeros), 'game')} had it and no other comes close", 0.0
     if games.dated and games.time is not None and not games.date_doubt:
