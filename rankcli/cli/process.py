@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 
 INTERRUPTED = 130
 interrupts: list[int] = []
-_M_TRIM_THRESHOLD, _M_MMAP_MAX, _M_ARENA_MAX = -1, -4, -8
 
 
 def prepare() -> None:
@@ -26,7 +25,6 @@ def prepare() -> None:
     # The matrices are small or sparse, so BLAS threads only cost start-up time and repeatability.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)
-    _reuse_memory()
 
 
 def _interrupt(number: int, frame: object) -> None:
@@ -62,13 +60,3 @@ def _stand_in_for_closed_streams() -> None:
     ):
         if getattr(sys, name) is None:
             setattr(sys, name, os.fdopen(os.open(os.devnull, access), mode))
-
-
-def _reuse_memory() -> None:
-    """Fresh pages cost more than the arithmetic done on them, so glibc is told to keep what is freed."""
-    import ctypes
-
-    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
-        for setting, value in ((_M_TRIM_THRESHOLD, 2**31 - 1), (_M_MMAP_MAX, 0), (_M_ARENA_MAX, 1)):
-            mallopt(setting, value)
