@@ -1,9 +1,39 @@
-"""numpy, imported on first use, so that `--help` can load every method without it."""
+"""Libraries that are imported on first use, so that `--help` can load every method without them."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-__all__ = ["Bools", "Floats", "Ints", "np"]
+__all__ = [
+    "Bools",
+    "Floats",
+    "Ints",
+    "Matrix",
+    "csgraph",
+    "np",
+    "optimize",
+    "pd",
+    "sparse",
+    "sparse_linalg",
+]
+
+
+class _Library:
+    def __init__(self, module: str) -> None:
+        self._module = module
+
+    def __getattr__(self, name: str) -> Any:
+        value = getattr(import_module(self._module), name)
+        setattr(self, name, value)
+        return value
+
+
+# A sparse array of scipy's, which has no type annotations.
+Matrix: TypeAlias = Any
+sparse = _Library("scipy.sparse")
+csgraph = _Library("scipy.sparse.csgraph")
+sparse_linalg = _Library("scipy.sparse.linalg")
+optimize = _Library("scipy.optimize")
+pd = _Library("pandas")
 
 if TYPE_CHECKING:
     import numpy as np
@@ -13,12 +43,5 @@ if TYPE_CHECKING:
     Ints = NDArray[np.signedinteger[Any]]
     Bools = NDArray[np.bool_]
 else:
-
-    class _Numpy:
-        def __getattr__(self, name: str) -> Any:
-            value = getattr(import_module("numpy"), name)
-            setattr(self, name, value)
-            return value
-
-    np = _Numpy()
+    np = _Library("numpy")
     Floats = Ints = Bools = Any

@@ -14,6 +14,8 @@ import pytest
 
 import rankcli
 from rankcli.rating import registry
+from rankcli.rating.rater import make_rater
+from rankcli.rating.values import Saved, resolve
 from rankcli.read.files import read_files
 
 ROOT = Path(__file__).parent.parent
@@ -101,3 +103,8 @@ def program(name):
 
 def dated(*days):
     return DATED + "".join(f'"{day}",A,B,{number},0\n' for number, day in enumerate(days, 1))
+
+
+def rater_for(name, games):
+    method = registry.get(name)
+    return make_rater(method, resolve("rank", method, {}, Saved()), games)

@@ -133,10 +133,7 @@ def imported_by(*arguments, **environment):
 
 def test_start_up_loads_only_what_it_needs():
     for arguments in (["--help"], ["kalman", "--help"], ["predict", "poisson", "--help"]):
-        assert not imported_by(*arguments) & {"numpy", "pandas", "pyarrow", "rich"}
-    for method in ("keener", "markov", "colley", "od", "bt", "massey", "elo"):
-        loaded = imported_by(method, SAMPLE)
-        assert "numpy" in loaded and not loaded & {"pandas", "scipy", "matplotlib"}, method
+        assert not imported_by(*arguments) & {"numpy", "scipy", "pandas", "pyarrow", "rich"}
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,7 @@ from scipy.sparse.csgraph import connected_components
 from rankcli import ConvergenceError
 from rankcli.methods import od
 from rankcli.numerics import linear
-from rankcli.numerics.graph import Graph
-from rankcli.numerics.sparse import Sparse
+from rankcli.numerics.graph import Graph, strong_groups
 
 from .support import DATED, HEADER, as_csv, by_team, league, rank_text, round_robin, wins
 
@@ -40,7 +39,6 @@ def matrices(games):
 def no_dense_matrices():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(linear, "DENSE_SIZE", 0)
-        patch.setattr(linear, "INVERTIBLE_SIZE", 0)
         yield
 
 
@@ -263,14 +261,8 @@ def test_a_badly_mixed_schedule_converges_fully(regional, monkeypatch):
 
 def test_newton_finishes_od_where_alternation_would(regional, monkeypatch):
     games = [game for game in regional if max(game[:2]) < 64]
-    monkeypatch.setattr(od, "ALTERNATION_BUDGET", 0)
+    monkeypatch.setattr(od, "_MOST_ROUNDS", 0)
     check(dense_od(*matrices(games)), games, "od", tolerance=1e-4)
-
-
-def test_regions_are_found(regional):
-    home, away = np.array([game[:2] for game in regional]).T
-    regions = Sparse(Graph(480, home, away), np.ones(len(home)), np.ones(len(home))).regions()
-    assert (regions[home] == regions[away]).tolist() == [True] * (len(home) - 29) + [False] * 29
 
 
 @given(
@@ -287,10 +279,9 @@ def test_connectivity(case):
     graph, adjacent = Graph(size, first, second), np.zeros((size, size))
     adjacent[first, second] = 1
     assert graph.groups.tolist() == connected_components(adjacent, directed=False)[1].tolist()
-    reached = np.linalg.matrix_power(adjacent + np.eye(size), size)[0] > 0
-    assert (
-        graph.reachable(0, np.ones(len(edges), bool), np.zeros(len(edges), bool)).tolist() == reached.tolist()
-    )
+    reached = np.linalg.matrix_power(adjacent + np.eye(size), size) > 0
+    groups = strong_groups(graph.matrix(np.ones(len(edges)), np.zeros(len(edges))))
+    assert (np.equal.outer(groups, groups) == (reached & reached.T)).all()
 
 
 @pytest.mark.parametrize("method", ["keener", "markov", "od", "bt", "poisson"])
@@ -331,12 +322,11 @@ def test_home_edge(method, refusal):
     assert "who was at home" in refusal(method, "--home-edge", stdin=wins("A>B"))
 
 
-@pytest.mark.parametrize(
-    ("method", "cap"), [("kalman", "_MOST_TUNING_STEPS"), ("poisson", "_MOST_RHO_STEPS")]
-)
-def test_no_inner_loop_stops_short_in_silence(method, cap, monkeypatch):
-    text = DATED + as_csv(league(1, teams=12, rounds=60, mean=1.3))
-    assert rank_text(text, method).rows
-    monkeypatch.setattr(f"rankcli.methods.{method}.{cap}", 0)
+@pytest.mark.parametrize("cap", ["methods.kalman._MOST_TUNING_STEPS", "methods.elo._MOST_DOUBLINGS"])
+def test_no_inner_loop_stops_short_in_silence(cap, monkeypatch):
+    text, method = DATED + as_csv(league(1, teams=12, rounds=60, mean=1.3)), cap.split(".")[1]
+    options = {"home_edge": True} if method == "elo" else {}
+    assert rank_text(text, method, **options).rows
+    monkeypatch.setattr(f"rankcli.{cap}", 0)
     with pytest.raises(ConvergenceError, match="did not converge in 0 steps"):
-        rank_text(text, method)
+        rank_text(text, method, **options)

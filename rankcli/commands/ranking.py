@@ -7,13 +7,13 @@ from typing import Any
 
 from rankcli.errors import PluginError
 from rankcli.lazy import Bools, Floats, np
+from rankcli.model.credits import weigh
 from rankcli.model.games import Games
 from rankcli.model.records import records, summary
 from rankcli.model.report import Report, rows_of
-from rankcli.numerics.sparse import Sparse
 from rankcli.rating.intervals import intervals
 from rankcli.rating.movement import earlier_ranking, movement
-from rankcli.rating.places import arrange, listing_order, provisional_remark, shared_ranks
+from rankcli.rating.places import arrange, provisional_remark
 from rankcli.rating.rater import Rater
 from rankcli.rating.standing import Standing, describe, stand, standing_of, title
 from rankcli.read.audit import findings
@@ -32,7 +32,8 @@ def ranking(games: Games, rater: Rater, settings: Mapping[str, Any]) -> Report:
         "rating": standing.rating,
         **records(used),
     }
-    opponents = Sparse(rater.credits.graph, used.weight, used.weight) @ np.nan_to_num(standing.rating)
+    met, rating = rater.credits.pairs(), np.nan_to_num(standing.rating)
+    opponents = met.graph.total(weigh(rating[met.away], met.weight), weigh(rating[met.home], met.weight))
     columns["sos"] = opponents / np.where(columns["games"] > 0, columns["games"], 1)
     if clash := set(fit.ratings.extras) & {*columns, *_COUNTS, "low", "high"}:
         raise PluginError(
@@ -57,9 +58,7 @@ def ranking(games: Games, rater: Rater, settings: Mapping[str, Any]) -> Report:
     if settings["previous"] is not None or settings["movement"]:
         columns["change"] = (np.nan if before is None else before.ranks) - standing.rank
 
-    by_rating = np.full(size, np.nan)
-    by_rating[fit.teams] = shared_ranks(fit.ratings.values)
-    order = listing_order(games.teams, standing.listed, standing.rank, by_rating)
+    order = standing.order(games.teams)
     rows = arrange(
         order, standing.rank, columns, settings, {*_LOWER_IS_BETTER, *rater.method.lower_is_better}
     )

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 from rankcli.lazy import Floats, np
 from rankcli.model.games import Games
 from rankcli.numerics.curves import logistic, three_way
-from rankcli.numerics.iterate import gave_up
+from rankcli.numerics.minimum import minimum
 
 # Priors, as mean and standard deviation, that keep a link from few games sensible. The features are a
 # method's signals, then how much newer the home side is, then whether it is at home.
@@ -50,34 +51,39 @@ def link_for(features: Floats, games: Games, past: Games, known: int | None = No
 
 
 def _ordered_logit(features: Floats, result: Floats, weight: Floats, drawless: bool) -> tuple[Floats, float]:
-    """Newton's method. With gap g and width c, a draw has chance σ(c-g)·σ(c+g)·(1-e^(-2c)), so the
-    likelihood is a logistic regression on two rows per game, plus one term in c.
+    """With gap g and width c, a draw has chance σ(c-g)·σ(c+g)·(1-e^(-2c)), so the likelihood is a logistic
+    regression on two rows per game, plus one term in c. The last unknown is log c, where there are draws.
     """
     signals = features.shape[1] - 2
-    mean, deviation = np.array([*[_SIGNAL] * signals, _NEWNESS, _HOSTING, (0.0, np.inf)]).T
+    mean, deviation = np.array([*[_SIGNAL] * signals, _NEWNESS, _HOSTING]).T
     features = np.vstack([features, np.zeros((3, signals + 2))])
     result = np.append(result, [1, 0, 0.5])
     weight = np.append(weight, [_IMAGINED_WINS, _IMAGINED_WINS, 0 if drawless else _IMAGINED_DRAWS])
     side = np.concatenate([np.where(result == 0, -1, 1), np.full(int((result == 0.5).sum()), -1)])
     games = np.concatenate([np.arange(len(result)), np.flatnonzero(result == 0.5)])
-    rows = np.column_stack([side[:, None] * features[games], np.where(result[games] == 0.5, 1.0, -1.0)])
-    draws, weight = float(weight @ (result == 0.5)), weight[games]
-    share = draws / (weight.sum() - draws)
-    point = np.append(mean[:-1] / 2, np.log((1 + share) / (1 - share)))
-    free = slice(None, None if draws else -1)
-    for _ in range(200):
-        chance = logistic(rows @ point)
-        gradient = rows.T @ (weight * (chance - 1)) + (point - mean) / deviation**2
-        hessian = (rows.T * (weight * chance * (1 - chance))) @ rows + np.diag(deviation**-2)
+    rows, widening = side[:, None] * features[games], np.where(result[games] == 0.5, 1.0, -1.0)
+    draws, decided, weight = float(weight @ (result == 0.5)), float(weight @ (result != 0.5)), weight[games]
+
+    def derivatives(point: Floats) -> tuple[float, Floats, Floats]:
+        slopes, width = (point[:-1], math.exp(point[-1])) if draws else (point, 0.0)
+        gaps, strays = rows @ slopes + width * widening, (slopes - mean) / deviation
+        terms = np.column_stack([rows, width * widening]) if draws else rows
+        missed = weight * logistic(-gaps)
+        loss = weight @ np.logaddexp(0, -gaps) + strays @ strays / 2
+        gradient, hessian = -missed @ terms, (terms.T * (missed * logistic(gaps))) @ terms
+        gradient[: len(mean)] += strays / deviation
+        hessian[: len(mean), : len(mean)] += np.diag(deviation**-2)
         if draws:
-            gradient[-1] -= 2 * draws / np.expm1(2 * point[-1])
-            hessian[-1, -1] += draws / np.sinh(point[-1]) ** 2
-        step = np.zeros(len(point))
-        step[free] = np.linalg.solve(hessian[free, free], gradient[free])
-        point -= step / max(1, np.abs(rows @ step).max() / 1.5, 2 * step[-1] / point[-1] if draws else 0)
-        if np.abs(step).max() < 1e-9:
-            return point[:-1], float(point[-1])
-    raise gave_up("The calibration", 200, "--uncalibrated, or another method")
+            drawn = -math.expm1(-2 * width)
+            pull = 2 * draws * width * math.exp(-2 * width) / drawn
+            loss -= draws * math.log(drawn)
+            gradient[-1] -= pull
+            hessian[-1, -1] += gradient[-1] + 2 * width * pull / drawn
+        return loss, gradient, hessian
+
+    start = np.append(mean / 2, math.log(math.log1p(2 * draws / decided))) if draws else mean / 2
+    best = minimum(derivatives, start, "The calibration", "--uncalibrated, or another method")
+    return (best[:-1], math.exp(best[-1])) if draws else (best, 0.0)
 
 
 def _margin_slopes(features: Floats, slopes: Floats, margin: Floats, weight: Floats) -> Floats | None:

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 from rankcli.errors import DataError
 from rankcli.lazy import Floats, np
-from rankcli.model.credits import Credits
+from rankcli.model.contests import Comparisons, Contests
+from rankcli.model.credits import weigh
 from rankcli.model.method import method
 from rankcli.model.ratings import Matchups, Outlook, Ratings
-from rankcli.numerics.curves import logistic, two_way
+from rankcli.numerics.curves import two_way
+from rankcli.numerics.graph import strong_groups
 from rankcli.numerics.newton import GapModel
-from rankcli.numerics.sparse import Sparse
 from rankcli.settings.options import HOME_EDGE, MAX_ITERATIONS, Option
 from rankcli.text import count, listing
 
@@ -22,7 +24,7 @@ _SCALES = {"log": (0.0, 1.0), "elo": (1500.0, 400 / math.log(10))}
 _RUNAWAY_EDGE = 8.0
 
 
-def _scale(credits: Credits, *, scale: str, **options: object) -> tuple[float, float]:
+def _scale(credits: Contests, *, scale: str, **options: object) -> tuple[float, float]:
     centre, unit = _SCALES[scale]
     return centre, unit * (0.8 if credits.stat in ("wins", "margin") else 0.25)
 
@@ -32,6 +34,7 @@ def _scale(credits: Credits, *, scale: str, **options: object) -> tuple[float, f
     use_when="You rank models from votes, or any entrants who met very unevenly, and want error bars.",
     stat="wins",
     extras=["strength"],
+    members=True,
     probabilistic=True,
     prior_scale=_scale,
     forecast_defaults={"home_edge": True, "prior_games": 2.0},
@@ -48,29 +51,26 @@ def _scale(credits: Credits, *, scale: str, **options: object) -> tuple[float, f
     ],
 )
 def bt(
-    credits: Credits, *, home_edge: bool, prior_games: float | None, scale: str, max_iterations: int
+    contests: Contests, *, home_edge: bool, prior_games: float | None, scale: str, max_iterations: int
 ) -> Ratings:
     centre, unit = _SCALES[scale]
-    wins, notes = credits.matrix, []
-    anchor, drawn = np.zeros(credits.size), prior_games or 0.0
-    if credits.prior:
-        anchor = (credits.prior.on_scale(*_scale(credits, scale=scale)) - centre) / unit
-        drawn += credits.prior.weight
-    won, lost = wins.row_sums(), wins.T.row_sums()
-    if not drawn and (unbounded := _unbounded_teams(credits, wins, int(np.argmax(np.minimum(won, lost))))):
-        cause = f"Wins do not lead both ways between every two teams (see {listing(unbounded)})"
+    met, notes = contests.comparisons(), []
+    design = met.design(home_edge)
+    wins, losses = weigh(met.first_credit, met.weight), weigh(met.second_credit, met.weight)
+    anchor, drawn = np.zeros(contests.size), prior_games or 0.0
+    if contests.prior:
+        anchor = (contests.prior.on_scale(*_scale(contests, scale=scale)) - centre) / unit
+        drawn += contests.prior.weight
+    won, lost = met.per_team(wins, losses), met.per_team(losses, wins)
+    if not drawn and (cause := _why_unbounded(met, contests.teams, int(np.argmax(np.minimum(won, lost))))):
         if prior_games == 0:
             raise DataError(f"{cause}, so bt has no finite ratings. Give --prior-games a value above 0.")
         drawn = 1.0
         notes.append(f"{cause}, so each team was given a prior of {count(drawn, 'drawn game')}.")
 
-    def loss(gaps: Floats, games: slice) -> tuple[Floats, Floats]:
-        return _log_loss(gaps, wins.forward[games], wins.backward[games])
-
     model = GapModel(
-        credits.graph,
-        loss,
-        covariates=credits.hosted[:, None] * 1.0 if home_edge else None,
+        design,
+        lambda gaps: _log_loss(gaps, wins, losses),
         node_loss=(lambda values: _log_loss(values - anchor, drawn / 2, drawn / 2)) if drawn else None,
     )
     start = np.log((won + 1) / (lost + 1))
@@ -83,7 +83,7 @@ def bt(
 
     def covariance() -> Floats | None:
         # Points and yards are not independent trials, so the likelihood overstates what they prove.
-        inverse = model.covariance(values, effects) if credits.stat == "wins" else None
+        inverse = model.covariance(values, effects) if contests.stat == "wins" else None
         return None if inverse is None else inverse * unit**2
 
     centred, edge = values - values.mean(), float(effects.sum())
@@ -103,13 +103,22 @@ def bt(
 
 
 def _log_loss(gaps: Floats, won: Floats | float, lost: Floats | float) -> tuple[Floats, Floats]:
-    chance = logistic(gaps)
-    expected = (won + lost) * chance
-    return expected - won, expected * (1 - chance)
+    """Neither chance is taken from 1, which would lose a billion-to-one record to rounding."""
+    odds = np.exp(np.clip(gaps, -300, 300, out=gaps), out=gaps)
+    losing = 1 / (1 + odds)
+    slope = (lost * odds - won) * losing
+    odds *= losing
+    odds *= losing
+    odds *= won + lost
+    return slope, odds
 
 
-def _unbounded_teams(credits: Credits, wins: Sparse, hub: int) -> list[str]:
-    """The teams outside the hub's strongly connected group, whose likelihood has no single maximum."""
-    inside = credits.graph.joined_both_ways(hub, wins.forward > 0, wins.backward > 0)
-    outside = np.flatnonzero(~inside).tolist()
-    return sorted((credits.teams[team] for team in outside), key=str.casefold)
+def _why_unbounded(met: Comparisons, teams: Sequence[str], hub: int) -> str | None:
+    """Outside the hub's strongly connected group, the likelihood has no single maximum."""
+    if met.lineups is not None:
+        return "Results between sides of several may put no limit on a member's strength"
+    groups = strong_groups(met.sides.matrix(met.first_credit > 0, met.second_credit > 0))
+    outside = sorted(
+        (teams[team] for team in np.flatnonzero(groups != groups[hub]).tolist()), key=str.casefold
+    )
+    return f"Wins do not lead both ways between every two teams (see {listing(outside)})" if outside else None

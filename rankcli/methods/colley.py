@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from rankcli.lazy import np
-from rankcli.model.credits import Credits
+from rankcli.model.credits import Credits, weigh
 from rankcli.model.method import method
 from rankcli.model.ratings import Ratings
-from rankcli.numerics.linear import Laplacian
+from rankcli.numerics.linear import NormalEquations
 
 
 def _scale(credits: Credits) -> tuple[float, float]:
@@ -23,11 +23,12 @@ def _scale(credits: Credits) -> tuple[float, float]:
 )
 def colley(credits: Credits) -> Ratings:
     lead = credits.home_credit - credits.away_credit
-    half_lead = credits.graph.net(credits.weighted(np.sign(lead, out=lead))) / 2
+    design = credits.comparisons().design()
+    half_lead = design.transposed @ weigh(np.sign(lead, out=lead), credits.weight) / 2
     # Colley's two imagined games against an average team, and the prior's games beside them.
     ridge, side = 2.0, half_lead
     if credits.prior:
         opinion = credits.prior.on_scale(*_scale(credits))
         ridge, side = ridge + credits.prior.weight, side + credits.prior.weight * (opinion - opinion.mean())
-    values = 0.5 + Laplacian(credits.graph, credits.weight, ridge).solve(side)
+    values = 0.5 + NormalEquations(design).weigh(credits.weight, ridge).solve(side[None])[0]
     return Ratings(values, extras={"laplace": 0.5 + half_lead / (credits.games + 2)})

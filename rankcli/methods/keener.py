@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from rankcli.lazy import Floats, np
+from rankcli.lazy import Floats, Matrix, np
 from rankcli.model.credits import Credits
 from rankcli.model.method import method
 from rankcli.model.ratings import Ratings
 from rankcli.numerics.eigen import Filled, leading_singular_vector, perron
-from rankcli.numerics.graph import blocks
-from rankcli.numerics.sparse import Sparse
+from rankcli.numerics.graph import strong_groups
+from rankcli.numerics.iterate import Underflow
 from rankcli.settings.options import MAX_ITERATIONS, Option
 
 # The fill that joins up a reducible matrix, as a share of the mean row sum.
@@ -48,36 +48,44 @@ def keener(
     credits: Credits, *, solver: str, normalize: str, skew: bool, unplayed: str, max_iterations: int
 ) -> Ratings:
     fill = 0.5 if unplayed == "half" and normalize != "none" else 0.0
-    everyone = np.ones(credits.size)
     parts = [
-        (_entries(part, normalize, skew, fill, per_opponent=unplayed == "zero"), share * everyone)
+        _entries(part, share, normalize, skew, fill, per_opponent=unplayed == "zero")
         for share, part in credits.blend
     ]
-    notes = []
-    if not fill and not any(_irreducible(entries) for entries, _ in parts):
-        mean_row = sum(float(entries.row_sums() @ share) for entries, share in parts) / credits.size
-        fill = _JOINING_FILL * (mean_row or 1) / credits.size
-        notes.append(
-            f"Some teams have no chain of credits to the others, so {fill:.3g} was added to every entry."
+    entries, everyone = sum(parts[1:], parts[0]), np.ones(credits.size)
+
+    def solve(fill: float) -> Floats:
+        matrix, advice = (
+            Filled(entries, fill * everyone, everyone),
+            "a higher --max-iterations, or another --solver",
         )
-    matrix = Filled(parts, fill * everyone, everyone)
-    advice = "a higher --max-iterations, or --solver eig"
-    if solver == "svd":
+        if solver != "svd":
+            return perron(matrix, solver, max_iterations, advice)
         inverse = 1 / leading_singular_vector(matrix, max_iterations, advice)
-        return Ratings(inverse / inverse.sum(), notes=notes)
-    return Ratings(perron(matrix, solver, max_iterations, advice), notes=notes)
+        return inverse / inverse.sum()
+
+    cause = "Some teams have no chain of credits to the others"
+    if fill or not strong_groups(entries).any():
+        try:
+            return Ratings(solve(fill))
+        except Underflow as error:
+            cause = str(error)
+    fill = _JOINING_FILL * (float(entries.sum()) / credits.size or 1) / credits.size
+    return Ratings(solve(fill), notes=[f"{cause}, so {fill:.3g} was added to every entry."])
 
 
-def _entries(credits: Credits, normalize: str, skew: bool, fill: float, per_opponent: bool) -> Sparse:
-    """The entries of the pairs that met, less the fill that every entry gets."""
-    entries, met = credits.pairs()
+def _entries(
+    credits: Credits, share: float, normalize: str, skew: bool, fill: float, per_opponent: bool
+) -> Matrix:
+    """This share of the entries of the pairs that met, less the fill that every entry gets."""
+    pairs, (forward, backward) = credits.graph.merged(*credits.weighted)
     if normalize != "none":
-        for block in blocks(len(met)):
-            lead = _lead(entries.forward[block], entries.backward[block], normalize, skew)
-            entries.forward[block], entries.backward[block] = 0.5 - fill + lead, 0.5 - fill - lead
+        lead = _lead(forward, backward, normalize, skew)
+        forward, backward = 0.5 - fill + lead, 0.5 - fill - lead
+    entries = pairs.matrix(forward, backward)
+    entries.data *= share
     if per_opponent:
-        opponents = entries.graph.total(np.ones(len(met)), np.ones(len(met)))
-        entries = entries.scaled(rows=1 / np.maximum(opponents, 1))
+        entries.data /= np.bincount(entries.row)[entries.row]
     return entries
 
 
@@ -86,7 +94,3 @@ def _lead(scored: Floats, allowed: Floats, normalize: str, skew: bool) -> Floats
     total = scored + allowed + (2 if normalize == "laplace" else 0)
     lead = (scored - allowed) / np.where(total > 0, total, 1)
     return (np.copysign(np.sqrt(np.abs(lead)), lead) if skew else lead) / 2
-
-
-def _irreducible(entries: Sparse) -> bool:
-    return bool(entries.graph.joined_both_ways(0, entries.forward > 0, entries.backward > 0).all())

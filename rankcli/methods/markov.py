@@ -6,12 +6,14 @@ from bisect import bisect_right
 from dataclasses import replace
 
 from rankcli.errors import DataError
-from rankcli.lazy import Bools, Floats, np
+from rankcli.lazy import Floats, Matrix, np
 from rankcli.model.credits import Credits
 from rankcli.model.method import method
 from rankcli.model.ratings import Ratings
 from rankcli.numerics.eigen import Filled, perron
-from rankcli.numerics.graph import Graph
+from rankcli.numerics.graph import strong_groups
+from rankcli.numerics.iterate import Underflow
+from rankcli.numerics.stationary import stationary, with_jump_state
 from rankcli.settings.options import MAX_ITERATIONS, SEED, Option
 
 _RESCUE_DAMPING = 0.85
@@ -50,65 +52,52 @@ def markov(
 ) -> Ratings:
     exposure = np.ones(credits.size) if raw else credits.games
     jump = exposure / exposure.sum()
-    # Column j of S holds the votes that j casts, so its columns are scaled to sum 1.
-    ballots = [(share, part.matrix) for share, part in credits.blend]
-    cast = [votes.T.row_sums() for _, votes in ballots]
-    abstaining = sum(
-        (share * (total == 0) for (share, _), total in zip(ballots, cast, strict=True)), 0 * jump
-    )
+    parts = [_ballots(part, share) for share, part in credits.blend]
+    votes, abstaining = (sum(each[1:], each[0]) for each in zip(*parts, strict=True))
 
-    notes = []
-    if damping in (None, 1) and not _irreducible(credits, abstaining > 0):
-        if damping:
-            raise DataError("Votes do not lead from every team to every other, so --damping must be below 1.")
-        damping = _RESCUE_DAMPING
-        notes.append(f"Votes do not lead from every team to every other, so damping {damping} was used.")
-    damping = damping or 1.0
-    if credits.size == 2 and not abstaining.any():
-        notes.append(
-            "Two teams alone come out level in markov, since each can only vote for the other. Try bt."
-        )
+    def rate(damping: float, notes: list[str]) -> Ratings:
+        chain = Filled(votes if damping == 1 else damping * votes, jump, 1 - damping + damping * abstaining)
+        if solver == "sample":
+            visits = _walk(chain, steps, seed)
+        else:
+            advice = "--damping 0.99, another --solver, or a higher --max-iterations"
+            visits = perron(chain, solver, max_iterations, advice, jump, stationary)
+        if credits.size == 2 and not abstaining.any():
+            notes.append(
+                "Two teams alone come out level in markov, since each can only vote for the other. Try bt."
+            )
+        values = visits / exposure
+        return Ratings(values / values.sum(), fitted={"damping": damping}, notes=notes)
 
-    parts = [
-        (votes, damping * share / np.where(total > 0, total, np.inf))
-        for (share, votes), total in zip(ballots, cast, strict=True)
-    ]
-    chain = Filled(parts, jump, 1 - damping + damping * abstaining)
-    if solver == "sample":
-        visits = _walk(chain, steps, seed)
-    else:
-        visits = perron(chain, solver, max_iterations, "--damping 0.99, or a higher --max-iterations", jump)
-    values = visits / exposure
-    return Ratings(values / values.sum(), fitted={"damping": damping}, notes=notes)
+    cause = "Votes do not lead from every team to every other"
+    if damping not in (None, 1) or _irreducible(Filled(votes, jump, abstaining)):
+        try:
+            return rate(damping or 1.0, [])
+        except Underflow as error:
+            cause = str(error)
+    if damping:
+        raise DataError(f"{cause}, so --damping must be below 1.")
+    return rate(_RESCUE_DAMPING, [f"{cause}, so damping {_RESCUE_DAMPING} was used."])
 
 
-def _irreducible(credits: Credits, abstains: Bools) -> bool:
-    """A team with no votes to cast jumps anywhere, so it is enough that everyone can reach one."""
-    sides = [part[1:] for part in credits.mixture] or [(credits.home_credit, credits.away_credit)]
-    votes_for_home = np.logical_or.reduce([home > 0 for home, _ in sides])
-    votes_for_away = np.logical_or.reduce([away > 0 for _, away in sides])
-    graph = credits.graph
-    if not abstains.any():
-        return bool(graph.joined_both_ways(0, votes_for_home, votes_for_away).all())
-    jumpers = np.flatnonzero(abstains)
-    hub, joined = np.full(len(jumpers), jumpers[0]), np.ones(len(jumpers), bool)
-    graph = Graph(graph.size, np.concatenate([graph.first, hub]), np.concatenate([graph.second, jumpers]))
-    ahead, back = np.concatenate([votes_for_home, joined]), np.concatenate([votes_for_away, joined])
-    return bool(graph.reachable(int(jumpers[0]), ahead, back).all())
+def _ballots(credits: Credits, share: float) -> tuple[Matrix, Floats]:
+    """Column j holds the votes that j casts, scaled to sum to `share`. Also what each leaves uncast."""
+    votes = credits.graph.matrix(*credits.weighted)
+    cast = votes.T @ np.ones(credits.size)
+    votes.data *= (share / np.where(cast > 0, cast, np.inf))[votes.col]
+    return votes, share * (cast == 0)
+
+
+def _irreducible(chain: Filled) -> bool:
+    """A team with no votes to cast jumps anywhere."""
+    return not strong_groups(with_jump_state(chain) if chain.right.any() else chain.entries).any()
 
 
 def _walk(chain: Filled, steps: int, seed: int) -> Floats:
     """The share of a seeded random walk that is spent at each team."""
-    size = len(chain.left)
-    moves = [votes.scaled(columns=scale) for votes, scale in chain.parts]
-    # One more state, numbered `size`, stands for the jump.
-    teams, jumping = np.arange(size), np.full(size, size)
-    sources = np.concatenate([*(e for m in moves for e in (m.graph.second, m.graph.first)), teams, jumping])
-    targets = np.concatenate([*(e for m in moves for e in (m.graph.first, m.graph.second)), jumping, teams])
-    chances = np.concatenate([*(e for m in moves for e in (m.forward, m.backward)), chain.right, chain.left])
-    order = np.lexsort((targets, sources))
+    size, moves = len(chain.left), with_jump_state(chain).tocsc()
     # Each state's chances sum to 1, so state s owns the stretch from s to s + 1.
-    bounds, destinations = np.cumsum(chances[order]).tolist(), targets[order].tolist()
+    bounds, destinations = np.cumsum(moves.data).tolist(), moves.indices.tolist()
     bounds[-1] = np.inf
     visits, state, random = [0] * (size + 1), size, np.random.default_rng(seed)
     for done in range(0, steps, 100_000):

@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from rankcli.errors import DataError
-from rankcli.lazy import Floats, np
+from rankcli.lazy import Floats, Matrix, csgraph, np, sparse
 from rankcli.model.credits import Credits
 from rankcli.model.method import method
 from rankcli.model.ratings import Matchups, Outlook, Ratings
-from rankcli.numerics.graph import Graph, ones
-from rankcli.numerics.iterate import gave_up, iterate
+from rankcli.numerics.design import Design
+from rankcli.numerics.graph import Graph, strong_groups
+from rankcli.numerics.iterate import Underflow, gave_up, iterate
 from rankcli.numerics.newton import GapModel
-from rankcli.numerics.sparse import Sparse
 from rankcli.settings.options import MAX_ITERATIONS, Option
 
 _EPSILON_SHARE = 0.05
-_PATIENCE = 12
-# Pairs times rounds of plain alternation, after which Newton's method finishes the job.
-ALTERNATION_BUDGET = 3_000_000
+_QUICK_ROUNDS, _PATIENCE = 100, 12
+# Newton's method finishes the job where alternation would take longer than this.
+_MOST_ROUNDS = 2000
+_WIDEST_LOG = 300
 _ADVICE = "a higher --max-iterations, or a larger --epsilon"
 
 
@@ -26,20 +29,31 @@ _ADVICE = "a higher --max-iterations, or a larger --epsilon"
 class _Scaling:
     """`allowed[i, j]` is what j scored against i. `everywhere` and `diagonal` are added to it."""
 
-    allowed: Sparse
+    allowed: Matrix
     opponents: Floats
     everywhere: float = 0.0
     diagonal: float = 0.0
 
+    @cached_property
+    def scored(self) -> Matrix:
+        return self.allowed.T
+
+    @cached_property
+    def sums(self) -> Floats:
+        """What each row and column comes to once it is scaled."""
+        return self.opponents / self.opponents.mean()
+
     def offense(self, defense: Floats) -> Floats:
-        return self._adjusted(self.allowed.T, 1 / defense)
+        return self._adjusted(self.scored, 1 / defense)
 
     def alternate(self, defense: Floats) -> Floats:
         return self._adjusted(self.allowed, 1 / self.offense(defense))
 
-    def _adjusted(self, matrix: Sparse, inverse: Floats) -> Floats:
-        sums = matrix @ inverse + self.everywhere * inverse.sum() + self.diagonal * inverse
-        return sums * (self.opponents.mean() / self.opponents)
+    def _adjusted(self, matrix: Matrix, inverse: Floats) -> Floats:
+        totals = matrix @ inverse
+        if self.everywhere:
+            totals += self.everywhere * inverse.sum() + self.diagonal * inverse
+        return totals / self.sums
 
 
 @method(
@@ -60,37 +74,41 @@ class _Scaling:
     ],
 )
 def od(credits: Credits, *, epsilon: float | None, perturb: str, max_iterations: int) -> Ratings:
-    scores, met = credits.pairs()
-    scored, allowed = scores.row_sums() / credits.games, scores.T.row_sums() / credits.games
+    pairs, (ours, theirs, met) = credits.graph.merged(*credits.weighted, credits.weight)
+    scored, allowed = pairs.total(ours, theirs) / credits.games, pairs.total(theirs, ours) / credits.games
     # A pair counts once however often it met, and less than once when its games have faded.
-    presence = np.minimum(met, 1) if met.min() < 1 else ones(len(met))
-    for side in (scores.forward, scores.backward):
-        side /= np.maximum(met, 1)
-    del met
-    opponents = scores.graph.total(presence, presence)
-    suggested = _EPSILON_SHARE * (
-        float(scores.forward.sum() + scores.backward.sum()) / opponents.sum() or 1.0
-    )
+    conceded = pairs.matrix(theirs / np.maximum(met, 1), ours / np.maximum(met, 1))
+    presence = np.minimum(met, 1, out=met)
+    del ours, theirs
+    opponents = pairs.total(presence, presence)
+    suggested = _EPSILON_SHARE * (float(conceded.data.sum()) / opponents.sum() or 1.0)
 
     def perturbed(amount: float) -> _Scaling:
         if perturb != "met":
-            return _Scaling(scores.T, opponents, amount, -amount if perturb == "off-diagonal" else 0.0)
+            return _Scaling(conceded, opponents, amount, -amount if perturb == "off-diagonal" else 0.0)
         if not amount:
-            return _Scaling(scores.T, opponents)
-        lift = amount * presence
-        return _Scaling(Sparse(scores.graph, scores.backward + lift, scores.forward + lift), opponents)
+            return _Scaling(conceded, opponents)
+        lifted = conceded.data + amount * np.tile(presence, 2)
+        return _Scaling(sparse.coo_array((lifted, conceded.coords), conceded.shape), opponents)
 
     notes = []
     amount = (0.0 if perturb == "met" else suggested) if epsilon is None else epsilon
-    defense = _solve(scaling := perturbed(amount), presence, max_iterations)
-    if defense is None:
-        if epsilon == 0:
-            raise DataError("Shutouts leave od with no finite ratings. Give --epsilon a value above 0.")
-        amount = suggested
-        notes.append(
-            f"Shutouts leave od with no finite ratings, so {amount:.3g} was added to each pair's score."
-        )
+    try:
         defense = _solve(scaling := perturbed(amount), presence, max_iterations)
+        if defense is None:
+            if epsilon == 0:
+                raise DataError("Shutouts leave od with no finite ratings. Give --epsilon a value above 0.")
+            amount = suggested
+            notes.append(
+                f"Shutouts leave od with no finite ratings, so {amount:.3g} was added to each pair's score."
+            )
+            defense = _solve(scaling := perturbed(amount), presence, max_iterations)
+    except Underflow as error:
+        if epsilon == 0:
+            raise DataError(f"{error}. Leave out --epsilon 0.") from None
+        fill = suggested * opponents.mean() / credits.size
+        notes.append(f"{error}, so {fill:.3g} was added to every entry.")
+        defense = _solve(scaling := replace(scaling, everywhere=fill), presence, max_iterations)
     assert defense is not None
     offense = scaling.offense(defense)
 
@@ -116,16 +134,19 @@ def _spread(offense: Floats, defense: Floats, games: Floats) -> float:
 def _solve(scaling: _Scaling, presence: Floats, limit: int) -> Floats | None:
     """The defense ratings, or None when shutouts leave none that are finite."""
     allowed = scaling.allowed
-    shutouts = not scaling.everywhere and not (allowed.forward.all() and allowed.backward.all())
-    if shutouts and not (allowed.row_sums().all() and allowed.T.row_sums().all()):
+    everyone = np.ones(len(scaling.sums))
+    shutouts = not scaling.everywhere and not allowed.data.all()
+    if shutouts and not ((allowed @ everyone).all() and (everyone @ allowed).all()):
         return None
-    defense, settled = iterate(scaling.alternate, np.ones(allowed.graph.size), min(limit, 200), _PATIENCE)
+    defense, settled = iterate(scaling.alternate, everyone, min(limit, _QUICK_ROUNDS), _PATIENCE)
     if settled:
         return defense
     if shutouts and not _scalable(allowed, presence):
         return None
-    budget = limit if scaling.everywhere else min(limit, 2000, ALTERNATION_BUDGET // len(presence))
-    defense, settled = iterate(scaling.alternate, defense, budget)
+    budget = limit if scaling.everywhere else min(limit, _MOST_ROUNDS)
+    defense, settled = iterate(
+        scaling.alternate, defense, budget, math.inf if budget == limit else 4 * _PATIENCE
+    )
     if settled:
         return defense
     if budget == limit:
@@ -133,49 +154,45 @@ def _solve(scaling: _Scaling, presence: Floats, limit: int) -> Floats | None:
     return _finish_by_newton(scaling, defense)
 
 
-def _scorers_and_conceders(allowed: Sparse) -> tuple[Graph, Floats]:
+def _scorers_and_conceders(allowed: Matrix) -> tuple[Graph, Floats]:
     """Each positive entry as an edge from the conceding team to the scorer, who is numbered `size` higher."""
-    first, second, size = allowed.graph.first, allowed.graph.second, allowed.graph.size
-    entries = np.concatenate([allowed.forward, allowed.backward])
-    graph = Graph(2 * size, np.concatenate([first, second]), size + np.concatenate([second, first]))
-    return graph.take(entries > 0), entries[entries > 0]
+    size, scoring = allowed.shape[0], allowed.data > 0
+    return Graph(2 * size, allowed.row, size + allowed.col).take(scoring), allowed.data[scoring]
 
 
-def _scalable(allowed: Sparse, presence: Floats) -> bool:
+def _scalable(allowed: Matrix, presence: Floats) -> bool:
     """Whether some matrix with these zeros, and no others, has the wanted row and column sums.
 
     That is so when a maximum flow meets the sums and every entry lies on a cycle of the residual graph
     (Rothblum and Schneider, 1989).
     """
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import connected_components, maximum_flow
-
-    graph, size = _scorers_and_conceders(allowed)[0], allowed.graph.size
-    units = np.ceil(presence * 100)
-    sums = allowed.graph.total(units, units)
+    graph, size = _scorers_and_conceders(allowed)[0], allowed.shape[0]
+    sums = np.bincount(allowed.row, np.tile(np.ceil(presence * 100), 2))
     source, sink, teams = 2 * size, 2 * size + 1, np.arange(size)
     tails = np.concatenate([graph.first, np.full(size, source), size + teams]).astype(np.int32)
     heads = np.concatenate([graph.second, teams, np.full(size, sink)]).astype(np.int32)
     capacity = np.concatenate([np.full(len(graph), sums.max() + 1), sums, sums]).astype(np.int32)
-    network = csr_array((capacity, (tails, heads)), shape=(sink + 1, sink + 1))
-    flow = maximum_flow(network, source, sink)
+    network = sparse.csr_array((capacity, (tails, heads)), shape=(sink + 1, sink + 1))
+    flow = csgraph.maximum_flow(network, source, sink)
     if flow.flow_value < sums.sum():
         return False
-    cycles = connected_components((network - flow.flow)[:source, :source] > 0, connection="strong")[1]
+    cycles = strong_groups((network - flow.flow)[:source, :source])
     return bool((cycles[graph.first] == cycles[graph.second]).all())
 
 
 def _finish_by_newton(scaling: _Scaling, defense: Floats) -> Floats:
-    """Go straight to the limit, keeping the mean of log d, which slow alternation no longer changes."""
+    """Go straight to the limit, keeping the mean of log o/d, which slow alternation no longer changes."""
     graph, entries = _scorers_and_conceders(scaling.allowed)
-    size, sums = len(defense), scaling.opponents / scaling.opponents.mean()
-    balance = np.concatenate([-sums, sums])
+    sums, groups = np.tile(scaling.sums, 2), graph.groups
 
-    def loss(gaps: Floats, edges: slice) -> tuple[Floats, Floats]:
-        scaled = entries[edges] * np.exp(gaps)
+    def loss(gaps: Floats) -> tuple[Floats, Floats]:
+        scaled = entries * np.exp(gaps)
         return scaled, scaled
 
-    model = GapModel(graph, loss, node_loss=lambda values: (balance, 0 * balance))
+    model = GapModel(Design.of(graph), loss, tilt=np.concatenate([-scaling.sums, scaling.sums]))
     start = np.concatenate([-np.log(defense), np.log(scaling.offense(defense))])
-    moved, groups = (start - model.minimise(start, 500, _ADVICE)[0])[:size], graph.groups[:size]
-    return defense * np.exp(moved - (np.bincount(groups, sums * moved) / np.bincount(groups, sums))[groups])
+    moved = start - model.minimise(start, 500, _ADVICE)[0]
+    moved -= (np.bincount(groups, sums * moved) / np.bincount(groups, sums))[groups]
+    if np.abs(moved).max() > _WIDEST_LOG:
+        raise Underflow
+    return defense * np.exp(moved[: len(defense)])

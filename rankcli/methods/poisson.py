@@ -7,17 +7,15 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
-from rankcli.lazy import Floats, np
-from rankcli.model.credits import Credits
+from rankcli.lazy import Floats, np, optimize
+from rankcli.model.contests import Comparisons, Contests
 from rankcli.model.method import method
 from rankcli.model.ratings import Matchups, Outlook, Ratings
 from rankcli.numerics.curves import PROBIT_TO_LOGIT, with_draws
-from rankcli.numerics.graph import Graph
-from rankcli.numerics.iterate import gave_up
 from rankcli.numerics.newton import GapModel
 from rankcli.settings.options import MAX_ITERATIONS, Option
 
-_RHO_PRIOR_SD, _MOST_RHO_STEPS = 0.1, 500
+_RHO_PRIOR_SD = 0.1
 # Past these, scores are not Poisson enough, or not small enough, to add up score by score.
 _MOST_DISPERSION, _MOST_MEAN = 1.5, 30.0
 
@@ -26,6 +24,7 @@ _MOST_DISPERSION, _MOST_MEAN = 1.5, 30.0
     summary="Scoring rates for attack and defense, with recent games counting most.",
     use_when="The sport is low-scoring, such as soccer or hockey, and you want likely scores and draws.",
     extras=["attack", "defense"],
+    members=True,
     decays=True,
     probabilistic=True,
     options=[
@@ -40,34 +39,28 @@ _MOST_DISPERSION, _MOST_MEAN = 1.5, 30.0
         replace(MAX_ITERATIONS, default=200),
     ],
 )
-def poisson(credits: Credits, *, shrinkage: float, max_iterations: int) -> Ratings:
-    size = credits.size
-    scores, weight = np.concatenate([credits.home_credit, credits.away_credit]), np.tile(credits.weight, 2)
+def poisson(contests: Contests, *, shrinkage: float, max_iterations: int) -> Ratings:
+    size, met = contests.size, contests.comparisons()
+    scores, weight = np.concatenate([met.first_credit, met.second_credit]), np.tile(met.weight, 2)
     # Half a point in all keeps the rate positive when nobody has scored.
     mean = (float(weight @ scores) or 0.5) / float(weight.sum())
-    # Each score is an edge from the scorer's attack to the conceder's defense, numbered `size` higher.
-    graph = Graph(
-        2 * size,
-        np.concatenate([credits.home, credits.away]),
-        size + np.concatenate([credits.away, credits.home]),
-    )
-    venue = np.concatenate([0.5 * credits.hosted, -0.5 * credits.hosted])
+    design, average, scored = met.scoring_design(), weight * mean, weight * scores
 
-    def loss(gaps: Floats, rows: slice) -> tuple[Floats, Floats]:
-        rate = weight[rows] * mean * np.exp(gaps)
-        return rate - weight[rows] * scores[rows], rate
+    def loss(gaps: Floats) -> tuple[Floats, Floats]:
+        rate = average * np.exp(gaps)
+        return rate - scored, rate
 
     ridge = shrinkage * mean
-    model = GapModel(graph, loss, np.column_stack([np.ones(len(scores)), venue]), ridge, effect_ridge=ridge)
+    model = GapModel(design, loss, ridge, effect_ridge=ridge)
     values, (level, edge) = model.minimise(
         np.zeros(2 * size), max_iterations, "a higher --max-iterations or --shrinkage"
     )
     attack, defense, base = values[:size], values[size:], math.log(mean) + level
-    rates = np.exp(base + values[graph.first] - values[graph.second] + edge * venue)
+    rates = np.exp(design.gaps(np.append(values, [base, edge])))
     # A short file is fitted too well to show its scatter, so ten imagined games add that about the mean.
     unfitted = max(1.0, float(np.average((scores - mean) ** 2, weights=weight)) / mean)
     dispersion = float((weight @ ((scores - rates) ** 2 / rates) + 20 * unfitted) / (weight.sum() + 20))
-    rho = _low_score_dependence(credits, *np.split(rates, 2))
+    rho = 0.0 if contests.stat == "wins" else _low_score_dependence(met, *np.split(rates, 2))
 
     def outlook(games: Matchups) -> Outlook:
         (home_attack, away_attack), (home_defense, away_defense) = games.sides(attack), games.sides(defense)
@@ -77,7 +70,7 @@ def poisson(credits: Credits, *, shrinkage: float, max_iterations: int) -> Ratin
         if dispersion <= _MOST_DISPERSION and max(home.max(), away.max()) <= _MOST_MEAN:
             chances = _score_by_score(home, away, rho)
         else:
-            chances = with_draws(log_odds, credits.draw_rate)
+            chances = with_draws(log_odds, contests.pairs().draw_rate)
         return Outlook(log_odds[:, None], chances, home - away, np.column_stack([home, away]))
 
     return Ratings(
@@ -93,23 +86,22 @@ def _corrections(home: Floats, away: Floats) -> list[Floats]:
     return [-home * away, home, away, -np.ones(len(home))]
 
 
-def _low_score_dependence(credits: Credits, home: Floats, away: Floats) -> float:
-    """Dixon and Coles's rho, the most likely given the rates, by Newton's method."""
-    low = np.isin(credits.home_credit, (0, 1)) & np.isin(credits.away_credit, (0, 1))
-    if not low.any() or credits.stat == "wins":
+def _low_score_dependence(met: Comparisons, home: Floats, away: Floats) -> float:
+    """Dixon and Coles's rho, the most likely given the rates."""
+    low = np.isin(met.first_credit, (0, 1)) & np.isin(met.second_credit, (0, 1))
+    if not low.any():
         return 0.0
-    cell = (2 * credits.home_credit[low] + credits.away_credit[low]).astype(np.intp)
-    terms, weight = np.choose(cell, _corrections(home[low], away[low])), credits.weight[low]
-    rho = 0.0
-    for _ in range(_MOST_RHO_STEPS):
-        ratio = terms / (1 + rho * terms)
-        step = (weight @ ratio - rho / _RHO_PRIOR_SD**2) / (weight @ ratio**2 + _RHO_PRIOR_SD**-2)
-        rho += step / (1 + abs(step) * np.abs(ratio).max())  # damped, so that no chance turns negative
-        if abs(step) < 1e-10:
-            return float(rho)
-    raise gave_up(
-        "poisson's low-score correction", _MOST_RHO_STEPS, "a higher --shrinkage, or another method"
-    )
+    cell = (2 * met.first_credit[low] + met.second_credit[low]).astype(np.intp)
+    terms, weight = np.choose(cell, _corrections(home[low], away[low])), met.weight[low]
+
+    def slope(rho: float) -> float:
+        return weight @ (terms / (1 + rho * terms)) - rho / _RHO_PRIOR_SD**2
+
+    # The maximum is short of where a chance turns negative, and of where the prior outweighs every game.
+    direction = math.copysign(1, slope(0))
+    reach = 1 / max(float((-direction * terms).max()), 0.5 / (_RHO_PRIOR_SD * math.sqrt(weight.sum())))
+    edge = direction * reach * (1 - 1e-12)
+    return edge if slope(edge) * direction > 0 else optimize.brentq(slope, 0, edge, xtol=1e-14, maxiter=500)
 
 
 def _score_by_score(home: Floats, away: Floats, rho: float) -> Floats:

@@ -22,6 +22,7 @@ class Method:
     options: Sequence[Option] = ()
     extras: Sequence[str] = ()
     lower_is_better: Sequence[str] = ()
+    members: bool = False
     blends: bool = False
     signed: bool = False
     ratio_scale: bool = False

@@ -47,7 +47,8 @@ class Ratings:
 
     `covariance` gives a matrix, or variances alone, or None when the bootstrap should be used.
     `state` comes back as `resume` when a sequential method is run again on more games, and `settled`
-    when it is run on a resample, so that it need not tune itself again.
+    when it is run on a resample, so that it need not tune itself again. `moves` gives how far each of a
+    team's games moved its rating, from one pass.
     """
 
     values: Floats
@@ -58,3 +59,4 @@ class Ratings:
     outlook: Callable[[Matchups], Outlook] | None = None
     state: Any = None
     settled: Any = None
+    moves: Callable[[int], Floats] | None = None

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from rankcli.lazy import Bools, Floats, np
 from rankcli.model.games import Games, iso_date
-from rankcli.numerics.graph import blocks
+from rankcli.numerics.graph import Graph
 from rankcli.text import count
 
 
 def records(games: Games) -> dict[str, Floats]:
     """Each team's games, wins, losses and ties, from played games."""
     size = len(games.teams)
-    tally = np.zeros(3 * size)
-    for block in blocks(len(games)):
-        outcome, weight = (2 * games.result[block]).astype(np.intp), games.weight[block]
-        np.add.at(tally, 3 * games.home[block] + outcome, weight)
-        np.add.at(tally, 3 * games.away[block] + 2 - outcome, weight)
+    outcome = (2 * games.result).astype(np.int8)
+    tally = Graph(3 * size, 3 * games.home + outcome, 3 * games.away + 2 - outcome).total(
+        games.weight, games.weight
+    )
     losses, ties, wins = tally.reshape(size, 3).T
     return {"games": wins + losses + ties, "wins": wins, "losses": losses, "ties": ties}
 

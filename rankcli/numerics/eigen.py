@@ -1,69 +1,73 @@
-"""The Perron vector of a non-negative matrix that is sparse but for a rank-one fill."""
+"""The Perron vector of a non-negative matrix that is sparse but for a rank-one fill, right in every entry."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
-from rankcli.lazy import Floats, Ints, np
+from rankcli.lazy import Floats, Matrix, np, sparse, sparse_linalg
 from rankcli.numerics import linear
-from rankcli.numerics.iterate import gave_up, iterate
-from rankcli.numerics.sparse import Sparse
+from rankcli.numerics.direct import factorise, factorising_cost
+from rankcli.numerics.iterate import Underflow, gave_up, iterate
 
-_PATIENCE = 8
-# Rounding alone moves the totals of barely joined regions by nearly this. Each step cuts the error a
-# hundredfold, so what is left after so short a step is far smaller.
-_REGIONAL_TOLERANCE = 1e-8
+# Entries below this are lost to underflow, or soon would be.
+SMALLEST = 1e-290
+_QUICK_STEPS, _PATIENCE = 100, 8
+# Power steps are worth trying for as long as this many factorisations would take.
+_FACTORISATIONS = 3
+_AGREEMENT = 1e-7
 
 
 @dataclass(frozen=True, eq=False)
 class Filled:
-    """The sum of `parts`, each column times its part's scale, plus `outer(left, right)`."""
+    """`entries + outer(left, right)`."""
 
-    parts: Sequence[tuple[Sparse, Floats]]
+    entries: Matrix
     left: Floats
     right: Floats
 
     def __matmul__(self, vector: Floats) -> Floats:
-        return sum((part @ (scale * vector) for part, scale in self.parts), self.left * (self.right @ vector))
+        return self.entries @ vector + self.left * (self.right @ vector)
 
-    def transposed_times(self, vector: Floats) -> Floats:
-        return sum(
-            (scale * (part.T @ vector) for part, scale in self.parts), self.right * (self.left @ vector)
-        )
-
-    def toarray(self) -> Floats:
-        return sum((part.toarray() * scale for part, scale in self.parts), np.outer(self.left, self.right))
-
-    def lumped(self, regions: Ints, shares: Floats) -> Floats:
-        """The matrix between regions, when each node holds the given share of its region."""
-        fill: Any = np.outer(np.bincount(regions, self.left), np.bincount(regions, self.right * shares))
-        return sum((part.scaled(columns=scale * shares).lumped(regions) for part, scale in self.parts), fill)
+    @property
+    def T(self) -> Filled:
+        return Filled(self.entries.T, self.right, self.left)
 
 
-def perron(matrix: Filled, solver: str, limit: int, advice: str, start: Floats | None = None) -> Floats:
-    """The positive eigenvector, summing to 1. `auto` tries the cheapest route first."""
-    size = len(matrix.left)
-    vector = np.ones(size) / size if start is None else start / start.sum()
-    if solver == "eig":
-        vector, settled = _library(matrix, vector, limit)
-    elif solver == "power":
-        vector, settled = iterate(_lazy_step(matrix), vector, limit)
+Direct = Callable[[Filled, "Floats"], "Floats | None"]
+
+
+def perron(
+    matrix: Filled,
+    solver: str,
+    limit: int,
+    advice: str,
+    start: Floats | None = None,
+    direct: Direct | None = None,
+) -> Floats:
+    """The positive eigenvector, summing to 1. `auto` turns to a `direct` method when power steps are slow."""
+    start = _unit(np.ones(len(matrix.left)) if start is None else start)
+    if solver == "auto":
+        vector = _quickest(matrix, start, limit, direct or _inverse_iteration)
     else:
-        vector, settled = _quickest(matrix, vector, limit)
-    if not settled:
+        vector = _from_two_starts(_power if solver == "power" else _arnoldi, matrix, start, limit)
+    if vector is None:
         raise gave_up("The eigenvector", limit, advice)
+    if not vector.min() > SMALLEST:
+        raise Underflow
     return vector
 
 
 def leading_singular_vector(matrix: Filled, limit: int, advice: str) -> Floats:
-    size = len(matrix.left)
+    transposed = matrix.T
     vector, settled = iterate(
-        lambda vector: _unit(matrix.transposed_times(matrix @ vector)), np.ones(size) / size, limit
+        lambda vector: _unit(transposed @ (matrix @ vector)), _unit(np.ones(len(matrix.left))), limit
     )
     if not settled:
         raise gave_up("The singular vector", limit, advice)
+    if not vector.min() > SMALLEST:
+        raise Underflow
     return vector
 
 
@@ -76,63 +80,73 @@ def _lazy_step(matrix: Filled) -> Callable[[Floats], Floats]:
     return lambda vector: 0.25 * vector + 0.75 * _unit(matrix @ vector)
 
 
-def _quickest(matrix: Filled, vector: Floats, limit: int) -> tuple[Floats, bool]:
-    size = len(vector)
-    vector, settled = iterate(lambda vector: _unit(matrix @ vector), vector, min(limit, 200), _PATIENCE)
-    if not settled and size > linear.DENSE_SIZE:
-        vector, settled = iterate(
-            _regional_step(matrix), vector, min(limit, 200), _PATIENCE, _REGIONAL_TOLERANCE
-        )
-    if not settled and size <= linear.INVERTIBLE_SIZE:
-        vector, settled = _noda(matrix.toarray(), vector, min(limit, 500))
-    return (vector, True) if settled else _library(matrix, vector, limit)
+def _quickest(matrix: Filled, start: Floats, limit: int, direct: Direct) -> Floats | None:
+    vector, settled = iterate(
+        lambda vector: _unit(matrix @ vector), start, min(limit, _QUICK_STEPS), _PATIENCE
+    )
+    if settled:
+        return vector
+    matrix = replace(matrix, entries=matrix.entries.tocsr())
+    cost = factorising_cost(matrix.entries) if len(start) > linear.DENSE_SIZE else 0
+    steps = int(min(limit, _FACTORISATIONS * cost, 10 * _QUICK_STEPS))
+    vector, settled = iterate(_lazy_step(matrix), vector, steps, _QUICK_STEPS // 2)
+    if settled:
+        return vector
+    if cost == math.inf:
+        return _from_two_starts(_arnoldi, matrix, vector, limit)
+    found = direct(matrix, np.maximum(vector, SMALLEST))
+    return found if found is None or not found.min() > SMALLEST else _power(matrix, found, limit)
 
 
-def _regional_step(matrix: Filled) -> Callable[[Floats], Floats]:
-    """Solve for each region's total exactly, then smooth within regions (Takahashi's aggregation)."""
-    regions = matrix.parts[0][0].regions()
-    smooth = _lazy_step(matrix)
-
-    def step(vector: Floats) -> Floats:
-        totals = np.bincount(regions, vector).astype(float)
-        shares = vector / totals[regions]
-        vector = shares * _noda(matrix.lumped(regions, shares), totals, 50)[0][regions]
-        return smooth(smooth(_unit(matrix @ _unit(matrix @ vector))))
-
-    return step
+def _from_two_starts(
+    solve: Callable[[Filled, Floats, int], Floats | None], matrix: Filled, start: Floats, limit: int
+) -> Floats | None:
+    """Between parts that barely meet, any split of the weight looks settled. Another start splits it anew."""
+    one = solve(matrix, start, limit)
+    if one is None:
+        return None
+    other = solve(matrix, _unit(one * np.random.default_rng(0).uniform(0.5, 1.5, len(one))), limit)
+    return one if other is not None and np.allclose(one, other, _AGREEMENT, SMALLEST) else None
 
 
-def _noda(matrix: Floats, start: Floats, limit: int) -> tuple[Floats, bool]:
-    """Inverse iteration shifted just past the Perron root, which keeps the vector positive (Noda, 1971)."""
-
-    def step(vector: Floats) -> Floats:
-        shift = (matrix @ vector / vector).max() * (1 + 1e-13)
-        balanced = matrix * vector / vector[:, None]
-        growth = np.linalg.solve(shift * np.eye(len(vector)) - balanced, np.ones(len(vector)))
-        return np.maximum(_unit(vector * np.abs(growth)), 1e-300)
-
-    vector = np.maximum(start, 1e-300)
-    for _ in range(limit):
-        ratios = matrix @ vector / vector
-        vector = step(vector)
-        if np.ptp(ratios) <= 1e-12 * ratios.max():
-            return vector, True
-    return vector, False
+def _power(matrix: Filled, start: Floats, limit: int) -> Floats | None:
+    """Also the check on every other solver, since it returns only a vector whose every entry stays put."""
+    vector, settled = iterate(_lazy_step(matrix), start, limit)
+    return vector if settled else None
 
 
-def _library(matrix: Filled, start: Floats, limit: int) -> tuple[Floats, bool]:
+def _arnoldi(matrix: Filled, start: Floats, limit: int) -> Floats | None:
+    """ARPACK finds the large entries. The small ones are noise to it, and power steps settle those."""
     size = len(start)
-    if size <= max(linear.DENSE_SIZE, 3):
-        values, vectors = np.linalg.eig(matrix.toarray())
-    else:
-        from scipy.sparse.linalg import ArpackError, LinearOperator, eigs
-
-        operator = LinearOperator((size, size), matvec=lambda vector: matrix @ vector.ravel(), dtype=float)
+    if size > 2:
+        operator = sparse_linalg.LinearOperator((size, size), matrix.__matmul__, dtype=float)
         try:
-            values, vectors = eigs(
+            found = sparse_linalg.eigs(
                 operator, 1, which="LR", v0=start, ncv=min(size, 50), maxiter=limit // 50 + 1
-            )
-        except ArpackError:
-            return start, False
-    # An eigenvector's sign is arbitrary; the Perron vector is the positive one.
-    return _unit(np.abs(vectors[:, np.argmax(values.real)])), True
+            )[1]
+        except sparse_linalg.ArpackError:
+            return None
+        start = _unit(np.abs(found[:, 0]))  # an eigenvector's sign is arbitrary
+    return _power(matrix, start, limit)
+
+
+def _inverse_iteration(matrix: Filled, vector: Floats) -> Floats | None:
+    """Shifted just past the Perron root, which keeps the vector positive (Noda, 1971)."""
+    identity = sparse.eye_array(len(vector))
+    for _ in range(1000):
+        ratios = matrix @ vector / vector
+        if np.ptp(ratios) <= 1e-13 * ratios.max():
+            return vector
+        # Scaled so that the answer is near 1 everywhere, and the smallest entries count like the largest.
+        balanced = sparse.diags_array(1 / vector) @ matrix.entries @ sparse.diags_array(vector)
+        factors = factorise(ratios.max() * (1 + 1e-14) * identity - balanced)
+        if factors is None:
+            return vector
+        growth, filling = factors.solve(np.column_stack([np.ones(len(vector)), matrix.left / vector])).T
+        # Sherman and Morrison's formula adds the fill, here multiplied through by its denominator.
+        shares = matrix.right * vector
+        following = _unit(vector * np.abs(growth * (1 - shares @ filling) + filling * (shares @ growth)))
+        if not following.min() > SMALLEST or np.allclose(following, vector, 1e-12, 0):
+            return following
+        vector = following
+    return None

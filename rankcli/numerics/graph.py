@@ -1,25 +1,13 @@
-"""A schedule as a graph, and who can reach whom in it."""
+"""A schedule as a list of edges, in the forms that scipy takes."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.lazy import Bools, Floats, Ints, Matrix, csgraph, np, sparse
 
-_BLOCK = 1 << 15
 _SAMPLED_EDGES_PER_NODE = 8
-
-
-def blocks(length: int) -> Iterator[slice]:
-    """Slices short enough for their temporaries to stay in the processor's cache."""
-    return (slice(start, start + _BLOCK) for start in range(0, length, _BLOCK))
-
-
-def ones(length: int) -> Floats:
-    """A read-only array of ones that takes no memory."""
-    return np.broadcast_to(1.0, length)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,81 +23,70 @@ class Graph:
 
     def total(self, at_first: Floats, at_second: Floats) -> Floats:
         """For each node, the sum of the values at its ends of its edges."""
-        sums = np.zeros(self.size)
-        for block in blocks(len(self)):
-            np.add.at(sums, self.first[block], np.asarray(at_first[block], float))
-            np.add.at(sums, self.second[block], np.asarray(at_second[block], float))
-        return sums
+        return np.add(
+            np.bincount(self.first, at_first, self.size),
+            np.bincount(self.second, at_second, self.size),
+            dtype=float,
+        )
 
-    def net(self, flows: Floats) -> Floats:
-        """For each node, the sum over edges where it is first, less the sum where it is second."""
-        sums = np.zeros(self.size)
-        np.add.at(sums, self.first, flows)
-        np.subtract.at(sums, self.second, flows)
-        return sums
+    def matrix(self, forward: Floats | Bools, backward: Floats | Bools) -> Matrix:
+        """`forward` at `[first, second]` and `backward` opposite. COO adds up repeats without sorting."""
+        rows, columns = (
+            np.concatenate(ends, dtype=np.int32)
+            for ends in ((self.first, self.second), (self.second, self.first))
+        )
+        return sparse.coo_array(
+            (np.concatenate([forward, backward]), (rows, columns)), (self.size, self.size)
+        )
+
+    def incidence(self) -> Matrix:
+        """A row for each edge, with 1 for its first node and -1 for its second."""
+        ends = np.stack([self.first, self.second], axis=1, dtype=np.int32).ravel()
+        rows = np.arange(0, len(ends) + 1, 2, dtype=np.int32)
+        return sparse.csr_array((np.tile([1.0, -1.0], len(self)), ends, rows), (len(self), self.size))
+
+    def merged(self, forward: Floats, backward: Floats, *either_way: Floats) -> tuple[Graph, list[Floats]]:
+        """One edge for each pair of nodes, with the sums of the values."""
+        cells = tuple(end(self.first, self.second, dtype=np.int32) for end in (np.minimum, np.maximum))
+        turned = self.first > self.second
+
+        def summed(values: Floats) -> Matrix:
+            return sparse.csr_array((values, cells), (self.size, self.size))
+
+        pairs = summed(np.where(turned, backward, forward)).tocoo(copy=False)
+        sums = [pairs.data, summed(np.where(turned, forward, backward)).data]
+        return Graph(self.size, pairs.row, pairs.col), sums + [summed(values).data for values in either_way]
 
     def take(self, edges: Bools | slice) -> Graph:
         return Graph(self.size, self.first[edges], self.second[edges])
 
-    def _sample(self) -> slice:
-        """A few edges per node: usually enough to prove a large graph connected."""
-        return slice(None, None, max(1, len(self) // (_SAMPLED_EDGES_PER_NODE * self.size)))
-
     @cached_property
     def groups(self) -> Ints:
         """Connected components, numbered from 0 in order of their lowest node."""
-        root = _unite(np.arange(self.size), self.take(self._sample()))
-        if root.any():
-            root = _unite(root, self)
-        return (np.cumsum(root == np.arange(self.size)) - 1)[root]
-
-    def centred(self, values: Floats) -> Floats:
-        """The values less the mean of their group."""
-        return values - (np.bincount(self.groups, values) / np.bincount(self.groups))[self.groups]
-
-    def joined_both_ways(self, start: int, forward: Bools, backward: Bools) -> Bools:
-        """The strongly connected group of `start`."""
-        return self.reachable(start, forward, backward) & self.reachable(start, backward, forward)
-
-    def reachable(self, start: int, forward: Bools, backward: Bools) -> Bools:
-        """The nodes that `start` can get to, given which way each edge may be crossed."""
-        reached = np.arange(self.size) == start
-        edges: slice | Ints = self._sample()
-        for _ in range(1 if self._sample().step == 1 else 2):
-            first, second = self.first[edges], self.second[edges]
-            ahead, back = forward[edges], backward[edges]
-            sources = np.concatenate([first[ahead], second[back]])
-            _search(reached, sources, np.concatenate([second[ahead], first[back]]))
-            if reached.all():
-                break
-            # Only the edges of the nodes that the sample missed are left to try.
-            edges = np.flatnonzero(~(reached[self.first] & reached[self.second]))
-        return reached
+        return _components(self, "weak")
 
 
-def _unite(root: Ints, graph: Graph) -> Ints:
-    """Union-find in rounds: hook each root to its lowest neighbour, then flatten the trees."""
-    first, second = graph.first, graph.second
-    while True:
-        first, second = root[first], root[second]
-        apart = first != second
-        if not apart.any():
-            return root
-        first, second = first[apart], second[apart]
-        np.minimum.at(root, np.maximum(first, second), np.minimum(first, second))
-        while not np.array_equal(higher := root[root], root):
-            root = higher
+def strong_groups(matrix: Matrix) -> Ints:
+    """A number for each node, shared by those that lead to each other through positive entries."""
+    entries = matrix.tocoo()
+    return _components(Graph(matrix.shape[0], entries.row, entries.col).take(entries.data > 0), "strong")
 
 
-def _search(reached: Bools, sources: Ints, targets: Ints) -> None:
-    """Extend `reached` by breadth-first search, a whole level at a time."""
-    degree = np.bincount(sources, minlength=len(reached))
-    ends = np.cumsum(degree)
-    neighbours = np.sort(sources << 32 | targets) & 0xFFFFFFFF
-    frontier = np.flatnonzero(reached)
-    while len(frontier):
-        reached[frontier] = True
-        lengths = degree[frontier]
-        found = neighbours[np.repeat(ends[frontier] - np.cumsum(lengths), lengths) + np.arange(lengths.sum())]
-        fresh = np.sort(found[~reached[found]])
-        frontier = fresh[np.diff(fresh, prepend=-1) > 0]
+def centred(values: Floats, groups: Ints) -> Floats:
+    """The values less the mean of their group."""
+    return values - (np.bincount(groups, values) / np.bincount(groups))[groups]
+
+
+def _components(graph: Graph, connection: str) -> Ints:
+    """A few edges per node join nearly everyone, which spares scipy from sorting the rest."""
+
+    def label(part: Graph) -> Ints:
+        edges = sparse.coo_array((np.ones(len(part)), (part.first, part.second)), (part.size, part.size))
+        return csgraph.connected_components(edges, connection=connection)[1]
+
+    stride = max(1, len(graph) // (_SAMPLED_EDGES_PER_NODE * graph.size))
+    joined = label(graph.take(slice(None, None, stride)))
+    if stride == 1 or not joined.any():
+        return joined
+    rest = Graph(int(joined.max()) + 1, joined[graph.first], joined[graph.second])
+    return label(rest.take(rest.first != rest.second))[joined]

@@ -38,3 +38,9 @@ def first_appearances(size: int, first: Ints, second: Ints) -> Ints:
     for offset, side in enumerate((first, second)):
         np.minimum.at(found, side, 2 * np.arange(len(first)) + offset)
     return found
+
+
+def ranges(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+    """Ranges laid end to end: which range each number is from, and the numbers."""
+    which = np.repeat(np.arange(len(starts)), lengths)
+    return which, np.arange(len(which)) + (starts + lengths - np.cumsum(lengths))[which]

@@ -1,87 +1,111 @@
-"""Linear systems on a schedule: a weighted graph Laplacian plus a diagonal."""
+"""A design's normal equations, by whichever of scipy's solvers suits the schedule. Each answer is checked."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from typing import Any
 
-from rankcli.lazy import Floats, Ints, np
-from rankcli.numerics.graph import Graph
-from rankcli.numerics.iterate import TOLERANCE, gave_up
-from rankcli.numerics.sparse import Sparse
+from rankcli.lazy import Floats, Matrix, np, sparse_linalg
+from rankcli.numerics.design import Design
+from rankcli.numerics.direct import factorise, factorising_cost
+from rankcli.numerics.iterate import gave_up
 
 DENSE_SIZE = 400
-INVERTIBLE_SIZE = 3000
-_PATIENCE = 16
+EXACT = 1e-13
+_PATIENCE = 25
+_ROUNDING = 1e-14
+# Of the solutions to an entangled design, this much ridge picks the smallest.
+_UNTANGLING = 1e-10
 
 
-class Laplacian:
-    """`diag(degree + ridge) - W`, for edge weights W.
+class NormalEquations:
+    """`(X' W X + diag(ridge)) x = b`. Newton's method changes the weights, and old factors still help.
 
-    Without a ridge the matrix is singular, since a group's ratings can all shift together. A rank-one
-    term per group then fixes the level and leaves the differences as they were.
+    With no ridge, each group's level is free, and a solution has any level.
     """
 
-    def __init__(
-        self, graph: Graph, weights: Floats, ridge: Floats | float = 0.0, regions: Ints | None = None
-    ) -> None:
-        self.links = Sparse(graph, weights, weights)
-        self.diagonal = self.links.row_sums() + ridge
-        self.regions = regions
-        self._groups = None if np.any(ridge) else graph.groups
-        self._precondition: Callable[[Floats], Floats] | None = None
+    def __init__(self, design: Design) -> None:
+        self.design = design
+        self._factors: Any = None
+        self._cost: float | None = None
 
-    def __matmul__(self, vector: Floats) -> Floats:
-        product = self.diagonal * vector - self.links @ vector
-        if self._groups is not None:
-            level = np.bincount(self._groups, self.diagonal * vector) / np.bincount(
-                self._groups, self.diagonal
-            )
-            product += self.diagonal * level[self._groups]
-        return product
+    def weigh(self, weights: Floats, ridge: Floats | float = 0.0) -> NormalEquations:
+        diagonal = self.design.normal_diagonal(weights)
+        self._weights = weights
+        self._ridge = ridge + np.full(len(diagonal), _UNTANGLING * self.design.entangled * diagonal.mean())
+        self._diagonal, self._floating = diagonal + self._ridge, not self._ridge.any()
+        return self
 
-    def toarray(self) -> Floats:
-        matrix = np.diag(self.diagonal) - self.links.toarray()
-        if self._groups is not None:
-            share = self.diagonal / np.bincount(self._groups, self.diagonal)[self._groups]
-            matrix += np.equal.outer(self._groups, self._groups) * np.outer(self.diagonal, share)
-        return matrix
+    def matrix(self) -> Matrix:
+        """With the busiest strength of each floating group pinned to 0, which makes it definite."""
+        ridge = self._ridge.copy()
+        if self._floating:
+            busiest = np.argsort(-self._diagonal, kind="stable")
+            pins = busiest[np.unique(self.design.groups[busiest], return_index=True)[1]]
+            ridge[pins] = self._diagonal[pins]
+        return self.design.normal(self._weights, ridge)
 
-    def solve(self, sides: Floats, tolerance: float = TOLERANCE) -> Floats:
-        """Solve for one right-hand side, or for each column of several."""
-        if len(self.diagonal) <= DENSE_SIZE:
-            return np.linalg.solve(self.toarray(), sides)
-        if sides.ndim == 1:
-            return self._conjugate_gradients(sides, tolerance)
-        return np.column_stack([self._conjugate_gradients(side, tolerance) for side in sides.T])
+    def solve(
+        self, sides: Floats, tolerances: Sequence[float] = (EXACT,), starts: Floats | None = None
+    ) -> Floats:
+        """A solution for each row of `sides`."""
+        if self.design.size <= DENSE_SIZE:
+            return np.linalg.solve(self.matrix().toarray(), sides.T).T
+        problems = zip(sides, tolerances, 0 * sides if starts is None else starts, strict=True)
+        return np.array([self._refine(*problem) for problem in problems])
 
-    def _conjugate_gradients(self, side: Floats, tolerance: float) -> Floats:
-        solution, residual, direction = np.zeros(len(side)), side.copy(), np.zeros(len(side))
-        target = tolerance**2 * (side @ (side / self.diagonal))
-        limit, previous = 1000 + 10 * len(side), np.inf
-        for taken in range(limit):
-            smoothed = residual / self.diagonal
-            if residual @ smoothed <= target:
+    def _times(self, vector: Floats) -> Floats:
+        flows = self.design.members @ vector
+        flows *= self._weights
+        return self.design.transposed @ flows + self._ridge * vector
+
+    def _refine(self, side: Floats, tolerance: float, solution: Floats) -> Floats:
+        """Improve the solution until no entry's own equation would move it by more than the tolerance."""
+        shape, scale = (len(side),) * 2, self._diagonal
+        goal = tolerance * np.abs(side / scale).max()
+        system = sparse_linalg.LinearOperator(shape, self._times, dtype=float)
+        attempts, unfinished, repeats = self._attempts(), True, 0
+        while True:
+            residual = self._balanced(side - self._times(solution) if solution.any() else side)
+            miss = np.abs(residual / scale).max()
+            if miss <= goal + _ROUNDING * np.abs(solution).max():
                 return solution
-            if self._precondition is None and (taken == _PATIENCE or self.regions is not None):
-                self._precondition, previous = self._between_regions(), np.inf
-            if self._precondition:
-                smoothed += self._precondition(residual)
-            progress = float(residual @ smoothed)
-            direction, previous = smoothed + progress / previous * direction, progress
-            image = self @ direction
-            length = progress / (direction @ image)
-            solution += length * direction
-            residual -= length * image
-        raise gave_up("The linear solver", limit, "rating the groups that rarely meet separately")
+            # A run that met its own test, on the sum of squares, may only need repeating.
+            repeats += 1
+            if unfinished or repeats > 2:
+                (precondition, limit), repeats = next(attempts), 0
+            inverse = sparse_linalg.LinearOperator(shape, precondition, dtype=float)
+            wanted = max(goal / miss / 3, _ROUNDING)
+            change, unfinished = sparse_linalg.cg(system, residual, rtol=wanted, maxiter=limit, M=inverse)
+            solution = solution + change
 
-    def _between_regions(self) -> Callable[[Floats], Floats]:
-        """An exact solve for each region's level, which is what a badly mixed schedule is slow to find."""
-        regions = self.regions = self.links.regions() if self.regions is None else self.regions
-        mass = np.bincount(regions, self.diagonal)
-        lumped = np.diag(mass * (1 + 1e-10)) - self.links.lumped(regions)
-        if self._groups is not None:
-            shared = np.zeros((int(self._groups.max()) + 1, len(mass)))
-            np.add.at(shared, (self._groups, regions), self.diagonal)
-            lumped += shared.T @ (shared / shared.sum(axis=1, keepdims=True))
-        inverse = np.linalg.inv(lumped)
-        return lambda residual: (inverse @ np.bincount(regions, residual))[regions]
+    def _balanced(self, residual: Floats) -> Floats:
+        """A floating group's equations sum to 0, but for rounding, which no solution could remove."""
+        if not self._floating:
+            return residual
+        groups = self.design.groups
+        return (
+            residual
+            - self._diagonal * (np.bincount(groups, residual) / np.bincount(groups, self._diagonal))[groups]
+        )
+
+    def _attempts(self) -> Iterator[tuple[Callable[[Floats], Floats], int]]:
+        """Preconditioners and their numbers of steps. Iteration goes on only while factorising costs more."""
+
+        def jacobi(residual: Floats) -> Floats:
+            return residual / self._diagonal
+
+        limit = 1000 + 10 * self.design.size
+        if self._factors or self._cost is None:
+            yield self._factors.solve if self._factors else jacobi, _PATIENCE
+        matrix = cache(self.matrix)
+        if self._cost is None:
+            self._cost = factorising_cost(matrix())
+        if not self._factors and self._cost > _PATIENCE:
+            yield jacobi, int(min(self._cost, limit))
+        if self._cost < math.inf and (factors := factorise(matrix())):
+            self._factors = factors
+            yield factors.solve, _PATIENCE
+        raise gave_up("The linear solver", limit, "rating the groups that rarely meet separately")

@@ -1,111 +1,133 @@
-"""Newton's method for a convex loss on rating gaps, which bt, massey, od and poisson all minimise."""
+"""Newton's method for a convex loss on a design's gaps, which bt, massey, od and poisson all minimise.
+
+scipy's Newton methods take no preconditioner or sparse factors, which ladders and chains need.
+"""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from rankcli.errors import ConvergenceError
-from rankcli.lazy import Floats, Ints, np
-from rankcli.numerics.graph import Graph, blocks
-from rankcli.numerics.iterate import TOLERANCE, gave_up
-from rankcli.numerics.linear import INVERTIBLE_SIZE, Laplacian
+from rankcli.lazy import Floats, np
+from rankcli.numerics.design import Design
+from rankcli.numerics.graph import centred
+from rankcli.numerics.iterate import gave_up
+from rankcli.numerics.linear import EXACT, NormalEquations
 
+_INVERTIBLE_SIZE = 3000
 # No gap moves further in one step: within this, logistic and exponential losses are sure to fall.
 _LONGEST_STEP = 1.5
 _SETTLED = 1e-7
+# With huge counts, rounding stops the steps from shrinking. They must be this short by then.
+_STALLED = 1e-5
+# Early steps need not be exact, but the effects are found by subtracting large terms.
+_EFFECT_TOLERANCE = 1e-9
+_LEAST_EVIDENCE = 1e-11
 
 
 @dataclass(frozen=True, eq=False)
 class GapModel:
-    """Each edge's gap is `x[first] - x[second] + covariates @ effects`.
+    """`loss` takes the gaps, and `node_loss` the strengths. Each gives its first and second derivatives,
+    and `loss` may write over the gaps.
 
-    `loss` takes some edges' gaps and gives its first and second derivatives. `ridge` pulls x toward
-    `anchor`, and `effect_ridge` pulls the effects toward 0.
+    `ridge` pulls the strengths toward `anchor`, and `effect_ridge` pulls the effects toward 0. `tilt` is
+    the slope of a linear term in the strengths.
     """
 
-    graph: Graph
-    loss: Callable[[Floats, slice], tuple[Floats, Floats]]
-    covariates: Floats | None = None
+    design: Design
+    loss: Callable[[Floats], tuple[Floats, Floats]]
     ridge: float = 0.0
     anchor: Floats | float = 0.0
     effect_ridge: Floats | float = 1e-9
+    tilt: Floats | float = 0.0
     node_loss: Callable[[Floats], tuple[Floats, Floats]] | None = None
 
     def minimise(self, start: Floats, limit: int, advice: str) -> tuple[Floats, Floats]:
-        point = self._with_effects(start)
-        length, regions = 1.0, None
+        """The strengths and the effects."""
+        point, equations = self._with_effects(start), NormalEquations(self.design)
+        length, responses = math.inf, None
         for _ in range(limit):
-            # Early steps need not be exact, but the effects are found by subtracting large terms.
-            tolerance = float(np.clip(length / 10, 1e-4, 0.05)) if self.covariates is None else 1e-9
-            step, regions = self._step(point, tolerance, regions)
-            length = float(np.abs(step).max())
+            step, responses = self._step(point, equations, float(np.clip(length / 10, 1e-4, 0.05)), responses)
+            previous, length = length, float(np.abs(step).max())
             if not np.isfinite(length):
                 break
             if length > _LONGEST_STEP / 3:
-                widest = max(np.abs(self._gaps(step, block)).max() for block in blocks(len(self.graph)))
+                widest = np.abs(self.design.gaps(step)).max()
                 step *= _LONGEST_STEP / max(widest, length if self.node_loss else 0, _LONGEST_STEP)
             point -= step
-            if length < _SETTLED:
-                return point[: self.graph.size], point[self.graph.size :]
+            if length < _SETTLED or previous <= length < _STALLED:
+                return point[: len(start)], point[len(start) :]
         raise gave_up("Newton's method", limit, advice)
 
     def solve_quadratic(self) -> tuple[Floats, Floats]:
         """The minimum of a squared loss, which one exact step reaches."""
-        point = -self._step(self._with_effects(np.zeros(self.graph.size)), TOLERANCE, None)[0]
-        return point[: self.graph.size], point[self.graph.size :]
+        size = self.design.size
+        point = -self._step(self._with_effects(np.zeros(size)), NormalEquations(self.design), EXACT, None)[0]
+        return point[:size], point[size:]
 
     def covariance(self, values: Floats, effects: Floats) -> Floats | None:
-        """The inverse curvature for x centred in each group, or None when it is too large to hold."""
-        size = self.graph.size
-        if size > INVERTIBLE_SIZE:
+        """The inverse curvature for strengths centred in each group, or None when it is too large to hold."""
+        size, equations = self.design.size, NormalEquations(self.design)
+        if size > _INVERTIBLE_SIZE:
             return None
-        _, system, border, corner = self._derivatives(np.concatenate([values, effects]), None)
-        inverse = np.linalg.inv(np.block([[system.toarray(), border], [border.T, corner]]))[:size, :size]
+        _, border, corner = self._derivatives(np.concatenate([values, effects]), equations)
+        inverse = np.linalg.inv(np.block([[equations.matrix().toarray(), border.T], [border, corner]]))[
+            :size, :size
+        ]
         for _ in range(2):
-            inverse = np.column_stack([self.graph.centred(row) for row in inverse])
+            inverse = np.column_stack([centred(row, self.design.groups) for row in inverse])
         return inverse
 
     def _with_effects(self, values: Floats) -> Floats:
-        return np.concatenate([values, np.zeros(0 if self.covariates is None else self.covariates.shape[1])])
+        return np.concatenate([values, np.zeros(self.design.effects.shape[1])])
 
-    def _gaps(self, point: Floats, block: slice) -> Floats:
-        gaps = point[self.graph.first[block]] - point[self.graph.second[block]]
-        return gaps if self.covariates is None else gaps + self.covariates[block] @ point[self.graph.size :]
-
-    def _derivatives(self, point: Floats, regions: Ints | None) -> tuple[Floats, Laplacian, Floats, Floats]:
-        """The gradient, and the Hessian in three blocks: x with x, x with effects, effects with effects."""
-        graph, size = self.graph, self.graph.size
-        effects = len(point) - size
+    def _derivatives(self, point: Floats, equations: NormalEquations) -> tuple[Floats, Floats, Floats]:
+        """The gradient, and the Hessian's rows for the effects in two blocks. The rest is in `equations`."""
+        design = self.design
+        values, effects = np.split(point, [design.size])
+        slope, curvature = self.loss(design.gaps(point))
+        node_slope, node_curvature = self.node_loss(values) if self.node_loss else (0.0, 0.0)
         gradient = np.concatenate(
-            [self.ridge * (point[:size] - self.anchor), self.effect_ridge * point[size:]]
+            [
+                design.transposed @ slope + self.ridge * (values - self.anchor) + self.tilt + node_slope,
+                slope @ design.effects + self.effect_ridge * effects,
+            ]
         )
-        ridge: Floats | float = self.ridge
-        if self.node_loss:
-            slope, bend = self.node_loss(point[:size])
-            gradient[:size] += slope
-            ridge = ridge + bend
-        curvature = np.empty(len(graph))
-        for block in blocks(len(graph)):
-            slope, curvature[block] = self.loss(self._gaps(point, block), block)
-            np.add.at(gradient, graph.first[block], slope)
-            np.add.at(gradient, graph.second[block], -slope)
-            if self.covariates is not None:
-                gradient[size:] += slope @ self.covariates[block]
-        border, corner = np.zeros((size, effects)), np.eye(effects) * self.effect_ridge
-        if self.covariates is not None:
-            weighted = self.covariates.T * curvature
-            border = np.column_stack([graph.net(column) for column in weighted])
-            corner += weighted @ self.covariates
-        return gradient, Laplacian(graph, curvature, ridge, regions), border, corner
+        del slope
+        equations.weigh(curvature, self.ridge + node_curvature)
+        weighted = design.effects * curvature[:, None]
+        corner = weighted.T @ design.effects + np.eye(len(effects)) * self.effect_ridge
+        return gradient, (design.transposed @ weighted).T, corner
 
-    def _step(self, point: Floats, tolerance: float, regions: Ints | None) -> tuple[Floats, Ints | None]:
-        gradient, system, border, corner = self._derivatives(point, regions)
-        size = self.graph.size
+    def _step(
+        self, point: Floats, equations: NormalEquations, tolerance: float, responses: Floats | None
+    ) -> tuple[Floats, Floats]:
+        """Also how the strengths respond to each effect, which is a good start for the next step.
+
+        The effects are eliminated apart, since their columns are dense and may be all but undetermined.
+        """
+        gradient, border, corner = self._derivatives(point, equations)
+        slope, effect_slope = np.split(gradient, [self.design.size])
         try:
-            solved = system.solve(np.column_stack([gradient[:size], border]), tolerance)
-            schur = corner - border.T @ solved[:, 1:]
-            effects = np.linalg.solve(schur, gradient[size:] - border.T @ solved[:, 0])
+            solved = equations.solve(
+                np.vstack([slope, border]),
+                [tolerance, *[min(tolerance, _EFFECT_TOLERANCE)] * len(border)],
+                None if responses is None else np.vstack([0 * slope, responses]),
+            )
         except np.linalg.LinAlgError:
             raise ConvergenceError("These games do not determine the ratings. Try more games.") from None
-        return np.concatenate([solved[:, 0] - solved[:, 1:] @ effects, effects]), system.regions
+        responses = solved[1:]
+        effects = _inverse(corner - responses @ border.T, np.sqrt(np.diag(corner))) @ (
+            effect_slope - responses @ slope
+        )
+        return np.concatenate([solved[0] - effects @ responses, effects]), responses
+
+
+def _inverse(left_over: Floats, whole: Floats) -> Floats:
+    """An effect that the strengths explain to within rounding, as a cup's home edge is, stays where it is."""
+    shares, directions = np.linalg.eigh(left_over / np.outer(whole, whole))
+    known = shares > _LEAST_EVIDENCE
+    directions = directions[:, known] / whole[:, None]
+    return directions / shares[known] @ directions.T

@@ -9,11 +9,10 @@ from typing import Any
 from rankcli.catalog import method_options
 from rankcli.errors import DataError, PluginError, RankError, UsageError
 from rankcli.lazy import Floats, Ints, np
-from rankcli.model.credits import Credits
+from rankcli.model.contests import Contests
 from rankcli.model.games import Games
 from rankcli.model.method import Method
 from rankcli.model.ratings import Ratings
-from rankcli.numerics.keys import first_appearances
 from rankcli.rating.priors import prior_for
 from rankcli.rating.stats import Statistic, credits_of, find_stat, game_credits, parse_shares
 from rankcli.rating.values import Settings
@@ -31,7 +30,7 @@ class Fit:
     """Ratings for the teams numbered `teams` in the games that were given, from the `credits` among them."""
 
     ratings: Ratings
-    credits: Credits
+    credits: Contests
     teams: Ints
     half_life: float
 
@@ -50,10 +49,10 @@ class Rater:
     options: Mapping[str, Any]
     settings: Settings
     games: Games
-    credits: Credits
+    credits: Contests
     half_life: float | None
 
-    def fit(self, credits: Credits | None = None, resume: Any = None, horizon: float | None = None) -> Fit:
+    def fit(self, credits: Contests | None = None, resume: Any = None, horizon: float | None = None) -> Fit:
         """Rate all the games, or some of them. A forecast leaves out those over `horizon` half-lives old."""
         credits = self.credits if credits is None else credits
         half_life = automatic_half_life(credits) if self.half_life is None else self.half_life
@@ -76,10 +75,10 @@ class Rater:
             half_life,
         )
 
-    def _run(self, credits: Credits, more: Mapping[str, Any]) -> Ratings:
+    def _run(self, credits: Contests, more: Mapping[str, Any]) -> Ratings:
         method = self.method
         try:
-            ratings = method.rate(credits, **self.options, **more)
+            ratings = method.rate(credits if method.members else credits.pairs(), **self.options, **more)
             ratings = ratings if isinstance(ratings, Ratings) else Ratings(ratings)
             values, *extras = (
                 np.asarray(each, float).reshape(credits.size)
@@ -188,7 +187,7 @@ def _evidence(games: Games, statistic: Statistic, wanted: str) -> tuple[dict[str
     return evidence, notes
 
 
-def automatic_half_life(credits: Credits) -> float:
+def automatic_half_life(credits: Contests) -> float:
     """Days in which a typical team plays `_HALF_LIFE_GAMES`, going by the last year."""
     if credits.time is None:
         return 0.0
@@ -196,8 +195,8 @@ def automatic_half_life(credits: Credits) -> float:
     return float(np.clip(365 * _HALF_LIFE_GAMES * recent.sum() / (recent @ recent), *_HALF_LIFE_DAYS))
 
 
-def by_first_appearance(rater: Rater) -> tuple[Credits, Ints]:
-    """Credits whose teams are numbered as they appear, so that a longer run of games keeps their numbers."""
+def by_first_appearance(rater: Rater) -> tuple[Contests, Ints]:
+    """Contests whose teams are numbered as they appear, so that a longer run of games keeps their numbers."""
     credits = rater.credits
-    teams = np.argsort(first_appearances(credits.size, credits.home, credits.away), kind="stable")
+    teams = np.argsort(credits.debuts(), kind="stable")
     return credits.renumbered(teams), teams

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from rankcli.choose.teams import listed_teams, require_some
-from rankcli.lazy import Bools, Floats, np
+from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model.records import games_used, thin_records
-from rankcli.rating.places import ranks_among
+from rankcli.rating.places import listing_order, ranks_among
 from rankcli.rating.rater import Fit, Rater
 
 
@@ -21,6 +21,11 @@ class Standing:
     rating: Floats
     rank: Floats
     listed: Bools
+
+    def order(self, names: Sequence[str], among: Bools | bool = True) -> Ints:
+        """The listed teams from the top: those with a rank, then the provisional. Equals go by name."""
+        places = ranks_among(self.rating, ~np.isnan(self.rating))
+        return listing_order(names, self.listed & among, self.rank, places)
 
 
 def stand(fit: Fit, played: Floats, wanted: Bools, min_games: int | None) -> Standing:

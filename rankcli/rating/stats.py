@@ -127,16 +127,16 @@ def credits_of(games: Games, statistic: Statistic, signed: bool) -> tuple[Credit
             home, away = np.maximum(home, 0), np.maximum(away, 0)
         parts.append((share, home, away))
     credits = Credits(
-        games.teams,
-        games.home,
-        games.away,
-        parts[0][1],
-        parts[0][2],
-        games.weight,
-        games.hosted,
-        games.time,
-        str(statistic),
-        statistic.reverses(statistic.shares[0][0]),
+        teams=games.teams,
+        home=games.home,
+        away=games.away,
+        home_credit=parts[0][1],
+        away_credit=parts[0][2],
+        weight=games.weight,
+        hosted=games.hosted,
+        time=games.time,
+        stat=str(statistic),
+        reversed=statistic.reverses(statistic.shares[0][0]),
         mixture=tuple(parts) if len(parts) > 1 else (),
     )
     usable = np.any([~np.isnan(home) for _, home, _ in parts], axis=0)

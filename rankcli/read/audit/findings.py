@@ -9,7 +9,7 @@ from typing import Any
 
 from rankcli.lazy import Floats, Ints, np
 from rankcli.model.games import Games
-from rankcli.numerics.graph import Graph, blocks
+from rankcli.numerics.graph import Graph
 from rankcli.numerics.keys import identify, occurrence
 from rankcli.read.audit.spelling import misspellings
 from rankcli.text import listing
@@ -75,20 +75,21 @@ def duplicates(games: Games) -> Finding:
 
     marks = np.sqrt(np.arange(len(games.teams)) + math.pi)
 
-    def fingerprints(rows: slice | Ints) -> Floats:
+    def fingerprints() -> Floats:
         """A number for each game that is the same whichever side is first."""
-        home, away = marks[games.home[rows]], marks[games.away[rows]]
-        return home * (scores[0][rows] + math.pi) + away * (scores[1][rows] + math.pi) + time[rows] * math.e
+        return (
+            marks[games.home] * (scores[0] + math.pi)
+            + marks[games.away] * (scores[1] + math.pi)
+            + time * math.e
+        )
 
     # Sorting these finds the few candidates far faster than sorting the games.
-    ordered = np.empty(len(games))
-    for block in blocks(len(games)):
-        ordered[block] = fingerprints(block)
+    ordered = fingerprints()
     ordered.sort()
     repeated = ordered[1:][ordered[1:] == ordered[:-1]]
     if not len(repeated):
         return Finding("repeats")
-    everyone = fingerprints(slice(None))
+    everyone = fingerprints()
     rows = np.flatnonzero(repeated[np.searchsorted(repeated, everyone) % len(repeated)] == everyone)
     ids = identify(everyone[rows], *np.sort([games.home[rows], games.away[rows]], axis=0), time[rows])
 

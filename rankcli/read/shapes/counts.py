@@ -7,7 +7,6 @@ from dataclasses import replace
 from rankcli.lazy import Floats, np
 from rankcli.model.games import Games
 from rankcli.model.labels import Labels
-from rankcli.numerics.graph import ones
 from rankcli.read import vocabulary
 from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.flags import column_flag
@@ -23,7 +22,7 @@ _FEWEST_SERIES, _LONGEST_SERIES = 8, 7
 def read_weights(audit: Audit, layout: Layout, share: Floats) -> Floats:
     sheet = audit.sheet
     if "weight" not in layout.singles:
-        return ones(sheet.length)
+        return np.broadcast_to(1.0, sheet.length)
     column, wrong = layout.singles["weight"], audit.wrong.copy()
     weight = np.where(np.isnan(share), 1.0, audit.numbers(column))
     unusable = ~(weight >= 0) & (wrong | ~audit.wrong)

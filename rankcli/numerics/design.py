@@ -1,0 +1,62 @@
+"""The design matrix of a model in which each comparison observes a gap between strengths."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from rankcli.lazy import Floats, Ints, Matrix, csgraph, np, sparse
+from rankcli.numerics.graph import Graph
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """A row per comparison. `members` has a column per strength, and `effects` one per further term.
+
+    The strengths of each of `groups` can all shift together and change no gap. If `entangled`, there may be
+    other such shifts, as between partners who never part.
+    """
+
+    members: Matrix
+    effects: Floats
+    groups: Ints
+    entangled: bool = False
+
+    @classmethod
+    def of(cls, graph: Graph, lineups: Matrix | None = None, effects: Sequence[Floats] = ()) -> Design:
+        """For comparisons between sides, where `lineups` has each side's share of each strength."""
+        columns = np.column_stack(effects) if effects else np.zeros((len(graph), 0))
+        if lineups is None:
+            return cls(graph.incidence(), columns, graph.groups)
+        members = graph.incidence() @ lineups
+        groups = csgraph.connected_components(abs(members).T @ abs(members))[1]
+        return cls(members, columns, groups, entangled=True)
+
+    @property
+    def size(self) -> int:
+        return self.members.shape[1]
+
+    @cached_property
+    def transposed(self) -> Matrix:
+        return self.members.T
+
+    def gaps(self, point: Floats) -> Floats:
+        """For the strengths, followed by the effects."""
+        gaps = self.members @ point[: self.size]
+        return gaps + self.effects @ point[self.size :] if self.effects.size else gaps
+
+    def normal(self, weights: Floats, ridge: Floats) -> Matrix:
+        """`X' W X + diag(ridge)`, for the members."""
+        weighted = self._with(self.members.data * np.repeat(weights, np.diff(self.members.indptr)))
+        return self._by_member @ weighted + sparse.diags_array(ridge)
+
+    def normal_diagonal(self, weights: Floats) -> Floats:
+        return self._with(self.members.data**2).T @ weights
+
+    @cached_property
+    def _by_member(self) -> Matrix:
+        return self.transposed.tocsr()
+
+    def _with(self, entries: Floats) -> Matrix:
+        return sparse.csr_array((entries, self.members.indices, self.members.indptr), self.members.shape)
