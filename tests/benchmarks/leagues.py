@@ -10,29 +10,59 @@ REGION_SIZE = 100
 SHARE_BETWEEN_REGIONS = 0.005
 
 
+def mixed(dice, teams, games):
+    home = dice.integers(teams, size=games)
+    return home, (home + dice.integers(1, teams, games)) % teams
+
+
+def rounds(dice, teams, games):
+    """Everyone plays once in each round."""
+    return dice.permuted(np.tile(np.arange(teams), (2 * games // teams, 1)), axis=1).reshape(-1, 2).T
+
+
+def regions(dice, teams, games):
+    """Divisions lie in a line, and a few games are against the next one along."""
+    home = dice.integers(teams, size=games)
+    region = home // REGION_SIZE
+    neighbour = np.where(region == teams // REGION_SIZE - 1, region - 1, region + 1)
+    region = np.where(dice.random(games) < SHARE_BETWEEN_REGIONS, neighbour, region)
+    return home, region * REGION_SIZE + (home + dice.integers(1, REGION_SIZE, games)) % REGION_SIZE
+
+
+def ladder(dice, teams, games):
+    """Each challenges one of the next three."""
+    home = dice.permutation(np.arange(games) % (teams - 1))
+    return home, np.minimum(home + dice.integers(1, 4, games), teams - 1)
+
+
+def chain(dice, teams, games):
+    home = dice.permutation(np.arange(games) % (teams - 1))
+    return home, home + 1
+
+
+def knockout(dice, teams, games):
+    """One cup, in which team 6 goes out to 4, and 4 to 0."""
+    loser = np.arange(1, teams)
+    loser = loser[np.argsort(loser & -loser, kind="stable")]
+    return loser & (loser - 1), loser
+
+
+def groups(dice, teams, games):
+    """Round robins of four, which never meet each other."""
+    first = np.arange(0, teams, 4).repeat(6)
+    return (first + np.tile(side, teams // 4) for side in np.triu_indices(4, 1))
+
+
 @dataclass(frozen=True)
 class League:
-    """In a `regional` league, divisions lie in a line, and a few games are against the next one along."""
-
     teams: int
     games: int
     days: int
-    regional: bool = False
+    shape: object = mixed
 
-    def write(self, path: Path) -> None:
-        dice = np.random.default_rng(self.games + self.regional)
-        home = dice.integers(self.teams, size=self.games)
-        if self.regional:
-            region = home // REGION_SIZE
-            neighbour = np.where(region == self.teams // REGION_SIZE - 1, region - 1, region + 1)
-            region = np.where(dice.random(self.games) < SHARE_BETWEEN_REGIONS, neighbour, region)
-            away = region * REGION_SIZE + (home + dice.integers(1, REGION_SIZE, self.games)) % REGION_SIZE
-        elif self.games == self.days * self.teams // 2:
-            home, away = (
-                dice.permuted(np.tile(np.arange(self.teams), (self.days, 1)), axis=1).reshape(-1, 2).T
-            )
-        else:
-            away = (home + dice.integers(1, self.teams, self.games)) % self.teams
+    def frame(self):
+        dice = np.random.default_rng(self.games)
+        home, away = self.shape(dice, self.teams, self.games)
         strength = dice.normal(0, 0.1, self.teams)
         lead = strength[home] - strength[away] + 0.05
         # Shuffled names, so that neither order nor spelling gives the regions away.
@@ -46,17 +76,25 @@ class League:
             "home_score": dice.poisson(dice.gamma(8, 2.8 * np.exp(lead))),
             "away_score": dice.poisson(dice.gamma(8, 2.8 * np.exp(-lead))),
         }
+        return pd.DataFrame(columns)
+
+    def write(self, path):
         draft = path.with_suffix(".part")
-        pd.DataFrame(columns).to_csv(draft, index=False)
+        self.frame().to_csv(draft, index=False)
         draft.replace(path)
 
 
 LEAGUES = {
-    "season": League(32, 256, 16),
+    "season": League(32, 256, 16, rounds),
     "10k": League(100, 10_000, 365),
     "100k": League(1_000, 100_000, 365),
     "1m": League(10_000, 1_000_000, 365),
-    "1m-regional": League(10_000, 1_000_000, 365, regional=True),
+    "1m-regional": League(10_000, 1_000_000, 365, regions),
+    "mixed": League(2_000, 20_000, 365, mixed),
+    "ladder": League(2_000, 20_000, 365, ladder),
+    "chain": League(20_001, 20_000, 365, chain),
+    "knockout": League(20_001, 20_000, 365, knockout),
+    "groups": League(13_332, 19_998, 365, groups),
     "10m": League(100_000, 10_000_000, 365),
 }
 
