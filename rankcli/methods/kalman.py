@@ -14,8 +14,9 @@ from rankcli.lazy import Floats, np
 from rankcli.model.credits import Credits
 from rankcli.model.method import method
 from rankcli.model.ratings import Matchups, Outlook, Ratings
+from rankcli.numerics.belief import EFFECTS, OFF_SEASON_DAYS, Belief, Dynamics, Opinion, rest_advantage
 from rankcli.numerics.curves import PROBIT_TO_LOGIT, logistic, with_draws
-from rankcli.numerics.filter import EFFECTS, OFF_SEASON_DAYS, Belief, Dynamics, Observations, run
+from rankcli.numerics.filter import Leg, Schedule, plan, run
 from rankcli.numerics.iterate import gave_up
 from rankcli.numerics.keys import run_starts
 from rankcli.progress import stage
@@ -107,10 +108,17 @@ def kalman(credits: Credits, *, also: str, resume: _State | None = None) -> Rati
     assert resume.belief
     belief, dynamics = resume.belief.grown(credits.size), _dynamics(tuning.point[None])
     fresh = credits.take(slice(resume.games, None))
-    run(belief, dynamics, _observe(fresh, tuning, tuning.point[None], full), _prior(credits, tuning))
+    prior = _prior(credits, tuning)
+    run(
+        belief,
+        dynamics,
+        plan(belief, _schedule(fresh, full)),
+        _observe(fresh, tuning, tuning.point[None]),
+        prior,
+    )
 
     if credits.prior:
-        belief.admit(dynamics, np.flatnonzero(np.isnan(belief.last_played)), _prior(credits, tuning))
+        belief.admit(dynamics, np.flatnonzero(np.isnan(belief.last_played)), belief.now, prior)
     points = tuning.unit * tuning.stretch
     active = belief.last_played >= belief.season_opened
     strength = belief.mean[0, EFFECTS:]
@@ -122,6 +130,7 @@ def kalman(credits: Credits, *, also: str, resume: _State | None = None) -> Rati
         notes=["There are no dates or weeks, so kalman lets no strength drift."] * (credits.time is None),
         covariance=lambda: covariance,
         outlook=lambda games: _outlook(games, tuning, dynamics, belief, credits.draw_rate),
+        moves=lambda team: points * _moves(credits, tuning, full, team),
         state=_State(tuning, belief, len(credits)),
         settled=_State(replace(tuning, games=sys.maxsize)),
     )
@@ -142,7 +151,7 @@ def _dynamics(points: Floats) -> Dynamics:
     )
 
 
-def _observe(credits: Credits, tuning: _Tuning, points: Floats, full: bool) -> Observations:
+def _observe(credits: Credits, tuning: _Tuning, points: Floats) -> Floats:
     """What each game says of the gap in strength: the margin with blowouts damped, plus the evidence."""
     margin = (credits.home_credit - credits.away_credit) / tuning.unit
     blowout = np.exp(points[:, [len(_PRIOR) - 1]])
@@ -151,6 +160,10 @@ def _observe(credits: Credits, tuning: _Tuning, points: Floats, full: bool) -> O
         lead = credits.evidence[name] / unit
         observed += points[:, [at]] * np.where(np.isnan(lead), slope * margin, lead)
         total += np.abs(points[:, [at]])
+    return observed / total
+
+
+def _schedule(credits: Credits, full: bool) -> Schedule:
     # Games with no time are taken in file order, in enough steps for tuning to learn from.
     step = (
         max(1, credits.size // 2, len(credits) // 100 * full)
@@ -158,12 +171,32 @@ def _observe(credits: Credits, tuning: _Tuning, points: Floats, full: bool) -> O
         else len(credits) + 1
     )
     time = np.zeros(len(credits)) if credits.time is None else credits.time
-    return Observations(
-        credits.home, credits.away, credits.hosted, credits.weight, time, observed / total, step
+    return Schedule(credits.home, credits.away, credits.hosted, credits.weight, time, step)
+
+
+def _moves(credits: Credits, tuning: _Tuning, full: bool, team: int) -> Floats:
+    """How far each of the team's games moved it against the teams of that season."""
+    games, own = _schedule(credits, full), (credits.home == team) | (credits.away == team)
+    belief, moves = Belief.opening(1, full, games.time[0]).grown(credits.size), []
+
+    def watch(leg: Leg, before: Floats) -> None:
+        if own[leg.rows.start]:
+            change = (belief.mean - before)[0, EFFECTS:]
+            moves.append(change[team] - change[belief.last_played >= belief.season_opened].mean())
+
+    margin = _observe(credits, tuning, tuning.point[None])
+    run(
+        belief,
+        _dynamics(tuning.point[None]),
+        plan(belief, games, own),
+        margin,
+        _prior(credits, tuning),
+        watch,
     )
+    return np.array(moves)
 
 
-def _prior(credits: Credits, tuning: _Tuning) -> tuple[Floats, float] | None:
+def _prior(credits: Credits, tuning: _Tuning) -> Opinion | None:
     if credits.prior is None:
         return None
     return credits.prior.on_scale(0, 0.4 * tuning.unit) / (
@@ -184,17 +217,21 @@ def _tune(credits: Credits, start: Floats | None) -> _Tuning:
     full, weight = credits.size <= _FULL_TEAMS_WHEN_TUNING, credits.weight
     best_loss, step, nudge = np.inf, 0 * mean, 1e-3 * deviation
     stage("Tuning kalman")
+    games = _schedule(credits, full)
+    opening = Belief.opening(1 + len(mean), full, games.time[0])
+    legs = list(plan(opening.grown(credits.size), games))
     for _ in range(_MOST_TUNING_STEPS):
         points = tuning.point + np.vstack([0 * nudge, np.diag(nudge)])
-        games = _observe(credits, tuning, points, full)
-        belief = Belief.opening(len(points), full, games.time[0]).grown(credits.size)
-        expected = run(belief, _dynamics(points), games, _prior(credits, tuning))
+        observed = _observe(credits, tuning, points)
+        expected = run(
+            opening.grown(credits.size), _dynamics(points), legs, observed, _prior(credits, tuning)
+        )
         stretch = np.maximum(((expected * margin) @ weight + 30) / (expected**2 @ weight + 30), 0.2)
         misses = margin - stretch[:, None] * expected
         variance = max(float(np.average(misses[0] ** 2, weights=weight)), 1e-6)
         loss = (weight.sum() * math.log(variance) + (((tuning.point - mean) / deviation) ** 2).sum()) / 2
         if loss < best_loss:
-            noise = math.sqrt(np.average((games.margin[0] - expected[0]) ** 2, weights=weight)) or 1.0
+            noise = math.sqrt(np.average((observed[0] - expected[0]) ** 2, weights=weight)) or 1.0
             best, best_loss = (
                 replace(tuning, stretch=float(stretch[0]), miss=math.sqrt(variance), noise=noise),
                 loss,
@@ -258,7 +295,8 @@ def _outlook(games: Matchups, tuning: _Tuning, dynamics: Dynamics, belief: Belie
             gaps = np.where(
                 games.time > days[pauses[0]], games.gaps(kept[0] * strength + added[0], newcomer), gaps
             )
-        rest = belief.rest(games.home, games.away, games.time) * (np.minimum(games.home, games.away) >= 0)
+        rest = rest_advantage(*(games.time - belief.last_played[side] for side in (games.home, games.away)))
+        rest *= np.minimum(games.home, games.away) >= 0
         gaps = gaps + belief.mean[0, 1] * rest * _next_for_both(games)
     margin = (gaps + belief.mean[0, 0] * games.hosted) * tuning.stretch
     variances = sum(games.sides(belief.variances[0, EFFECTS:], dynamics.newcomer_variance.item()))

@@ -1,0 +1,124 @@
+"""What a batch of games does to a belief: exactly, or with variances alone.
+
+Each kind is prepared once, from the games' places in the state, and may then be applied under many settings.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from rankcli.lazy import Floats, Ints, Matrix, np, sparse
+from rankcli.numerics.belief import EFFECTS, Belief
+
+# A game is never taken as so certain that rounding could leave the variances negative.
+_LEAST_NOISE = 1e-11
+_MOST_GAMES_AT_ONCE = 4096
+_MOST_DENSE_GAMES = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """`home` and `away` are places in the state. Games of one `step` are all forecast before any is seen."""
+
+    home: Ints
+    away: Ints
+    effects: Floats
+    weight: Floats
+    time: Floats
+    step: Ints
+
+    def __len__(self) -> int:
+        return len(self.home)
+
+    def take(self, rows: slice) -> Batch:
+        return Batch(*(values[rows] for values in vars(self).values()))
+
+    def design(self, size: int) -> Floats:
+        design, each = np.zeros((len(self), size)), np.arange(len(self))
+        design[:, :EFFECTS], design[each, self.home], design[each, self.away] = self.effects, 1, -1
+        return design
+
+
+class Exact:
+    """Several days are one update, since the drift between them is only more shared noise."""
+
+    def __init__(self, games: Batch) -> None:
+        self.games = games
+
+    def __call__(self, belief: Belief, drifts: Floats, margin: Floats) -> Floats:
+        """Take in the margins, and give those that were expected."""
+        games, covariance = self.games, belief.covariance
+        mean, size = belief.mean, belief.mean.shape[1]
+        expected = mean[:, games.home] - mean[:, games.away] + mean[:, :EFFECTS] @ games.effects.T
+        if len(games) > size and games.step[0] == games.step[-1]:
+            self._by_information(belief, margin)
+            return expected
+        design, days = games.design(size), games.time - belief.now
+        shared = (
+            covariance[:, games.home] - covariance[:, games.away] + games.effects @ covariance[:, :EFFECTS]
+        )
+        spread = shared @ design.T + np.diag(np.maximum(1 / games.weight, _LEAST_NOISE))
+        if days[-1]:
+            drifting = design * drifts[:, None, :]
+            spread += np.minimum.outer(days, days) * (drifting @ design.T)
+            shared += days[:, None] * drifting
+            belief.variances[:] += drifts * days[-1]
+            belief.now = float(games.time[-1])
+        # The factor turns the surprises into independent ones, each what its game adds to those before it.
+        factor = np.linalg.cholesky(spread)
+        inverse = np.linalg.inv(factor)
+        news, gain = inverse @ (margin - expected)[:, :, None], inverse @ shared
+        mean += (news.mT @ gain)[:, 0]
+        covariance -= gain.mT @ gain
+        return expected + ((factor * np.greater.outer(games.step, games.step)) @ news)[:, :, 0]
+
+    def _by_information(self, belief: Belief, margin: Floats) -> None:
+        """This form solves a system the size of the state, which is now the smaller."""
+        size = belief.mean.shape[1]
+        for start in range(0, len(self.games), _MOST_GAMES_AT_ONCE):
+            games = self.games.take(rows := slice(start, start + _MOST_GAMES_AT_ONCE))
+            design = games.design(size)
+            pull = ((margin[:, rows] - belief.mean @ design.T) * games.weight) @ design
+            growth = np.eye(size) + belief.covariance @ ((design.T * games.weight) @ design)
+            belief.covariance = np.linalg.solve(growth, belief.covariance)
+            belief.mean += (belief.covariance @ pull[:, :, None])[:, :, 0]
+
+
+class Diagonal:
+    """Each team learns from its own games, with its opponents' uncertainty as more noise, as in Glicko.
+
+    A game makes three observations, a row each: of the home side, of the away side and of the effects.
+    """
+
+    def __init__(self, games: Batch) -> None:
+        ends, count = np.concatenate([np.arange(EFFECTS), games.home, games.away]), len(games)
+        self.states, place, times = np.unique(ends, return_inverse=True, return_counts=True)
+        home, away = place[EFFECTS:].reshape(2, -1)
+        rows, zero, one = np.arange(3 * count), 0 * home, np.ones(count)
+        rows = np.concatenate([rows, rows[-count:]])
+
+        def matrix(columns: list[Any], values: list[Any]) -> Matrix:
+            cells, shape = (rows, np.concatenate(columns)), (3 * count, len(self.states))
+            if count > _MOST_DENSE_GAMES:
+                return sparse.csr_array((np.concatenate(values), cells), shape)
+            dense = np.zeros(shape)
+            dense[cells] = np.concatenate(values)
+            return dense
+
+        seen = matrix([home, away, zero, zero + 1], [one, -one, *games.effects.T])
+        self.design = seen[:count] + seen[count:-count] + seen[-count:]
+        self.evidence, self.information = seen.T, (seen * seen).T
+        # An opponent that plays several games at once brings the same error to each of them.
+        self.doubt = matrix([away, home, home, away], [times[away], times[home], one, one])
+        self.noise = 1 / np.concatenate([games.weight] * 3)[:, None]
+
+    def __call__(self, belief: Belief, drifts: Floats, margin: Floats) -> Floats:
+        means, variances = belief.mean.T, belief.covariance.T
+        mean, variance = means.take(self.states, 0), variances.take(self.states, 0)
+        expected = self.design.dot(mean)
+        precision = np.reciprocal(self.doubt.dot(variance) + self.noise)
+        pull = (precision.reshape(3, len(expected), -1) * (margin.T - expected)).reshape(precision.shape)
+        variance = np.reciprocal(np.reciprocal(variance) + self.information.dot(precision))
+        variances[self.states], means[self.states] = variance, mean + variance * self.evidence.dot(pull)
+        return expected.T
