@@ -13,8 +13,8 @@ from rankcli.lazy import Floats, Ints, np
 from rankcli.model.games import Games
 from rankcli.model.records import records
 from rankcli.model.report import Report, plain
-from rankcli.progress import track
-from rankcli.rating.rater import Fit, Rater, by_first_appearance
+from rankcli.rating.impacts import impacts
+from rankcli.rating.rater import Fit, Rater
 from rankcli.rating.standing import Standing, describe, standing_of
 from rankcli.rating.values import Settings
 from rankcli.read.audit import findings
@@ -38,7 +38,7 @@ def explain(games: Games, rater: Rater, settings: Settings) -> Report:
     scores = own.stat("points") if "points" in games.source.stats else (np.full(len(rows), np.nan),) * 2
     expected = _expectations(games, rater, standing.fit, own)
     chance = np.where(at_home, expected["p_home"], expected["p_away"]) + expected["p_draw"] / 2
-    impact = (_moves if rater.method.sequential else _left_out)(rater, standing.fit, team, rows)
+    impact = impacts(rater, standing.fit, team, rows)
     columns: dict[str, Any] = {
         "date": own.dates(),
         **({} if own.week is None else {"week": plain(own.week, whole=True)}),
@@ -89,40 +89,6 @@ def _expectations(games: Games, rater: Rater, fit: Fit, own: Games) -> dict[str,
     fit = replace(fit, teams=forecaster.renumber(fit.teams))
     link = link_for(forecaster.view(fit, replace(recent, time=None)).features, recent, rater.games)
     return forecast_columns(forecaster.view(fit, replace(own, time=None)), link)
-
-
-def _left_out(rater: Rater, fit: Fit, team: int, rows: Ints) -> Floats:
-    """The rating less what it would be without each game. NaN where no other game would be left."""
-    credits, steady = rater.credits, replace(rater, half_life=fit.half_life)
-    if len(rows) == 1:
-        return np.full(1, np.nan)
-    kinds, examples = credits.take(rows).kinds(timed=bool(fit.half_life))
-    rating, impacts = fit.spread(fit.ratings.values, credits.size), []
-    for row in track(rows[examples], "Leaving out each game"):
-        without = steady.fit(credits.take(np.arange(len(credits)) != row))
-        impacts.append(_change(without.spread(without.ratings.values, credits.size), rating, team))
-    return np.array(impacts)[kinds]
-
-
-def _change(before: Floats, after: Floats, team: int) -> float:
-    """When a game is an opponent's only one, the field changes too, and every rating's level with it."""
-    both = ~np.isnan(before) & ~np.isnan(after)
-    shift = float(np.mean(after[both] - before[both])) if both.sum() < (~np.isnan(after)).sum() else 0.0
-    return float(after[team] - before[team]) - shift
-
-
-def _moves(rater: Rater, fit: Fit, team: int, rows: Ints) -> Floats:
-    """How far each game moved a rating that is carried from game to game."""
-    credits, order = by_first_appearance(rater)
-    number, state, moves = int(np.argmax(order == team)), fit.ratings.settled, []
-    for row in track(rows.tolist(), "Replaying the games"):
-        # A game of no weight lets time pass and the teams enter, and teaches nothing.
-        weight = np.append(credits.weight[:row], 1e-12)
-        idle = rater.fit(replace(credits.take(slice(row + 1)), weight=weight), state)
-        played = rater.fit(credits.take(slice(row + 1)), state)
-        state = played.ratings.state
-        moves.append(played.ratings.values[number] - idle.ratings.values[number])
-    return np.array(moves)
 
 
 def _record(wins: float, losses: float, ties: float) -> str:

@@ -17,6 +17,7 @@ from rankcli.model.ratings import Matchups, Outlook
 from rankcli.numerics.keys import run_starts
 from rankcli.progress import track
 from rankcli.rating.rater import Fit, Rater, by_first_appearance, rateable
+from rankcli.rating.trajectory import trajectory
 
 CALIBRATION_GAMES = 3000
 # Games older than this many half-lives weigh under 1%, and are left out of a forecast's fit.
@@ -106,10 +107,11 @@ class Forecaster:
 
     def walk(self, start: int) -> View:
         """The view of each game of `history` from `start` on, from earlier days alone."""
-        views, state = [], None
-        for rows, known in track(list(self._stretches(start)), f"Forecasting with {self.rater.method.name}"):
-            fit = self.fit(slice(known), state)
-            state = fit.ratings.state
+        stretches, views = list(self._stretches(start)), []
+        fits = trajectory(self.rater, self.credits, [known for _, known in stretches], HORIZON)
+        for (rows, _), fit in zip(
+            track(stretches, f"Forecasting with {self.rater.method.name}"), fits, strict=True
+        ):
             views.append(self.view(fit, self.history, rows))
         return View.join(views)
 
