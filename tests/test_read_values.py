@@ -7,7 +7,7 @@ import shlex
 from datetime import date, timedelta
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from rankcli import DataError
@@ -61,6 +61,7 @@ def random_file(seed):
 
 @settings(max_examples=400)
 @given(st.integers(0, 2**32))
+@example(3992)
 def test_unknown_headers_give_the_same_games_or_a_refusal(seed):
     text, games = random_file(seed)
     try:

@@ -87,7 +87,7 @@ def find_header(rows: Rows, choices: Choices) -> tuple[list[str], int] | None:
                 return list(implied), index
         if not _is_header(row, choices) or _by_number_alone(row, choices):
             continue
-        if _holds_names(row, rows[index + 1 :], choices):
+        if _holds_names(row, rows[index + 1 :] or rows[:index], choices):
             continue
         below = rows[index + 1] if index + 1 < len(rows) else []
         if not choices and _is_league_table(row, below):
