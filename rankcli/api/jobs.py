@@ -15,6 +15,7 @@ from rankcli.api.specs import resolve_specs
 from rankcli.catalog import RANKING, READING, method_options
 from rankcli.choose.games import choose_games
 from rankcli.errors import PluginError, StrictError, UsageError
+from rankcli.model.columns import Column, Kind
 from rankcli.model.games import Games
 from rankcli.model.method import Method
 from rankcli.model.report import Report
@@ -64,7 +65,7 @@ def run(
     if config:
         summary = ", ".join(filter(None, [result.summary, f"settings from {config}"]))
         result = replace(result, summary=summary)
-    if result.about.get("problems"):
+    if result.problems:
         return Outcome(
             result, None if "output" in paths else formats["output"], settings["quiet"], failed=True
         )
@@ -163,7 +164,7 @@ def _side_by_side(command: str, games: Games, raters: Mapping[str, Rater], setti
         others = {label: rater for label, rater in raters.items() if label != error.method}
         result = _side_by_side(command, games, others, settings)
         return replace(result, notes=[*result.notes, str(error)])
-    return Result.of(answer) if command == "compare" else Result.of(answer[0], forecasts=Result.of(answer[1]))
+    return Result.of(answer)
 
 
 def _installed_methods() -> Report:
@@ -175,11 +176,8 @@ def _installed_methods() -> Report:
         "use_when": "use_when",
         "package": "package",
     }
-    columns = {name: [getattr(method, field) for method in methods] for name, field in fields.items()}
-    return Report(
-        "methods",
-        "Installed methods",
-        columns,
-        remarks=["rank METHOD --help lists a method's options."],
-        notes=broken,
-    )
+    columns = {
+        name: Column(name, Kind.TEXT).of([getattr(method, field) for method in methods])
+        for name, field in fields.items()
+    }
+    return Report("Installed methods", columns, notes=broken)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rankcli.catalog import FORMATS
-from rankcli.errors import RankWarning, UsageError
+from rankcli.errors import RankWarning
 from rankcli.model.report import Report
 from rankcli.settings.options import Option
 from rankcli.write.files import replace_files
@@ -23,29 +23,24 @@ _FORMAT = Option("format", FORMATS, "")
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result(Report):
-    """`rows`, `notes` and `about` are the parts of the JSON output; `about`'s keys are also attributes."""
+    """`rows`, `notes` and `about` are the parts of the JSON output.
 
-    forecasts: Result | None = None
+    The keys of `about` are also attributes, and so are attachments, such as a backtest's `predictions`.
+    """
 
     @classmethod
-    def of(cls, report: Report, **changes: Any) -> Result:
-        return cls(**vars(report) | changes)
+    def of(cls, report: Report) -> Result:
+        return cls(**vars(report))
 
     def __getattr__(self, name: str) -> Any:
-        try:
-            return vars(self)["about"][name]
-        except KeyError:
-            raise AttributeError(name) from None
+        if name in (attachments := vars(self).get("attachments", {})):
+            return Result.of(attachments[name])
+        if name in (about := vars(self).get("about", {})):
+            return about[name]
+        raise AttributeError(name)
 
     def __repr__(self) -> str:
         return self.render() + "".join(f"note: {note}\n" for note in self.notes)
-
-    @property
-    def predictions(self) -> Result:
-        """A backtest's forecast of every game."""
-        if self.forecasts is None:
-            raise UsageError("Only a backtest has predictions.")
-        return self.forecasts
 
     def to_dataframe(self) -> pd.DataFrame:
         """The rows. Whole numbers with blanks, such as provisional ranks, become nullable integers."""

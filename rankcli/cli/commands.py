@@ -74,7 +74,6 @@ class Job(click.Command):
         from rankcli.api.jobs import run
         from rankcli.write.formats import render
         from rankcli.write.meter import progress_bar
-        from rankcli.write.table import Screen
 
         saved = Path(config) if config else _CONFIG if _CONFIG.exists() and not no_config else None
         given = {name: value for name, value in flags.items() if value is not None and value != ()}
@@ -84,8 +83,8 @@ class Job(click.Command):
         ):
             outcome = run(self.job, self.method.name if self.method else None, files or ["-"], given, saved)
         if outcome.format:
-            write_out(render(outcome.result, outcome.format, Screen.of(sys.stdout)))
-        problems = set(outcome.result.about.get("problems", ()))
+            write_out(render(outcome.result, outcome.format, sys.stdout))
+        problems = set(outcome.result.problems)
         for note in outcome.result.notes:
             if note in problems or not outcome.quiet:
                 tell("error" if note in problems else "note", note)

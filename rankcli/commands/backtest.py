@@ -8,11 +8,13 @@ from typing import Any
 
 from rankcli.choose.games import on_or_after
 from rankcli.errors import DataError
-from rankcli.forecast.coming import forecast_table
+from rankcli.forecast import table
 from rankcli.forecast.forecaster import CALIBRATION_GAMES, Forecaster, forecast_columns
 from rankcli.forecast.link import link_for
 from rankcli.forecast.scoring import base_rates, calibration, score
 from rankcli.lazy import Floats, np
+from rankcli.model.columns import Column, Kind, declare, fill
+from rankcli.model.drawings import Calibration, Curve
 from rankcli.model.games import Games
 from rankcli.model.records import games_used, summary
 from rankcli.model.report import Report
@@ -22,6 +24,14 @@ from rankcli.rating.values import Settings
 from rankcli.read.audit import findings
 from rankcli.text import count
 
+COLUMNS = declare(
+    Column("method", Kind.NAME),
+    Column("games", Kind.COUNT),
+    Column("accuracy", Kind.CHANCE),
+    Column("brier", decimals=4),
+    Column("log_loss", decimals=4),
+    Column("rps", decimals=4),
+)
 BASE_RATE, MARKET = "base-rate", "market"
 _CHANCES = ("p_home", "p_draw", "p_away")
 # Without --since, scoring starts once the teams seen so far average this many games.
@@ -30,8 +40,7 @@ _WARM_UP_GAMES = 4
 _RECALIBRATE_SHARE = 0.02
 
 
-def backtest(games: Games, raters: Mapping[str, Rater], settings: Settings) -> tuple[Report, Report]:
-    """The scores, and every forecast behind them."""
+def backtest(games: Games, raters: Mapping[str, Rater], settings: Settings) -> Report:
     games.clock("A backtest")
     forecasters = {label: Forecaster(rater, games) for label, rater in raters.items()}
     history = next(iter(forecasters.values())).history
@@ -62,23 +71,23 @@ def backtest(games: Games, raters: Mapping[str, Rater], settings: Settings) -> t
     scored = scored.take(rows)
     chances = {label: values[rows] for label, values in chances.items()}
     scores = [score(values, scored.result, scored.weight) for values in chances.values()]
-    report = Report(
-        "backtest",
+    values = {"method": list(chances), "games": [games_used(scored)] * len(chances)}
+    curves = [
+        Curve(label, *calibration(each, scored), label == MARKET)
+        for label, each in chances.items()
+        if label != BASE_RATE
+    ]
+    forecasts = {
+        label: {name: each[rows] for name, each in made.items()} for label, made in forecasts.items()
+    }
+    return Report(
         "Walk-forward accuracy",
-        {
-            "method": list(chances),
-            "games": [games_used(scored)] * len(chances),
-            **{name: [s[name] for s in scores] for name in scores[0]},
-        },
+        fill(COLUMNS, values | {name: [each[name] for each in scores] for name in scores[0]}),
         summary(scored),
         ["Higher accuracy is better; lower brier, log loss and rps are better."],
         list(dict.fromkeys(notes)),
-        drawing={
-            label: calibration(values, scored) for label, values in chances.items() if label != BASE_RATE
-        },
-    )
-    return report, _predictions(
-        scored, {label: {n: v[rows] for n, v in columns.items()} for label, columns in forecasts.items()}
+        drawing=Calibration(curves),
+        attachments={"predictions": _predictions(scored, forecasts)},
     )
 
 
@@ -121,9 +130,12 @@ def _walk(forecaster: Forecaster, start: int, uncalibrated: bool) -> dict[str, F
 
 
 def _predictions(games: Games, forecasts: Mapping[str, dict[str, Floats]]) -> Report:
-    dates = games.dates()
-    tables = {label: forecast_table(games, games, dates, columns) for label, columns in forecasts.items()}
-    columns: dict[str, list[Any]] = {"method": [label for label in tables for _ in dates]}
-    for name in dict.fromkeys(name for table in tables.values() for name in table):
-        columns[name] = [value for table in tables.values() for value in table.get(name, [None] * len(dates))]
-    return Report("forecast", "Walk-forward forecasts", columns)
+    """Every forecast behind the scores, method by method."""
+    method, game = np.divmod(np.arange(len(forecasts) * len(games)), len(games))
+    figures = {
+        name: np.concatenate([each[name] for each in forecasts.values()])
+        for name in next(iter(forecasts.values()))
+    }
+    fields = {"method": table.COLUMNS["method"].of(list(forecasts), method)}
+    fields |= table.forecast_fields(games.teams, games.take(game), games.dates() * len(forecasts), figures)
+    return Report("Walk-forward forecasts", fields, tables=[table.forecast_table(fields)])

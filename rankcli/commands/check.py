@@ -8,18 +8,25 @@ from typing import Any
 from rankcli.choose.games import choose_games
 from rankcli.errors import DataError
 from rankcli.lazy import np
+from rankcli.model.columns import Column, Kind, declare, fill
 from rankcli.model.games import Decided, Games, Stage
 from rankcli.model.records import games_used
-from rankcli.model.report import Report
+from rankcli.model.report import Report, Table
 from rankcli.rating.stats import Statistic, credits_of, on_offer
 from rankcli.read.audit import findings
 from rankcli.read.files import Reading
 from rankcli.read.games import FileGames
 from rankcli.text import count, listing, quoted
 
+COLUMNS = declare(
+    *(Column(name, Kind.COUNT) for name in ("games", "fixtures", "teams", "ties", "home_wins", "neutral")),
+    Column("first_date", Kind.TEXT),
+    Column("last_date", Kind.TEXT),
+)
+
 
 def check(reading: Reading, settings: Mapping[str, Any]) -> Report:
-    """`about["problems"]` lists what stops the files from being ranked; the notes hold those and the rest."""
+    """`problems` lists what stops the files from being ranked; the notes hold those and the rest."""
     problems = list(reading.problems)
     games = choose_games(reading.games, settings) if len(reading.games) else reading.games
     played = games.take(games.played)
@@ -46,31 +53,33 @@ def check(reading: Reading, settings: Mapping[str, Any]) -> Report:
         "last_date": dates[-1] if dates else None,
     }
     files = [_account(file) for file in reading.files]
-    remarks = [line for file in files for line in _tell(file)] + [
+    details = [line for file in files for line in _tell(file)] + [
         f"Statistics: {', '.join(on_offer(games))}."
     ]
     endings = {each.name.lower(): number(played.decided == each) for each in Decided}
     stages = {each.name.lower(): number(played.stage == each) for each in Stage}
     for title, tally in (("Decided", endings), ("Stages", stages)):
         if any(list(tally.values())[1:]):
-            remarks.append(
+            details.append(
                 f"{title}: {', '.join(f'{kind} {times:,}' for kind, times in tally.items() if times)}."
             )
     if facts := [*games.team_facts, *games.source.side_columns]:
-        remarks.append(f"For --only: {listing(facts, most=8)}.")
+        details.append(f"For --only: {listing(facts, most=8)}.")
     if not games.venues_known:
-        remarks.append(
+        details.append(
             "No column says who was at home. If one side always was, name it with --column home=HEADER "
             "--column away=HEADER."
         )
+    fields = fill(COLUMNS, {name: [value] for name, value in row.items()})
     return Report(
-        "check",
         f"{games.source.name} {_verdict(games, problems)}",
-        {name: [value] for name, value in row.items()},
+        fields,
         f"{count(reading.problem_count or len(problems), 'problem')}, {count(len(notes), 'other finding')}",
-        remarks,
-        [*problems, *notes],
-        {
+        tables=[Table(list(fields.values()))],
+        details=details,
+        problems=problems,
+        notes=[*problems, *notes],
+        about={
             "files": files,
             "stats": on_offer(games),
             "problems": problems,

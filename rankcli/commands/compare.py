@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from rankcli.errors import UsageError
-from rankcli.lazy import Floats, np
+from rankcli.lazy import Floats, np, pd
+from rankcli.model.columns import RANK, TEAM, Column, Kind, declare, fill, plain
 from rankcli.model.games import Games
 from rankcli.model.records import games_used, summary
-from rankcli.model.report import Report, rows_of
-from rankcli.rating.places import arrange, listing_order, midranks, ranks_among
+from rankcli.model.report import Report, Table
+from rankcli.rating.places import arrange, listing_order, ranks_among
 from rankcli.rating.rater import Rater
 from rankcli.rating.standing import standing_of
 from rankcli.rating.values import Settings
@@ -49,30 +51,55 @@ def compare(games: Games, raters: Mapping[str, Rater], settings: Settings) -> Re
 
     columns: dict[str, Any] = {"team": games.teams, **ranks}
     listed = np.any([standing.listed for standing in standings.values()], axis=0)
-    rows = arrange(listing_order(games.teams, listed, consensus), consensus, columns, settings, ranks)
+    declared = declare(TEAM, *(replace(RANK, name=label) for label in ranks))
+    rows = arrange(
+        listing_order(games.teams, listed, consensus),
+        consensus,
+        columns,
+        declared,
+        settings["sort"],
+        settings["top"],
+    )
     used = next(iter(raters.values())).games
     judged = {label: _backwards(values, used) for label, values in places.items()}
+    # Each pair is compared among the teams that both rank.
+    spearman = pd.DataFrame(ranks).corr("spearman")
+    about: dict[str, dict[str, Any]] = {
+        "correlations": {
+            label: dict(zip(ranks, plain(spearman[label].to_numpy()), strict=True)) for label in ranks
+        },
+        "backwards": {label: share for label, (share, _) in judged.items()},
+        "judged": {label: number for label, (_, number) in judged.items()},
+    }
+    fields = fill(declared, columns, rows)
+    agreement = _agreement(**about)
     return Report(
-        "comparison",
         "Ranks compared",
-        rows_of(columns, rows, whole=ranks),
+        fields,
         summary(used, len(first.fit.teams)),
         notes=list(dict.fromkeys(notes)),
-        about={
-            "correlations": {
-                label: {other: _spearman(ranks[label], ranks[other]) for other in ranks} for label in ranks
-            },
-            "backwards": {label: share for label, (share, _) in judged.items()},
-            "judged": {label: number for label, (_, number) in judged.items()},
-        },
+        about=about,
+        tables=[Table.of(fields.values()), agreement],
+        printed=[Table(list(fields.values())), agreement],
     )
 
 
-def _spearman(one: Floats, other: Floats) -> float | None:
-    """Among the teams that both rank."""
-    both = ~np.isnan(one) & ~np.isnan(other)
-    places = np.array([midranks(one[both]), midranks(other[both])])
-    return float(np.corrcoef(places)[0, 1]) if both.any() and np.ptp(places, axis=1).all() else None
+def _agreement(
+    correlations: Mapping[str, Any], backwards: Mapping[str, Any], judged: Mapping[str, Any]
+) -> Table:
+    """Each ranking's correlation with each other, and how often it is backwards."""
+    columns = [
+        Column("correlation", Kind.NAME).of(list(backwards)),
+        *(
+            Column(label, decimals=2).of(list(row.values()))
+            for label, row in correlations.items()
+            if label != "consensus"
+        ),
+        Column("backwards", Kind.CHANCE).of(list(backwards.values())),
+    ]
+    if len(set(judged.values())) > 1:
+        columns.append(Column("of", Kind.COUNT).of(list(judged.values())))
+    return Table(columns)
 
 
 def _backwards(place: Floats, games: Games) -> tuple[float | None, float]:

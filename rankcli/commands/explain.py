@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -10,9 +11,10 @@ from rankcli.errors import DataError, UsageError
 from rankcli.forecast.forecaster import Forecaster, forecast_columns
 from rankcli.forecast.link import link_for
 from rankcli.lazy import Floats, Ints, np
+from rankcli.model.columns import Column, Kind, declare, fill
 from rankcli.model.games import Games
 from rankcli.model.records import records
-from rankcli.model.report import Report, plain
+from rankcli.model.report import Report, Table
 from rankcli.rating.impacts import impacts
 from rankcli.rating.rater import Fit, Rater
 from rankcli.rating.standing import Standing, describe, standing_of
@@ -20,6 +22,21 @@ from rankcli.rating.values import Settings
 from rankcli.read.audit import findings
 from rankcli.text import quoted
 
+COLUMNS = declare(
+    Column("date", Kind.TEXT),
+    Column("week", Kind.COUNT),
+    Column("opponent", Kind.NAME),
+    Column("opponent_rank", Kind.COUNT, "rank"),
+    Column("venue", Kind.TEXT, "at"),
+    Column("result", Kind.RESULT),
+    Column("weight", Kind.COUNT),
+    Column("scored", Kind.COUNT),
+    Column("allowed", Kind.COUNT),
+    Column("expected_margin", header="margin", decimals=1, signed=True),
+    Column("expected", Kind.CHANCE),
+    Column("surprise", decimals=2, signed=True),
+    Column("impact", signed=True),
+)
 _LINK_GAMES = 50_000
 
 
@@ -41,30 +58,30 @@ def explain(games: Games, rater: Rater, settings: Settings) -> Report:
     impact = impacts(rater, standing.fit, team, rows)
     columns: dict[str, Any] = {
         "date": own.dates(),
-        **({} if own.week is None else {"week": plain(own.week, whole=True)}),
+        **({} if own.week is None else {"week": own.week}),
         "opponent": [games.teams[other] for other in opponent.tolist()],
-        "opponent_rank": plain(standing.rank[opponent], whole=True),
+        "opponent_rank": standing.rank[opponent],
         "venue": np.where(own.hosted, np.where(at_home, "home", "away"), "neutral").tolist()
         if games.venues_known
         else [None] * len(rows),
         "result": ["LTW"[int(2 * each)] for each in share.tolist()],
-        **({} if (own.weight == 1).all() else {"weight": plain(own.weight, whole=True)}),
-        "scored": plain(np.where(at_home, *scores), whole=True),
-        "allowed": plain(np.where(at_home, *scores[::-1]), whole=True),
-        "expected_margin": plain(np.where(at_home, 1, -1) * expected["margin"]),
-        "expected": plain(chance),
-        "surprise": plain(share - chance),
-        "impact": plain(impact),
+        **({} if (own.weight == 1).all() else {"weight": own.weight}),
+        "scored": np.where(at_home, *scores),
+        "allowed": np.where(at_home, *scores[::-1]),
+        "expected_margin": np.where(at_home, 1, -1) * expected["margin"],
+        "expected": chance,
+        "surprise": share - chance,
+        "impact": impact,
     }
-    about, remarks = _highlights(columns, own, standing, opponent, share, records(used))
+    fields = fill(COLUMNS, columns)
+    about, remarks = _highlights(fields, own, standing, opponent, share, records(used))
     rank = standing.rank[team]
     record = _record(*(own.weight[share == each].sum() for each in (1, 0, 0.5)))
     how = "when it was played" if rater.method.sequential else "compared with leaving it out"
     return Report(
-        "explanation",
         f"{games.teams[team]}: {'unranked' if np.isnan(rank) else f'rank {rank:.0f}'} in "
         f"{rater.method.name} on {rater.credits.stat}",
-        columns,
+        fields,
         f"rating {standing.rating[team]:.5g}, record {record}",
         [
             *remarks,
@@ -79,7 +96,24 @@ def explain(games: Games, rater: Rater, settings: Settings) -> Report:
             "rating": float(standing.rating[team]),
         }
         | about,
+        [_table(fields)],
     )
+
+
+def _table(fields: Mapping[str, Column]) -> Table:
+    """Narrow enough for a terminal."""
+    shown = {name: column for name, column in fields.items() if name not in ("scored", "allowed", "surprise")}
+    if not shown["date"].blank:
+        shown.pop("week", None)
+    games = zip(*(fields[name].values for name in ("result", "scored", "allowed")), strict=True)
+    results = [
+        letter if ours is None else f"{letter} {ours:.10g}-{theirs:.10g}" for letter, ours, theirs in games
+    ]
+    shown["result"] = replace(shown["result"], labels=results)
+    shown["venue"] = replace(
+        shown["venue"], labels=[(venue or "")[:1].upper() for venue in shown["venue"].values]
+    )
+    return Table.of(shown.values())
 
 
 def _expectations(games: Games, rater: Rater, fit: Fit, own: Games) -> dict[str, Floats]:
@@ -96,7 +130,7 @@ def _record(wins: float, losses: float, ties: float) -> str:
 
 
 def _highlights(
-    columns: dict[str, Any],
+    fields: Mapping[str, Column],
     own: Games,
     standing: Standing,
     opponent: Ints,
@@ -114,7 +148,7 @@ def _highlights(
             )
             row = candidates[np.argmax(merit[candidates])]
             about[key] = game = {
-                name: columns[name][row]
+                name: fields[name].values[row]
                 for name in ("opponent", "opponent_rank", "date", "scored", "allowed")
             }
             rank = f"rank {game['opponent_rank']}" if game["opponent_rank"] else "unranked"

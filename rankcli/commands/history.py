@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
-from typing import Any
 
-from rankcli.lazy import np
+from rankcli.lazy import np, pd
+from rankcli.model.columns import RANK, TEAM, Column, Kind, declare, fill
+from rankcli.model.drawings import Bumps
 from rankcli.model.games import Games
 from rankcli.model.periods import Periods, weekly_periods
 from rankcli.model.records import summary
-from rankcli.model.report import Report, plain
+from rankcli.model.report import Report, Table
 from rankcli.progress import track
 from rankcli.rating.places import arrange
 from rankcli.rating.rater import Rater, by_first_appearance
@@ -20,35 +21,61 @@ from rankcli.rating.trajectory import trajectory
 from rankcli.rating.values import Settings
 from rankcli.read.audit import findings
 
+COLUMNS = declare(Column("period", Kind.TEXT), TEAM, RANK, Column("rating"))
+
 
 def history(games: Games, rater: Rater, settings: Settings) -> Report:
     periods = weekly_periods(rater.games, "A history")
     final = standing_of(rater, settings)
-    shown = np.zeros(len(games.teams), bool)
-    shown[arrange(final.order(games.teams), final.rank, {}, settings, ())] = True
-    columns: dict[str, list[Any]] = {"period": [], "team": [], "rank": [], "rating": []}
-    rescued = 0
+    listed = arrange(final.order(games.teams), final.rank, {}, COLUMNS, None, settings["top"])
+    shown = np.isin(np.arange(len(games.teams)), listed)
     weeks = chain(_earlier_weeks(rater, periods, final, settings["min_games"]), [final])
-    for name, standing in zip(track(periods.names, "Rating each week"), weeks, strict=True):
+    orders, ranks, ratings, rescued = [], [], [], 0
+    for _, standing in zip(track(periods.names, "Rating each week"), weeks, strict=True):
         rescued += bool(set(standing.fit.ratings.notes) - set(final.fit.ratings.notes))
-        rows = standing.order(games.teams, shown)
-        columns["period"] += [name] * len(rows)
-        columns["team"] += [games.teams[row] for row in rows.tolist()]
-        columns["rank"] += plain(standing.rank[rows], whole=True)
-        columns["rating"] += plain(standing.rating[rows])
+        orders.append(order := standing.order(games.teams, shown))
+        ranks.append(standing.rank[order])
+        ratings.append(standing.rating[order])
+    period, team = np.repeat(np.arange(len(orders)), list(map(len, orders))), np.concatenate(orders)
+    fields = {"period": COLUMNS["period"].of(periods.names, period), "team": TEAM.of(games.teams, team)}
+    fields |= fill(COLUMNS, {"rank": np.concatenate(ranks), "rating": np.concatenate(ratings)})
+    by_week = (
+        pd.Series(np.concatenate(ranks), [team, period])
+        .unstack()
+        .reindex(index=listed, columns=range(len(orders)))
+        .to_numpy()
+    )
+
+    names = TEAM.of(games.teams, listed)
+    weekly = [
+        replace(RANK, name=_short(name)).of(each) for name, each in zip(periods.names, by_week.T, strict=True)
+    ]
+    table = Table(
+        [names, *weekly, COLUMNS["rating"].of(final.rating, listed)],
+        series=len(weekly),
+        caption="Ranks after each week.",
+    )
+    ranked = int((~np.isnan(final.rank[listed])).sum())
+    remark = (
+        f"{rescued:,} of the earlier weeks had too few games for the plain method; rank one with "
+        "--until-week to see its note."
+    )
     return Report(
-        "history",
         f"{title(rater)}, week by week",
-        columns,
+        fields,
         summary(rater.games, len(final.fit.teams)),
-        [
-            f"{rescued:,} of the earlier weeks had too few games for the plain method; rank one with "
-            "--until-week to see its note."
-        ]
-        * bool(rescued),
+        [remark] * bool(rescued),
         [*rater.games.notes, *findings.warnings(games), *final.fit.ratings.notes],
         describe(rater, final.fit),
+        [table],
+        drawing=Bumps(names.values[:ranked], periods.names, by_week[:ranked]),
     )
+
+
+def _short(period: int | str) -> str:
+    """A date without its year, or a week without its season."""
+    text = str(period)
+    return text[5:] if text[4:5] == "-" and " " not in text else text.rpartition(" ")[2]
 
 
 def _earlier_weeks(

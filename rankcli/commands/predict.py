@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from rankcli.choose.teams import find_team
 from rankcli.errors import DataError
-from rankcli.forecast.coming import forecast, forecast_table
+from rankcli.forecast.coming import forecast
+from rankcli.forecast.table import forecast_fields, forecast_table
 from rankcli.lazy import Floats, np
 from rankcli.model.games import Games
 from rankcli.model.ratings import Matchups
@@ -29,14 +30,15 @@ def predict(games: Games, rater: Rater, settings: Settings) -> Report:
             )
         dates = fixtures.dates()
     made = forecast(games, rater, matchups, settings.get("uncalibrated", False))
+    fields = forecast_fields(games.teams, matchups, dates, made.columns)
     return Report(
-        "forecast",
         f"{rater.method.name} forecast on {rater.credits.stat}",
-        forecast_table(games, matchups, dates, made.columns),
+        fields,
         "from " + summary(rater.games),
         _venue_remarks(games, matchups) + _unit_remarks(rater.credits.stat, made.columns),
         made.notes,
         made.about,
+        [forecast_table(fields)],
     )
 
 

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from rankcli.errors import PluginError
 from rankcli.lazy import Bools, Floats, np
+from rankcli.model.columns import RANK, RECORD, TEAM, Column, Kind, declare, fill
 from rankcli.model.credits import weigh
+from rankcli.model.drawings import Dots, Drawing, Scatter
 from rankcli.model.games import Games
 from rankcli.model.records import records, summary
-from rankcli.model.report import Report, rows_of
+from rankcli.model.report import Report, Table
 from rankcli.rating.intervals import intervals
 from rankcli.rating.movement import earlier_ranking, movement
 from rankcli.rating.places import arrange, provisional_remark
@@ -19,8 +22,19 @@ from rankcli.rating.standing import Standing, describe, stand, standing_of, titl
 from rankcli.read.audit import findings
 from rankcli.text import count, listing
 
-_COUNTS = frozenset({"rank", "games", "wins", "losses", "ties", "group", "change", "rank_best", "rank_worst"})
-_LOWER_IS_BETTER = frozenset({"rank", "losses", "group", "rank_best", "rank_worst", "sd"})
+COLUMNS = declare(
+    RANK,
+    TEAM,
+    Column("rating"),
+    *RECORD,
+    Column("sos"),
+    Column("group", Kind.COUNT, lower_is_better=True),
+    Column("low"),
+    Column("high"),
+    replace(RANK, name="rank_best"),
+    replace(RANK, name="rank_worst"),
+    Column("change", Kind.CHANGE),
+)
 
 
 def ranking(games: Games, rater: Rater, settings: Mapping[str, Any]) -> Report:
@@ -35,7 +49,7 @@ def ranking(games: Games, rater: Rater, settings: Mapping[str, Any]) -> Report:
     met, rating = rater.credits.pairs(), np.nan_to_num(standing.rating)
     opponents = met.graph.total(weigh(rating[met.away], met.weight), weigh(rating[met.home], met.weight))
     columns["sos"] = opponents / np.where(columns["games"] > 0, columns["games"], 1)
-    if clash := set(fit.ratings.extras) & {*columns, *_COUNTS, "low", "high"}:
+    if clash := set(fit.ratings.extras) & set(COLUMNS):
         raise PluginError(
             rater.method.name, f"has an extra column '{min(clash)}', which rank already writes."
         )
@@ -59,23 +73,74 @@ def ranking(games: Games, rater: Rater, settings: Mapping[str, Any]) -> Report:
         columns["change"] = (np.nan if before is None else before.ranks) - standing.rank
 
     order = standing.order(games.teams)
-    rows = arrange(
-        order, standing.rank, columns, settings, {*_LOWER_IS_BETTER, *rater.method.lower_is_better}
-    )
+    declared = COLUMNS | {
+        name: Column(name, lower_is_better=name in rater.method.lower_is_better)
+        for name in fit.ratings.extras
+    }
+    rows = arrange(order, standing.rank, columns, declared, settings["sort"], settings["top"])
     remarks = provisional_remark(int((~ranked[rows]).sum()))
     if before is not None:
         moved, moved_remarks = movement(before, games.teams, standing.rank, rows, settings["top"])
         about, remarks = about | moved, moved_remarks + remarks
+    fields = fill(declared, columns, rows)
+    # Rounding and bars go by everyone who is ranked, so that --top does not change them.
+    scale = standing.rating[ranked if ranked.any() else standing.listed].tolist()
+    for name in fields.keys() & {"rating", "sos", "low", "high", *rater.method.on_rating_scale}:
+        fields[name] = replace(fields[name], scale=scale)
+    table = _table(fields, scale, set(about.get("new", ())))
     return Report(
-        "ranking",
         title(rater),
-        rows_of(columns, rows, whole=_COUNTS),
+        fields,
         summary(used, len(fit.teams)) + _fitted_summary(about["fitted"]),
         remarks,
         [*notes, *group_notes, *movement_notes],
         about,
-        {"field": standing.rating[ranked if ranked.any() else standing.listed].tolist()},
+        tables=[table],
+        printed=[table],
+        drawing=_drawing(fields, rater.method.plotted),
     )
+
+
+def _table(fields: Mapping[str, Column], scale: Sequence[float], new: Collection[str]) -> Table:
+    """With bars, and with the record and the span of ranks in a column each."""
+    shown = dict(fields)
+    ranks, ratings = fields["rank"].values, fields["rating"].values
+    low, span = min(scale), max(scale) - min(scale)
+    level = span <= 1e-9 * abs(low) + 1e-12
+    bars = [
+        rank and (1.0 if level else 0.04 + 0.96 * (rating - low) / span)
+        for rank, rating in zip(ranks, ratings, strict=True)
+    ]
+    shown["rating"] = replace(shown["rating"], bars=bars)
+    games, *tallies = (shown.pop(column.name).values for column in RECORD)
+    shares = [(won + tied / 2) / played for played, won, _, tied in zip(games, *tallies, strict=True)]
+    tallies = tallies[: 2 + any(tallies[2])]
+    form = "-".join("{}" if isinstance(tally[0], int) else "{:.1f}" for tally in tallies)
+    shown["record"] = Column("record", values=shares, labels=list(map(form.format, *tallies)))
+    if "rank_best" in shown:
+        best, worst = shown.pop("rank_best").values, shown.pop("rank_worst").values
+        spans = [None if one == other else f"{one}–{other}" for one, other in zip(best, worst, strict=True)]
+        shown["ranks"] = Column("ranks", Kind.COUNT, values=best, labels=spans)
+    if change := shown.get("change"):
+        entries = zip(change.values, fields["team"].values, strict=True)
+        shown["change"] = replace(
+            change, labels=["new" if gain is None and team in new else None for gain, team in entries]
+        )
+        if shown["change"].blank:
+            del shown["change"]
+    first = ("rank", "change", "team", "rating", "low", "high", "ranks", "record", "sos")
+    return Table([shown[name] for name in dict.fromkeys([*first, *shown]) if name in shown])
+
+
+def _drawing(fields: Mapping[str, Column], plotted: tuple[str, str] | None) -> Drawing:
+    """Of the teams that have a rank, which come first, if any do."""
+    ranks = fields["rank"].values
+    drawn = slice(len(ranks) - ranks.count(None) or None)
+    own = {name: column.of(column.values[drawn]) for name, column in fields.items()}
+    if plotted and "low" not in own:
+        return Scatter(own["team"].values, own[plotted[0]], own[plotted[1]])
+    interval = (own["low"].values, own["high"].values) if "low" in own else None
+    return Dots(own["team"].values, own["rank"].values, own["rating"].values, interval)
 
 
 def _fitted_summary(fitted: Mapping[str, Any]) -> str:

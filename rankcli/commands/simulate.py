@@ -13,16 +13,27 @@ from rankcli.league.dice import Dice, PastScores
 from rankcli.league.fixtures import remaining_fixtures
 from rankcli.league.rules import Rules, contenders, playoff_notes, read_rules, table_scores
 from rankcli.league.tiebreak import Season, table_places
+from rankcli.model.columns import TEAM, Column, Kind, declare, fill
+from rankcli.model.drawings import Places
 from rankcli.model.games import Games
 from rankcli.model.periods import season_in_play
 from rankcli.model.ratings import Matchups
-from rankcli.model.report import Report, rows_of
+from rankcli.model.report import Report
 from rankcli.progress import track
 from rankcli.rating.places import arrange, listing_order, provisional_remark, ranks_among
 from rankcli.rating.rater import Rater
 from rankcli.rating.values import Settings
 from rankcli.text import count
 
+COLUMNS = declare(
+    TEAM,
+    Column("expected_wins", header="wins", decimals=2),
+    Column("expected_points", header="points", decimals=2),
+    Column("p_first", Kind.CHANCE, "first"),
+    Column("p_qualify", Kind.CHANCE, "qualify"),
+    Column("p_relegated", Kind.CHANCE, "relegated", lower_is_better=True),
+    Column("p_division", Kind.CHANCE, "division"),
+)
 _CELLS_AT_ONCE = 100_000
 _MOST_PLACES_DRAWN = 100
 
@@ -49,17 +60,24 @@ def simulate(games: Games, rater: Rater, settings: Settings) -> Report:
     listed = listed_teams(games, settings["only"]) & season.taking_part()
     require_some(listed)
     columns, places = {"team": games.teams, **means}, ranks_among(means["expected_points"], present)
-    rows = arrange(listing_order(games.teams, listed, places), places, columns, settings, {"p_relegated"})
+    rows = arrange(
+        listing_order(games.teams, listed, places),
+        places,
+        columns,
+        COLUMNS,
+        settings["sort"],
+        settings["top"],
+    )
     runs, left = settings["runs"], len(fixtures.home)
+    fields = fill(COLUMNS, columns, rows)
     return Report(
-        "simulation",
         f"{rater.method.name} simulation on {rater.credits.stat}",
-        rows_of(columns, rows),
+        fields,
         f"{count(runs, 'run')} of {count(left, 'fixture')}, after {count(len(played), 'game')} of the season",
         _remarks(rules, settings["qualify"]) + provisional_remark(int((~present[rows]).sum())),
         made.notes + playoff_notes(season),
         made.about | {"runs": runs, "seed": settings["seed"], "fixtures": left, "rules": rules.describe()},
-        {"finishes": finishes[rows]},
+        drawing=Places(fields["team"].values, finishes[rows]),
     )
 
 

@@ -9,13 +9,25 @@ from rankcli.errors import DataError
 from rankcli.lazy import np
 from rankcli.league.rules import contenders, current_season, playoff_notes, read_rules, table_scores
 from rankcli.league.tiebreak import table_places
+from rankcli.model.columns import RANK, RECORD, TEAM, Column, Kind, declare, fill
 from rankcli.model.games import Games
 from rankcli.model.records import games_used, records, summary
-from rankcli.model.report import Report, rows_of
+from rankcli.model.report import Report
 from rankcli.rating.places import arrange, listing_order, provisional_remark
 from rankcli.rating.values import Settings
 from rankcli.read.audit import findings
 from rankcli.text import count, listing
+
+COLUMNS = declare(
+    RANK,
+    TEAM,
+    *RECORD,
+    Column("points", Kind.COUNT),
+    Column("scored", Kind.COUNT, "for"),
+    Column("allowed", Kind.COUNT, "against", lower_is_better=True),
+    Column("difference", Kind.COUNT, "diff", signed=True),
+    Column("pct", decimals=3),
+)
 
 
 def standings(games: Games, settings: Settings) -> Report:
@@ -47,7 +59,7 @@ def standings(games: Games, settings: Settings) -> Report:
     if rules.by_percentage:
         columns["pct"] = season.record[0]
     rows = arrange(
-        listing_order(games.teams, listed, places), rank, columns, settings, {"rank", "losses", "allowed"}
+        listing_order(games.teams, listed, places), rank, columns, COLUMNS, settings["sort"], settings["top"]
     )
     docked = [
         f"{games.teams[team]} {count(rules.deductions[team], 'point')}"
@@ -55,9 +67,8 @@ def standings(games: Games, settings: Settings) -> Report:
         if rules.deductions[team]
     ]
     return Report(
-        "standings",
         "Standings",
-        rows_of(columns, rows, whole=set(columns) - {"pct"}),
+        fill(COLUMNS, columns, rows),
         summary(played, int(games.taking_part().sum())),
         [
             f"Ordered by {rules}.",

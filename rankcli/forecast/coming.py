@@ -9,7 +9,6 @@ from rankcli.forecast.forecaster import Forecaster, forecast_columns
 from rankcli.lazy import Floats, Ints, np
 from rankcli.model.games import Games
 from rankcli.model.ratings import Matchups
-from rankcli.model.report import plain
 from rankcli.rating.rater import Fit, Rater
 from rankcli.rating.standing import describe
 from rankcli.read.audit import findings
@@ -58,15 +57,3 @@ def forecast(games: Games, rater: Rater, matchups: Games | Matchups, uncalibrate
     if not fit.credits.prior and ((home != away) & (np.minimum(home, away) >= 0)).any():
         notes += findings.describe_groups(fit.credits.graph, fit.credits.teams)[1]
     return Forecast(forecast_columns(forecaster.view(fit, matchups), link), fit, numbers, notes, about)
-
-
-def forecast_table(
-    games: Games, matchups: Games | Matchups, dates: list[str | None], columns: dict[str, Floats]
-) -> dict[str, list[Any]]:
-    scored = not np.isnan(columns["home_score"]).all()
-    return {
-        "date": dates,
-        "home": [games.teams[team] for team in matchups.home.tolist()],
-        "away": [games.teams[team] for team in matchups.away.tolist()],
-        **{name: plain(values) for name, values in columns.items() if scored or not name.endswith("_score")},
-    }

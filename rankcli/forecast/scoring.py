@@ -41,14 +41,14 @@ def score(chances: Floats, result: Floats, weight: Floats) -> dict[str, float]:
     return {name: float(np.average(values, weights=weight)) for name, values in per_game.items()}
 
 
-def calibration(chances: Floats, games: Games) -> dict[str, list[float]]:
+def calibration(chances: Floats, games: Games) -> tuple[list[float], list[float]]:
     """Forecast and observed share of wins, in bands, counting each game from both sides."""
     forecast = np.concatenate([chances[:, 0], chances[:, 2]])
     won, weight = np.concatenate([games.result == 1, games.result == 0]), np.tile(games.weight, 2)
     band = np.minimum(forecast * 10, 9).astype(np.intp)
     size = np.bincount(band, weight)
     full = size >= min(20, size.max())
-    return {
-        name: (np.bincount(band, weight * values)[full] / size[full]).tolist()
-        for name, values in (("forecast", forecast), ("observed", won))
-    }
+    expected, observed = (
+        (np.bincount(band, weight * each)[full] / size[full]).tolist() for each in (forecast, won)
+    )
+    return expected, observed

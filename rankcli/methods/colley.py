@@ -18,6 +18,7 @@ def _scale(credits: Credits) -> tuple[float, float]:
     use_when="Only wins and losses may count, and the ranking must be easy to defend.",
     stat="wins",
     extras=["laplace"],
+    on_rating_scale=["laplace"],
     signed=True,
     prior_scale=_scale,
 )

@@ -82,6 +82,8 @@ def _scale(credits: Credits, **options: object) -> tuple[float, float]:
         "You want the best forecast, or who is strongest today. Start here if you have dates and scores."
     ),
     extras=["sd"],
+    lower_is_better=["sd"],
+    on_rating_scale=["sd"],
     signed=True,
     sequential=True,
     timed=True,

@@ -61,6 +61,7 @@ class _Scaling:
     use_when="You want to know why a team is good: separate ratings for scoring and for stopping.",
     extras=["offense", "defense", "scored", "allowed"],
     lower_is_better=["defense", "allowed"],
+    plotted=("offense", "defense"),
     ratio_scale=True,
     options=[
         Option(

@@ -24,6 +24,7 @@ _MOST_DISPERSION, _MOST_MEAN = 1.5, 30.0
     summary="Scoring rates for attack and defense, with recent games counting most.",
     use_when="The sport is low-scoring, such as soccer or hockey, and you want likely scores and draws.",
     extras=["attack", "defense"],
+    plotted=("attack", "defense"),
     members=True,
     decays=True,
     probabilistic=True,

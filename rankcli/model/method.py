@@ -22,6 +22,8 @@ class Method:
     options: Sequence[Option] = ()
     extras: Sequence[str] = ()
     lower_is_better: Sequence[str] = ()
+    on_rating_scale: Sequence[str] = ()
+    plotted: tuple[str, str] | None = None
     members: bool = False
     blends: bool = False
     signed: bool = False

@@ -1,54 +1,69 @@
-"""A finished table, with what writers need to know about it."""
+"""A finished result, with all that writers need to know about it."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
+
+from rankcli.model.columns import Column
+from rankcli.model.drawings import Drawing
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Columns as people see them. In `prose`, cells are sentences to be set under the first.
+
+    A `series` is that many columns after the first, such as weeks, of which the earliest may be left out.
+    """
+
+    columns: Sequence[Column]
+    prose: bool = False
+    series: int = 0
+    caption: str = ""
+
+    @classmethod
+    def of(cls, columns: Iterable[Column]) -> Table:
+        """Under their short headers, and without those that are blank."""
+        return cls([replace(each, name=each.header or each.name) for each in columns if not each.blank])
+
+    def __len__(self) -> int:
+        return len(self.columns[0].values)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Report:
-    """`columns` hold plain Python values, with None for a blank.
+    """`fields` are the data, and `about` is the rest of the JSON object.
 
-    `about` is the rest of the JSON object. `summary` and `remarks` are for people, so only tables and
-    pages show them. `drawing` holds what a plot needs beyond the columns.
+    `tables` are for a terminal or a page, and `printed` for Markdown and LaTeX; both default to the fields.
+    `summary`, `details` and `remarks` are for people too. `problems` are the notes that fail the run, and
+    `attachments` are further reports, each under the option that writes it to a file.
     """
 
-    kind: str
     title: str
-    columns: Mapping[str, Sequence[Any]]
+    fields: Mapping[str, Column]
     summary: str = ""
     remarks: Sequence[str] = ()
     notes: Sequence[str] = ()
     about: Mapping[str, Any] = field(default_factory=dict)
-    drawing: Mapping[str, Any] = field(default_factory=dict)
+    tables: Sequence[Table] = ()
+    printed: Sequence[Table] = ()
+    drawing: Drawing | None = None
+    details: Sequence[str] = ()
+    problems: Sequence[str] = ()
+    attachments: Mapping[str, Report] = field(default_factory=dict)
 
     def __len__(self) -> int:
-        return len(next(iter(self.columns.values())))
+        return len(next(iter(self.fields.values())).values)
+
+    @property
+    def columns(self) -> dict[str, Sequence[Any]]:
+        return {name: column.values for name, column in self.fields.items()}
 
     @property
     def rows(self) -> list[dict[str, Any]]:
-        return [dict(zip(self.columns, row, strict=True)) for row in zip(*self.columns.values(), strict=True)]
+        return [dict(zip(self.fields, row, strict=True)) for row in zip(*self.columns.values(), strict=True)]
 
-
-def plain(values: Any, whole: bool = False) -> list[Any]:
-    """An array as a column. With `whole`, counts are ints unless weights have made fractions of them."""
-    blank = values != values
-    if whole and (values[~blank] % 1 == 0).all():
-        filled = values.copy()
-        filled[blank] = 0
-        column = filled.astype(int).tolist()
-    else:
-        column = (values + 0.0).tolist()  # adding 0 turns -0.0 into 0.0
-    for row in blank.nonzero()[0].tolist():
-        column[row] = None
-    return column
-
-
-def rows_of(columns: Mapping[str, Any], rows: Any, whole: Collection[str] = ()) -> dict[str, list[Any]]:
-    """Some rows of columns that are arrays, but for the names under `team`."""
-    return {
-        name: [values[row] for row in rows.tolist()] if name == "team" else plain(values[rows], name in whole)
-        for name, values in columns.items()
-    }
+    @property
+    def shown(self) -> Sequence[Table]:
+        return self.tables or [Table.of(self.fields.values())]

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rankcli.errors import UsageError
 from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.model.columns import Column
 from rankcli.text import listing, quoted, squash, suggestion
 
 
@@ -57,29 +58,29 @@ def arrange(
     order: Ints,
     places: Floats,
     columns: Mapping[str, Any],
-    settings: Mapping[str, Any],
-    lower_is_better: Collection[str],
+    declared: Mapping[str, Column],
+    sort: str | None,
+    top: int | None,
 ) -> Ints:
     """Apply `--sort` and `--top`. Rows without a place stay last."""
     key = places
-    if (field := settings.get("sort")) is not None:
+    if sort is not None:
         name = (
-            field
-            if field in columns
-            else next((name for name in columns if squash(name) == squash(field)), None)
+            sort
+            if sort in columns
+            else next((name for name in columns if squash(name) == squash(sort)), None)
         )
         if name is None:
             raise UsageError(
-                f"--sort has no field {quoted(field)}; there are "
-                f"{listing(columns, most=30)}.{suggestion(field, columns)}"
+                f"--sort has no field {quoted(sort)}; there are "
+                f"{listing(columns, most=30)}.{suggestion(sort, columns)}"
             )
-        if name == "team":
+        if not declared[name].numeric:
             key = np.argsort(listing_order(columns[name], np.ones(len(places), bool))) * 1.0
         else:
             values = np.asarray(columns[name], float)
-            key = ranks_among(-values if name in lower_is_better else values, ~np.isnan(values))
+            key = ranks_among(-values if declared[name].lower_is_better else values, ~np.isnan(values))
         order = order[np.lexsort((key[order], np.isnan(places[order])))]
-    top = settings.get("top")
     if top is None or top >= len(order):
         return order
     tied = (key[order[top:]] == key[order[top - 1]]) & ~np.isnan(places[order[top:]])

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import IO
 
 from rankcli.errors import UsageError
 from rankcli.model.report import Report
-from rankcli.write.table import Screen, render_table
 
 _BY_EXTENSION = {
     ".csv": "csv",
@@ -34,10 +34,12 @@ def require_format(path: Path) -> str:
     return found
 
 
-def render(report: Report, format: str, screen: Screen | None = None) -> str:
-    """Each writer is imported only when it is used, to keep start-up short."""
+def render(report: Report, format: str, stream: IO[str] | None = None) -> str:
+    """Each writer is imported only when it is used. A table is fitted to `stream`."""
     if format == "table":
-        return render_table(report, screen or Screen())
+        from rankcli.write.table import Screen, render_table
+
+        return render_table(report, Screen.of(stream) if stream else Screen())
     if format in ("csv", "json"):
         from rankcli.write.data import render_csv, render_json
 

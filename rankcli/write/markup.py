@@ -1,15 +1,17 @@
-"""Markdown and LaTeX. tabulate lays them out; the escaping is ours, because its own has gaps."""
+"""Markdown, LaTeX and long tables. tabulate lays them out; the escaping is ours, because its own has gaps."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from typing import Any
 
-from tabulate import tabulate
+from tabulate import DataRow, Line, TableFormat, tabulate
 
-from rankcli.model.report import Report
+from rankcli.model.columns import Column
+from rankcli.model.report import Report, Table
 from rankcli.text import visible
-from rankcli.write.grid import Grid, agreement, fields, grids
+from rankcli.write.cells import cells_of
 
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|~$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|:(?=\w+:|//)|(?<=www)\.")
 _LATEX = str.maketrans(
@@ -32,13 +34,15 @@ _LATEX = str.maketrans(
 )
 
 
-def lay_out(grid: Grid, style: str, escape: Callable[[str], str]) -> str:
+def lay_out(
+    table: Table, style: Any, cells: Callable[[Column], list[str]], header: Callable[[str], str]
+) -> str:
     return tabulate(
-        list(zip(*([escape(cell) for cell in column.cells] for column in grid), strict=True)),
-        [escape(column.header) for column in grid],
+        list(zip(*map(cells, table.columns), strict=True)),
+        [header(visible(column.name)) for column in table.columns],
         style,
         disable_numparse=True,
-        colalign=["right" if column.numeric else "left" for column in grid],
+        colalign=["right" if column.numeric else "left" for column in table.columns],
     )
 
 
@@ -46,17 +50,24 @@ def _markdown(text: str) -> str:
     return _MARKDOWN.sub(lambda found: {"<": "&lt;", ">": "&gt;"}.get(found[0], "\\" + found[0]), text)
 
 
-def _grids(report: Report) -> list[Grid]:
-    """A ranking is for posting as it is. Other reports keep a column for each field."""
-    return grids(report) if report.kind == "ranking" else [fields(report), *agreement(report)]
+def _tables(report: Report, style: str, escape: Callable[[str], str]) -> list[str]:
+    return [
+        lay_out(table, style, lambda column: list(map(escape, cells_of(column))), escape)
+        for table in report.printed or [Table(list(report.fields.values()))]
+    ]
 
 
 def render_markdown(report: Report) -> str:
     caption = ": ".join(filter(None, [report.title, report.summary])) + "."
-    paragraphs = [_markdown(visible(text.strip())) for text in (*report.remarks, caption)]
-    return "\n\n".join([*(lay_out(grid, "pipe", _markdown) for grid in _grids(report)), *paragraphs]) + "\n"
+    paragraphs = [_markdown(visible(text.strip())) for text in (*report.details, *report.remarks, caption)]
+    return "\n\n".join([*_tables(report, "pipe", _markdown), *paragraphs]) + "\n"
 
 
 def render_latex(report: Report) -> str:
-    tables = [lay_out(grid, "latex_raw", lambda text: text.translate(_LATEX)) for grid in _grids(report)]
-    return "\n\n".join(tables) + "\n"
+    return "\n\n".join(_tables(report, "latex_raw", lambda text: text.translate(_LATEX))) + "\n"
+
+
+def long_table(table: Table) -> str:
+    """Plain text, for a table with so many rows that rich would take seconds."""
+    rule, row = Line("", "─", "──", ""), DataRow("", "  ", "")
+    return lay_out(table, TableFormat(None, rule, None, None, row, row, 0, None), cells_of, str)

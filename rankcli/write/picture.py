@@ -30,10 +30,10 @@ def render_picture(report: Report, kind: str) -> tuple[bytes, list[str]]:
     from matplotlib import font_manager, style
     from matplotlib.figure import Figure
 
-    from rankcli.write.plots import DRAWINGS
+    from rankcli.write.plots import draw
 
-    if report.kind not in DRAWINGS:
-        raise UsageError("Only rankings, histories, backtests and simulations have a picture.")
+    if report.drawing is None:
+        raise UsageError("This result has no picture. Those whose command takes --plot do.")
     installed = set(font_manager.get_font_names())
     settings: dict[Any, Any] = {
         "text.parse_math": False,  # a name with two dollar signs is still a name
@@ -45,7 +45,7 @@ def render_picture(report: Report, kind: str) -> tuple[bytes, list[str]]:
     with style.context(["default", settings]), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         figure = Figure(layout="constrained", dpi=130)
-        DRAWINGS[report.kind](figure, report)
+        draw(report.drawing, figure, report)
         figure.savefig(picture, format=kind, metadata=_METADATA[kind])
     lacking = kind != "svg" and any("missing from" in str(warning.message) for warning in caught)
     return picture.getvalue(), [

@@ -1,11 +1,13 @@
-"""What each kind of report looks like as a picture. `picture.py` turns the figure into bytes."""
+"""What each kind of drawing looks like. `picture.py` turns the figure into bytes."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import singledispatch
 from typing import TYPE_CHECKING
 
 from rankcli.lazy import np
+from rankcli.model.drawings import Bumps, Calibration, Dots, Places, Scatter
 from rankcli.model.report import Report
 from rankcli.text import visible
 
@@ -52,48 +54,45 @@ def _axes(figure: Figure, report: Report, size: tuple[float, float], shown: int 
     return axes
 
 
-def _ranked_rows(report: Report) -> list[int]:
-    return [row for row, rank in enumerate(report.columns["rank"]) if rank is not None] or list(
-        range(len(report))
-    )
+@singledispatch
+def draw(drawing: object, figure: Figure, report: Report) -> None:
+    raise TypeError(drawing)
 
 
-def _ratings(figure: Figure, report: Report) -> None:
-    columns = report.columns
-    if "defense" in columns and {"offense", "attack"} & set(columns) and "low" not in columns:
-        _offense_and_defense(figure, report)
-        return
-    ranked = _ranked_rows(report)
-    rows = ranked[:_MOST_ROWS]
-    axes = _axes(figure, report, (8, 1.5 + 0.24 * len(rows)), len(rows), len(ranked))
-    rating, low, high = (
-        [columns.get(name, columns["rating"])[row] for row in rows] for name in ("rating", "low", "high")
-    )
-    axes.hlines(range(len(rows)), low, high, color=_BLUE, alpha=0.45, linewidth=3)
-    axes.plot(rating, range(len(rows)), "o", color=_BLUE, markersize=5)
-    names = _labels([columns["team"][row] for row in rows])
+@draw.register(Dots)
+def _dots(dots: Dots, figure: Figure, report: Report) -> None:
+    values = dots.values[:_MOST_ROWS]
+    rows = range(len(values))
+    axes = _axes(figure, report, (8, 1.5 + 0.24 * len(rows)), len(rows), len(dots.names))
+    if dots.interval:
+        low, high = (bound[:_MOST_ROWS] for bound in dots.interval)
+        axes.hlines(rows, low, high, color=_BLUE, alpha=0.45, linewidth=3)
+    axes.plot(values, rows, "o", color=_BLUE, markersize=5)
     axes.set_yticks(
-        range(len(rows)),
-        [f"{name}  {columns['rank'][row] or ''}" for name, row in zip(names, rows, strict=True)],
+        rows,
+        [f"{name}  {dots.ranks[row] or ''}" for row, name in enumerate(_labels(dots.names[:_MOST_ROWS]))],
     )
-    axes.set(ylim=(len(rows) - 0.4, -0.6), xlabel="rating" + ", with 95% interval" * ("low" in columns))
+    axes.set(ylim=(len(rows) - 0.4, -0.6), xlabel="rating" + ", with 95% interval" * bool(dots.interval))
     axes.tick_params(axis="y", length=0)
     axes.grid(color="#edf0f4")
 
 
-def _offense_and_defense(figure: Figure, report: Report) -> None:
-    columns, ranked = report.columns, _ranked_rows(report)
-    rows, scoring = ranked[:_MOST_ROWS], "offense" if "offense" in report.columns else "attack"
-    axes = _axes(figure, report, (9, 7.5), len(rows), len(ranked))
-    x, y = ([columns[name][row] for row in rows] for name in (scoring, "defense"))
+@draw.register(Scatter)
+def _scatter(scatter: Scatter, figure: Figure, report: Report) -> None:
+    across, upward = scatter.across, scatter.upward
+    x, y = across.values[:_MOST_ROWS], upward.values[:_MOST_ROWS]
+    axes = _axes(figure, report, (9, 7.5), len(x), len(scatter.names))
     axes.axvline(float(np.mean(x)), color=_FAINT, linewidth=1)
     axes.axhline(float(np.mean(y)), color=_FAINT, linewidth=1)
     axes.plot(x, y, "o", color=_BLUE, markersize=5)
-    axes.set(xlabel=f"{scoring} (better to the right)", ylabel="defense (better upward)")
+    axes.set(
+        xlabel=f"{visible(across.name)} (better to the right)",
+        ylabel=f"{visible(upward.name)} (better upward)",
+    )
     axes.margins(0.1)
-    if scoring == "offense":
-        axes.invert_yaxis()
-    _label_points(figure, axes, _labels([columns["team"][row] for row in rows]), list(zip(x, y, strict=True)))
+    axes.xaxis.set_inverted(across.lower_is_better)
+    axes.yaxis.set_inverted(upward.lower_is_better)
+    _label_points(figure, axes, _labels(scatter.names[:_MOST_ROWS]), list(zip(x, y, strict=True)))
 
 
 def _label_points(
@@ -130,16 +129,12 @@ def _label_points(
                 label.remove()
 
 
-def _bump_chart(figure: Figure, report: Report) -> None:
-    columns = report.columns
-    periods = list(dict.fromkeys(columns["period"]))
-    rank = dict(zip(zip(columns["period"], columns["team"], strict=True), columns["rank"], strict=True))
-    final = [team for (period, team), place in rank.items() if period == periods[-1] and place]
-    teams = final[:_MOST_LINES]
-    axes = _axes(figure, report, (10, max(4, 1.8 + 0.28 * len(teams))), len(teams), len(final))
+@draw.register(Bumps)
+def _bumps(bumps: Bumps, figure: Figure, report: Report) -> None:
+    periods, teams, ranks = bumps.periods, bumps.names[:_MOST_LINES], bumps.ranks[:_MOST_LINES]
+    axes = _axes(figure, report, (10, max(4, 1.8 + 0.28 * len(teams))), len(teams), len(bumps.names))
     floor = len(teams) + 1
-    for at, (team, name) in enumerate(zip(teams, _labels(teams), strict=True)):
-        places = np.array([rank.get((period, team)) for period in periods], float)
+    for at, (places, name) in enumerate(zip(ranks, _labels(teams), strict=True)):
         colour, leading = _PALETTE[at] if at < len(_PALETTE) else _FAINT, at < len(_PALETTE)
         axes.plot(
             np.minimum(places, floor),
@@ -168,34 +163,38 @@ def _bump_chart(figure: Figure, report: Report) -> None:
         fontsize=8,
     )
     axes.set_yticks(range(1, floor + 1), [*map(str, range(1, floor)), "lower"])
-    below = any(place and place >= floor for (_, team), place in rank.items() if team in teams)
+    below = bool((ranks >= floor).any())
     axes.set(ylim=(floor + below - 0.5, 0.5), ylabel="rank", xlabel="" if worded else "week")
 
 
-def _calibration(figure: Figure, report: Report) -> None:
+@draw.register(Calibration)
+def _calibration(calibration: Calibration, figure: Figure, report: Report) -> None:
     axes = _axes(figure, report, (7, 7))
     axes.plot([0, 1], [0, 1], color=_FAINT, linewidth=1)
     lines = [
         axes.plot(
-            bands["forecast"],
-            bands["observed"],
-            "--o" if label == "market" else "-o",
+            curve.forecast,
+            curve.observed,
+            "--o" if curve.yardstick else "-o",
             color=_PALETTE[at % len(_PALETTE)],
             linewidth=1.3,
             markersize=4,
         )[0]
-        for at, (label, bands) in enumerate(report.drawing.items())
+        for at, curve in enumerate(calibration.curves)
     ]
-    axes.legend(lines, _labels(list(report.drawing)), frameon=False, loc="upper left")
+    axes.legend(lines, _labels([curve.name for curve in calibration.curves]), frameon=False, loc="upper left")
     axes.set(xlim=(0, 1), ylim=(0, 1), xlabel="forecast chance of a win", ylabel="share that were won")
     axes.grid(color="#edf0f4")
 
 
-def _finishing_places(figure: Figure, report: Report) -> None:
-    chances = report.drawing["finishes"][:_MOST_ROWS]
+@draw.register(Places)
+def _places(finishes: Places, figure: Figure, report: Report) -> None:
+    chances = finishes.chances[:_MOST_ROWS]
     chances = chances[:, : min(int(np.flatnonzero(chances.any(axis=0)).max(initial=0)) + 1, _MOST_ROWS)]
     teams, places = chances.shape
-    axes = _axes(figure, report, (max(7.5, 2.6 + 0.3 * places), 1.6 + 0.28 * teams), teams, len(report))
+    axes = _axes(
+        figure, report, (max(7.5, 2.6 + 0.3 * places), 1.6 + 0.28 * teams), teams, len(finishes.names)
+    )
     axes.pcolormesh(
         np.arange(places + 1) + 0.5,
         np.arange(teams + 1) - 0.5,
@@ -218,16 +217,8 @@ def _finishing_places(figure: Figure, report: Report) -> None:
             fontsize=7,
             color="white" if chance > 0.35 else "#1c2430",
         )
-    axes.set_yticks(range(teams), _labels(report.columns["team"][:teams]))
+    axes.set_yticks(range(teams), _labels(finishes.names[:teams]))
     axes.set_xticks(range(1, places + 1), labels=map(str, range(1, places + 1)), fontsize=8)
     axes.set(ylim=(teams - 0.5, -0.5), xlabel="finishing place in the whole league (chance, %)")
     axes.tick_params(length=0)
     axes.spines[["left", "bottom"]].set_visible(False)
-
-
-DRAWINGS: dict[str, Callable[[Figure, Report], None]] = {
-    "ranking": _ratings,
-    "history": _bump_chart,
-    "backtest": _calibration,
-    "simulation": _finishing_places,
-}

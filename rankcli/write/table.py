@@ -1,27 +1,31 @@
-"""The terminal table. rich measures and colours the cells; its own Table is too slow for long rankings."""
+"""The terminal table, which rich lays out unless it is very long."""
 
 from __future__ import annotations
 
+import io
 import textwrap
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import IO
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import IO, Any
 
-from rankcli.model.report import Report
+from rich import box
+from rich.bar import Bar
+from rich.cells import cell_len
+from rich.console import Console, RenderableType
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from rankcli.model.columns import Column
+from rankcli.model.report import Report, Table
 from rankcli.text import visible
-from rankcli.write.grid import Column, Grid, grids, periods_remark
+from rankcli.write.cells import cells_of, latest, tone_of
 
+MOST_RICH_ROWS = 500
 _PIPE_WIDTH = 80
 _BAR_WIDTHS = (5, 20)
 _NARROWEST_NAME = 14
-_EIGHTHS = " ▏▎▍▌▋▊▉"
 _ASCII = str.maketrans("█▏▎▍▌▋▊▉─▲▼–…", "#   ####-+--~")
-_STYLES = {"▲": "green", "▼": "red", "n": "cyan", "W": "green", "L": "red"}
-_MARKED = frozenset({"change", "result"})
-
-
-def _unpainted(text: str, style: str) -> str:
-    return text
+_COLOURS = {"up": "green", "down": "red", "new": "cyan", None: ""}
 
 
 @dataclass(frozen=True)
@@ -29,134 +33,113 @@ class Screen:
     """Where a table is shown. A pipe has no `width`, so nothing in it is ever cut."""
 
     width: int | None = None
-    paint: Callable[[str, str], str] = _unpainted
+    colour: bool = False
     encoding: str = "utf-8"
 
     @classmethod
     def of(cls, stream: IO[str]) -> Screen:
         if not stream.isatty():
             return cls()
-        from rich.color import ColorSystem
-        from rich.console import Console
-        from rich.style import Style
-
         console = Console(file=stream)
+        return cls(console.width, bool(console.color_system) and not console.no_color, console.encoding)
 
-        def paint(text: str, style: str) -> str:
-            return Style.parse(style).render(text, color_system=ColorSystem.STANDARD)
+    @property
+    def room(self) -> int:
+        return self.width or _PIPE_WIDTH
 
-        return cls(
-            console.width,
-            paint if console.color_system and not console.no_color else _unpainted,
-            console.encoding,
-        )
+    def lines(self, content: RenderableType, width: int) -> list[str]:
+        text = io.StringIO()
+        colours: Any = "standard" if self.colour else None
+        Console(
+            file=text, width=width, height=1, color_system=colours, force_jupyter=False, legacy_windows=False
+        ).print(content)
+        return [line.rstrip(" ") for line in text.getvalue().split("\n")[:-1]]
 
 
 def render_table(report: Report, screen: Screen) -> str:
-    width, paint = screen.width or _PIPE_WIDTH, screen.paint
-
-    def prose(text: str, style: str) -> list[str]:
-        indent = " " * (len(text) - len(text.lstrip()))
-        wrapped = textwrap.wrap(
-            visible(text), width, subsequent_indent=indent * 2, break_on_hyphens=False, break_long_words=False
-        )
-        return [paint(line, style) if style else line for line in wrapped]
-
-    lines = [*prose(report.title, "bold"), *prose(report.summary, "dim")]
-    remarks = list(report.remarks)
-    for grid in grids(report):
-        if report.kind == "history":
-            grid = _latest_periods(grid, screen.width)
-            remarks += periods_remark(report, grid)
-        lines += [
-            "",
-            *(_paragraphs(grid, width, paint) if report.kind == "methods" else _rows(grid, width, screen)),
-        ]
-    if remarks:
-        lines += [
-            "",
-            *(line for remark in remarks for line in prose(remark, "" if report.kind == "check" else "dim")),
-        ]
-    text = "\n".join(lines) + "\n"
+    tables = [_fitting(table, screen) for table in report.shown]
+    remarks = [*report.remarks, *(table.caption for table in tables)]
+    parts = [
+        _prose([report.title], "bold", screen) + _prose([report.summary], "dim", screen),
+        *((_paragraphs if table.prose else _rows)(table, screen) for table in tables),
+        _prose(report.details, "", screen) + _prose(remarks, "dim", screen),
+    ]
+    text = "\n\n".join("\n".join(lines) for lines in parts if lines) + "\n"
     return text if screen.encoding.startswith("utf") else text.translate(_ASCII)
 
 
-def _width(column: Column) -> int:
-    cells = [column.header, *column.cells]
-    if "".join(cells).isascii():
-        return max(map(len, cells))
-    from rich.cells import cell_len
-
-    return max(map(cell_len, cells))
-
-
-def _latest_periods(grid: Grid, width: int | None) -> Grid:
-    while width and len(grid) > 3 and sum(_width(column) + 1 for column in grid) > width:
-        grid = [grid[0], *grid[2:]]
-    return grid
-
-
-def _rows(grid: Grid, room: int, screen: Screen) -> list[str]:
-    """Too wide a table loses its bars, then its spacing, and at a terminal the ends of long names."""
-    widths = [_width(column) for column in grid]
-    gap = "  " if sum(widths) + 2 * (len(grid) - 1) <= room else " "
-    spare = room - sum(widths) - len(gap) * (len(grid) - 1)
-    names = [at for at, column in enumerate(grid) if not column.numeric]
-    while (
-        screen.width
-        and spare < 0
-        and names
-        and widths[widest := max(names, key=widths.__getitem__)] > _NARROWEST_NAME
-    ):
-        widths[widest], spare = widths[widest] - 1, spare + 1
-    padded: list[list[str]] = []
-    for column, width in zip(grid, widths, strict=True):
-        cells = _pad([column.header, *column.cells], width, column.numeric)
-        if screen.paint is not _unpainted and column.header in _MARKED:
-            cells[1:] = [
-                screen.paint(cell, style) if (style := _STYLES.get(cell.strip()[:1])) else cell
-                for cell in cells[1:]
-            ]
-        padded.append(cells)
-        if column.bars is not None and (length := min(spare - len(gap), _BAR_WIDTHS[1])) >= _BAR_WIDTHS[0]:
-            padded.append([" " * length, *_bars(column.bars, length, screen)])
-            spare -= length + len(gap)
-    header, *rows = (gap.join(row).rstrip() for row in zip(*padded, strict=True))
-    return [screen.paint(header, "bold"), screen.paint("─" * (room - spare), "dim"), *rows]
-
-
-def _pad(cells: list[str], width: int, right: bool) -> list[str]:
-    justify = str.rjust if right else str.ljust
-    if "".join(cells).isascii() and max(map(len, cells)) <= width:
-        return [justify(cell, width) for cell in cells]
-    from rich.cells import cell_len, set_cell_size
-
-    cells = [set_cell_size(cell, width - 1) + "…" if cell_len(cell) > width else cell for cell in cells]
-    return [justify(cell, width + len(cell) - cell_len(cell)) for cell in cells]
-
-
-def _bars(lengths: Sequence[float | None], width: int, screen: Screen) -> list[str]:
-    drawn = [
-        screen.paint(("█" * (n // 8) + _EIGHTHS[n % 8]).rstrip().ljust(width), "cyan")
-        for n in range(8 * width + 1)
-    ]
-    return [drawn[0 if length is None else round(8 * width * length)] for length in lengths]
-
-
-def _paragraphs(grid: Grid, room: int, paint: Callable[[str, str], str]) -> list[str]:
-    """The list of methods, whose cells are sentences."""
-    name, stat, summary, use = grid[:4]
-    indent = _width(replace(name, header="")) + 2
+def _prose(paragraphs: Sequence[str], style: str, screen: Screen) -> list[str]:
+    """rich would break a long file name or flag in two, and could not indent the lines that follow."""
     lines = []
-    for row, method in enumerate(name.cells):
-        text = [
-            *textwrap.wrap(
-                f"{summary.cells[row]} Default: --stat {stat.cells[row]}.",
-                room - indent,
-                break_on_hyphens=False,
-            )
-        ]
-        advice = textwrap.wrap(use.cells[row], room - indent) if use.header == "use_when" else []
-        lines += [paint(method.ljust(indent), "bold") + text[0], *(" " * indent + line for line in text[1:])]
-        lines += [*(" " * indent + paint(line, "dim") for line in advice), ""]
-    return lines[:-1]
+    for text in paragraphs:
+        indent = "  " * (len(text) - len(text.lstrip()))
+        lines += textwrap.wrap(
+            visible(text),
+            screen.room,
+            subsequent_indent=indent,
+            break_on_hyphens=False,
+            break_long_words=False,
+        )
+    if not (lines and style and screen.colour):
+        return lines
+    return screen.lines(Text("\n".join(lines), style), max(map(cell_len, lines)))
+
+
+def _width(column: Column, cells: Sequence[str]) -> int:
+    return max(map(cell_len, [visible(column.name), *cells]))
+
+
+def _fitting(table: Table, screen: Screen) -> Table:
+    """As much of a series as there is room for."""
+    shown = latest(table)
+    if not (table.series and screen.width):
+        return shown
+    widths = [_width(column, cells_of(column)) + 1 for column in shown.columns]
+    kept = table.series - (len(table.columns) - len(widths))
+    while kept > 1 and sum(widths) > screen.width:
+        del widths[1]
+        kept -= 1
+    return latest(table, kept)
+
+
+def _rows(table: Table, screen: Screen) -> list[str]:
+    """Too wide a table loses its bars, then its spacing, and at a terminal the ends of long names."""
+    if len(table) > MOST_RICH_ROWS:
+        from rankcli.write.markup import long_table
+
+        return [long_table(table)]
+    columns, cells = table.columns, [cells_of(column) for column in table.columns]
+    widths = list(map(_width, columns, cells))
+    gap = 2 if sum(widths) + 2 * (len(columns) - 1) <= screen.room else 1
+    spare = screen.room - sum(widths) - gap * (len(columns) - 1)
+    names = [at for at, column in enumerate(columns) if not column.numeric and screen.width]
+    while spare < 0 and names and widths[widest := max(names, key=widths.__getitem__)] > _NARROWEST_NAME:
+        widths[widest], spare = widths[widest] - 1, spare + 1
+
+    grid = RichTable(
+        box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, gap - 1, 0, 0), border_style="dim"
+    )
+    contents: list[Sequence[RenderableType]] = []
+    for column, texts, width in zip(columns, cells, widths, strict=True):
+        grid.add_column(
+            Text(visible(column.name)),
+            justify="right" if column.numeric else "left",
+            width=width,
+            no_wrap=True,
+        )
+        contents.append([Text(text, _COLOURS[tone_of(column, text)]) for text in texts])
+        if column.bars is not None and (length := min(spare - gap, _BAR_WIDTHS[1])) >= _BAR_WIDTHS[0]:
+            grid.add_column(width=length)
+            contents.append([Bar(1, 0, bar or 0, color="cyan") for bar in column.bars])
+            spare -= length + gap
+    for row in zip(*contents, strict=True):
+        grid.add_row(*row)
+    return screen.lines(grid, screen.room - spare + gap)
+
+
+def _paragraphs(table: Table, screen: Screen) -> list[str]:
+    grid = RichTable.grid(padding=(0, 2, 1, 0))
+    grid.add_column(style="bold", no_wrap=True)
+    for name, first, *rest in zip(*map(cells_of, table.columns), strict=True):
+        grid.add_row(Text(name), Text.assemble(first, *((f"\n{more}", "dim") for more in rest if more)))
+    return screen.lines(grid, screen.room)
