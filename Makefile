@@ -17,8 +17,9 @@ lint: .venv/installed-dev  ## ruff, mypy and the import rules
 
 check: lint test
 
-docs: .venv/installed  ## write docs/reference.md from the commands' help
+docs: .venv/installed-dev  ## write docs/reference.md and rankcli/__init__.pyi from the commands
 	$(BIN)/python tests/reference.py
+	$(BIN)/python tests/stub.py
 
 sample:  ## write the simulated season in data/
 	$(PYTHON) data/make_sample.py

@@ -1,69 +1,37 @@
-"""Ratings, rankings and forecasts from a file of games. Names load on first use, to keep start-up short."""
+"""Ratings, rankings and forecasts from a file of games.
 
-from __future__ import annotations
+Names load on first use, to keep start-up short. `__init__.pyi` shows them to editors.
+"""
 
 from importlib import import_module
 
-TYPE_CHECKING = False  # typing is slow to import, and Ctrl-C is not yet handled
-if TYPE_CHECKING:
-    from typing import Any
-
-    from rankcli.api.functions import (
-        backtest,
-        check,
-        compare,
-        explain,
-        history,
-        list_methods,
-        predict,
-        rank,
-        simulate,
-        standings,
-    )
-    from rankcli.api.result import Result
-    from rankcli.errors import ConvergenceError, DataError, PluginError, RankError, RankWarning, UsageError
-    from rankcli.model.credits import Credits
-    from rankcli.model.method import method
-    from rankcli.model.ratings import Matchups, Outlook, Ratings
-    from rankcli.settings.options import Option
-
-__all__ = [
-    "ConvergenceError",
-    "Credits",
-    "DataError",
-    "Matchups",
-    "Option",
-    "Outlook",
-    "PluginError",
-    "RankError",
-    "RankWarning",
-    "Ratings",
-    "Result",
-    "UsageError",
-    "backtest",
-    "check",
-    "compare",
-    "explain",
-    "history",
-    "list_methods",
-    "method",
-    "predict",
-    "rank",
-    "simulate",
-    "standings",
-]
-# Lightest first, so that a plug-in's imports do not load the whole tool.
-_HOMES = ("errors", "settings.options", "model.ratings", "model.method", "model.credits", "api.functions")
+_HOMES = {
+    **dict.fromkeys(
+        ("ConvergenceError", "DataError", "PluginError", "RankError", "RankWarning", "UsageError"), "errors"
+    ),
+    **dict.fromkeys(("Matchups", "Outlook", "Ratings"), "model.ratings"),
+    "Contests": "model.contests",
+    "Credits": "model.credits",
+    "Option": "settings.options",
+    "Result": "api.result",
+    "method": "model.method",
+}
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     if name == "__version__":
         return import_module("importlib.metadata").version(__name__)
-    if name not in __all__:
-        raise AttributeError(f"module 'rankcli' has no attribute '{name}'")
-    modules = (import_module(f"rankcli.{home}") for home in _HOMES)
-    return next(getattr(module, name) for module in modules if hasattr(module, name))
+    if name == "__all__":
+        return __dir__()
+    if name in _HOMES:
+        return getattr(import_module(f"rankcli.{_HOMES[name]}"), name)
+    for entry in import_module("rankcli.commands").entries().values():
+        if entry.function == name:
+            return import_module("rankcli.api.functions").function_for(entry.load())
+    raise AttributeError(f"module 'rankcli' has no attribute '{name}'")
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return sorted(
+        [*_HOMES, *(entry.function for entry in import_module("rankcli.commands").entries().values())]
+    )

@@ -4,10 +4,12 @@ from pathlib import Path
 
 import click
 
-from rankcli.catalog import RANKING, TAKES_A_METHOD
-from rankcli.cli import manual
 from rankcli.cli.commands import Job
+from rankcli.cli.flags import flag
+from rankcli.commands import entries
 from rankcli.rating import registry
+from rankcli.rating.setup import method_options
+from rankcli.settings.values import RANKING
 
 PATH = Path(__file__).parent.parent / "docs" / "reference.md"
 INTRODUCTION = """\
@@ -20,7 +22,7 @@ from standard input. `rank --version` prints the version.
 
 def records(job):
     context = click.Context(job)
-    return [flag.get_help_record(context) for flags in job.groups.values() for flag in flags]
+    return [each.get_help_record(context) for flags in job.groups.values() for each in flags]
 
 
 def section(title, text, options):
@@ -33,20 +35,23 @@ def section(title, text, options):
 
 def reference():
     methods = [method for method in registry.installed()[0] if method.package == "rankcli"]
-    rating = {method.name: records(Job("", method)) for method in methods}
-    everywhere = records(Job("check"))
+    ranking = entries()[RANKING].load()
+    rating = {
+        method.name: [
+            flag(option).get_help_record(click.Context(Job(ranking))) for option in method_options(method)
+        ]
+        for method in methods
+    }
+    everywhere = records(Job(entries()["check"].load()))
     common = [each for each in rating["keener"] if all(each in others for others in rating.values())]
 
     def own(options, *shown):
         return [option for option in options if not any(option in each for each in (everywhere, *shown))]
 
-    def command_options(command):
-        takes_method = command == RANKING or command in TAKES_A_METHOD
-        return (
-            own(records(Job(command, registry.get("bt"))), rating["bt"])
-            if takes_method
-            else own(records(Job(command)))
-        )
+    def command_options(entry):
+        if entry.takes_method:
+            return own(records(Job(entry.load(), registry.get("bt"))), rating["bt"])
+        return own(records(Job(entry.load())))
 
     sections = [
         section(
@@ -60,11 +65,10 @@ def reference():
             own(common),
         ),
         *(section(method.name, method.summary, own(rating[method.name], common)) for method in methods),
-        section("rank METHOD [FILE...]", "Rate and rank the teams.", command_options(RANKING)),
     ]
-    for command, (summary, _) in manual.COMMANDS.items():
-        usage = command + " METHOD" * (command in TAKES_A_METHOD) + " [FILE...]" * (command != "methods")
-        sections.append(section(f"rank {usage}", summary, command_options(command)))
+    for entry in sorted(entries().values(), key=lambda entry: entry.name != RANKING):
+        usage = entry.usage + " [FILE...]" * entry.load().reads_games
+        sections.append(section(f"rank {usage}", entry.summary, command_options(entry)))
     return "\n".join([INTRODUCTION, *sections])
 
 

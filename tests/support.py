@@ -15,8 +15,9 @@ import pytest
 import rankcli
 from rankcli.rating import registry
 from rankcli.rating.rater import make_rater
-from rankcli.rating.values import Saved, resolve
+from rankcli.rating.setup import Setup, method_options
 from rankcli.read.files import read_files
+from rankcli.settings.values import Saved, resolve
 
 ROOT = Path(__file__).parent.parent
 SHARED = Path(os.environ.get("RANK_SHARED", ROOT.parent / "shared"))
@@ -107,4 +108,4 @@ def dated(*days):
 
 def rater_for(name, games):
     method = registry.get(name)
-    return make_rater(method, resolve("rank", method, {}, Saved()), games)
+    return make_rater(Setup.of(method, resolve(method_options(method), {}, Saved(), "rank")), games)

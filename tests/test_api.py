@@ -1,13 +1,17 @@
 """`import rankcli`."""
 
+import inspect
 import io
 import json
+import pickle
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import rankcli
+from rankcli.commands import entries
+from rankcli.rating import registry
 
 from .support import SAMPLE, TEAMS, by_team, wins
 
@@ -79,3 +83,19 @@ def test_python_values_stand_for_typed_ones():
         rankcli.rank(SAMPLE, "keener", stat={"points": 3, "yards": 1}, until=pd.Timestamp("2026-10-04")).rows
         == typed.rows
     )
+
+
+@pytest.mark.parametrize("entry", entries().values(), ids=lambda entry: entry.name)
+def test_each_function_shows_its_options(entry):
+    command, function = entry.load(), getattr(rankcli, entry.function)
+    offered = {option.name for option in command.offered(registry.get("bt") if entry.takes_method else None)}
+    assert entry.takes_method == ("rater" in command.parameters)
+    assert set(command.parameters) - {"reading", "games", "rater", "raters"} <= offered
+    assert {option.name for option in command.offered()} <= set(inspect.signature(function).parameters)
+    assert function.__doc__.startswith(entry.summary) and entry.function in rankcli.__all__
+
+
+def test_results_and_functions_can_go_to_another_process():
+    result = rankcli.rank(source=SAMPLE, method="od")
+    assert pickle.loads(pickle.dumps(result)).render() == result.render()
+    assert pickle.loads(pickle.dumps(rankcli.rank)) is rankcli.rank

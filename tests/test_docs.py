@@ -12,10 +12,12 @@ from pathlib import Path
 import pytest
 
 from rankcli.api.config import read_config
-from rankcli.cli import manual
+from rankcli.cli.commands import EXAMPLES
+from rankcli.commands import entries
 from rankcli.model.games import Decided
 from rankcli.read.audit.guesses import TOPICS
 
+from . import stub
 from .reference import PATH, reference
 from .support import RANK, ROOT, SAMPLE, as_csv, league, program, read, write
 
@@ -37,6 +39,7 @@ def shell(script, path=f"{Path(RANK).parent}:{os.environ['PATH']}"):
 
 def test_the_reference_is_up_to_date():
     assert PATH.read_text(encoding="utf-8") == reference(), "run: make docs"
+    assert stub.PATH.read_text(encoding="utf-8") == stub.stub(), "run: make docs"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -64,11 +67,7 @@ def test_the_settings_example_is_valid():
 
 def test_the_examples_in_help(run):
     shutil.copy(SAMPLE, "games.csv")
-    examples = [
-        *manual.EXAMPLES,
-        *manual.RANKING_EXAMPLES,
-        *(e for _, each in manual.COMMANDS.values() for e in each),
-    ]
+    examples = [*EXAMPLES, *(example for entry in entries().values() for example in entry.load().examples)]
     for example in examples:
         assert run(*shlex.split(example.format(method="colley"))[1:]).code == 0, example
 

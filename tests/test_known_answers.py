@@ -7,7 +7,7 @@ import pytest
 
 import rankcli
 
-from .support import SHARED, by_team, order, write
+from .support import SHARED, by_team, order, rater_for, write
 
 NFL_2014 = "bt --season 2014 --until-week 14 nflverse-games.csv"
 CASES = {
@@ -87,9 +87,6 @@ def test_every_file_ranks_with_no_flags(method, real):
 
 
 def test_baseball_home_edge_and_standard_error(real, answer):
-    from rankcli.rating.rater import make_rater
-    from rankcli.rating.registry import get
-    from rankcli.rating.values import Saved, resolve
 
     from .support import read
 
@@ -97,9 +94,7 @@ def test_baseball_home_edge_and_standard_error(real, answer):
         0.3023, abs=1e-4
     )
     games = read(real / "baseball-1987.csv")
-    covariance = (
-        make_rater(get("bt"), resolve("rank", get("bt"), {}, Saved()), games).fit().ratings.covariance()
-    )
+    covariance = rater_for("bt", games).fit().ratings.covariance()
     top, bottom = games.teams.index("Milwaukee"), games.teams.index("Baltimore")
     assert math.sqrt(
         covariance[top, top] + covariance[bottom, bottom] - 2 * covariance[top, bottom]

@@ -15,6 +15,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
+from rich.cells import cell_len
 
 import rankcli
 from rankcli.write.table import Screen, render_table
@@ -323,3 +324,12 @@ def test_long_work_shows_progress_and_stops_cleanly():
 def test_the_tie_test_scales_with_the_ratings():
     pairs = as_csv((f"T{n}", "Base", 10**9 + n, 0) for n in range(3))
     assert list(by_team(rank_text(HEADER + pairs, "massey", min_games=0), "rank").values()) == [1, 2, 3, 4]
+
+
+def test_a_very_long_table_has_the_same_cells(monkeypatch):
+    result = rank_text(AWKWARD_GAMES, "massey")
+    short = re.sub("[█▏▎▍▌▋▊▉─]", "", result.render()).split()
+    monkeypatch.setattr("rankcli.write.table.MOST_RICH_ROWS", 3)
+    long = result.render()
+    assert long.replace("─", "").split() == short
+    assert len({cell_len(line) for line in long.splitlines()[3:]}) == 1

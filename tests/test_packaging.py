@@ -161,3 +161,30 @@ def test_the_sample_is_what_its_script_makes():
     assert all(
         Path(name).read_bytes() == (ROOT / "data" / name).read_bytes() for name in ("games.csv", "teams.csv")
     )
+
+
+def test_a_new_command_is_one_file(tmp_path):
+    shutil.copytree(ROOT / "rankcli", tmp_path / "rankcli")
+    (tmp_path / "rankcli/commands/busiest.py").write_text(
+        '''"""busiest METHOD: List who played most."""
+from rankcli.commands import command
+from rankcli.model.columns import TEAM, Column, Kind, declare, fill
+from rankcli.model.report import Report
+from rankcli.settings.options import Option
+
+COLUMNS = declare(TEAM, Column("share", Kind.CHANCE))
+
+
+@command("rank busiest {method} games.csv", options={"Listing": [Option("most", int, "How many.", 3)]})
+def busiest(games, rater, *, most):
+    played = rater.credits.games
+    values = {"team": games.teams, "share": played / played.sum()}
+    return Report("Busiest", fill(COLUMNS, values, played.argsort()[-most:]))
+'''
+    )
+    rank = [sys.executable, "-m", "rankcli"]
+    assert "List who played most." in call(*rank, "--help", site=tmp_path).stdout
+    Path("rank.toml").write_text("[busiest]\nmost = 2\n")
+    assert call(*rank, "busiest", "elo", SAMPLE, site=tmp_path).stdout.count("6.2%") == 2
+    script = f"import rankcli; print(len(rankcli.busiest({str(SAMPLE)!r}, 'elo', most=4)))"
+    assert call(sys.executable, "-c", script, site=tmp_path).stdout == "4\n"

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from rankcli.catalog import COMMANDS, RANKING, TAKES_A_METHOD, method_options, option_groups, shared_names
+from rankcli.commands import entries
 from rankcli.errors import UsageError
 from rankcli.model.method import Method
 from rankcli.rating import registry
-from rankcli.rating.values import Saved
+from rankcli.rating.setup import method_options
+from rankcli.settings.shared import SHARED_NAMES
+from rankcli.settings.values import RANKING, Saved
 from rankcli.text import quoted, suggestion
 
 
@@ -25,7 +28,7 @@ def read_config(path: Path) -> Saved:
         raise UsageError(
             f"{path} is not valid TOML in UTF-8: {error}. Text values need quotes around them."
         ) from None
-    titles = [*registry.names(), *(command for command in COMMANDS if command != RANKING)]
+    titles = [*registry.names(), *(command for command in entries() if command != RANKING)]
     tables = {key: value for key, value in document.items() if isinstance(value, dict) and key in titles}
     shared = {key: value for key, value in document.items() if key not in tables}
     for key, value in shared.items():
@@ -36,33 +39,38 @@ def read_config(path: Path) -> Saved:
     return Saved(
         str(path),
         path.parent,
-        _checked(shared, f"{path}", shared_names() - {"config", "help"}, _any_methods_names),
+        _checked(shared, f"{path}", SHARED_NAMES, _any_names),
         {title: _checked(table, f"[{title}] in {path}", *_allowed(title)) for title, table in tables.items()},
     )
 
 
-def _names(command: str, method: Method | None) -> set[str]:
-    return {option.name for group in option_groups(command, method).values() for option in group}
+def _names(command: str, method: Method | None = None) -> set[str]:
+    return {option.name for option in entries()[command].load().offered(method)}
 
 
 def _any_methods_names() -> set[str]:
-    return {name for method in registry.installed(method_options)[0] for name in _names("", method)}
+    return {
+        option.name for method in registry.installed(method_options)[0] for option in method_options(method)
+    }
+
+
+def _any_names() -> set[str]:
+    return _any_methods_names().union(*map(_names, entries()))
 
 
 def _allowed(title: str) -> tuple[set[str], Callable[[], set[str]]]:
-    if title in COMMANDS:
-        return _names(title, None), _any_methods_names if title in TAKES_A_METHOD else set
+    if title in entries():
+        return _names(title), _any_methods_names if entries()[title].takes_method else set
     method = registry.get(title)
-    return {
-        name for command in (RANKING, "predict", "simulate", "explain") for name in _names(command, method)
-    }, set
+    takers = [name for name, entry in entries().items() if entry.takes_method]
+    return _names(RANKING, method), lambda: {name for command in takers for name in _names(command, method)}
 
 
 def _checked(
     table: Mapping[str, Any], where: str, known: Collection[str], more: Callable[[], set[str]]
 ) -> dict[str, Any]:
-    """Keys as option names. `more` loads every method, so it is called only for a key that is not `known`."""
-    values = {}
+    """Keys as option names. `more` is slow, so it is called only for a key that is not `known`."""
+    values, more = {}, cache(more)
     for key, value in table.items():
         name = "methods" if key == "method" else key.replace("-", "_")
         if name.startswith("no_") and isinstance(value, bool):

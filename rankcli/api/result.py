@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from rankcli.catalog import FORMATS
 from rankcli.errors import RankWarning
 from rankcli.model.report import Report
 from rankcli.settings.options import Option
+from rankcli.settings.shared import FORMATS
 from rankcli.write.files import replace_files
 from rankcli.write.formats import render, require_format
 

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from typing import Any
 
-from rankcli.catalog import FORFEITS, HALF_LIFE, STATISTIC, method_options
 from rankcli.errors import UsageError
 from rankcli.model.method import Method
 from rankcli.rating import registry
-from rankcli.rating.values import Settings, resolve
+from rankcli.rating.setup import Setup, method_options
+from rankcli.settings.shared import FOR_EVERY_SPEC, HALF_LIFE
+from rankcli.settings.values import Settings, resolve
 from rankcli.text import quoted
 
-_FOR_ALL = [option.name for option in (*STATISTIC, HALF_LIFE, FORFEITS)]
+_FOR_ALL = [option.name for option in FOR_EVERY_SPEC]
 
 
-def resolve_specs(command: str, settings: Settings) -> tuple[dict[str, tuple[Method, Settings]], list[str]]:
-    """Each SPEC as typed, with its method and settings; and notes on plug-ins that had to be left out."""
+def resolve_specs(command: str, settings: Settings) -> tuple[dict[str, Setup], list[str]]:
+    """Each SPEC as typed, with its setup; and notes on plug-ins that had to be left out."""
     specs, notes = list(settings["methods"]), list[str]()
     if not specs:
         working, notes = registry.installed(method_options)
@@ -30,7 +31,10 @@ def resolve_specs(command: str, settings: Settings) -> tuple[dict[str, tuple[Met
         offered = {option.name for option in method_options(method)}
         shared = {name: settings[name] for name in _FOR_ALL if name in settings.given and name in offered}
         applied |= set(shared)
-        resolved[spec] = method, resolve(command, method, shared | given, settings.saved, method_only=True)
+        own = resolve(
+            method_options(method), shared | given, settings.saved, command, method.name, method.name
+        )
+        resolved[spec] = Setup.of(method, own)
     if HALF_LIFE.name in settings.given - applied:
         raise UsageError("--half-life applies to none of these methods.")
     return resolved, notes

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from typing import Any
@@ -19,20 +19,27 @@ from rankcli.read.values.rounds import season_year
 from rankcli.text import count, fold, listing, quoted, suggestion
 
 
-def choose_games(games: Games, settings: Mapping[str, Any]) -> Games:
-    if settings["season"] is not None:
-        games = games.take(_in_seasons(games, settings["season"]))
-    for condition in settings["where"]:
+def choose_games(
+    games: Games,
+    *,
+    season: str | None = None,
+    since: str | None = None,
+    until: str | None = None,
+    until_week: int | None = None,
+    where: Sequence[str] = (),
+    only: Sequence[str] = (),
+) -> Games:
+    if season is not None:
+        games = games.take(_in_seasons(games, season))
+    for condition in where:
         games = _where(games, condition)
-    games = games.noting(*_moved_days(games, settings))
-    if settings["since"] is not None:
-        games = _remaining(games.take(on_or_after(games, settings["since"])), f"--since {settings['since']}")
-    if settings["until"] is not None:
-        games = _remaining(
-            as_fixtures(games, _after(games, settings["until"])), f"--until {settings['until']}"
-        )
-    if (week := settings["until_week"]) is not None:
-        current, name = last_season(games, games.played if settings["until"] else None)
+    games = games.noting(*_moved_days(games, since, until))
+    if since is not None:
+        games = _remaining(games.take(on_or_after(games, since)), f"--since {since}")
+    if until is not None:
+        games = _remaining(as_fixtures(games, _after(games, until)), f"--until {until}")
+    if (week := until_week) is not None:
+        current, name = last_season(games, games.played if until else None)
         if not current.all():
             games = games.noting(
                 f"--until-week was applied to the last season, {name}; earlier seasons count in full."
@@ -41,9 +48,9 @@ def choose_games(games: Games, settings: Mapping[str, Any]) -> Games:
             as_fixtures(games, current & ~(weeks(games, "--until-week") <= week)), f"--until-week {week}"
         )
     # The listing comes later, and has no notes of its own.
-    for text in settings.get("only", ()):
-        if (only := only_condition(games, text)).operator == "!=":
-            games = games.noting(*teams_having(games, only)[1])
+    for text in only:
+        if (listed := only_condition(games, text)).operator == "!=":
+            games = games.noting(*teams_having(games, listed)[1])
     if games.unlisted:
         present = games.taking_part()
         if missing := [games.teams[team] for team in games.unlisted if present[team]]:
@@ -53,14 +60,14 @@ def choose_games(games: Games, settings: Mapping[str, Any]) -> Games:
     return games
 
 
-def _moved_days(games: Games, settings: Mapping[str, Any]) -> list[str]:
+def _moved_days(games: Games, since: str | None, until: str | None) -> list[str]:
     """A note where the reader's guess at the start of the day decides which games are chosen."""
     if not games.days_guessed or games.moment is None:
         return []
     in_utc, moved = replace(games, time=np.floor(games.moment)), np.zeros(len(games), bool)
-    for name, chosen in (("since", on_or_after), ("until", _after)):
-        if settings[name] is not None:
-            moved |= chosen(games, settings[name]) != chosen(in_utc, settings[name])
+    for day, chosen in ((since, on_or_after), (until, _after)):
+        if day is not None:
+            moved |= chosen(games, day) != chosen(in_utc, day)
     note = (
         f"An evening's games were kept together past midnight UTC, which moved "
         f"{count(int(moved.sum()), 'game')} across the chosen date. --timezone says where days begin."

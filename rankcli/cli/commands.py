@@ -9,16 +9,26 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.shell_completion import CompletionItem
 
-from rankcli.catalog import RANKING, TAKES_A_METHOD, method_options, option_groups
-from rankcli.cli import manual
 from rankcli.cli.flags import flag
 from rankcli.cli.streams import tell, write_out
+from rankcli.commands import Command, Entry, entries
 from rankcli.errors import PluginError, UsageError
 from rankcli.model.method import Method
 from rankcli.rating import registry
+from rankcli.rating.setup import method_options
+from rankcli.settings.values import RANKING
 from rankcli.text import quoted, suggestion
 
+EXAMPLES = (
+    "rank kalman games.csv",
+    "rank keener --stat yards games.csv",
+    "rank colley games.csv --top 25 --previous poll.csv -o poll.csv",
+    "rank check games.csv",
+)
+_ABOUT = "Turn a file of games into ratings, rankings and forecasts."
+_FOOTER = "With no FILE, or with -, games come from standard input. rank COMMAND --help lists its options."
 _CONFIG = Path("rank.toml")
 _CONTEXT = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 
@@ -31,11 +41,10 @@ def _write_examples(formatter: click.HelpFormatter, examples: Sequence[str], met
 class Job(click.Command):
     """A command that does something: `keener`, `check`, or `predict keener`."""
 
-    def __init__(self, command: str, method: Method | None = None) -> None:
+    def __init__(self, command: Command, method: Method | None = None) -> None:
         self.job, self.method = command, method
         self.groups = {
-            title: [flag(option) for option in options]
-            for title, options in option_groups(command, method).items()
+            title: [flag(option) for option in options] for title, options in command.groups(method).items()
         }
         self.groups["Settings"] = [
             click.Option(
@@ -48,18 +57,19 @@ class Job(click.Command):
         ]
         files = [
             click.Argument(["files"], nargs=-1, type=click.Path(readable=False), metavar="[FILE...]")
-        ] * (command != "methods")
-        summary, examples = manual.COMMANDS.get(command, ("", manual.RANKING_EXAMPLES))
-        self.examples: Sequence[str] = examples
+        ] * command.reads_games
+        summary = command.entry.summary
+        if method:
+            summary = f"{method.summary}\n\n{method.use_when if command.entry.name == RANKING else summary}"
         super().__init__(
-            method.name if method else command,
+            method.name if method else command.entry.name,
             params=[*files, *(each for group in self.groups.values() for each in group)],
             callback=self.execute,
-            help=f"{method.summary}\n\n{summary or method.use_when}" if method else summary,
+            help=summary,
         )
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        _write_examples(formatter, self.examples, self.name or "")
+        _write_examples(formatter, self.job.examples, self.name or "")
         for title, flags in self.groups.items():
             with formatter.section(title):
                 formatter.write_dl(
@@ -69,7 +79,7 @@ class Job(click.Command):
     def execute(self, config: str | None, no_config: bool, files: Sequence[str] = (), **flags: Any) -> int:
         if config and no_config:
             raise UsageError("Give --config or --no-config, not both.")
-        if not files and self.job != "methods" and sys.stdin.isatty():
+        if not files and self.job.reads_games and sys.stdin.isatty():
             raise click.UsageError("Give a file of games, or pipe one in.", click.get_current_context())
         from rankcli.api.jobs import run
         from rankcli.write.formats import render
@@ -88,35 +98,44 @@ class Job(click.Command):
         for note in outcome.result.notes:
             if note in problems or not outcome.quiet:
                 tell("error" if note in problems else "note", note)
-        return int(outcome.failed)
+        return int(bool(problems))
 
 
 class Methods(click.Group):
     """A command that is followed by a method. The root is one, and has the other commands too."""
 
-    def __init__(self, command: str, **details: Any) -> None:
-        self.job = command
-        self.others = list(manual.COMMANDS) if command == RANKING else []
+    def __init__(self, entry: Entry, **details: Any) -> None:
+        self.entry = entry
+        self.others = (
+            {name: each for name, each in entries().items() if each is not entry}
+            if entry.name == RANKING
+            else {}
+        )
         super().__init__(
-            command, subcommand_metavar="METHOD [FILE...] [OPTIONS]", options_metavar="", **details
+            entry.name, subcommand_metavar="METHOD [FILE...] [OPTIONS]", options_metavar="", **details
         )
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(dict.fromkeys([*registry.names(), *self.others]))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name in self.others:
-            return (
-                Methods(cmd_name, help=manual.COMMANDS[cmd_name][0])
-                if cmd_name in TAKES_A_METHOD
-                else Job(cmd_name)
-            )
+        if entry := self.others.get(cmd_name):
+            return Methods(entry, help=entry.summary) if entry.takes_method else Job(entry.load())
         try:
-            return Job(self.job, registry.get(cmd_name)) if cmd_name in registry.names() else None
+            return Job(self.entry.load(), registry.get(cmd_name)) if cmd_name in registry.names() else None
         except PluginError:
             if ctx.resilient_parsing:  # completion goes on without it
                 return None
             raise
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        """click would load each command that matches, just for its summary."""
+        summaries = {method.name: method.summary for method in registry.installed(method_options)[0]}
+        summaries |= {name: entry.summary for name, entry in self.others.items()}
+        words = [
+            CompletionItem(name, help=text) for name, text in summaries.items() if name.startswith(incomplete)
+        ]
+        return words + click.Command.shell_complete(self, ctx, incomplete)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -135,7 +154,7 @@ class Methods(click.Group):
         return super().resolve_command(ctx, args)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        _write_examples(formatter, manual.EXAMPLES if self.others else manual.COMMANDS[self.job][1], "kalman")
+        _write_examples(formatter, EXAMPLES if self.others else self.entry.load().examples, "kalman")
         working = {method.name: method.summary for method in registry.installed(method_options)[0]}
         with formatter.section("Methods"):
             formatter.write_dl(
@@ -146,22 +165,17 @@ class Methods(click.Group):
             )
         if self.others:
             with formatter.section("Commands"):
-                formatter.write_dl(
-                    [
-                        (name + " METHOD" * (name in TAKES_A_METHOD), manual.COMMANDS[name][0])
-                        for name in self.others
-                    ]
-                )
+                formatter.write_dl([(entry.usage, entry.summary) for entry in self.others.values()])
             with formatter.section("Options"):
                 formatter.write_dl(
                     [record for each in self.get_params(ctx) if (record := each.get_help_record(ctx))]
                 )
         formatter.write_paragraph()
         formatter.write_text(
-            manual.FOOTER if self.others else f"{ctx.command_path} METHOD --help lists the options."
+            _FOOTER if self.others else f"{ctx.command_path} METHOD --help lists the options."
         )
 
 
 root = click.version_option(package_name="rankcli", message="rank %(version)s")(
-    Methods(RANKING, help=manual.ABOUT, context_settings=_CONTEXT)
+    Methods(entries()[RANKING], help=_ABOUT, context_settings=_CONTEXT)
 )

@@ -14,7 +14,7 @@ _STATS = ("wins", "points", "margin", "yards", "turnovers", "possession", "shots
 
 
 def flag(option: Option) -> click.Option:
-    """Values stay as typed, and None when absent: `settings.resolve` checks them and fills in defaults."""
+    """Values stay as typed, and None when absent: `resolve` checks them and fills in defaults."""
     if option.kind is bool:
         return _Switch(option)
     names = [option.short] * bool(option.short) + ["--method" if option.name == "methods" else option.flag]
@@ -27,10 +27,12 @@ def flag(option: Option) -> click.Option:
         details["type"] = click.Path(readable=False)
     if option.name in ("stat", "methods"):
         details["shell_complete"] = _complete
-    default = f"{option.default:,g}" if isinstance(option.default, float) else option.default
-    text = option.help + (f" Default: {default}." if default is not None else "")
     return click.Option(
-        [*filter(None, names), option.name], help=text, multiple=option.repeat, nargs=option.arity, **details
+        [*filter(None, names), option.name],
+        help=option.described,
+        multiple=option.repeat,
+        nargs=option.arity,
+        **details,
     )
 
 

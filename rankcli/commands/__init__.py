@@ -1,1 +1,126 @@
-"""A file per command."""
+"""The commands, a file each. This file has what they are declared with, and finds them.
+
+A file is named for its function, which is also the Python API's. Its first line is its entry in the help,
+which is read without importing it.
+"""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from importlib import import_module
+from pathlib import Path
+
+from rankcli.model.method import Method
+from rankcli.model.report import Report
+from rankcli.rating.setup import method_options, refuse_clashes
+from rankcli.settings.options import Option
+from rankcli.settings.shared import CHOOSING, READING, UNCALIBRATED, WRITING
+from rankcli.settings.values import RANKING
+
+Groups = Mapping[str, Sequence[Option]]
+
+
+@dataclass(frozen=True)
+class Entry:
+    function: str
+    usage: str
+    summary: str
+
+    @property
+    def name(self) -> str:
+        return self.usage.removesuffix("METHOD").strip() or RANKING
+
+    @property
+    def takes_method(self) -> bool:
+        return self.usage.endswith("METHOD")
+
+    def load(self) -> Command:
+        return getattr(import_module(f"{__name__}.{self.function}"), self.function)
+
+
+@cache
+def entries() -> dict[str, Entry]:
+    """By the command's name. A first line reads `predict METHOD: Forecast the unplayed fixtures.`"""
+    found = []
+    for path in Path(__file__).parent.glob("[!_.]*.py"):
+        with path.open(encoding="utf-8") as file:
+            usage, _, summary = file.readline().strip('"\n').partition(": ")
+        found.append(Entry(path.stem, usage, summary))
+    return {entry.name: entry for entry in sorted(found, key=lambda entry: entry.name)}
+
+
+@dataclass(frozen=True, eq=False)
+class Command:
+    """`run` is given what its parameters name: any option, and any of these.
+
+    `reading` is the files as they were read, and `games` the sound ones that were chosen. `rater` is the
+    METHOD, and `raters` has one for each SPEC. A command that `forecasts` gets their defaults for that.
+
+    An option that is not keyword-only may be given by position in Python. One of `options` may reword a
+    shared one, and is then for the command alone to apply. Under Writing, a path is for the attachment of
+    that name. With `findings`, the notes are the answer, and Python does not issue them as warnings.
+    """
+
+    run: Callable[..., Report]
+    examples: Sequence[str]
+    options: Groups
+    forecasts: bool = False
+    findings: bool = False
+
+    @cached_property
+    def entry(self) -> Entry:
+        return next(entry for entry in entries().values() if entry.function == self.run.__name__)
+
+    @cached_property
+    def parameters(self) -> Mapping[str, inspect.Parameter]:
+        return inspect.signature(self.run).parameters
+
+    @property
+    def reads_games(self) -> bool:
+        return "games" in self.parameters or "reading" in self.parameters
+
+    @property
+    def own(self) -> set[str]:
+        return {option.name for group in self.options.values() for option in group}
+
+    def groups(self, method: Method | None = None) -> dict[str, list[Option]]:
+        """Every option under its heading."""
+        shared: Groups = {"Reading": READING, "Choosing games": CHOOSING} if self.reads_games else {}
+        shared = {**shared, "Writing": WRITING}
+        own = {title: group for title, group in self.options.items() if title not in shared}
+        found: dict[str, tuple[str, Option]] = {}
+        if method:
+            refuse_clashes(method, self.own)
+            found = {option.name: ("Rating", option) for option in method_options(method)}
+        for title, group in {**own, **shared}.items():
+            for option in {each.name: each for each in (*group, *self.options.get(title, ()))}.values():
+                twin = found.pop(option.name, None)
+                if option is not UNCALIBRATED or method is None or method.probabilistic:
+                    found[option.name] = title, _either(twin[1], option) if twin else option
+        groups: dict[str, list[Option]] = {}
+        for title, option in found.values():
+            groups.setdefault(title, []).append(option)
+        return groups
+
+    def offered(self, method: Method | None = None) -> list[Option]:
+        return [option for group in self.groups(method).values() for option in group]
+
+
+def command(
+    *examples: str, options: Groups | None = None, forecasts: bool = False, findings: bool = False
+) -> Callable[[Callable[..., Report]], Command]:
+    """In an example, `{method}` stands for the method whose help is shown."""
+    return lambda run: Command(run, examples, options or {}, forecasts, findings)
+
+
+def _either(one: Option, other: Option) -> Option:
+    """One seed serves both a method and its command."""
+    if not (one.needs and other.needs):
+        return replace(other, needs=None)
+    (first, is_first), (second, is_second) = one.needs, other.needs
+    return replace(
+        other, needs=(f"{first} or {second}", lambda settings: is_first(settings) or is_second(settings))
+    )

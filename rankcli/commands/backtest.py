@@ -1,12 +1,15 @@
-"""Walk-forward accuracy: every game is forecast from earlier days alone, and then scored."""
+"""backtest: Score methods on games that they had not seen."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 from rankcli.choose.games import on_or_after
+from rankcli.commands import command
 from rankcli.errors import DataError
 from rankcli.forecast import table
 from rankcli.forecast.forecaster import CALIBRATION_GAMES, Forecaster, forecast_columns
@@ -20,8 +23,9 @@ from rankcli.model.records import games_used, summary
 from rankcli.model.report import Report
 from rankcli.numerics.keys import first_appearances, run_starts
 from rankcli.rating.rater import Rater
-from rankcli.rating.values import Settings
 from rankcli.read.audit import findings
+from rankcli.settings.options import Option
+from rankcli.settings.shared import FOR_EVERY_SPEC, PLOT, SINCE, SPECS, UNCALIBRATED
 from rankcli.text import count
 
 COLUMNS = declare(
@@ -40,7 +44,20 @@ _WARM_UP_GAMES = 4
 _RECALIBRATE_SHARE = 0.02
 
 
-def backtest(games: Games, raters: Mapping[str, Rater], settings: Settings) -> Report:
+@command(
+    "rank backtest games.csv",
+    "rank backtest games.csv -m kalman -m massey:yards -m elo:k=40",
+    options={
+        "Methods": (SPECS, *FOR_EVERY_SPEC, UNCALIBRATED),
+        "Choosing games": [
+            replace(SINCE, help="Score from this date (YYYY-MM-DD) or year on; earlier games still train.")
+        ],
+        "Writing": (PLOT, Option("predictions", Path, "Also write every forecast to this file.")),
+    },
+    forecasts=True,
+)
+def backtest(games: Games, raters: Mapping[str, Rater], *, since: str | None, uncalibrated: bool) -> Report:
+    """Every game is forecast from earlier days alone, and then scored. `predictions` has the forecasts."""
     games.clock("A backtest")
     forecasters = {label: Forecaster(rater, games) for label, rater in raters.items()}
     history = next(iter(forecasters.values())).history
@@ -48,10 +65,8 @@ def backtest(games: Games, raters: Mapping[str, Rater], settings: Settings) -> R
         raise DataError(
             "The methods would be scored on different games. Give --forfeits once, for all of them."
         )
-    start = _first_scored(
-        history, settings["since"], max(each.first_forecastable() for each in forecasters.values())
-    )
-    forecasts = {label: _walk(each, start, settings["uncalibrated"]) for label, each in forecasters.items()}
+    start = _first_scored(history, since, max(each.first_forecastable() for each in forecasters.values()))
+    forecasts = {label: _walk(each, start, uncalibrated) for label, each in forecasters.items()}
     scored = history.take(np.arange(start, len(history)))
     chances = {
         label: np.column_stack([columns[name] for name in _CHANCES]) for label, columns in forecasts.items()

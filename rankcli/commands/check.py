@@ -1,11 +1,12 @@
-"""How the files were read, and everything suspicious in them."""
+"""check: Show how a file is read, and everything suspicious in it."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rankcli.choose.games import choose_games
+from rankcli.commands import command
 from rankcli.errors import DataError
 from rankcli.lazy import np
 from rankcli.model.columns import Column, Kind, declare, fill
@@ -25,10 +26,23 @@ COLUMNS = declare(
 )
 
 
-def check(reading: Reading, settings: Mapping[str, Any]) -> Report:
+@command("rank check games.csv", "rank check games.csv --column home=home --column away=away", findings=True)
+def check(
+    reading: Reading,
+    *,
+    season: str | None,
+    since: str | None,
+    until: str | None,
+    until_week: int | None,
+    where: Sequence[str],
+) -> Report:
     """`problems` lists what stops the files from being ranked; the notes hold those and the rest."""
     problems = list(reading.problems)
-    games = choose_games(reading.games, settings) if len(reading.games) else reading.games
+    games = reading.games
+    if len(games):
+        games = choose_games(
+            games, season=season, since=since, until=until, until_week=until_week, where=where
+        )
     played = games.take(games.played)
     notes = [*games.notes, *([games.date_doubt.message] if games.date_doubt else [])]
     if len(played):

@@ -1,11 +1,13 @@
-"""Several rankings side by side."""
+"""compare: Put rankings side by side, with a consensus."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
+from rankcli.commands import command
 from rankcli.errors import UsageError
 from rankcli.lazy import Floats, np, pd
 from rankcli.model.columns import RANK, TEAM, Column, Kind, declare, fill, plain
@@ -15,14 +17,36 @@ from rankcli.model.report import Report, Table
 from rankcli.rating.places import arrange, listing_order, ranks_among
 from rankcli.rating.rater import Rater
 from rankcli.rating.standing import standing_of
-from rankcli.rating.values import Settings
 from rankcli.read.audit import findings
 from rankcli.read.rankings import read_ranking
+from rankcli.settings.options import Option
+from rankcli.settings.shared import FOR_EVERY_SPEC, LISTING, SPECS
 from rankcli.text import quoted
 
 
-def compare(games: Games, raters: Mapping[str, Rater], settings: Settings) -> Report:
-    standings = {label: standing_of(rater, settings) for label, rater in raters.items()}
+@command(
+    "rank compare games.csv -m colley -m massey -m keener:yards",
+    options={
+        "Methods": (
+            SPECS,
+            *FOR_EVERY_SPEC,
+            Option("against", Path, "Add an outside poll or saved ranking.", repeat=True),
+        ),
+        "Listing": LISTING,
+    },
+)
+def compare(
+    games: Games,
+    raters: Mapping[str, Rater],
+    *,
+    against: Sequence[Path | Report],
+    top: int | None,
+    sort: str | None,
+    min_games: int | None,
+    only: Sequence[str],
+) -> Report:
+    """The result also has `correlations` and `backwards`."""
+    standings = {label: standing_of(rater, only, min_games) for label, rater in raters.items()}
     ranks = {label: standing.rank for label, standing in standings.items()}
     places = dict(ranks)
     first = next(iter(standings.values()))
@@ -35,7 +59,7 @@ def compare(games: Games, raters: Mapping[str, Rater], settings: Settings) -> Re
     table = np.array(list(ranks.values()))
     placed = (~np.isnan(table)).sum(axis=0)
     consensus = ranks_among(-np.nansum(table, axis=0) / np.maximum(placed, 1), placed > 0)
-    for source in settings["against"]:
+    for source in against:
         saved = read_ranking(source, "--against")
         label = getattr(source, "stem", "against")
         label = saved.name if label in (*ranks, "team", "consensus") else label
@@ -57,8 +81,8 @@ def compare(games: Games, raters: Mapping[str, Rater], settings: Settings) -> Re
         consensus,
         columns,
         declared,
-        settings["sort"],
-        settings["top"],
+        sort,
+        top,
     )
     used = next(iter(raters.values())).games
     judged = {label: _backwards(values, used) for label, values in places.items()}

@@ -1,12 +1,13 @@
-"""Why a team is where it is: each of its games, against what was expected of it."""
+"""explain METHOD: Show why a team is ranked where it is."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from rankcli.choose.teams import find_team
+from rankcli.commands import command
 from rankcli.errors import DataError, UsageError
 from rankcli.forecast.forecaster import Forecaster, forecast_columns
 from rankcli.forecast.link import link_for
@@ -18,8 +19,9 @@ from rankcli.model.report import Report, Table
 from rankcli.rating.impacts import impacts
 from rankcli.rating.rater import Fit, Rater
 from rankcli.rating.standing import Standing, describe, standing_of
-from rankcli.rating.values import Settings
 from rankcli.read.audit import findings
+from rankcli.settings.options import Option
+from rankcli.settings.shared import MIN_GAMES, ONLY
 from rankcli.text import quoted
 
 COLUMNS = declare(
@@ -40,22 +42,29 @@ COLUMNS = declare(
 _LINK_GAMES = 50_000
 
 
-def explain(games: Games, rater: Rater, settings: Settings) -> Report:
-    if settings["team"] is None:
+@command(
+    "rank explain {method} games.csv --team Ashford",
+    options={"Team": (Option("team", str, "The team to explain.", metavar="NAME"), MIN_GAMES, ONLY)},
+)
+def explain(
+    games: Games, rater: Rater, team: str | None, *, min_games: int | None, only: Sequence[str]
+) -> Report:
+    """The result also has `best_win`, `worst_loss` and `opponents_record`."""
+    if team is None:
         raise UsageError("Name the team to explain with --team NAME.")
-    team, used = find_team(games, settings["team"]), rater.games
-    rows = np.flatnonzero((used.home == team) | (used.away == team))
+    number, used = find_team(games, team), rater.games
+    rows = np.flatnonzero((used.home == number) | (used.away == number))
     if not len(rows):
         raise DataError(
-            f"{quoted(games.teams[team])} has no rated game among those chosen. Choose other games."
+            f"{quoted(games.teams[number])} has no rated game among those chosen. Choose other games."
         )
-    standing, own = standing_of(rater, settings), used.take(rows)
-    at_home = own.home == team
+    standing, own = standing_of(rater, only, min_games), used.take(rows)
+    at_home = own.home == number
     opponent, share = np.where(at_home, own.away, own.home), np.where(at_home, own.result, 1 - own.result)
     scores = own.stat("points") if "points" in games.source.stats else (np.full(len(rows), np.nan),) * 2
     expected = _expectations(games, rater, standing.fit, own)
     chance = np.where(at_home, expected["p_home"], expected["p_away"]) + expected["p_draw"] / 2
-    impact = impacts(rater, standing.fit, team, rows)
+    impact = impacts(rater, standing.fit, number, rows)
     columns: dict[str, Any] = {
         "date": own.dates(),
         **({} if own.week is None else {"week": own.week}),
@@ -75,14 +84,14 @@ def explain(games: Games, rater: Rater, settings: Settings) -> Report:
     }
     fields = fill(COLUMNS, columns)
     about, remarks = _highlights(fields, own, standing, opponent, share, records(used))
-    rank = standing.rank[team]
+    rank = standing.rank[number]
     record = _record(*(own.weight[share == each].sum() for each in (1, 0, 0.5)))
     how = "when it was played" if rater.method.sequential else "compared with leaving it out"
     return Report(
-        f"{games.teams[team]}: {'unranked' if np.isnan(rank) else f'rank {rank:.0f}'} in "
+        f"{games.teams[number]}: {'unranked' if np.isnan(rank) else f'rank {rank:.0f}'} in "
         f"{rater.method.name} on {rater.credits.stat}",
         fields,
-        f"rating {standing.rating[team]:.5g}, record {record}",
+        f"rating {standing.rating[number]:.5g}, record {record}",
         [
             *remarks,
             "Margin and expected are the lead and the share of the win that today's ratings imply. "
@@ -91,9 +100,9 @@ def explain(games: Games, rater: Rater, settings: Settings) -> Report:
         [*used.notes, *findings.warnings(games), *standing.fit.ratings.notes],
         describe(rater, standing.fit)
         | {
-            "team": games.teams[team],
+            "team": games.teams[number],
             "rank": None if np.isnan(rank) else int(rank),
-            "rating": float(standing.rating[team]),
+            "rating": float(standing.rating[number]),
         }
         | about,
         [_table(fields)],

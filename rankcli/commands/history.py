@@ -1,12 +1,13 @@
-"""Ratings and ranks after each week."""
+"""history METHOD: Show ratings and ranks after each week."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
-from rankcli.lazy import np, pd
+from rankcli.commands import command
+from rankcli.lazy import np
 from rankcli.model.columns import RANK, TEAM, Column, Kind, declare, fill
 from rankcli.model.drawings import Bumps
 from rankcli.model.games import Games
@@ -18,18 +19,28 @@ from rankcli.rating.places import arrange
 from rankcli.rating.rater import Rater, by_first_appearance
 from rankcli.rating.standing import Standing, describe, stand, standing_of, title
 from rankcli.rating.trajectory import trajectory
-from rankcli.rating.values import Settings
 from rankcli.read.audit import findings
+from rankcli.settings.shared import MIN_GAMES, ONLY, PLOT, TOP
 
 COLUMNS = declare(Column("period", Kind.TEXT), TEAM, RANK, Column("rating"))
+_MOST_WEEKS_SHOWN = 60
 
 
-def history(games: Games, rater: Rater, settings: Settings) -> Report:
+@command(
+    "rank history {method} games.csv --top 5",
+    options={
+        "Listing": (replace(TOP, help="List only the teams that finish in the first N."), MIN_GAMES, ONLY),
+        "Writing": [PLOT],
+    },
+)
+def history(
+    games: Games, rater: Rater, *, top: int | None, min_games: int | None, only: Sequence[str]
+) -> Report:
     periods = weekly_periods(rater.games, "A history")
-    final = standing_of(rater, settings)
-    listed = arrange(final.order(games.teams), final.rank, {}, COLUMNS, None, settings["top"])
+    final = standing_of(rater, only, min_games)
+    listed = arrange(final.order(games.teams), final.rank, {}, COLUMNS, None, top)
     shown = np.isin(np.arange(len(games.teams)), listed)
-    weeks = chain(_earlier_weeks(rater, periods, final, settings["min_games"]), [final])
+    weeks = chain(_earlier_weeks(rater, periods, final, min_games), [final])
     orders, ranks, ratings, rescued = [], [], [], 0
     for _, standing in zip(track(periods.names, "Rating each week"), weeks, strict=True):
         rescued += bool(set(standing.fit.ratings.notes) - set(final.fit.ratings.notes))
@@ -39,22 +50,16 @@ def history(games: Games, rater: Rater, settings: Settings) -> Report:
     period, team = np.repeat(np.arange(len(orders)), list(map(len, orders))), np.concatenate(orders)
     fields = {"period": COLUMNS["period"].of(periods.names, period), "team": TEAM.of(games.teams, team)}
     fields |= fill(COLUMNS, {"rank": np.concatenate(ranks), "rating": np.concatenate(ratings)})
-    by_week = (
-        pd.Series(np.concatenate(ranks), [team, period])
-        .unstack()
-        .reindex(index=listed, columns=range(len(orders)))
-        .to_numpy()
-    )
+    by_week = np.full((len(games.teams), len(orders)), np.nan)
+    by_week[team, period] = np.concatenate(ranks)
 
-    names = TEAM.of(games.teams, listed)
+    names, omitted = TEAM.of(games.teams, listed), max(0, len(orders) - _MOST_WEEKS_SHOWN)
     weekly = [
-        replace(RANK, name=_short(name)).of(each) for name, each in zip(periods.names, by_week.T, strict=True)
+        replace(RANK, name=_short(periods.names[at])).of(by_week[listed, at])
+        for at in range(omitted, len(orders))
     ]
-    table = Table(
-        [names, *weekly, COLUMNS["rating"].of(final.rating, listed)],
-        series=len(weekly),
-        caption="Ranks after each week.",
-    )
+    columns = [names, *weekly, COLUMNS["rating"].of(final.rating, listed)]
+    table = Table(columns, series=len(weekly), omitted=omitted, caption="Ranks after each week.")
     ranked = int((~np.isnan(final.rank[listed])).sum())
     remark = (
         f"{rescued:,} of the earlier weeks had too few games for the plain method; rank one with "
@@ -68,7 +73,7 @@ def history(games: Games, rater: Rater, settings: Settings) -> Report:
         [*rater.games.notes, *findings.warnings(games), *final.fit.ratings.notes],
         describe(rater, final.fit),
         [table],
-        drawing=Bumps(names.values[:ranked], periods.names, by_week[:ranked]),
+        drawing=Bumps(names.values[:ranked], periods.names, by_week[listed[:ranked]]),
     )
 
 

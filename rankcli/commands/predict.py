@@ -1,8 +1,11 @@
-"""Forecasts for games that have not been played."""
+"""predict METHOD: Forecast the unplayed fixtures, or any game."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from rankcli.choose.teams import find_team
+from rankcli.commands import command
 from rankcli.errors import DataError
 from rankcli.forecast.coming import forecast
 from rankcli.forecast.table import forecast_fields, forecast_table
@@ -12,14 +15,38 @@ from rankcli.model.ratings import Matchups
 from rankcli.model.records import summary
 from rankcli.model.report import Report
 from rankcli.rating.rater import Rater
-from rankcli.rating.values import Settings
+from rankcli.settings.options import Option
+from rankcli.settings.shared import UNCALIBRATED
 from rankcli.text import count, quoted
 
 
-def predict(games: Games, rater: Rater, settings: Settings) -> Report:
+@command(
+    "rank predict {method} games.csv",
+    "rank predict {method} games.csv --game Ashford Kestrel --neutral",
+    options={
+        "Forecast": (
+            Option(
+                "game",
+                str,
+                "Forecast this game and not the file's fixtures; repeat for more.",
+                metavar="HOME AWAY",
+                repeat=True,
+                arity=2,
+            ),
+            Option(
+                "neutral", bool, "The --game is on neutral ground.", needs=("--game", lambda s: s["game"])
+            ),
+            UNCALIBRATED,
+        )
+    },
+    forecasts=True,
+)
+def predict(
+    games: Games, rater: Rater, *, game: Sequence[tuple[str, str]], neutral: bool, uncalibrated: bool = False
+) -> Report:
     matchups: Games | Matchups
-    if settings["game"]:
-        matchups = _asked(games, settings)
+    if game:
+        matchups = _asked(games, game, neutral)
         dates: list[str | None] = [None] * len(matchups.home)
     else:
         matchups = fixtures = games.take(~games.played)
@@ -29,7 +56,7 @@ def predict(games: Games, rater: Rater, settings: Settings) -> Report:
                 "with --game HOME AWAY, or hold some back with --until or --until-week."
             )
         dates = fixtures.dates()
-    made = forecast(games, rater, matchups, settings.get("uncalibrated", False))
+    made = forecast(games, rater, matchups, uncalibrated)
     fields = forecast_fields(games.teams, matchups, dates, made.columns)
     return Report(
         f"{rater.method.name} forecast on {rater.credits.stat}",
@@ -42,13 +69,13 @@ def predict(games: Games, rater: Rater, settings: Settings) -> Report:
     )
 
 
-def _asked(games: Games, settings: Settings) -> Matchups:
-    home, away = np.array([[find_team(games, name) for name in pair] for pair in settings["game"]]).T
+def _asked(games: Games, pairs: Sequence[tuple[str, str]], neutral: bool) -> Matchups:
+    home, away = np.array([[find_team(games, name) for name in pair] for pair in pairs]).T
     if (home == away).any():
         raise DataError(
             f"{quoted(games.teams[home[home == away][0]])} cannot play itself. Give --game two teams."
         )
-    return Matchups(home, away, np.full(len(home), games.venues_known and not settings["neutral"]))
+    return Matchups(home, away, np.full(len(home), games.venues_known and not neutral))
 
 
 def _venue_remarks(games: Games, matchups: Games | Matchups) -> list[str]:

@@ -1,21 +1,30 @@
-"""The official table."""
+"""standings: Show the official table, with tiebreakers."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from rankcli.choose.teams import listed_teams, require_some
+from rankcli.commands import command
 from rankcli.errors import DataError
 from rankcli.lazy import np
-from rankcli.league.rules import contenders, current_season, playoff_notes, read_rules, table_scores
+from rankcli.league.rules import (
+    TABLE_RULES,
+    contenders,
+    current_season,
+    playoff_notes,
+    read_rules,
+    table_scores,
+)
 from rankcli.league.tiebreak import table_places
 from rankcli.model.columns import RANK, RECORD, TEAM, Column, Kind, declare, fill
 from rankcli.model.games import Games
 from rankcli.model.records import games_used, records, summary
 from rankcli.model.report import Report
 from rankcli.rating.places import arrange, listing_order, provisional_remark
-from rankcli.rating.values import Settings
 from rankcli.read.audit import findings
+from rankcli.settings.shared import LISTING
 from rankcli.text import count, listing
 
 COLUMNS = declare(
@@ -30,37 +39,52 @@ COLUMNS = declare(
 )
 
 
-def standings(games: Games, settings: Settings) -> Report:
-    games = current_season(games, settings)
+@command(
+    "rank standings games.csv",
+    "rank standings games.csv --points 2,1,0 --tiebreak head-to-head,difference",
+    options={"Table": TABLE_RULES, "Listing": LISTING},
+)
+def standings(
+    games: Games,
+    *,
+    season: str | None,
+    since: str | None,
+    points: str | None,
+    tiebreak: str | None,
+    top: int | None,
+    sort: str | None,
+    min_games: int | None,
+    only: Sequence[str],
+) -> Report:
+    # A table is of one season, unless the user has chosen the games.
+    games = current_season(games) if season is None and since is None else games
     played = games.take(games.played)
     if not len(played):
         raise DataError(
             f"{games.source.name} has no played games in this season. Choose another with --season."
         )
-    rules, scores = read_rules(games, settings), table_scores(played)
-    listed = listed_teams(games, settings["only"]) & games.taking_part()
+    rules, scores = read_rules(games, points, tiebreak), table_scores(played)
+    listed = listed_teams(games, only) & games.taking_part()
     require_some(listed)
-    season = rules.season(played, played.result[None], [side[None] for side in scores])
-    ranked = listed & contenders(games, settings["min_games"])
-    places = table_places(season, rules.tiebreaks, 1 * ~ranked)[0]
+    table = rules.season(played, played.result[None], [side[None] for side in scores])
+    ranked = listed & contenders(games, min_games)
+    places = table_places(table, rules.tiebreaks, 1 * ~ranked)[0]
     rank = np.where(ranked, 1.0 + places, np.nan)
     nothing = np.full(len(games.teams), np.nan)
     columns: dict[str, Any] = {
         "rank": rank,
         "team": games.teams,
         **records(played),
-        "points": season.points[0],
-        "scored": nothing if season.scored is None else season.total(season.scored)[0],
-        "allowed": nothing if season.allowed is None else season.total(season.allowed)[0],
+        "points": table.points[0],
+        "scored": nothing if table.scored is None else table.total(table.scored)[0],
+        "allowed": nothing if table.allowed is None else table.total(table.allowed)[0],
     }
     columns["difference"] = columns["scored"] - columns["allowed"]
     if games.low_wins:
         columns["scored"], columns["allowed"] = columns["allowed"], columns["scored"]
     if rules.by_percentage:
-        columns["pct"] = season.record[0]
-    rows = arrange(
-        listing_order(games.teams, listed, places), rank, columns, COLUMNS, settings["sort"], settings["top"]
-    )
+        columns["pct"] = table.record[0]
+    rows = arrange(listing_order(games.teams, listed, places), rank, columns, COLUMNS, sort, top)
     docked = [
         f"{games.teams[team]} {count(rules.deductions[team], 'point')}"
         for team in rows

@@ -53,7 +53,7 @@ class Forecaster:
 
     def __init__(self, rater: Rater, games: Games) -> None:
         self.rater = rater
-        self.history = rateable(games, rater.settings).in_time_order()
+        self.history = rateable(games, rater.setup.forfeits).in_time_order()
         self.credits, self._teams = by_first_appearance(rater)
 
     def fit(self, games: Any = slice(None), resume: Any = None) -> Fit:

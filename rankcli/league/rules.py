@@ -17,9 +17,26 @@ from rankcli.model.periods import last_season
 from rankcli.model.records import thin_records
 from rankcli.numerics.graph import Graph
 from rankcli.read import vocabulary
+from rankcli.settings.options import Option
 from rankcli.text import fold, listing, quoted, squash, suggestion
 
 _PERCENTAGE = (1.0, 0.5, 0.0)
+TABLE_RULES = (
+    Option(
+        "points",
+        str,
+        "Points for a win, a draw and a loss. "
+        "Default: 3,1,0 where draws are common, else winning percentage.",
+        metavar="W,D,L",
+    ),
+    Option(
+        "tiebreak",
+        str,
+        "In order, from: head-to-head, division, conference, common-games, sos, difference, scored. "
+        "Or nfl, or none. Default: difference,scored.",
+        metavar="LIST",
+    ),
+)
 _PRESETS = {"nfl": "head-to-head,division,common-games,conference,sos,difference", "none": ""}
 _OTHER_NAMES = {
     "h2h": "head-to-head",
@@ -70,10 +87,9 @@ class Rules:
         return {"points": None if self.by_percentage else list(self.points), "tiebreak": list(self.tiebreaks)}
 
 
-def current_season(games: Games, settings: Mapping[str, Any]) -> Games:
-    """A table is of one season, unless the user has chosen the games."""
+def current_season(games: Games) -> Games:
     current, name = last_season(games, games.played)
-    if current.all() or settings["season"] is not None or settings["since"] is not None:
+    if current.all():
         return games
     return games.take(current).noting(
         f"Only the last season, {name}, is in the table. --season chooses another."
@@ -100,14 +116,8 @@ def playoff_notes(season: Games) -> list[str]:
     return []
 
 
-def read_rules(games: Games, settings: Mapping[str, Any]) -> Rules:
-    points = (
-        _points(settings["points"])
-        if settings["points"]
-        else (3.0, 1.0, 0.0)
-        if _draws_are_common(games)
-        else None
-    )
+def read_rules(games: Games, points: str | None, tiebreak: str | None) -> Rules:
+    awards = _points(points) if points else (3.0, 1.0, 0.0) if _draws_are_common(games) else None
     conferences, divisions = team_fact(games, "conference"), team_fact(games, "division")
     if (
         divisions
@@ -132,8 +142,8 @@ def read_rules(games: Games, settings: Mapping[str, Any]) -> Rules:
     deductions = np.array(
         [float(value or 0) for value in games.team_facts.get("deduction", [""] * len(games.teams))]
     )
-    tiebreaks = _tiebreaks(settings["tiebreak"], available)
-    return Rules(points or _PERCENTAGE, points is None, tiebreaks, deductions, conference, division)
+    tiebreaks = _tiebreaks(tiebreak, available)
+    return Rules(awards or _PERCENTAGE, awards is None, tiebreaks, deductions, conference, division)
 
 
 def _sections(values: Sequence[str] | None) -> Ints | None:

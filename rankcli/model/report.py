@@ -15,11 +15,13 @@ class Table:
     """Columns as people see them. In `prose`, cells are sentences to be set under the first.
 
     A `series` is that many columns after the first, such as weeks, of which the earliest may be left out.
+    `omitted` counts those that already have been.
     """
 
     columns: Sequence[Column]
     prose: bool = False
     series: int = 0
+    omitted: int = 0
     caption: str = ""
 
     @classmethod

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 from rankcli.choose.games import find_column
 from rankcli.errors import DataError
@@ -24,12 +22,12 @@ _FEWEST_CLUSTERS = 10
 _FEWEST_GAMES = 5
 
 
-def intervals(
-    rater: Rater, fit: Fit, ranked: Bools, settings: Mapping[str, Any]
+def interval_columns(
+    rater: Rater, fit: Fit, ranked: Bools, cluster: str | None, resamples: int, seed: int
 ) -> tuple[dict[str, Floats], str, list[str]]:
     """The four columns for every team, how they were found, and notes."""
-    random, values = np.random.default_rng(settings["seed"]), fit.ratings.values
-    analytic = None if settings["cluster"] else fit.ratings.covariance
+    random, values = np.random.default_rng(seed), fit.ratings.values
+    analytic = None if cluster else fit.ratings.covariance
     covariance = analytic() if analytic else None
     notes: list[str] = []
     if covariance is not None:
@@ -40,8 +38,8 @@ def intervals(
             values + _Z * spread,
         )
     else:
-        clusters = _clusters(rater, settings["cluster"], notes) if settings["cluster"] else None
-        draws = _bootstrap(rater, fit, clusters, settings["resamples"], random)
+        clusters = _clusters(rater, cluster, notes) if cluster else None
+        draws = _bootstrap(rater, fit, clusters, resamples, random)
         low, high = np.quantile(draws, _TAILS, axis=0)
     ranked = ranked[fit.teams]
     best, worst = np.full((2, len(values)), np.nan)

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from rankcli.errors import UsageError
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model.periods import weekly_periods
 from rankcli.rating.rater import Rater
@@ -24,12 +23,11 @@ class Earlier:
 
 
 def earlier_ranking(
-    rater: Rater, settings: Mapping[str, Any], rank_earlier: Callable[[Bools], Floats]
+    rater: Rater, previous: Any, weekly: bool, rank_earlier: Callable[[Bools], Floats]
 ) -> tuple[Earlier | None, list[str]]:
-    previous, games = settings["previous"], rater.games
-    if previous is not None and settings["movement"]:
-        raise UsageError("Give --previous or --movement, not both.")
-    if settings["movement"]:
+    """From a `previous` ranking or, if `weekly`, from the games of earlier weeks."""
+    games = rater.games
+    if weekly:
         if games.week is None:
             time = games.clock("--movement")
             earlier = time <= time.max() - 7
@@ -70,7 +68,7 @@ def _is_missing(path: Path) -> bool:
     return False
 
 
-def movement(
+def comings_and_goings(
     before: Earlier, teams: Sequence[str], ranks: Floats, rows: Ints, top: int | None
 ) -> tuple[dict[str, Any], list[str]]:
     """Who is new to the listing and who has dropped out of it, as JSON fields and as remarks."""

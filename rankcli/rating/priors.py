@@ -13,6 +13,7 @@ from rankcli.model.method import Method
 from rankcli.model.prior import Prior
 from rankcli.rating.places import midranks
 from rankcli.rating.registry import installed
+from rankcli.rating.setup import Setup
 from rankcli.read.rankings import SavedRanking, read_ranking
 
 # Ratings whose spread is within this factor of the method's usual one are taken to be on its scale.
@@ -20,10 +21,11 @@ _SPREAD_FACTOR = 8
 
 
 def prior_for(
-    method: Method, options: Mapping[str, Any], settings: Mapping[str, Any], games: Games, credits: Credits
+    setup: Setup, options: Mapping[str, Any], games: Games, credits: Credits
 ) -> tuple[Prior, list[str]]:
+    method = setup.method
     assert method.prior_scale
-    saved = read_ranking(settings["prior"], "--prior")
+    saved = read_ranking(setup.prior, "--prior")
     teams = saved.match(games, "--prior")
     values, notes = np.full(credits.size, np.nan), []
     rated = _on_same_scale(saved, method, credits.stat, *method.prior_scale(credits, **options))
@@ -40,7 +42,7 @@ def prior_for(
                 "used."
             )
     notes += saved.unmatched(teams)
-    return Prior(values, settings.get("prior_weight", 0.0), rated), notes
+    return Prior(values, setup.prior_weight, rated), notes
 
 
 def _on_same_scale(saved: SavedRanking, method: Method, stat: str, centre: float, spread: float) -> bool:

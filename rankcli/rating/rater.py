@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from rankcli.catalog import method_options
 from rankcli.errors import DataError, PluginError, RankError, UsageError
 from rankcli.lazy import Floats, Ints, np
 from rankcli.model.contests import Contests
@@ -14,8 +13,8 @@ from rankcli.model.games import Games
 from rankcli.model.method import Method
 from rankcli.model.ratings import Ratings
 from rankcli.rating.priors import prior_for
+from rankcli.rating.setup import Setup
 from rankcli.rating.stats import Statistic, credits_of, find_stat, game_credits, parse_shares
-from rankcli.rating.values import Settings
 from rankcli.text import count
 
 # The automatic half-life is the time in which a typical team plays this many games.
@@ -45,12 +44,15 @@ class Fit:
 class Rater:
     """`games` are the ones that count, row for row with `credits`. A `half_life` of None is automatic."""
 
-    method: Method
+    setup: Setup
     options: Mapping[str, Any]
-    settings: Settings
     games: Games
     credits: Contests
     half_life: float | None
+
+    @property
+    def method(self) -> Method:
+        return self.setup.method
 
     def fit(self, credits: Contests | None = None, resume: Any = None, horizon: float | None = None) -> Fit:
         """Rate all the games, or some of them. A forecast leaves out those over `horizon` half-lives old."""
@@ -98,8 +100,9 @@ class Rater:
 
     def describe(self) -> dict[str, Any]:
         """The options in force, for the JSON output."""
-        shared = {option.name for option in method_options(self.method)} - {"stat", *self.options}
-        chosen = {name: self.settings[name] for name in sorted(shared & self.settings.chosen)}
+        chosen = {
+            name: value for name, value in self.setup.chosen.items() if name not in ("stat", *self.options)
+        }
         if "prior" in chosen:
             chosen["prior"] = (
                 str(chosen["prior"]) if hasattr(chosen["prior"], "exists") else "an earlier result"
@@ -107,22 +110,21 @@ class Rater:
         return {**self.options, **chosen}
 
 
-def make_rater(method: Method, settings: Settings, games: Games, forecasting: bool = False) -> Rater:
-    statistic = _statistic(method, settings, games)
-    options = {option.name: settings[option.name] for option in method.options}
+def make_rater(setup: Setup, games: Games, forecasting: bool = False) -> Rater:
+    method, statistic, options = setup.method, _statistic(setup, games), dict(setup.options)
     if forecasting:
         options |= {
-            name: value for name, value in method.forecast_defaults.items() if name not in settings.chosen
+            name: value for name, value in method.forecast_defaults.items() if name not in setup.chosen
         }
-    rated = rateable(games, settings)
+    rated = rateable(games, setup.forfeits)
     if options.get("home_edge") and not rated.hosted.any():
-        if "home_edge" in settings.given:
+        if "home_edge" in setup.given:
             raise DataError(
                 f"--home-edge needs to know who was at home, and {games.source.name} does not say. "
                 "Name the sides with --column home=HEADER --column away=HEADER."
             )
         options["home_edge"] = False
-    half_life = settings.get("half_life")
+    half_life = setup.half_life
     if half_life is None and (method.sequential or not (forecasting or method.decays) or games.time is None):
         half_life = 0.0
     if half_life != 0 or (method.timed and games.time is not None):
@@ -135,19 +137,19 @@ def make_rater(method: Method, settings: Settings, games: Games, forecasting: bo
     if method.evidence:
         evidence, notes = _evidence(rated, statistic, options["also"])
         credits, rated = replace(credits, evidence=evidence), rated.noting(*notes)
-    if settings.get("prior") is not None:
-        prior, notes = prior_for(method, options, settings, games, credits)
+    if setup.prior is not None:
+        prior, notes = prior_for(setup, options, games, credits)
         credits, rated = replace(credits, prior=prior), rated.noting(*notes)
-    return Rater(method, options, settings, rated, credits, half_life)
+    return Rater(setup, options, rated, credits, half_life)
 
 
-def rateable(games: Games, settings: Mapping[str, Any]) -> Games:
+def rateable(games: Games, forfeits: str) -> Games:
     """The played games, without forfeits unless they are asked for."""
     games = games.take(games.played)
-    if settings["forfeits"] == "skip" and len(forfeits := np.flatnonzero(games.forfeit)):
+    if forfeits == "skip" and len(rows := np.flatnonzero(games.forfeit)):
         note = (
-            f"Left out of the ratings: {count(len(forfeits), 'forfeit')}, starting with "
-            f"{games.describe(forfeits[0])}. --forfeits count includes them."
+            f"Left out of the ratings: {count(len(rows), 'forfeit')}, starting with "
+            f"{games.describe(rows[0])}. --forfeits count includes them."
         )
         games = games.take(~games.forfeit).noting(note)
     if not len(games):
@@ -157,15 +159,14 @@ def rateable(games: Games, settings: Mapping[str, Any]) -> Games:
     return games
 
 
-def _statistic(method: Method, settings: Settings, games: Games) -> Statistic:
-    if settings["higher_is_better"] and settings["lower_is_better"]:
-        raise UsageError("Give --higher-is-better or --lower-is-better, not both.")
+def _statistic(setup: Setup, games: Games) -> Statistic:
+    method = setup.method
     unscored = "points" not in games.source.stats and method.stat in ("points", "margin")
-    shares = parse_shares(settings["stat"] or ("wins" if unscored else method.stat), games)
+    shares = parse_shares(setup.stat or ("wins" if unscored else method.stat), games)
     if len(shares) > 1 and not method.blends:
         raise UsageError(f"{method.name} rates one statistic at a time. For a blend, use keener or markov.")
-    direction = True if settings["lower_is_better"] else False if settings["higher_is_better"] else None
-    return Statistic(shares, direction, settings["margin_unit"], settings["margin_cap"], games.low_wins)
+    direction = True if setup.lower_is_better else False if setup.higher_is_better else None
+    return Statistic(shares, direction, setup.margin_unit, setup.margin_cap, games.low_wins)
 
 
 def _evidence(games: Games, statistic: Statistic, wanted: str) -> tuple[dict[str, Floats], list[str]]:

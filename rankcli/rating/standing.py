@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,10 +34,8 @@ def stand(fit: Fit, played: Floats, wanted: Bools, min_games: int | None) -> Sta
     return Standing(fit, rating, ranks_among(rating, listed & ~thin_records(played, min_games)), listed)
 
 
-def standing_of(rater: Rater, settings: Mapping[str, Any]) -> Standing:
-    standing = stand(
-        rater.fit(), rater.credits.games, listed_teams(rater.games, settings["only"]), settings["min_games"]
-    )
+def standing_of(rater: Rater, only: Sequence[str], min_games: int | None) -> Standing:
+    standing = stand(rater.fit(), rater.credits.games, listed_teams(rater.games, only), min_games)
     require_some(standing.listed)
     return standing
 

@@ -17,7 +17,8 @@ class Option:
     """`name` is the Python keyword; the flag is the same with dashes.
 
     `kind` is bool, int, float, str, Path or a tuple of choices. `needs` pairs a phrase with a test of
-    the other settings, for an option that only means something beside another.
+    the other settings, for an option that only means something beside another. `rival` names one that
+    cannot be given with this one.
     """
 
     name: str
@@ -32,10 +33,16 @@ class Option:
     above: float | None = None
     at_most: float | None = None
     needs: tuple[str, Callable[[Mapping[str, Any]], object]] | None = None
+    rival: str = ""
 
     @property
     def flag(self) -> str:
         return "--" + self.name.replace("_", "-")
+
+    @property
+    def described(self) -> str:
+        default = f"{self.default:,g}" if isinstance(self.default, float) else self.default
+        return self.help + (f" Default: {default}." if default is not None else "")
 
     @property
     def unset(self) -> Any:

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 
 from rankcli.model.columns import Column, Kind
 from rankcli.model.report import Table
 from rankcli.text import visible
 
-_MOST_OF_A_SERIES = 60
 _TONES = {"▲": "up", "▼": "down", "n": "new", "W": "up", "L": "down"}
 
 
@@ -31,14 +29,11 @@ def tone_of(column: Column, cell: str) -> str | None:
     return _TONES.get(cell[:1]) if column.kind in (Kind.CHANGE, Kind.RESULT) else None
 
 
-def latest(table: Table, most: int = _MOST_OF_A_SERIES) -> Table:
-    """With no more than this many of its series, and a caption that says so."""
-    if table.series <= most:
-        return table
-    caption = f"{table.caption} These are the last {most} of {table.series:,}; CSV and JSON have them all."
-    return replace(
-        table, columns=[table.columns[0], *table.columns[1 + table.series - most :]], caption=caption
+def caption_of(table: Table) -> str:
+    cut = (
+        f" These are the last {table.series} of {table.series + table.omitted:,}; CSV and JSON have them all."
     )
+    return table.caption + cut * bool(table.omitted)
 
 
 def _formatted(column: Column) -> list[str]:

@@ -10,7 +10,7 @@ from string import Template
 from rankcli.model.columns import Column, Kind
 from rankcli.model.report import Report
 from rankcli.text import visible
-from rankcli.write.cells import cells_of, latest, tone_of
+from rankcli.write.cells import caption_of, cells_of, tone_of
 from rankcli.write.markup import lay_out
 
 
@@ -18,7 +18,7 @@ def render_page(report: Report) -> str:
     def paragraphs(texts: Sequence[str], kind: str) -> str:
         return "".join(f'<p class="{kind}">{escape(visible(text))}</p>\n' for text in texts)
 
-    shown = list(map(latest, report.shown))
+    shown = report.shown
     tables = [
         lay_out(table, "unsafehtml", _as_html, lambda name: f"<button>{escape(name)}</button>")
         for table in shown
@@ -28,7 +28,7 @@ def render_page(report: Report) -> str:
         summary=escape(visible(report.summary)),
         tables="\n".join(f'<div class="scroll">\n{table}\n</div>' for table in tables),
         remarks=paragraphs(
-            [*report.details, *report.remarks, *(table.caption for table in shown if table.caption)], "remark"
+            [*report.details, *report.remarks, *filter(None, map(caption_of, shown))], "remark"
         )
         + paragraphs(report.notes, "note"),
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import IO, Any
 
 from rich import box
@@ -18,7 +18,7 @@ from rich.text import Text
 from rankcli.model.columns import Column
 from rankcli.model.report import Report, Table
 from rankcli.text import visible
-from rankcli.write.cells import cells_of, latest, tone_of
+from rankcli.write.cells import caption_of, cells_of, tone_of
 
 MOST_RICH_ROWS = 500
 _PIPE_WIDTH = 80
@@ -58,7 +58,7 @@ class Screen:
 
 def render_table(report: Report, screen: Screen) -> str:
     tables = [_fitting(table, screen) for table in report.shown]
-    remarks = [*report.remarks, *(table.caption for table in tables)]
+    remarks = [*report.remarks, *map(caption_of, tables)]
     parts = [
         _prose([report.title], "bold", screen) + _prose([report.summary], "dim", screen),
         *((_paragraphs if table.prose else _rows)(table, screen) for table in tables),
@@ -91,15 +91,13 @@ def _width(column: Column, cells: Sequence[str]) -> int:
 
 def _fitting(table: Table, screen: Screen) -> Table:
     """As much of a series as there is room for."""
-    shown = latest(table)
     if not (table.series and screen.width):
-        return shown
-    widths = [_width(column, cells_of(column)) + 1 for column in shown.columns]
-    kept = table.series - (len(table.columns) - len(widths))
-    while kept > 1 and sum(widths) > screen.width:
-        del widths[1]
-        kept -= 1
-    return latest(table, kept)
+        return table
+    widths, cut = [_width(column, cells_of(column)) + 1 for column in table.columns], 0
+    while cut < table.series - 1 and sum(widths) - sum(widths[1 : 1 + cut]) > screen.width:
+        cut += 1
+    columns = [table.columns[0], *table.columns[1 + cut :]]
+    return replace(table, columns=columns, series=table.series - cut, omitted=table.omitted + cut)
 
 
 def _rows(table: Table, screen: Screen) -> list[str]:

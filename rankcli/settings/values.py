@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from rankcli.catalog import RANKING, option_groups
 from rankcli.errors import UsageError
-from rankcli.model.method import Method
 from rankcli.settings.options import Option
 from rankcli.text import quoted, suggestion
 
+# The command that `rank METHOD` runs.
+RANKING = "rank"
 # In a settings file these belong to the ranking, so that another command cannot write over it.
 _RANKING_ONLY = frozenset({"output", "plot", "sort"})
 
@@ -26,9 +26,8 @@ class Saved:
     shared: Mapping[str, Any] = field(default_factory=dict)
     tables: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
-    def values_for(self, command: str, method: Method | None) -> dict[str, Any]:
-        for_method = self.tables.get(method.name, {}) if method else {}
-        for_command = self.tables.get(command, {})
+    def values_for(self, command: str, method: str) -> dict[str, Any]:
+        for_method, for_command = self.tables.get(method, {}), self.tables.get(command, {})
         merged = {**self.shared, **for_command, **for_method}
         if command != RANKING:
             merged = {key: value for key, value in merged.items() if key not in _RANKING_ONLY}
@@ -45,33 +44,33 @@ class Settings(dict[str, Any]):
 
 
 def resolve(
-    command: str, method: Method | None, given: Mapping[str, Any], saved: Saved, method_only: bool = False
+    offered: Iterable[Option],
+    given: Mapping[str, Any],
+    saved: Saved,
+    command: str,
+    method: str = "",
+    subject: str = "",
 ) -> Settings:
-    """Flags win over the settings file, and the file over defaults. A SPEC is `method_only`."""
-    groups = option_groups("" if method_only else command, method)
-    options = {option.name: option for group in groups.values() for option in group}
+    """Flags win over the settings file's tables for the command and method, and those over defaults."""
+    options = {option.name: option for option in offered}
     settings = Settings({name: option.unset for name, option in options.items()})
     given = {name: value for name, value in given.items() if value is not None}
     stored = {name: value for name, value in saved.values_for(command, method).items() if name in options}
-    for one, other in (("higher_is_better", "lower_is_better"), ("previous", "movement")):
-        for flag, rival in ((one, other), (other, one)):
-            if flag in given:
-                stored.pop(rival, None)
+    for name in given.keys() & options.keys():
+        stored.pop(options[name].rival, None)
     for name, value in stored.items():
         settings[name] = _stored_value(options[name], value, saved)
     for name, value in given.items():
         if name not in options:
-            subject = " ".join(
-                filter(
-                    None,
-                    ["" if command == RANKING or method_only else command, method.name if method else ""],
-                )
-            )
             raise UsageError(f"{subject} has no option {quoted(name)}.{suggestion(name, options)}")
         settings[name] = options[name].parse(value)
     for name in given:
         if (needs := options[name].needs) and settings[name] is not False and not needs[1](settings):
             raise UsageError(f"{options[name].flag} only applies with {needs[0]}.")
+    for option in options.values():
+        pair = [settings.get(name) for name in (option.name, option.rival)]
+        if not any(value is None or value is False for value in pair):
+            raise UsageError(f"Give {option.flag} or {options[option.rival].flag}, not both.")
     settings.given, settings.chosen, settings.saved = frozenset(given), frozenset({*given, *stored}), saved
     return settings
 

@@ -1,11 +1,13 @@
-"""The ranking: ratings with ranks, records and strength of schedule."""
+"""METHOD: Rate and rank the teams."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
+from rankcli.commands import command
 from rankcli.errors import PluginError
 from rankcli.lazy import Bools, Floats, np
 from rankcli.model.columns import RANK, RECORD, TEAM, Column, Kind, declare, fill
@@ -14,14 +16,46 @@ from rankcli.model.drawings import Dots, Drawing, Scatter
 from rankcli.model.games import Games
 from rankcli.model.records import records, summary
 from rankcli.model.report import Report, Table
-from rankcli.rating.intervals import intervals
-from rankcli.rating.movement import earlier_ranking, movement
+from rankcli.rating.intervals import interval_columns
+from rankcli.rating.movement import comings_and_goings, earlier_ranking
 from rankcli.rating.places import arrange, provisional_remark
 from rankcli.rating.rater import Rater
 from rankcli.rating.standing import Standing, describe, stand, standing_of, title
 from rankcli.read.audit import findings
+from rankcli.settings.options import SEED, Option
+from rankcli.settings.shared import LISTING, PLOT
 from rankcli.text import count, listing
 
+_INTERVALS = ("--intervals", lambda settings: settings["intervals"])
+MOVEMENT = (
+    Option(
+        "previous",
+        Path,
+        "Show places gained since this saved ranking. It may be the -o file.",
+        rival="movement",
+    ),
+    Option("movement", bool, "Show places gained since a week earlier in the same games.", rival="previous"),
+)
+UNCERTAINTY = (
+    Option("intervals", bool, "Add 95% intervals for each rating and rank."),
+    Option(
+        "cluster",
+        str,
+        "Resample whole groups of games, such as prompts or voters.",
+        metavar="COLUMN",
+        needs=_INTERVALS,
+    ),
+    Option(
+        "resamples",
+        int,
+        "How many times to resample, where intervals are bootstrapped.",
+        200,
+        at_least=40,
+        at_most=100_000,
+        needs=_INTERVALS,
+    ),
+    replace(SEED, needs=_INTERVALS),
+)
 COLUMNS = declare(
     RANK,
     TEAM,
@@ -37,8 +71,27 @@ COLUMNS = declare(
 )
 
 
-def ranking(games: Games, rater: Rater, settings: Mapping[str, Any]) -> Report:
-    standing, used = standing_of(rater, settings), rater.games
+@command(
+    "rank {method} games.csv",
+    "rank {method} games.csv --stat yards --top 5 -o ranking.csv",
+    options={"Listing": LISTING, "Movement and uncertainty": (*MOVEMENT, *UNCERTAINTY), "Writing": [PLOT]},
+)
+def rank(
+    games: Games,
+    rater: Rater,
+    *,
+    top: int | None,
+    sort: str | None,
+    min_games: int | None,
+    only: Sequence[str],
+    previous: Path | Report | None,
+    movement: bool,
+    intervals: bool,
+    cluster: str | None,
+    resamples: int,
+    seed: int,
+) -> Report:
+    standing, used = standing_of(rater, only, min_games), rater.games
     fit, size, ranked = standing.fit, len(games.teams), ~np.isnan(standing.rank)
     columns: dict[str, Any] = {
         "rank": standing.rank,
@@ -59,17 +112,19 @@ def ranking(games: Games, rater: Rater, settings: Mapping[str, Any]) -> Report:
     if group_notes:
         columns["group"] = fit.spread(groups * 1.0, size)
     about = describe(rater, fit)
-    if settings["intervals"]:
-        bounds, about["intervals"], interval_notes = intervals(rater, fit, ranked, settings)
+    if intervals:
+        bounds, about["intervals"], interval_notes = interval_columns(
+            rater, fit, ranked, cluster, resamples, seed
+        )
         columns |= bounds
         notes += interval_notes
 
     def rank_earlier(earlier: Bools) -> Floats:
         credits = rater.credits.take(earlier)
-        return stand(rater.fit(credits), credits.games, standing.listed, settings["min_games"]).rank
+        return stand(rater.fit(credits), credits.games, standing.listed, min_games).rank
 
-    before, movement_notes = earlier_ranking(rater, settings, rank_earlier)
-    if settings["previous"] is not None or settings["movement"]:
+    before, movement_notes = earlier_ranking(rater, previous, movement, rank_earlier)
+    if previous is not None or movement:
         columns["change"] = (np.nan if before is None else before.ranks) - standing.rank
 
     order = standing.order(games.teams)
@@ -77,10 +132,10 @@ def ranking(games: Games, rater: Rater, settings: Mapping[str, Any]) -> Report:
         name: Column(name, lower_is_better=name in rater.method.lower_is_better)
         for name in fit.ratings.extras
     }
-    rows = arrange(order, standing.rank, columns, declared, settings["sort"], settings["top"])
+    rows = arrange(order, standing.rank, columns, declared, sort, top)
     remarks = provisional_remark(int((~ranked[rows]).sum()))
     if before is not None:
-        moved, moved_remarks = movement(before, games.teams, standing.rank, rows, settings["top"])
+        moved, moved_remarks = comings_and_goings(before, games.teams, standing.rank, rows, top)
         about, remarks = about | moved, moved_remarks + remarks
     fields = fill(declared, columns, rows)
     # Rounding and bars go by everyone who is ranked, so that --top does not change them.
