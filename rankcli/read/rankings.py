@@ -14,8 +14,6 @@ from rankcli.model.labels import Labels
 from rankcli.model.report import Report
 from rankcli.read import vocabulary
 from rankcli.read.audit.rows import Audit
-from rankcli.read.tables.containers import open_sheets
-from rankcli.read.tables.records import from_records
 from rankcli.read.tables.sheet import Rows, Sheet
 from rankcli.read.values.names import loose_key, tidy_name
 from rankcli.text import count, fold, listing, quoted, squash, unguard
@@ -66,6 +64,10 @@ def find_teams(games: Games, names: Sequence[str]) -> list[int]:
 
 
 def read_ranking(source: Any, flag: str) -> SavedRanking:
+    # Commands import this file, and their help should not wait for the containers.
+    from rankcli.read.tables.containers import open_sheets
+    from rankcli.read.tables.records import from_records
+
     if isinstance(source, Report):
         sheet, about = (
             from_records("the earlier result", enumerate(source.rows, 1), "row"),

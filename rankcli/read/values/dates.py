@@ -33,6 +33,7 @@ _MONTHS = {
 _WEEKDAY = re.compile(r"^((mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?|[a-z]{2}\.?,?) ")
 _TIME = re.compile(r"(t|,? (at )?)\d{1,2}(:\d\d.*| ?[ap]m.*)$| ?\(.*\)$|\*+$")
 _NUMBERS = re.compile(r"(\d{1,4}) ?([-/. ]) ?(\d{1,2})(?: ?\2 ?(\d{1,4}))?\.?")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
 _SPREADSHEET_EPOCH = (date(1899, 12, 30) - EPOCH).days
 
 
@@ -120,6 +121,8 @@ def has_year(day: Any) -> Any:
 
 
 def _bare(cell: str) -> str:
+    if _ISO.fullmatch(cell):
+        return cell
     text = _TIME.sub("", _WEEKDAY.sub("", fold(cell[:200])))
     # A weekday in any language is a word before a date that has a month of its own.
     word, _, rest = text.partition(" ")
