@@ -30,11 +30,10 @@ class Forecast:
 
 def forecast(games: Games, rater: Rater, matchups: Games | Matchups, uncalibrated: bool) -> Forecast:
     forecaster = Forecaster(rater, games)
-    fit = forecaster.fit()
-    notes = [*rater.games.notes, *findings.warnings(games), *fit.ratings.notes]
-    link, about = None, describe(rater, fit)
-    if not uncalibrated:
-        link, used = forecaster.calibrate(fit)
+    link, used = (None, 0) if uncalibrated else forecaster.calibrate()
+    fit = forecaster.latest()
+    notes, about = [*rater.games.notes, *findings.warnings(games), *fit.ratings.notes], describe(rater, fit)
+    if link:
         about["fitted"] |= {
             "link_slopes": link.slopes.tolist(),
             "draw_width": link.draw_width,

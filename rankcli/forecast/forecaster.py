@@ -24,6 +24,8 @@ CALIBRATION_GAMES = 3000
 HORIZON = 7.0
 # A method that starts afresh is run again once the new games are this share of those that it rated.
 _REFIT_SHARE = 0.002
+# A method that tuned itself on this share of the games need not do so again for the rest.
+_NEARLY_ALL = 0.9
 _FOLDS = 10
 # A rating from g games is trusted g / (g + _TRUST) of the way.
 _TRUST = 3.0
@@ -55,9 +57,14 @@ class Forecaster:
         self.rater = rater
         self.history = rateable(games, rater.setup.forfeits).in_time_order()
         self.credits, self._teams = by_first_appearance(rater)
+        self._state: Any = None
 
-    def fit(self, games: Any = slice(None), resume: Any = None) -> Fit:
-        return self.rater.fit(self.credits.take(games), resume, HORIZON)
+    def fit(self, games: Any) -> Fit:
+        return self.rater.fit(self.credits.take(games), None, HORIZON)
+
+    def latest(self) -> Fit:
+        """On all the games. After a walk that began near the end of a long history, its pass carries on."""
+        return self.rater.fit(self.credits, self._state, HORIZON)
 
     def renumber(self, teams: Ints) -> Ints:
         """The file's team numbers as this forecaster's."""
@@ -113,6 +120,8 @@ class Forecaster:
             track(stretches, f"Forecasting with {self.rater.method.name}"), fits, strict=True
         ):
             views.append(self.view(fit, self.history, rows))
+        if stretches[0][1] >= _NEARLY_ALL * len(self.credits):
+            self._state = fit.ratings.state
         return View.join(views)
 
     def _stretches(self, start: int) -> Iterator[tuple[slice, int]]:
@@ -135,13 +144,13 @@ class Forecaster:
             played[teams] = True
         yield slice(opened, len(time)), seen
 
-    def calibrate(self, fit: Fit) -> tuple[Link, int]:
+    def calibrate(self) -> tuple[Link, int]:
         """The link for games that are yet to be played, and the number of games that it was fitted to."""
         history, used = self.history, self.rater.games
         if history.time is not None and (start := self.window_start(len(history))) < len(history):
             view, seen = self.walk(start), history.take(np.arange(start, len(history)))
         elif len(used) == 1:
-            return link_for(0 * self.view(fit, used).features, used, history), 0
+            return link_for(0 * self.view(self.latest(), used).features, used, history), 0
         else:
             # With no time order to walk, each tenth of the games is forecast from the other nine.
             fold = np.random.default_rng(0).permutation(len(used)) % _FOLDS
