@@ -12,13 +12,16 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rankcli.model.method import Method
-from rankcli.model.report import Report
 from rankcli.rating.setup import method_options, refuse_clashes
 from rankcli.settings.options import Option
 from rankcli.settings.shared import CHOOSING, READING, UNCALIBRATED, WRITING
 from rankcli.settings.values import RANKING
+
+if TYPE_CHECKING:
+    from rankcli.model.report import Report
 
 Groups = Mapping[str, Sequence[Option]]
 

@@ -13,7 +13,6 @@ from rankcli.model.credits import weigh
 from rankcli.model.method import method
 from rankcli.model.ratings import Matchups, Outlook, Ratings
 from rankcli.numerics.curves import two_way
-from rankcli.numerics.graph import strong_groups
 from rankcli.numerics.newton import GapModel
 from rankcli.settings.options import HOME_EDGE, MAX_ITERATIONS, Option
 from rankcli.text import count, listing
@@ -117,7 +116,7 @@ def _why_unbounded(met: Comparisons, teams: Sequence[str], hub: int) -> str | No
     """Outside the hub's strongly connected group, the likelihood has no single maximum."""
     if met.lineups is not None:
         return "Results between sides of several may put no limit on a member's strength"
-    groups = strong_groups(met.sides.matrix(met.first_credit > 0, met.second_credit > 0))
+    groups = met.sides.strong_groups(met.first_credit, met.second_credit)
     outside = sorted(
         (teams[team] for team in np.flatnonzero(groups != groups[hub]).tolist()), key=str.casefold
     )

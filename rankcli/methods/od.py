@@ -145,8 +145,9 @@ def _solve(scaling: _Scaling, presence: Floats, limit: int) -> Floats | None:
     if shutouts and not _scalable(allowed, presence):
         return None
     budget = limit if scaling.everywhere else min(limit, _MOST_ROUNDS)
+    by_row = replace(scaling, allowed=allowed.tocsr())  # sorting pays for itself over many rounds
     defense, settled = iterate(
-        scaling.alternate, defense, budget, math.inf if budget == limit else 4 * _PATIENCE
+        by_row.alternate, defense, budget, math.inf if budget == limit else 4 * _PATIENCE
     )
     if settled:
         return defense

@@ -98,7 +98,7 @@ def run(
 
 def _last_played(sides: Ints, time: Floats, step: Ints, earlier: Floats) -> Floats:
     """When each side of each game last played in an earlier step. `earlier` is from before them all."""
-    order = np.argsort(sides, axis=None, kind="stable")
+    order = np.argsort(sides.astype(np.min_scalar_type(len(earlier))), axis=None, kind="stable")
     team, game = sides.ravel()[order], order // 2
     first = np.diff(team, prepend=-1) != 0
     known = np.where(first, earlier[team], np.roll(time[game], 1))

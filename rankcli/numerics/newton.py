@@ -22,8 +22,7 @@ _LONGEST_STEP = 1.5
 _SETTLED = 1e-7
 # With huge counts, rounding stops the steps from shrinking. They must be this short by then.
 _STALLED = 1e-5
-# Early steps need not be exact, but the effects are found by subtracting large terms.
-_EFFECT_TOLERANCE = 1e-9
+_FINEST_RESPONSE = 1e-9
 _LEAST_EVIDENCE = 1e-11
 
 
@@ -110,10 +109,12 @@ class GapModel:
         """
         gradient, border, corner = self._derivatives(point, equations)
         slope, effect_slope = np.split(gradient, [self.design.size])
+        # Effects are found by subtracting large terms, of which their ridge may be all that is left.
+        fineness = np.maximum(0.05 * self.effect_ridge / np.diag(corner), _FINEST_RESPONSE).tolist()
         try:
             solved = equations.solve(
                 np.vstack([slope, border]),
-                [tolerance, *[min(tolerance, _EFFECT_TOLERANCE)] * len(border)],
+                [tolerance, *(fineness if tolerance > EXACT else [EXACT] * len(border))],
                 None if responses is None else np.vstack([0 * slope, responses]),
             )
         except np.linalg.LinAlgError:

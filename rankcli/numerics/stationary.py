@@ -7,7 +7,7 @@ from rankcli.numerics.direct import factorise
 from rankcli.numerics.eigen import Filled
 
 # Elimination loses a digit for each power of ten in the time that the chain takes to come home.
-_LONGEST_RETURN = 1e7
+_LONGEST_RETURN, _MOST_LOST = 1e11, 1e-9
 
 
 def stationary(chain: Filled, estimate: Floats) -> Floats:
@@ -29,15 +29,17 @@ def with_jump_state(chain: Filled) -> Matrix:
 
 def _by_factors(chain: Filled, estimate: Floats) -> Floats | None:
     """The visits between one jump and the next, or with no jumps, between visits to the likeliest state."""
-    moves, entering = chain.entries, chain.left
+    moves, entering, leaving = chain.entries, chain.left, chain.right
     if not chain.right.any():
         home = np.arange(len(estimate)) == np.argmax(estimate)
-        moves, entering = sparse.diags_array(1.0 * ~home) @ moves, 1.0 * home
+        moves, entering, leaving = sparse.diags_array(1.0 * ~home) @ moves, 1.0 * home, (1.0 * home) @ moves
     factors = factorise(sparse.eye_array(len(estimate)) - moves)
     if factors is None:
         return None
-    times = factors.solve(np.ones(len(estimate)), "T")
-    return factors.solve(entering) if ((times > 0) & (times < _LONGEST_RETURN)).all() else None
+    # Every walk ends, so how far that chance comes out from 1 shows what the factors have lost.
+    times, ending = factors.solve(np.column_stack([np.ones(len(estimate)), leaving]), "T").T
+    sound = (times > 0) & (times < _LONGEST_RETURN) & (np.abs(ending - 1) < _MOST_LOST)
+    return factors.solve(entering) if sound.all() else None
 
 
 def _by_state_reduction(moves: Matrix) -> Floats:

@@ -6,7 +6,6 @@ Each kind is prepared once, from the games' places in the state, and may then be
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
 
 from rankcli.lazy import Floats, Ints, Matrix, np, sparse
 from rankcli.numerics.belief import EFFECTS, Belief
@@ -95,22 +94,26 @@ class Diagonal:
         ends, count = np.concatenate([np.arange(EFFECTS), games.home, games.away]), len(games)
         self.states, place, times = np.unique(ends, return_inverse=True, return_counts=True)
         home, away = place[EFFECTS:].reshape(2, -1)
-        rows, zero, one = np.arange(3 * count), 0 * home, np.ones(count)
-        rows = np.concatenate([rows, rows[-count:]])
+        each, zero, one = np.arange(count), 0 * home, np.ones(count)
+        rows = np.concatenate([each, each + count, each + 2 * count, each + 2 * count])
 
-        def matrix(columns: list[Any], values: list[Any]) -> Matrix:
-            cells, shape = (rows, np.concatenate(columns)), (3 * count, len(self.states))
+        def matrix(values: Floats, cells: tuple[Ints, Ints], height: int) -> Matrix:
             if count > _MOST_DENSE_GAMES:
-                return sparse.csr_array((np.concatenate(values), cells), shape)
-            dense = np.zeros(shape)
-            dense[cells] = np.concatenate(values)
+                return sparse.coo_array((values, cells), (height, len(self.states)))
+            dense = np.zeros((height, len(self.states)))
+            dense[cells] = values
             return dense
 
-        seen = matrix([home, away, zero, zero + 1], [one, -one, *games.effects.T])
-        self.design = seen[:count] + seen[count:-count] + seen[-count:]
-        self.evidence, self.information = seen.T, (seen * seen).T
+        columns, values = (
+            np.concatenate([home, away, zero, zero + 1]),
+            np.concatenate([one, -one, *games.effects.T]),
+        )
+        self.design = matrix(values, (rows % count, columns), count)
+        self.evidence = matrix(values, (rows, columns), 3 * count).T
+        self.information = matrix(values**2, (rows, columns), 3 * count).T
         # An opponent that plays several games at once brings the same error to each of them.
-        self.doubt = matrix([away, home, home, away], [times[away], times[home], one, one])
+        errors = np.concatenate([times[away], times[home], one, one], dtype=float)
+        self.doubt = matrix(errors, (rows, np.concatenate([away, home, home, away])), 3 * count)
         self.noise = 1 / np.concatenate([games.weight] * 3)[:, None]
 
     def __call__(self, belief: Belief, drifts: Floats, margin: Floats) -> Floats:

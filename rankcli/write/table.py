@@ -136,7 +136,7 @@ def _rows(table: Table, screen: Screen) -> list[str]:
 
 
 def _paragraphs(table: Table, screen: Screen) -> list[str]:
-    grid = RichTable.grid(padding=(0, 2, 1, 0))
+    grid = RichTable.grid(padding=(0, 2, 1, 0), collapse_padding=False)
     grid.add_column(style="bold", no_wrap=True)
     for name, first, *rest in zip(*map(cells_of, table.columns), strict=True):
         grid.add_row(Text(name), Text.assemble(first, *((f"\n{more}", "dim") for more in rest if more)))
