@@ -1,1 +1,1 @@
-"""Linear algebra on schedules. Importing scipy takes longer than most rankings, so it is a last resort."""
+"""What scipy lacks: which of its solvers suits a schedule, checks on their answers, and a Kalman filter."""
