@@ -89,7 +89,6 @@ LEAGUES = {
     "10k": League(100, 10_000, 365),
     "100k": League(1_000, 100_000, 365),
     "1m": League(10_000, 1_000_000, 365),
-    "1m-regional": League(10_000, 1_000_000, 365, regions),
     "mixed": League(2_000, 20_000, 365, mixed),
     "ladder": League(2_000, 20_000, 365, ladder),
     "chain": League(20_001, 20_000, 365, chain),

@@ -13,6 +13,7 @@ import sys
 import threading
 import time
 from dataclasses import dataclass, field
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -22,7 +23,6 @@ HERE = Path(__file__).parent
 ROOT = HERE.parent.parent
 WORK = ROOT / ".bench"
 RANK = str(Path(sys.executable).with_name("rank"))
-PEER_PYTHON = str(WORK / "peers" / "bin" / "python")
 MATRIX = ["keener", "markov", "colley", "od", "bt", "massey"]
 PEERS = {
     "evalica": ["keener", "markov", "bt", "elo"],
@@ -32,7 +32,9 @@ PEERS = {
 PEER_SECONDS, PEER_BYTES = 60, 8 << 30
 # Another library that is this slow is timed once: its noise no longer decides a ratio.
 SLOW_SECONDS = 3
-OURS, THEIRS = "pandas with pyarrow", "pandas alone"
+PANDAS = "pandas"
+ALL = [*MATRIX, "elo", "poisson", "kalman"]
+HARD_SHAPES = ["ladder", "chain", "knockout", "groups"]
 
 
 @dataclass
@@ -102,68 +104,54 @@ def league(name: str) -> str:
     return str(path)
 
 
-def baselines(code: str) -> dict[object, Timing]:
-    """pandas reads a large file several times faster when pyarrow is installed, as it is beside rank."""
-    return {OURS: Timing([sys.executable, "-c", code]), THEIRS: Timing([PEER_PYTHON, "-c", code])}
+def yardstick(code: str = "import pandas") -> dict[object, Timing]:
+    """In rank's own environment, where pyarrow makes pandas several times faster on a large file."""
+    return {PANDAS: Timing([sys.executable, "-c", code])}
 
 
 def show(title: str, rows: list[list[object]], headers: list[str]) -> None:
     print(f"\n### {title}\n\n{tabulate(rows, headers, 'pipe', floatfmt='.2f', intfmt=',')}", flush=True)
 
 
-def against_baselines(timings: dict[object, Timing], name: object) -> list[object]:
+def against_pandas(timings: dict[object, Timing], name: object) -> list[object]:
     timing = timings[name]
-    return [
-        name,
-        timing.seconds,
-        round(timing.megabytes),
-        *(timing.seconds / timings[base].seconds for base in (OURS, THEIRS)),
-    ]
+    return [name, timing.seconds, round(timing.megabytes), timing.seconds / timings[PANDAS].seconds]
 
 
-BASE_HEADERS = ["", "seconds", "MB", f"× {OURS}", f"× {THEIRS}"]
+HEADERS = ["", "seconds", "MB", "× pandas"]
 
 
 def start_up(repeats: int) -> None:
     completion = {"_RANK_COMPLETE": "bash_complete", "COMP_WORDS": "rank k", "COMP_CWORD": "1"}
-    timings = baselines("import pandas") | {
+    timings = yardstick() | {
         "rank --help": Timing([RANK, "--help"]),
         "completion": Timing([RANK], environment=completion),
     }
     measure(timings, 3 * repeats)
-    show(
-        "Start-up, against importing pandas",
-        [against_baselines(timings, name) for name in timings],
-        BASE_HEADERS,
-    )
+    show("Start-up, against importing pandas", [against_pandas(timings, name) for name in timings], HEADERS)
 
 
 def ranking(name: str, repeats: int, with_peers: bool) -> None:
     path, small = league(name), name == "season"
-    methods = MATRIX if name == "10m" else [*MATRIX, "elo", "poisson", "kalman"]
-    timings = baselines("import pandas" if small else f"import pandas; pandas.read_csv({path!r})")
-    timings |= {method: Timing([RANK, method, path]) for method in methods}
-    other = {"10m": "1m", "1m-regional": "1m"}.get(name)
-    if other:
-        timings |= {(other, method): Timing([RANK, method, league(other)]) for method in methods}
-    elif with_peers:
+    methods = MATRIX if name == "10m" else ALL
+    timings = yardstick() if small else yardstick(f"import pandas; pandas.read_csv({path!r})")
+    # The other libraries' scripts write CSV too.
+    timings |= {
+        method: Timing([RANK, method, path, *["--format", "csv"] * (not small)]) for method in methods
+    }
+    if not small:
+        timings["colley, as a table"] = Timing([RANK, "colley", path])
+    ours = list(timings)
+    if with_peers := with_peers and name != "10m":
         timings |= {
-            (peer, method): Timing([PEER_PYTHON, str(HERE / "peer.py"), peer, method, path], capped=True)
+            (peer, method): Timing([peer_python(), str(HERE / "peer.py"), peer, method, path], capped=True)
             for peer in PEERS
             for method in PEERS[peer]
         }
-    measure(timings, repeats * (2 if name in ("season", "1m") else 1))
-    rows = [against_baselines(timings, each) for each in (OURS, THEIRS, *methods)]
-    for row in rows[2:]:
-        if other:
-            row.append(row[1] / timings[other, row[0]].seconds)
+    measure(timings, {"season": 2 * repeats, "10m": (repeats + 1) // 2}.get(name, repeats))
     title = f"{name}, against {'importing pandas' if small else 'pandas.read_csv'}"
-    show(
-        title,
-        [row + [None] * (len(rows[-1]) - len(row)) for row in rows],
-        BASE_HEADERS + [f"× {other}"] * bool(other),
-    )
-    if with_peers and not other:
+    show(title, [against_pandas(timings, each) for each in ours], HEADERS)
+    if with_peers:
         rows = [
             peer_row(peer, method, path, timings)
             for method in methods
@@ -171,6 +159,46 @@ def ranking(name: str, repeats: int, with_peers: bool) -> None:
             if method in PEERS[peer]
         ]
         show(f"{name}, other libraries", rows, ["method", "library", "seconds", "MB", "× rank", "agreement"])
+
+
+def shapes(repeats: int) -> None:
+    timings = {
+        (method, shape): Timing([RANK, method, league(shape), "--format", "csv"])
+        for method in ALL
+        for shape in ("mixed", *HARD_SHAPES)
+    }
+    measure(timings, (repeats + 1) // 2)
+    rows = [
+        [
+            method,
+            mixed := timings[method, "mixed"].seconds,
+            *(timings[method, shape].seconds / mixed for shape in HARD_SHAPES),
+        ]
+        for method in ALL
+    ]
+    show("20,000 games, against a mixed schedule", rows, ["", "mixed, seconds", *HARD_SHAPES])
+
+
+def forecasts(repeats: int, data: Path) -> None:
+    if not (path := data.resolve() / "internationals.csv").exists():
+        print(f"\nForecasts were not timed, because there is no {path}.")
+        return
+    timings = yardstick() | {
+        method: Timing([RANK, "predict", method, str(path), "--game", "Brazil", "Japan"]) for method in ALL
+    }
+    measure(timings, (repeats + 1) // 2)
+    show("predict, against importing pandas", [against_pandas(timings, name) for name in timings], HEADERS)
+
+
+@cache
+def peer_python() -> str:
+    python = WORK / "peers" / "bin" / "python"
+    packages = [f"pandas=={version('pandas')}", *PEERS]
+    if not (ready := WORK / "peers" / "ready").exists() or ready.read_text() != str(packages):
+        subprocess.run([sys.executable, "-m", "venv", WORK / "peers"], check=True)
+        subprocess.run([python, "-m", "pip", "install", "--quiet", *packages], check=True)
+        ready.write_text(str(packages))
+    return str(python)
 
 
 def peer_row(peer: str, method: str, path: str, timings: dict[object, Timing]) -> list[object]:
@@ -209,7 +237,7 @@ def ragged(repeats: int) -> None:
                 with path.open("ab") as file:
                     file.write(line)
             timings[name, oddity] = Timing([RANK, "colley", str(path)])
-    measure(timings, repeats)
+    measure(timings, (repeats + 1) // 2)
     rows = [
         [name, oddity, each.seconds, round(each.megabytes), each.seconds / timings[name, "none"].seconds]
         for (name, oddity), each in timings.items()
@@ -224,6 +252,7 @@ def scaling(repeats: int) -> None:
         "colley --intervals",
         "history colley",
         "history elo",
+        "explain elo --team",
         "explain massey --team",
         "backtest -m elo",
         "backtest -m massey",
@@ -251,47 +280,26 @@ def scaling(repeats: int) -> None:
     )
 
 
-def printing() -> None:
-    script = (
-        f"import rankcli, time; a = time.perf_counter(); r = rankcli.rank({league('10m')!r}, 'colley', "
-        "quiet=True); "
-        "b = time.perf_counter(); r.render(); print(b - a, time.perf_counter() - b)"
-    )
-    rating, table = map(
-        float, subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout.split()
-    )
-    show(
-        "A table of 100,000 rows",
-        [[rating, table, table / rating]],
-        ["seconds to read and rate", "seconds to print", "ratio"],
-    )
-
-
 def main() -> None:
-    parts = ["start-up", "season", "100k", "1m", "1m-regional", "10m", "ragged", "scaling", "printing"]
+    parts = ["start-up", "season", "1m", "10m", "shapes", "forecasts", "ragged", "scaling"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default all")
     parser.add_argument("--repeats", type=int, default=5, help="runs of each command; the best is shown")
-    parser.add_argument("--no-peers", action="store_true", help="leave out evalica, rankit and choix")
+    parser.add_argument("--no-peers", action="store_true", help="leave out the other libraries")
+    parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data", help="real seasons")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(parts):
         parser.error(f"unknown parts: {', '.join(unknown)}")
     WORK.mkdir(exist_ok=True)
-    if not (ready := WORK / "peers" / "ready").exists():
-        subprocess.run([sys.executable, "-m", "venv", WORK / "peers"], check=True)
-        subprocess.run(
-            [PEER_PYTHON, "-m", "pip", "install", "--quiet", f"pandas=={version('pandas')}", *PEERS],
-            check=True,
-        )
-        ready.touch()
     compileall.compile_dir(ROOT / "rankcli", quiet=1)  # as pip does on install
-    libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "pandas", "pyarrow"))
+    libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "scipy", "pandas", "pyarrow"))
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, {libraries}")
     special = {
         "start-up": lambda: start_up(arguments.repeats),
         "scaling": lambda: scaling(arguments.repeats),
         "ragged": lambda: ragged(arguments.repeats),
-        "printing": printing,
+        "shapes": lambda: shapes(arguments.repeats),
+        "forecasts": lambda: forecasts(arguments.repeats, arguments.data),
     }
     for part in arguments.parts or parts:
         special.get(part, lambda part=part: ranking(part, arguments.repeats, not arguments.no_peers))()
