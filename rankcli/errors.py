@@ -19,6 +19,10 @@ class DataError(RankError):
         self.problems = list(problems) or [message]
 
 
+class UnsuitedError(DataError):
+    """The method or command has no meaning for this kind of contest. The message says what has."""
+
+
 class StrictError(DataError):
     """There were notes, and `--strict` was given."""
 

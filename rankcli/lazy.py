@@ -14,6 +14,7 @@ __all__ = [
     "pd",
     "sparse",
     "sparse_linalg",
+    "special",
 ]
 
 
@@ -33,6 +34,7 @@ sparse = _Library("scipy.sparse")
 csgraph = _Library("scipy.sparse.csgraph")
 sparse_linalg = _Library("scipy.sparse.linalg")
 optimize = _Library("scipy.optimize")
+special = _Library("scipy.special")
 pd = _Library("pandas")
 
 if TYPE_CHECKING:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from rankcli.model.entries import Entries
 from rankcli.model.lineups import Lineups
 from rankcli.rating import registry
 from rankcli.rating.impacts import impacts
@@ -14,7 +15,7 @@ from rankcli.rating.trajectory import trajectory
 from .support import DATED, METHODS, as_csv, league, rater_for, read
 
 
-def lineups(contests, teams, stat="points"):
+def lineups(contests, teams, stat="points", racing=True):
     """From a list of contests, each a list of (members, credit)."""
     sides = [(number, *side) for number, contest in enumerate(contests) for side in contest]
     return Lineups(
@@ -23,10 +24,11 @@ def lineups(contests, teams, stat="points"):
         hosted=np.zeros(len(contests), bool),
         time=np.arange(len(contests)) * 1.0,
         stat=stat,
-        contest=np.array([side[0] for side in sides]),
+        entries=Entries.of(
+            list(map(len, contests)), [len(side[1]) for side in sides], np.concatenate([s[1] for s in sides])
+        ),
         credit=np.array([side[2] for side in sides], float),
-        side=np.repeat(np.arange(len(sides)), [len(side[1]) for side in sides]),
-        team=np.concatenate([side[1] for side in sides]),
+        racing=racing,
     )
 
 
@@ -47,7 +49,7 @@ def test_games_are_contests_with_two_sides_of_one(method):
     rater = rater_for(method, read(DATED + as_csv(league(1))))
     games = rater.credits
     rows = zip(games.home, games.away, games.home_credit, games.away_credit, strict=True)
-    long = lineups([[([a], x), ([b], y)] for a, b, x, y in rows], games.size, games.stat)
+    long = lineups([[([a], x), ([b], y)] for a, b, x, y in rows], games.size, games.stat, False)
     long = replace(long, hosted=games.hosted, time=games.time)
     assert rater.fit(long).ratings.values == pytest.approx(rater.fit().ratings.values, rel=1e-10)
 
@@ -80,8 +82,9 @@ def test_some_contests_in_another_order():
         lineups(contests, 8).take(np.array([4, 0, 2])),
         lineups([contests[at] for at in (4, 0, 2)], 8),
     )
-    for name in ("contest", "credit", "side", "team"):
-        assert getattr(taken, name).tolist() == getattr(expected, name).tolist()
+    assert taken.credit.tolist() == expected.credit.tolist()
+    for name in ("contest", "side", "team"):
+        assert getattr(taken.entries, name).tolist() == getattr(expected.entries, name).tolist()
 
 
 @pytest.mark.parametrize("method", ["elo", "kalman"])

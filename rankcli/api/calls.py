@@ -47,8 +47,12 @@ def answer(command: Command, method: Method | None, sources: Sequence[Any], sett
         given["rater"] = make_rater(Setup.of(method, settings), games, forecasting)
     if "raters" not in wanted:
         return command.run(**given)
-    raters = {label: make_rater(setup, games, forecasting) for label, setup in setups.items()}
-    return _side_by_side(partial(command.run, **given), raters, named=bool(settings["methods"]))
+    named, raters = bool(settings["methods"]), {}
+    for label, setup in setups.items():
+        # Of all the methods, only those that have a meaning here are wanted.
+        if named or setup.method.races or not games.racing:
+            raters[label] = make_rater(setup, games, forecasting)
+    return _side_by_side(partial(command.run, **given), raters, named)
 
 
 def _side_by_side(run: Callable[..., Report], raters: Mapping[str, Rater], named: bool) -> Report:

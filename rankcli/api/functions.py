@@ -47,6 +47,7 @@ def function_for(command: Command) -> Callable[..., Result]:
     def function(*arguments: Any, **keywords: Any) -> Result:
         named = {name: keywords.pop(name) for name in leading.parameters if name in keywords}
         options = {**leading.bind(*arguments, **named).arguments, **keywords}
+        options = {name.removesuffix("_"): value for name, value in options.items()}
         source, method, config = (
             options.pop("source", []),
             options.pop("method", None),
@@ -72,7 +73,7 @@ def function_for(command: Command) -> Callable[..., Result]:
 def _options(command: Command) -> dict[str, Option]:
     """Those that every method has are included. A method's own are further keywords."""
     rating = (*FOR_EVERY_SPEC, PRIOR, PRIOR_WEIGHT) * command.entry.takes_method
-    return {option.name: option for option in (*rating, *command.offered(), _CONFIG)}
+    return {option.keyword: option for option in (*rating, *command.offered(), _CONFIG)}
 
 
 def _signature(command: Command) -> inspect.Signature:

@@ -8,7 +8,7 @@ from rankcli.errors import UsageError
 from rankcli.model.method import Method
 from rankcli.rating import registry
 from rankcli.rating.setup import Setup, method_options
-from rankcli.settings.shared import FOR_EVERY_SPEC, HALF_LIFE
+from rankcli.settings.shared import FOR_EVERY_SPEC, HALF_LIFE, WITH
 from rankcli.settings.values import Settings, resolve
 from rankcli.text import quoted
 
@@ -35,8 +35,9 @@ def resolve_specs(command: str, settings: Settings) -> tuple[dict[str, Setup], l
             method_options(method), shared | given, settings.saved, command, method.name, method.name
         )
         resolved[spec] = Setup.of(method, own)
-    if HALF_LIFE.name in settings.given - applied:
-        raise UsageError("--half-life applies to none of these methods.")
+    for option in (HALF_LIFE, WITH):
+        if option.name in settings.given - applied:
+            raise UsageError(f"{option.flag} applies to none of these methods.")
     return resolved, notes
 
 
@@ -49,7 +50,9 @@ def _parse(spec: str) -> tuple[Method, dict[str, Any]]:
     for part in parts:
         key, equals, value = part.partition("=")
         key = key.lstrip("-").replace("-", "_")
-        if equals:
+        if equals and key == WITH.name:
+            given.setdefault(key, []).append(value)
+        elif equals:
             given[key] = value
         elif key.removeprefix("no_") in switches:
             given[key.removeprefix("no_")] = key in switches

@@ -153,13 +153,18 @@ def find_column(games: Games, name: str, flag: str) -> Labels:
 
 
 def _where(games: Games, text: str) -> Games:
-    facts = [*games.team_facts, *games.source.side_columns]
+    facts = [*games.team_facts, *games.source.facts]
     condition = Condition.parse("--where", text, [*games.source.columns, *facts])
     header = find_name(condition.column, games.source.columns)
+    if header is None and games.racing and find_name(condition.column, games.source.facts):
+        raise DataError(
+            f"--where chooses whole contests, and {condition.column} differs between their entrants. To list "
+            f"only some of them, use --only {text}"
+        )
     if header is None and find_name(condition.column, facts):
         # A fact about teams keeps the games between two such teams.
         teams, notes = teams_having(games, condition)
-        kept = teams[games.home] & teams[games.away]
+        kept = games.having(~teams) == 0
     elif header and header == games.source.date_header and games.dated and condition.day is not None:
         # The days that every command goes by, which the cells alone may not give.
         kept, notes = condition.on_days(games.clock("--where")), []

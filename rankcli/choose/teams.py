@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 
 from rankcli.choose.conditions import Condition
@@ -21,22 +22,19 @@ def team_fact(games: Games, name: str) -> Sequence[str] | None:
     """Each team's value from the teams file, or else from its latest game that has one."""
     if found := find_name(name, games.team_facts):
         return games.team_facts[found]
-    if not (found := find_name(name, games.source.side_columns)):
+    if not (found := find_name(name, games.source.facts)):
         return None
-    both = Labels.join(games.side_column(found))
-    given = np.flatnonzero(both.where(bool))
-    latest = np.full(len(games.teams), -1)
-    np.maximum.at(
-        latest, np.concatenate([games.home, games.away])[given], given % len(games) * 2 + given // len(games)
-    )
-    return ["" if at < 0 else both[at // 2 + at % 2 * len(games)] for at in latest.tolist()]
+    cells = games.fact(found).take(games.entries.side)
+    given, latest = np.flatnonzero(cells.where(bool)), np.full(len(games.teams), -1)
+    np.maximum.at(latest, games.entries.team[given], given)
+    return ["" if at < 0 else cells[at] for at in latest.tolist()]
 
 
 def teams_having(games: Games, condition: Condition) -> tuple[Bools, list[str]]:
     name, flag = condition.column, condition.flag
     values = games.teams if squash(name) == "team" else team_fact(games, name)
     if values is None:
-        known = ["team", *games.team_facts, *games.source.side_columns]
+        known = ["team", *games.team_facts, *games.source.facts]
         raise DataError(
             f"Teams have no {quoted(name)} for {flag}; they have {listing(known, most=12)}. "
             f"Give a --teams file with that column.{suggestion(name, known)}"
@@ -47,7 +45,7 @@ def teams_having(games: Games, condition: Condition) -> tuple[Bools, list[str]]:
 
 
 def only_condition(games: Games, text: str) -> Condition:
-    return Condition.parse("--only", text, ["team", *games.team_facts, *games.source.side_columns])
+    return Condition.parse("--only", text, ["team", *games.team_facts, *games.source.facts])
 
 
 def listed_teams(games: Games, only: Sequence[str]) -> Bools:
@@ -68,3 +66,22 @@ def find_team(games: Games, name: str) -> int:
         advice = suggestion(name, games.teams) or f" Its teams include {listing(games.teams, most=4)}."
         raise DataError(f"{games.source.name} has no team {quoted(name)}.{advice}")
     return found
+
+
+def split_names(games: Games, text: str, separator: str) -> list[str]:
+    """At each separator that is not part of a team's name."""
+    parts, names = re.split(f"({separator})", text), []
+    while parts:
+        runs = ["".join(parts[:end]) for end in range(min(len(parts), 7), 0, -1) if end % 2]
+        name = next(
+            (run for run, team in zip(runs, find_teams(games, runs), strict=True) if team >= 0), parts[0]
+        )
+        names.append(name.strip())
+        parts = parts[len(re.split(f"({separator})", name)) + 1 :]
+    return list(filter(None, names))
+
+
+def find_side(games: Games, text: str) -> list[int]:
+    """One team, or where sides may have several members, names such as `Ana / Ben`."""
+    names = [text] if games.lineups is None else split_names(games, text, "[/&+,]")
+    return [find_team(games, name) for name in names or [text]]

@@ -21,7 +21,7 @@ from rankcli.model.drawings import Calibration, Curve
 from rankcli.model.games import Games
 from rankcli.model.records import games_used, summary
 from rankcli.model.report import Report
-from rankcli.numerics.keys import first_appearances, run_starts
+from rankcli.numerics.keys import run_starts
 from rankcli.rating.rater import Rater
 from rankcli.read.audit import findings
 from rankcli.settings.options import Option
@@ -60,12 +60,14 @@ def backtest(games: Games, raters: Mapping[str, Rater], *, since: str | None, un
     """Every game is forecast from earlier days alone, and then scored. `predictions` has the forecasts."""
     games.clock("A backtest")
     forecasters = {label: Forecaster(rater, games) for label, rater in raters.items()}
-    history = next(iter(forecasters.values())).history
+    first = next(iter(forecasters.values()))
+    history = first.history
     if any(len(each.history) != len(history) for each in forecasters.values()):
         raise DataError(
             "The methods would be scored on different games. Give --forfeits once, for all of them."
         )
-    start = _first_scored(history, since, max(each.first_forecastable() for each in forecasters.values()))
+    earliest = max(each.first_forecastable() for each in forecasters.values())
+    start, contests = _first_scored(first.contests, since, history, earliest)
     forecasts = {label: _walk(each, start, uncalibrated) for label, each in forecasters.items()}
     scored = history.take(np.arange(start, len(history)))
     chances = {
@@ -84,9 +86,13 @@ def backtest(games: Games, raters: Mapping[str, Rater], *, since: str | None, un
                 f"{outcome}."
             )
     scored = scored.take(rows)
+    if games.racing:
+        scored = replace(scored, weight=_pair_weights(contests)[rows])
+    else:
+        contests = scored
     chances = {label: values[rows] for label, values in chances.items()}
     scores = [score(values, scored.result, scored.weight) for values in chances.values()]
-    values = {"method": list(chances), "games": [games_used(scored)] * len(chances)}
+    values = {"method": list(chances), "games": [games_used(contests)] * len(chances)}
     curves = [
         Curve(label, *calibration(each, scored), label == MARKET)
         for label, each in chances.items()
@@ -98,23 +104,33 @@ def backtest(games: Games, raters: Mapping[str, Rater], *, since: str | None, un
     return Report(
         "Walk-forward accuracy",
         fill(COLUMNS, values | {name: [each[name] for each in scores] for name in scores[0]}),
-        summary(scored),
-        ["Higher accuracy is better; lower brier, log loss and rps are better."],
+        summary(contests),
+        ["Higher accuracy is better; lower brier, log loss and rps are better."]
+        + [f"Scored over the {len(scored):,} pairs of entrants that met."] * games.racing,
         list(dict.fromkeys(notes)),
         drawing=Calibration(curves),
         attachments={"predictions": _predictions(scored, forecasts)},
     )
 
 
-def _first_scored(history: Games, since: str | None, earliest: int) -> int:
-    time = history.clock("A backtest")
+def _pair_weights(contests: Games) -> Floats:
+    """Every pair counts alike in the score, however large its race."""
+    sizes = contests.entries.sizes
+    return np.repeat(contests.weight, sizes * (sizes - 1) // 2)
+
+
+def _first_scored(history: Games, since: str | None, duels: Games, earliest: int) -> tuple[int, Games]:
+    """The first of the `duels` to score, which is not before the `earliest`; and the contests from there."""
+    time, duel_time = history.clock("A backtest"), duels.clock("A backtest")
     days = run_starts(time)
     if since is not None:
         ready = on_or_after(history, since)[days]
     else:
-        debut = first_appearances(len(history.teams), history.home, history.away) // 2
-        ready = 2 * days >= _WARM_UP_GAMES * np.searchsorted(np.sort(debut), days)
-    if not (ready := ready & (days >= earliest)).any():
+        team, game = history.appearances()
+        debuts = np.sort(game[np.unique(team, return_index=True)[1]])
+        ready = np.searchsorted(game, days) >= _WARM_UP_GAMES * np.searchsorted(debuts, days)
+    starts = np.searchsorted(duel_time, time[days])
+    if not (ready := ready & (starts >= earliest)).any():
         name = history.source.name
         if since:
             raise DataError(f"{name} has no games from {since} on that follow others. Try another --since.")
@@ -122,7 +138,7 @@ def _first_scored(history: Games, since: str | None, earliest: int) -> int:
             f"{name} has too few games to train and calibrate on: scoring starts once teams average "
             f"{_WARM_UP_GAMES} games. Add earlier games, or start sooner with --since."
         )
-    return int(days[np.argmax(ready)])
+    return int(starts[np.argmax(ready)]), history.take(np.arange(days[np.argmax(ready)], len(history)))
 
 
 def _walk(forecaster: Forecaster, start: int, uncalibrated: bool) -> dict[str, Floats]:
@@ -132,9 +148,10 @@ def _walk(forecaster: Forecaster, start: int, uncalibrated: bool) -> dict[str, F
     history, origin = forecaster.history, forecaster.window_start(start)
     time = history.clock("A backtest")
     view = forecaster.walk(origin)
-    cuts = [start]
+    cuts, worth = [start], forecaster.worth
     for day in run_starts(time).tolist():
-        if day - cuts[-1] > _RECALIBRATE_SHARE * min(cuts[-1] - origin, CALIBRATION_GAMES):
+        fitted_to = min(worth[cuts[-1]] - worth[origin], CALIBRATION_GAMES)
+        if worth[day] - worth[cuts[-1]] > _RECALIBRATE_SHARE * fitted_to:
             cuts.append(day)
     pieces = []
     for first, end in pairwise([*cuts, len(time)]):
@@ -152,5 +169,12 @@ def _predictions(games: Games, forecasts: Mapping[str, dict[str, Floats]]) -> Re
         for name in next(iter(forecasts.values()))
     }
     fields = {"method": table.COLUMNS["method"].of(list(forecasts), method)}
-    fields |= table.forecast_fields(games.teams, games.take(game), games.dates() * len(forecasts), figures)
+    fields |= table.forecast_fields(
+        games.teams, games.take(game).entries, games.dates() * len(forecasts), figures
+    )
+    if games.source.title:
+        fields = {
+            "method": fields["method"],
+            "contest": Column("contest", Kind.TEXT).of(games.titles(), game),
+        } | fields
     return Report("Walk-forward forecasts", fields, tables=[table.forecast_table(fields)])

@@ -8,7 +8,7 @@ from typing import Any
 from rankcli.choose.games import choose_games
 from rankcli.commands import command
 from rankcli.errors import DataError
-from rankcli.lazy import np
+from rankcli.lazy import Bools, np
 from rankcli.model.columns import Column, Kind, declare, fill
 from rankcli.model.games import Decided, Games, Stage
 from rankcli.model.records import games_used
@@ -60,7 +60,7 @@ def check(
         "games": games_used(played),
         "fixtures": len(games) - len(played),
         "teams": int(games.taking_part().sum()),
-        "ties": number(played.result == 0.5),
+        "ties": number(_shared_first(played)),
         "home_wins": number(played.hosted & (played.result == 1)) if games.venues_known else None,
         "neutral": number(~played.hosted) if games.venues_known else None,
         "first_date": dates[0] if dates else None,
@@ -70,6 +70,7 @@ def check(
     details = [line for file in files for line in _tell(file)] + [
         f"Statistics: {', '.join(on_offer(games))}."
     ]
+    details += _shape(games)
     endings = {each.name.lower(): number(played.decided == each) for each in Decided}
     stages = {each.name.lower(): number(played.stage == each) for each in Stage}
     for title, tally in (("Decided", endings), ("Stages", stages)):
@@ -77,9 +78,9 @@ def check(
             details.append(
                 f"{title}: {', '.join(f'{kind} {times:,}' for kind, times in tally.items() if times)}."
             )
-    if facts := [*games.team_facts, *games.source.side_columns]:
+    if facts := [*games.team_facts, *games.source.facts]:
         details.append(f"For --only: {listing(facts, most=8)}.")
-    if not games.venues_known:
+    if not games.venues_known and games.lineups is None:
         details.append(
             "No column says who was at home. If one side always was, name it with --column home=HEADER "
             "--column away=HEADER."
@@ -103,6 +104,23 @@ def check(
     )
 
 
+def _shape(games: Games) -> list[str]:
+    if games.lineups is None or not len(games):
+        return []
+    sides, members = (
+        " to ".join(dict.fromkeys((f"{each.min():,}", f"{each.max():,}")))
+        for each in (games.lineups.sizes, games.lineups.headcounts)
+    )
+    return [f"A contest has {sides} sides, of {members} each. The first is {games.describe(0)}."]
+
+
+def _shared_first(played: Games) -> Bools:
+    if not played.racing:
+        return played.result == 0.5
+    entries = played.entries
+    return np.bincount(entries.contest[entries.spans(played.places)[0] == 1]) > 1
+
+
 def _verdict(games: Games, problems: list[str]) -> str:
     if problems:
         return "cannot be ranked"
@@ -117,7 +135,7 @@ def _findings(games: Games, played: Games) -> list[str]:
             f"{listing(map(played.place, forfeits.tolist()))}."
         )
     contested = played.take(~played.forfeit)
-    for name in games.source.stats if len(contested) else ():
+    for name in games.source.stats if len(contested) and not games.racing else ():
         try:
             blank = np.flatnonzero(np.isnan(np.subtract(*contested.stat(name))))
         except DataError as error:

@@ -85,7 +85,8 @@ def compare(
         top,
     )
     used = next(iter(raters.values())).games
-    judged = {label: _backwards(values, used) for label, values in places.items()}
+    duels = used.duels()
+    judged = {label: _backwards(values, duels) for label, values in places.items()}
     # Each pair is compared among the teams that both rank.
     spearman = pd.DataFrame(ranks).corr("spearman")
     about: dict[str, dict[str, Any]] = {
@@ -127,10 +128,11 @@ def _agreement(
 
 
 def _backwards(place: Floats, games: Games) -> tuple[float | None, float]:
-    """The share of upsets among decided games between teams that it tells apart, and how many those are."""
-    home, away = place[games.home], place[games.away]
+    """The share of upsets among decided games between teams that it tells apart, and how many those are.
+
+    A side has the mean of its members' places.
+    """
+    home, away = games.entries.means(place).reshape(-1, 2).T
     lead = (1.0 * (home < away) - (home > away)) * (games.result - 0.5)
-    judged = games.take(lead != 0)
-    return (float(games.weight @ (lead < 0)) / games_used(judged) if len(judged) else None), games_used(
-        judged
-    )
+    judged = games_used(games.take(lead != 0))
+    return (float(games.weight @ (lead < 0)) / judged if judged else None), judged

@@ -3,21 +3,35 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from rankcli.choose.teams import find_team
+from rankcli.choose.teams import find_side, split_names
 from rankcli.commands import command
-from rankcli.errors import DataError
-from rankcli.forecast.coming import forecast
+from rankcli.errors import DataError, UsageError
+from rankcli.forecast.coming import Forecast, forecast
+from rankcli.forecast.races import race_columns
 from rankcli.forecast.table import forecast_fields, forecast_table
-from rankcli.lazy import Floats, np
+from rankcli.lazy import Bools, Floats, np
+from rankcli.model.columns import TEAM, Column, Kind, declare, fill
+from rankcli.model.entries import Entries, interleave
 from rankcli.model.games import Games
 from rankcli.model.ratings import Matchups
 from rankcli.model.records import summary
 from rankcli.model.report import Report
+from rankcli.rating.places import listing_order
 from rankcli.rating.rater import Rater
 from rankcli.settings.options import Option
 from rankcli.settings.shared import UNCALIBRATED
 from rankcli.text import count, quoted
+
+RACE_COLUMNS = declare(
+    Column("date", Kind.TEXT),
+    Column("contest", Kind.TEXT),
+    TEAM,
+    Column("p_win", Kind.CHANCE),
+    Column("p_podium", Kind.CHANCE),
+    Column("mean_place", decimals=1, lower_is_better=True),
+)
 
 
 @command(
@@ -28,7 +42,7 @@ from rankcli.text import count, quoted
             Option(
                 "game",
                 str,
-                "Forecast this game and not the file's fixtures; repeat for more.",
+                "Forecast this game and not the file's fixtures; repeat for more. A side may be 'Ana / Ben'.",
                 metavar="HOME AWAY",
                 repeat=True,
                 arity=2,
@@ -36,52 +50,95 @@ from rankcli.text import count, quoted
             Option(
                 "neutral", bool, "The --game is on neutral ground.", needs=("--game", lambda s: s["game"])
             ),
+            Option(
+                "field",
+                str,
+                "Forecast a race between these. Default: the fixtures, or else the last race's field.",
+                metavar="NAME,NAME...",
+                repeat=True,
+            ),
             UNCALIBRATED,
         )
     },
     forecasts=True,
 )
 def predict(
-    games: Games, rater: Rater, *, game: Sequence[tuple[str, str]], neutral: bool, uncalibrated: bool = False
+    games: Games,
+    rater: Rater,
+    *,
+    game: Sequence[tuple[str, str]],
+    field: Sequence[str],
+    neutral: bool,
+    uncalibrated: bool = False,
 ) -> Report:
-    matchups: Games | Matchups
+    if game and field:
+        raise UsageError("Give --game or --field, not both.")
+    if field or (games.racing and not game):
+        return _races(games, rater, field, uncalibrated)
+    coming: Games | Matchups
     if game:
-        matchups = _asked(games, game, neutral)
-        dates: list[str | None] = [None] * len(matchups.home)
+        coming = Matchups.of(_asked(games, game), games.venues_known and not neutral)
+        dates: list[str | None] = [None] * len(game)
     else:
-        matchups = fixtures = games.take(~games.played)
-        if not len(fixtures):
+        coming = games.take(~games.played)
+        if not len(coming):
             raise DataError(
                 f"{games.source.name} has no fixtures to forecast. Add rows with blank scores, name a game "
                 "with --game HOME AWAY, or hold some back with --until or --until-week."
             )
-        dates = fixtures.dates()
-    made = forecast(games, rater, matchups, uncalibrated)
-    fields = forecast_fields(games.teams, matchups, dates, made.columns)
-    return Report(
-        f"{rater.method.name} forecast on {rater.credits.stat}",
-        fields,
-        "from " + summary(rater.games),
-        _venue_remarks(games, matchups) + _unit_remarks(rater.credits.stat, made.columns),
-        made.notes,
-        made.about,
-        [forecast_table(fields)],
-    )
+        dates = coming.dates()
+    made = forecast(games, rater, coming, uncalibrated)
+    fields = forecast_fields(games.teams, coming.entries, dates, made.columns)
+    remarks = _venue_remarks(games, coming.hosted)
+    remarks += _unit_remarks(rater.credits.stat, made.columns)
+    return replace(_report(rater, made, fields, remarks), tables=[forecast_table(fields)])
 
 
-def _asked(games: Games, pairs: Sequence[tuple[str, str]], neutral: bool) -> Matchups:
-    home, away = np.array([[find_team(games, name) for name in pair] for pair in pairs]).T
-    if (home == away).any():
-        raise DataError(
-            f"{quoted(games.teams[home[home == away][0]])} cannot play itself. Give --game two teams."
+def _races(games: Games, rater: Rater, field: Sequence[str], uncalibrated: bool) -> Report:
+    fixtures, remarks = games.take(~games.played), []
+    if field or not len(fixtures):
+        names = [name for text in field for name in split_names(games, text, ",")]
+        entries = _asked(games, [names]) if field else rater.games.take(np.array([-1])).entries
+        remarks += ["There are no fixtures, so this is the last contest's field. --field names another."] * (
+            not field
         )
-    return Matchups(home, away, np.full(len(home), games.venues_known and not neutral))
+        first, second = entries.pairs()
+        pairs = entries.regrouped(np.full(len(first), 2), interleave(first, second))
+        made = forecast(games, rater, Matchups.of(pairs, hosted=False), uncalibrated)
+        dates, titles = list[str | None]([None]), list[str | None]([None])
+    else:
+        made, entries = forecast(games, rater, fixtures, uncalibrated), fixtures.entries
+        dates, titles = fixtures.dates(), fixtures.titles()
+    chances = np.column_stack([made.columns[name] for name in ("p_home", "p_draw", "p_away")])
+    figures = race_columns(entries, chances, made.sharpness)
+    names = entries.names(games.teams, np.arange(len(entries.contest)))
+    # The file's own order may be the finishing order.
+    rows = listing_order(names, np.ones(len(names), bool), entries.contest, -figures["p_win"].round(12))
+    fields = fill(RACE_COLUMNS, {"date": dates, "contest": titles}, entries.contest[rows])
+    return _report(rater, made, fields | fill(RACE_COLUMNS, {"team": names, **figures}, rows), remarks)
 
 
-def _venue_remarks(games: Games, matchups: Games | Matchups) -> list[str]:
+def _report(rater: Rater, made: Forecast, fields: dict[str, Column], remarks: list[str]) -> Report:
+    title = f"{rater.method.name} forecast on {rater.credits.stat}"
+    return Report(title, fields, "from " + summary(rater.games), remarks, made.notes, made.about)
+
+
+def _asked(games: Games, contests: Sequence[Sequence[str]]) -> Entries:
+    found = [[find_side(games, name) for name in contest] for contest in contests]
+    for sides in found:
+        teams = [team for side in sides for team in side]
+        if len(sides) < 2:
+            raise UsageError("--field needs at least two names, with commas between them.")
+        if twice := [team for team in teams if teams.count(team) > 1]:
+            raise DataError(f"{quoted(games.teams[twice[0]])} cannot play itself. Name each team once.")
+    everyone = [side for sides in found for side in sides]
+    return Entries.of(list(map(len, found)), list(map(len, everyone)), np.concatenate(everyone))
+
+
+def _venue_remarks(games: Games, hosted: Bools) -> list[str]:
     if not games.venues_known:
         return ["The file does not say who was at home, so there is no home edge."]
-    neutral = int((~matchups.hosted).sum())
+    neutral = int((~hosted).sum())
     return [f"On neutral ground, with no home edge: {count(neutral, 'game')}."] * bool(neutral)
 
 

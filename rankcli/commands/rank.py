@@ -11,7 +11,6 @@ from rankcli.commands import command
 from rankcli.errors import PluginError
 from rankcli.lazy import Bools, Floats, np
 from rankcli.model.columns import RANK, RECORD, TEAM, Column, Kind, declare, fill
-from rankcli.model.credits import weigh
 from rankcli.model.drawings import Dots, Drawing, Scatter
 from rankcli.model.games import Games
 from rankcli.model.records import records, summary
@@ -61,6 +60,7 @@ COLUMNS = declare(
     TEAM,
     Column("rating"),
     *RECORD,
+    Column("mean_place", header="place", decimals=2, lower_is_better=True),
     Column("sos"),
     Column("group", Kind.COUNT, lower_is_better=True),
     Column("low"),
@@ -99,8 +99,7 @@ def rank(
         "rating": standing.rating,
         **records(used),
     }
-    met, rating = rater.credits.pairs(), np.nan_to_num(standing.rating)
-    opponents = met.graph.total(weigh(rating[met.away], met.weight), weigh(rating[met.home], met.weight))
+    opponents = rater.credits.opposition(np.nan_to_num(standing.rating))
     columns["sos"] = opponents / np.where(columns["games"] > 0, columns["games"], 1)
     if clash := set(fit.ratings.extras) & set(COLUMNS):
         raise PluginError(
@@ -172,6 +171,11 @@ def _table(fields: Mapping[str, Column], scale: Sequence[float], new: Collection
     tallies = tallies[: 2 + any(tallies[2])]
     form = "-".join("{}" if isinstance(tally[0], int) else "{:.1f}" for tally in tallies)
     shown["record"] = Column("record", values=shares, labels=list(map(form.format, *tallies)))
+    if "mean_place" in shown:
+        # Nearly every entrant loses nearly every race, so a record would say little.
+        del shown["record"]
+        shown["games"], shown["wins"] = replace(fields["games"], name="starts"), fields["wins"]
+        shown["place"] = replace(shown.pop("mean_place"), name="place")
     if "rank_best" in shown:
         best, worst = shown.pop("rank_best").values, shown.pop("rank_worst").values
         spans = [None if one == other else f"{one}–{other}" for one, other in zip(best, worst, strict=True)]
@@ -183,7 +187,20 @@ def _table(fields: Mapping[str, Column], scale: Sequence[float], new: Collection
         )
         if shown["change"].blank:
             del shown["change"]
-    first = ("rank", "change", "team", "rating", "low", "high", "ranks", "record", "sos")
+    first = (
+        "rank",
+        "change",
+        "team",
+        "rating",
+        "low",
+        "high",
+        "ranks",
+        "record",
+        "games",
+        "wins",
+        "place",
+        "sos",
+    )
     return Table([shown[name] for name in dict.fromkeys([*first, *shown]) if name in shown])
 
 
@@ -202,6 +219,11 @@ def _fitted_summary(fitted: Mapping[str, Any]) -> str:
     parts = [f"home edge {fitted['home_edge']:.3g}"] if abs(fitted.get("home_edge", 0)) > 1e-9 else []
     parts += [f"half-life {count(round(fitted['half_life']), 'day')}"] if "half_life" in fitted else []
     parts += [f"also learning from {listing(fitted['also'])}"] if fitted.get("also") else []
+    parts += [f"{fitted['size_edge']:+.3g} for each extra player"] if "size_edge" in fitted else []
+    parts += [
+        f"with {name}" + ("" if isinstance(value, dict) else f" at {value:+.3g} a unit")
+        for name, value in fitted.get("with", {}).items()
+    ]
     return "".join(f", {part}" for part in parts)
 
 

@@ -10,7 +10,7 @@ from rankcli.errors import DataError
 from rankcli.forecast.coming import forecast
 from rankcli.league.dice import Dice, PastScores
 from rankcli.league.fixtures import remaining_fixtures
-from rankcli.league.rules import TABLE_RULES, Rules, contenders, playoff_notes, read_rules
+from rankcli.league.rules import TABLE_RULES, Rules, contenders, playoff_notes, read_rules, require_teams
 from rankcli.league.sampling import play_out, with_fixtures
 from rankcli.model.columns import TEAM, Column, Kind, declare, fill
 from rankcli.model.drawings import Places
@@ -79,6 +79,7 @@ def simulate(
     only: Sequence[str],
     uncalibrated: bool = False,
 ) -> Report:
+    require_teams(games, "A simulated season")
     season = games.take(season_in_play(games))
     played, fixtures = season.take(season.played), remaining_fixtures(season, round_robin)
     rules = read_rules(games, points, tiebreak)

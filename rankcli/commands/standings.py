@@ -15,6 +15,7 @@ from rankcli.league.rules import (
     current_season,
     playoff_notes,
     read_rules,
+    require_teams,
     table_scores,
 )
 from rankcli.league.tiebreak import table_places
@@ -56,6 +57,7 @@ def standings(
     min_games: int | None,
     only: Sequence[str],
 ) -> Report:
+    require_teams(games, "A league table")
     # A table is of one season, unless the user has chosen the games.
     games = current_season(games) if season is None and since is None else games
     played = games.take(games.played)

@@ -51,11 +51,18 @@ class View:
 
 
 class Forecaster:
-    """`history` is every played game that counts, oldest first, whether or not it has the statistic."""
+    """`contests` are all that are played and count, oldest first, whether or not they have the statistic.
+
+    `history` is the same as games between two sides, which is what is forecast.
+    """
 
     def __init__(self, rater: Rater, games: Games) -> None:
         self.rater = rater
-        self.history = rateable(games, rater.setup.forfeits).in_time_order()
+        self.contests = rateable(games, rater.setup.forfeits).in_time_order()
+        self.history = self.contests.duels()
+        sizes = self.contests.entries.sizes if games.racing else np.full(len(self.history), 2)
+        # Before each game of the history, how many games' worth there have been. A race's pairs overlap.
+        self.worth = np.append(0, np.cumsum(np.repeat(1 / (sizes - 1), sizes * (sizes - 1) // 2)))
         self.credits, self._teams = by_first_appearance(rater)
         self._state: Any = None
 
@@ -76,14 +83,22 @@ class Forecaster:
         number[self._teams[fit.teams]] = np.arange(len(fit.teams))
         return number
 
-    def view(self, fit: Fit, games: Games | Matchups, rows: Any = slice(None)) -> View:
-        number = self.numbers(fit)
-        time = None if games.time is None else games.time[rows]
-        matchups = Matchups(number[games.home[rows]], number[games.away[rows]], games.hosted[rows], time)
-        outlook = fit.ratings.outlook(matchups) if fit.ratings.outlook else Outlook()
+    def matchups(self, games: Games, coming: bool = False) -> Matchups:
+        """In the file's numbers. Games that are `coming` fill their blanks from the latest values."""
+        terms = [
+            each.for_forecast(self.rater.games, games) if coming else each.read(games)
+            for each in self.rater.terms
+        ]
+        return Matchups(games.home, games.away, games.hosted, games.time, games.lineups, terms)
+
+    def view(self, fit: Fit, games: Matchups) -> View:
+        matchups = games.numbered(self.numbers(fit))
+        outlook = self._outlook(fit, matchups)
         trust = fit.credits.experience / (fit.credits.experience + _TRUST)
         if outlook.signals is None:
-            signals, newness = matchups.gaps(0.6 * trust * self._standard_scores(fit))[:, None], 1 - trust
+            scores, spread = self._standard_scores(fit)
+            lead = 0 if outlook.lead is None else 0.6 * outlook.lead / spread
+            signals, newness = (matchups.gaps(0.6 * trust * scores) + lead)[:, None], 1 - trust
         else:
             signals, newness = outlook.signals, 0 * trust
         size, on_points = len(signals), self.credits.stat == "points" and not self.credits.reversed
@@ -96,16 +111,32 @@ class Forecaster:
             else outlook.scores[:, :: -1 if self.credits.reversed else 1],
         )
 
-    def _standard_scores(self, fit: Fit) -> Floats:
-        """Ratings in standard deviations, so that one link serves whatever their scale is this week."""
+    def _outlook(self, fit: Fit, games: Matchups) -> Outlook:
+        """A method that rates pairs gives a side the mean of its members' outlooks."""
+        if fit.ratings.outlook is None:
+            return Outlook()
+        if games.lineups is None or self.rater.method.members:
+            return fit.ratings.outlook(games)
+        first = games.lineups.first_side[:-1]
+        game, home, away = games.lineups.opponents(first, first + 1)
+        time = None if games.time is None else games.time[game]
+        pairs = fit.ratings.outlook(Matchups(home, away, games.hosted[game], time))
+
+        def mean(values: Floats) -> Floats:
+            return (np.add.reduceat(values, run_starts(game)).T / np.bincount(game)).T
+
+        return Outlook(**{name: mean(each) for name, each in vars(pairs).items() if each is not None})
+
+    def _standard_scores(self, fit: Fit) -> tuple[Floats, float]:
+        """Ratings in standard deviations, so that one link serves whatever their scale is; and that unit."""
         values, games = fit.ratings.values, fit.credits.experience
         if self.rater.method.ratio_scale and (values > 0).all():
             values = np.log(values)
         centred = values - np.average(values, weights=games)
         spread = float(np.sqrt(np.average(centred**2, weights=games)))
-        return (
-            np.clip(centred / spread, -5, 5) if spread > 1e-12 * max(1, np.abs(values).max()) else 0 * centred
-        )
+        if spread <= 1e-12 * max(1, np.abs(values).max()):
+            return 0 * centred, np.inf
+        return np.clip(centred / spread, -5, 5), spread
 
     def first_forecastable(self) -> int:
         """The first game of `history` that has an earlier day to learn from."""
@@ -114,12 +145,12 @@ class Forecaster:
 
     def walk(self, start: int) -> View:
         """The view of each game of `history` from `start` on, from earlier days alone."""
-        stretches, views = list(self._stretches(start)), []
+        stretches, views, games = list(self._stretches(start)), [], self.matchups(self.history)
         fits = trajectory(self.rater, self.credits, [known for _, known in stretches], HORIZON)
         for (rows, _), fit in zip(
             track(stretches, f"Forecasting with {self.rater.method.name}"), fits, strict=True
         ):
-            views.append(self.view(fit, self.history, rows))
+            views.append(self.view(fit, games.take(rows)))
         if stretches[0][1] >= _NEARLY_ALL * len(self.credits):
             self._state = fit.ratings.state
         return View.join(views)
@@ -134,37 +165,39 @@ class Forecaster:
         days = start + run_starts(time[start:])
         known = np.searchsorted(self.credits.time, time[days]).tolist()
         share = 0 if self.rater.method.sequential else _REFIT_SHARE
-        played = np.zeros(len(history.teams), bool)
+        played, (everyone, game) = np.zeros(len(history.teams), bool), history.appearances()
         opened, seen = start, known[0]
         for first, end, available in zip(days.tolist(), [*days[1:].tolist(), len(time)], known, strict=True):
-            teams = np.concatenate([history.home[first:end], history.away[first:end]])
+            teams = everyone[slice(*np.searchsorted(game, [first, end]))]
             if available - seen > share * min(seen, 50 * len(played)) and played[teams].any():
                 yield slice(opened, first), seen
                 opened, seen, played[:] = first, available, False
             played[teams] = True
         yield slice(opened, len(time)), seen
 
-    def calibrate(self) -> tuple[Link, int]:
-        """The link for games that are yet to be played, and the number of games that it was fitted to."""
+    def calibrate(self) -> tuple[Link, View, Games]:
+        """The link for games that are yet to be played, and the view and the games that it was fitted to."""
         history, used = self.history, self.rater.games
         if history.time is not None and (start := self.window_start(len(history))) < len(history):
             view, seen = self.walk(start), history.take(np.arange(start, len(history)))
         elif len(used) == 1:
-            return link_for(0 * self.view(self.latest(), used).features, used, history), 0
+            view = self.view(self.latest(), self.matchups(seen := used.duels()))
+            return link_for(0 * view.features, seen, history), view.take(slice(0)), seen.take(~seen.played)
         else:
             # With no time order to walk, each tenth of the games is forecast from the other nine.
-            fold = np.random.default_rng(0).permutation(len(used)) % _FOLDS
-            folds = track(range(min(_FOLDS, len(used))), "Calibrating")
-            view = View.join([self.view(self.fit(fold != each), used, fold == each) for each in folds])
-            seen = used.take(np.argsort(fold, kind="stable"))
-        return link_for(view.features, seen, history), len(seen)
+            fold, views = np.random.default_rng(0).permutation(len(used)) % _FOLDS, []
+            for each in track(range(min(_FOLDS, len(used))), "Calibrating"):
+                views.append(
+                    self.view(self.fit(fold != each), self.matchups(used.take(fold == each).duels()))
+                )
+            view, seen = View.join(views), used.take(np.argsort(fold, kind="stable")).duels()
+        return link_for(view.features, seen, history), view, seen
 
     def window_start(self, end: int) -> int:
         """The first game that calibrates the forecasts which follow `end` games of the history."""
         time = self.history.clock("Calibration")
-        return max(
-            self.first_forecastable(), int(np.searchsorted(time, time[max(0, end - CALIBRATION_GAMES)]))
-        )
+        first = min(np.searchsorted(self.worth, self.worth[end] - CALIBRATION_GAMES), len(time) - 1)
+        return max(self.first_forecastable(), int(np.searchsorted(time, time[first])))
 
     def require_textbook_chances(self) -> None:
         if not self.rater.method.probabilistic:

@@ -7,8 +7,7 @@ from dataclasses import replace
 
 from rankcli.lazy import Floats, np
 from rankcli.model.columns import Column, Kind, declare, fill
-from rankcli.model.games import Games
-from rankcli.model.ratings import Matchups
+from rankcli.model.entries import Entries
 from rankcli.model.report import Table
 
 COLUMNS = declare(
@@ -26,14 +25,14 @@ COLUMNS = declare(
 
 
 def forecast_fields(
-    teams: Sequence[str], matchups: Games | Matchups, dates: list[str | None], figures: Mapping[str, Floats]
+    teams: Sequence[str], entries: Entries, dates: list[str | None], figures: Mapping[str, Floats]
 ) -> dict[str, Column]:
     """Scores are left out unless the method gives them."""
     scored = not np.isnan(figures["home_score"]).all()
     return {
         "date": COLUMNS["date"].of(dates),
-        "home": COLUMNS["home"].of(teams, matchups.home),
-        "away": COLUMNS["away"].of(teams, matchups.away),
+        "home": COLUMNS["home"].of(entries.names(teams, entries.first_side[:-1])),
+        "away": COLUMNS["away"].of(entries.names(teams, entries.first_side[:-1] + 1)),
         **fill(
             COLUMNS, {name: each for name, each in figures.items() if scored or not name.endswith("_score")}
         ),

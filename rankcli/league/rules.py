@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rankcli.choose.teams import team_fact
-from rankcli.errors import DataError, UsageError
+from rankcli.errors import DataError, UnsuitedError, UsageError
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.league.tiebreak import TIEBREAKS, Season
 from rankcli.model.games import Games
@@ -208,3 +208,13 @@ def table_scores(games: Games) -> list[Floats]:
     """Both sides' scores, with 0 for none. Where the lower wins, they swap so that more is better."""
     scores = games.stat("points") if "points" in games.source.stats else ()
     return [np.nan_to_num(side) for side in scores[:: -1 if games.low_wins else 1]]
+
+
+def require_teams(games: Games, purpose: str) -> None:
+    if games.lineups is not None:
+        kind = "contests of more than two" if games.racing else "sides of several players"
+        whole = " To keep each side as one team, add --assume sides=whole" * (not games.racing)
+        raise UnsuitedError(
+            f"{purpose} needs games between two teams, and {games.source.name} has {kind}. rank colley gives "
+            f"everyone's record, and rank predict the chances.{whole}"
+        )

@@ -1,26 +1,46 @@
-"""Bradley and Terry, "Rank analysis of incomplete block designs", Biometrika 39 (1952)."""
+"""Bradley and Terry, "Rank analysis of incomplete block designs", Biometrika 39 (1952); and for
+races Plackett, "The analysis of permutations", Applied Statistics 24 (1975).
+"""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
-from rankcli.errors import DataError
-from rankcli.lazy import Floats, np
-from rankcli.model.contests import Comparisons, Contests
+from rankcli.errors import ConvergenceError, DataError
+from rankcli.lazy import Floats, Ints, np
+from rankcli.model.contests import Contests
 from rankcli.model.credits import weigh
+from rankcli.model.lineups import Lineups
 from rankcli.model.method import method
 from rankcli.model.ratings import Matchups, Outlook, Ratings
+from rankcli.model.unknowns import Unknowns
 from rankcli.numerics.curves import two_way
+from rankcli.numerics.design import Design
+from rankcli.numerics.graph import Graph
 from rankcli.numerics.newton import GapModel
+from rankcli.numerics.orders import Orders
 from rankcli.settings.options import HOME_EDGE, MAX_ITERATIONS, Option
 from rankcli.text import count, listing
 
 # Each scale's centre, and its units per unit of log-odds.
 _SCALES = {"log": (0.0, 1.0), "elo": (1500.0, 400 / math.log(10))}
-# A home edge past this has run away: nothing in the results holds it back.
-_RUNAWAY_EDGE = 8.0
+# An effect past this has run away: nothing in the results holds it back. So has a member's strength that is
+# still moving after this many steps.
+_RUNAWAY_EDGE, _RUNAWAY_STEPS = 8.0, 25
+_ADVICE = "a higher --max-iterations, or --prior-games 1"
+
+
+@dataclass(frozen=True, eq=False)
+class _Likelihood:
+    """`won` and `lost` are each team's. `strong` groups are those in which wins lead both ways."""
+
+    model: GapModel
+    unknowns: Unknowns | None
+    won: Floats
+    lost: Floats
+    strong: Callable[[], Ints]
 
 
 def _scale(credits: Contests, *, scale: str, **options: object) -> tuple[float, float]:
@@ -34,6 +54,7 @@ def _scale(credits: Contests, *, scale: str, **options: object) -> tuple[float, 
     stat="wins",
     extras=["strength"],
     members=True,
+    terms=True,
     probabilistic=True,
     prior_scale=_scale,
     forecast_defaults={"home_edge": True, "prior_games": 2.0},
@@ -53,52 +74,120 @@ def bt(
     contests: Contests, *, home_edge: bool, prior_games: float | None, scale: str, max_iterations: int
 ) -> Ratings:
     centre, unit = _SCALES[scale]
-    met, notes = contests.comparisons(), []
-    design = met.design(home_edge)
-    wins, losses = weigh(met.first_credit, met.weight), weigh(met.second_credit, met.weight)
-    anchor, drawn = np.zeros(contests.size), prior_games or 0.0
+    racing = isinstance(contests, Lineups) and contests.racing and contests.stat == "wins"
+    results = _of_orders(Lineups.of(contests)) if racing else _of_pairs(contests, home_edge)
+    anchor, drawn, size = np.zeros(contests.size), prior_games or 0.0, contests.size
     if contests.prior:
         anchor = (contests.prior.on_scale(*_scale(contests, scale=scale)) - centre) / unit
         drawn += contests.prior.weight
-    won, lost = met.per_team(wins, losses), met.per_team(losses, wins)
-    if not drawn and (cause := _why_unbounded(met, contests.teams, int(np.argmax(np.minimum(won, lost))))):
+    cause, notes = None if drawn else _why_unbounded(results, contests), list[str]()
+    # Among partners, only trying shows whether there is a maximum.
+    doubtful = not (drawn or cause) and results.model.design.entangled
+    if not cause:
+        try:
+            limit = min(max_iterations, _RUNAWAY_STEPS) if doubtful else max_iterations
+            model, values, effects = _fit(results, anchor, drawn, limit, notes)
+        except ConvergenceError:
+            if not doubtful or max_iterations < _RUNAWAY_STEPS:
+                raise
+            cause = "These results put no limit on the strength of some partners"
+    if cause:
         if prior_games == 0:
             raise DataError(f"{cause}, so bt has no finite ratings. Give --prior-games a value above 0.")
         drawn = 1.0
-        notes.append(f"{cause}, so each team was given a prior of {count(drawn, 'drawn game')}.")
-
-    model = GapModel(
-        design,
-        lambda gaps: _log_loss(gaps, wins, losses),
-        node_loss=(lambda values: _log_loss(values - anchor, drawn / 2, drawn / 2)) if drawn else None,
-    )
-    start = np.log((won + 1) / (lost + 1))
-    advice = "a higher --max-iterations, or --prior-games 1"
-    values, effects = model.minimise(start, max_iterations, advice)
-    if np.abs(effects).sum() > _RUNAWAY_EDGE:
-        model = replace(model, effect_ridge=1.0)
-        values, effects = model.minimise(start, max_iterations, advice)
-        notes.append("These results put no limit on the home edge, so a prior pulls it toward 0.")
+        notes = [f"{cause}, so each team was given a prior of {count(drawn, 'drawn game')}."]
+        model, values, effects = _fit(results, anchor, drawn, max_iterations, notes)
 
     def covariance() -> Floats | None:
         # Points and yards are not independent trials, so the likelihood overstates what they prove.
-        inverse = model.covariance(values, effects) if contests.stat == "wins" else None
-        return None if inverse is None else inverse * unit**2
+        if contests.stat != "wins":
+            return None
+        if (inverse := model.covariance(values, effects)) is not None:
+            return inverse[:size, :size] * unit**2
+        return model.variances(values, effects)[:size] * unit**2 if racing else None
 
-    centred, edge = values - values.mean(), float(effects.sum())
+    own, unknowns = values[:size], results.unknowns
+    centred, edge = own - own.mean(), float(effects[-1]) if home_edge and not racing else 0.0
 
     def outlook(games: Matchups) -> Outlook:
-        return Outlook(chances=two_way(games.gaps(centred) + edge * games.hosted))
+        lead = unknowns.leads(games, values, effects) if unknowns else np.zeros(len(games.home))
+        return Outlook(chances=two_way(games.gaps(centred) + lead + edge * games.hosted), lead=unit * lead)
 
-    strength = np.exp(values - values.max())
+    fitted = {"prior_games": drawn} | ({"home_edge": edge * unit} if home_edge else {})
+    strength = np.exp(own - own.max())
     return Ratings(
         centre + unit * centred,
         extras={"strength": strength / strength.sum()},
-        fitted={"prior_games": drawn} | ({"home_edge": edge * unit} if home_edge else {}),
+        fitted=fitted | (unknowns.describe(unit * values, unit * effects) if unknowns else {}),
         notes=notes,
         covariance=covariance,
         outlook=outlook,
     )
+
+
+def _of_pairs(contests: Contests, home_edge: bool) -> _Likelihood:
+    met = contests.comparisons()
+    wins, losses = weigh(met.first_credit, met.weight), weigh(met.second_credit, met.weight)
+    per_game = float(np.mean(met.first_credit + met.second_credit)) / 4 if met.unknowns else 0
+    ridge = met.unknowns.shrinkage(per_game or 0.25) if met.unknowns else 0.0
+
+    def strong() -> Ints:
+        teams = contests.pairs().comparisons() if met.unknowns else met
+        return teams.sides.strong_groups(teams.first_credit, teams.second_credit)
+
+    model = GapModel(met.design(home_edge), lambda gaps: _log_loss(gaps, wins, losses), ridge)
+    return _Likelihood(model, met.unknowns, met.per_team(wins, losses), met.per_team(losses, wins), strong)
+
+
+def _of_orders(contests: Lineups) -> _Likelihood:
+    entries, unknowns = contests.entries, contests.unknowns
+    best, worst = entries.spans(-contests.merit)
+    design = Design(unknowns.sides, unknowns.effects, unknowns.groups, not entries.solo)
+    orders = Orders(entries.contest, best, worst, contests.weight)
+    field = entries.sizes[entries.contest]
+    beaten, weight = (field - (best + worst) / 2) / (field - 1), contests.weight[entries.contest]
+
+    def strong() -> Ints:
+        """Each place is a node, which leads to those who hold it and to the next place."""
+        place = contests.size + entries.first_side[entries.contest] + best - 1
+        drawn, side = (worst < field) | (best == 1), entries.side
+        links = Graph(
+            contests.size + len(place),
+            np.concatenate([place[side], place[worst < field]]),
+            np.concatenate([entries.team, (place + worst - best + 1)[worst < field]]),
+        )
+        backward = np.append(drawn[side], np.zeros(len(links) - len(side)))
+        return links.strong_groups(np.ones(len(links)), backward)[: contests.size]
+
+    won, lost = ((weight * each @ unknowns.sides)[: contests.size] for each in (beaten, 1 - beaten))
+    model = GapModel(design, orders, unknowns.shrinkage(0.25), sides=True)
+    return _Likelihood(model, unknowns, won, lost, strong)
+
+
+def _fit(
+    results: _Likelihood, anchor: Floats, drawn: float, limit: int, notes: list[str]
+) -> tuple[GapModel, Floats, Floats]:
+    """Each team has `drawn` games against one whose strength is its `anchor`."""
+    model, start = results.model, np.log((results.won + 1) / (results.lost + 1))
+    half: Floats | float = drawn / 2
+    if unknowns := results.unknowns:
+        start, anchor, half = map(unknowns.padded, (start, anchor, np.full(len(start), half)))
+    if drawn:
+        model = replace(model, node_loss=lambda values: _log_loss(values - anchor, half, half))
+    values, effects = model.minimise(start, limit, _ADVICE)
+    # A term of numbers is in units of its widest gap, which may be far beyond the usual one.
+    usual = np.sqrt(
+        (model.design.effects**2).sum(axis=0) / np.maximum((model.design.effects != 0).sum(axis=0), 1)
+    )
+    if (runaway := np.abs(effects) * usual > _RUNAWAY_EDGE).any():
+        model = replace(model, effect_ridge=np.where(runaway, usual**2, model.effect_ridge))
+        values, effects = model.minimise(start, limit, _ADVICE)
+        names = [*(unknowns.effect_names if unknowns else ()), "the home edge"]
+        notes.append(
+            f"These results put no limit on {listing(names[at] for at in np.flatnonzero(runaway))}, so a "
+            "prior pulls it toward 0."
+        )
+    return model, values, effects
 
 
 def _log_loss(gaps: Floats, won: Floats | float, lost: Floats | float) -> tuple[Floats, Floats]:
@@ -112,12 +201,10 @@ def _log_loss(gaps: Floats, won: Floats | float, lost: Floats | float) -> tuple[
     return slope, odds
 
 
-def _why_unbounded(met: Comparisons, teams: Sequence[str], hub: int) -> str | None:
-    """Outside the hub's strongly connected group, the likelihood has no single maximum."""
-    if met.lineups is not None:
-        return "Results between sides of several may put no limit on a member's strength"
-    groups = met.sides.strong_groups(met.first_credit, met.second_credit)
+def _why_unbounded(results: _Likelihood, contests: Contests) -> str | None:
+    """Outside the strongly connected group of the busiest team, the likelihood has no single maximum."""
+    groups, hub = results.strong(), int(np.argmax(np.minimum(results.won, results.lost)))
     outside = sorted(
-        (teams[team] for team in np.flatnonzero(groups != groups[hub]).tolist()), key=str.casefold
+        (contests.teams[team] for team in np.flatnonzero(groups != groups[hub]).tolist()), key=str.casefold
     )
     return f"Wins do not lead both ways between every two teams (see {listing(outside)})" if outside else None

@@ -4,36 +4,56 @@ from __future__ import annotations
 
 import math
 import sys
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
 from itertools import repeat
 
+from rankcli.errors import UnsuitedError
 from rankcli.lazy import Floats, np, optimize
+from rankcli.model.contests import Contests
 from rankcli.model.credits import Credits
+from rankcli.model.lineups import Lineups
 from rankcli.model.method import method
 from rankcli.model.ratings import Matchups, Outlook, Ratings
+from rankcli.model.rounds import balancing_edge, rounds, share_of_the_win, waves
 from rankcli.numerics.curves import two_way
-from rankcli.numerics.iterate import gave_up
+from rankcli.numerics.keys import run_starts
 from rankcli.settings.options import HOME_EDGE, Option
 
 # A row's games are played one by one up to this many. The rest follow the curve that those updates trace.
 _MOST_REPEATS = 1000
 # When resuming, the home edge is fitted again once the games have grown by this factor.
 _REFIT_GROWTH = 1.5
-_MOST_DOUBLINGS = 10
+_ADVICE = "a smaller --k, or --no-home-edge"
+
+
+@dataclass(frozen=True)
+class _Edges:
+    """What being at home is worth, and one more member, in log-odds."""
+
+    home: float = 0.0
+    size: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class _Pass:
+    """The strengths after some games, how far each edge's holders beat expectation, and a team's moves."""
+
+    strengths: list[float]
+    surplus: _Edges
+    moves: Floats
 
 
 @dataclass(frozen=True, eq=False)
 class _State:
-    """Ratings in log-odds after `games` games, under an edge fitted on the first `fitted_on`."""
+    """Ratings in log-odds after `games` games, under edges fitted on the first `fitted_on`."""
 
     strengths: list[float]
     games: int
-    edge: float
+    edges: _Edges
     fitted_on: int
 
 
-def _scale(credits: Credits, *, divisor: float, start: float, **options: object) -> tuple[float, float]:
+def _scale(contests: Contests, *, divisor: float, start: float, **options: object) -> tuple[float, float]:
     return start, divisor / 5
 
 
@@ -41,6 +61,7 @@ def _scale(credits: Credits, *, divisor: float, start: float, **options: object)
     summary="Points change hands after every game.",
     use_when="Recent form should count most, and players want to follow their own rating game by game.",
     stat="wins",
+    members=True,
     sequential=True,
     probabilistic=True,
     prior_scale=_scale,
@@ -56,65 +77,77 @@ def _scale(credits: Credits, *, divisor: float, start: float, **options: object)
     ],
 )
 def elo(
-    credits: Credits, *, k: float, divisor: float, start: float, home_edge: bool, resume: _State | None = None
+    contests: Contests,
+    *,
+    k: float,
+    divisor: float,
+    start: float,
+    home_edge: bool,
+    resume: _State | None = None,
 ) -> Ratings:
     unit = divisor / math.log(10)
-    opening = _opening(credits, start, divisor)
-    if resume and not (home_edge and len(credits) > _REFIT_GROWTH * resume.fitted_on):
+    opening, step = _opening(contests, start, divisor), k / unit
+    uneven = isinstance(contests, Lineups) and contests.entries.uneven
+    if resume and not ((home_edge or uneven) and len(contests) > _REFIT_GROWTH * resume.fitted_on):
         opening[: len(resume.strengths)] = resume.strengths
-        edge, fitted_on, fresh = resume.edge, resume.fitted_on, credits.take(slice(resume.games, None))
+        edges, fitted_on, fresh = resume.edges, resume.fitted_on, contests.take(slice(resume.games, None))
     else:
-        edge, fitted_on, fresh = (
-            _fit_edge(credits, opening, k / unit) if home_edge else 0.0,
-            len(credits),
-            credits,
+        edges, fitted_on, fresh = (
+            _fit_edges(contests, opening, step, home_edge, uneven),
+            len(contests),
+            contests,
         )
-    strengths = _play(fresh, opening, k / unit, edge)[0]
+    strengths = _play(fresh, opening, step, edges).strengths
     values = np.array(strengths)
 
     def moves(team: int) -> Floats:
-        changes: list[float] = []
-        _play(credits, _opening(credits, start, divisor), k / unit, edge, changes)
-        sides = 1 * (credits.home == team) - (credits.away == team)
-        return (2 * unit * sides * np.array(changes))[sides != 0]
+        return unit * _play(contests, _opening(contests, start, divisor), step, edges, team).moves
 
     def outlook(games: Matchups) -> Outlook:
-        gaps = games.gaps(values)
-        return Outlook(signals=gaps[:, None], chances=two_way(gaps + edge * games.hosted))
+        gaps = games.gaps(values) + edges.size * games.extra
+        return Outlook(signals=gaps[:, None], chances=two_way(gaps + edges.home * games.hosted))
 
+    fitted = {"home_edge": edges.home * unit} if home_edge else {}
     return Ratings(
         start + unit * values,
-        fitted={"home_edge": edge * unit} if home_edge else {},
+        fitted=fitted | ({"size_edge": edges.size * unit} if uneven else {}),
         outlook=outlook,
         moves=moves,
-        state=_State(strengths, len(credits), edge, fitted_on),
-        settled=_State([], 0, edge, sys.maxsize),
+        state=_State(strengths, len(contests), edges, fitted_on),
+        settled=_State([], 0, edges, sys.maxsize),
     )
 
 
-def _opening(credits: Credits, start: float, divisor: float) -> list[float]:
-    if credits.prior is None:
-        return [0.0] * credits.size
-    return ((credits.prior.on_scale(start, divisor / 5) - start) / (divisor / math.log(10))).tolist()
+def _opening(contests: Contests, start: float, divisor: float) -> list[float]:
+    if contests.prior is None:
+        return [0.0] * contests.size
+    return ((contests.prior.on_scale(start, divisor / 5) - start) / (divisor / math.log(10))).tolist()
 
 
-def _results(credits: Credits) -> Floats:
-    if credits.stat == "wins":
-        return credits.home_credit
-    return (credits.home_credit + 1) / (credits.home_credit + credits.away_credit + 2)
+def _fit_edges(contests: Contests, opening: list[float], step: float, home: bool, uneven: bool) -> _Edges:
+    def surplus(home: float, size: float) -> _Edges:
+        return _play(contests, opening, step, _Edges(home, size)).surplus
+
+    size = balancing_edge(lambda edge: surplus(0, edge).size, "The size edge", _ADVICE) if uneven else 0.0
+    edge = balancing_edge(lambda edge: surplus(edge, size).home, "The home edge", _ADVICE) if home else 0.0
+    return _Edges(edge, size)
 
 
 def _play(
-    credits: Credits, opening: list[float], step: float, edge: float, changes: list[float] | None = None
-) -> tuple[list[float], float]:
-    """The strengths after the games, and how far the hosts beat expectation in all.
+    contests: Contests, opening: list[float], step: float, edges: _Edges, team: int | None = None
+) -> _Pass:
+    """With the moves of a `team`."""
+    if isinstance(contests, Lineups):
+        return _play_lineups(contests, opening, step, edges, team)
+    return _play_games(contests.pairs(), opening, step, edges.home, team)
 
-    `changes` collects half of what the home side gains in each game.
-    """
+
+def _play_games(credits: Credits, opening: list[float], step: float, edge: float, team: int | None) -> _Pass:
     # In half log-odds the logistic curve is a tanh, which is quick and cannot overflow.
-    halves, tanh, surplus = [strength / 2 for strength in opening], math.tanh, 0.0
+    halves, tanh, surplus, changes = [strength / 2 for strength in opening], math.tanh, 0.0, []
     stake, lift = step / 4, edge / 2
-    columns = (credits.home, credits.away, 2 * _results(credits) - 1, credits.hosted)
+    results = 2 * share_of_the_win(credits.home_credit, credits.away_credit, credits.stat) - 1
+    columns = (credits.home, credits.away, results, credits.hosted)
     games = [np.ascontiguousarray(column).data for column in columns]  # read in place, with no list
     weights = repeat(None) if (credits.weight == 1).all() else credits.weight.tolist()
     for home, away, result, hosted, weight in zip(*games, weights, strict=False):
@@ -124,9 +157,34 @@ def _play(
         halves[home], halves[away] = ours + change, theirs - change
         if hosted:
             surplus += change
-        if changes is not None:
-            changes.append(change)
-    return [2 * half for half in halves], 2 * surplus / step
+        if team is not None and team in (home, away):
+            changes.append(change if team == home else -change)
+    return _Pass([2 * half for half in halves], _Edges(2 * surplus / step), 2 * np.array(changes))
+
+
+def _play_lineups(
+    contests: Lineups, opening: list[float], step: float, edges: _Edges, team: int | None
+) -> _Pass:
+    """Each member gains what its side does: the mean, over the other sides, of a game against each."""
+    repeats = np.maximum(np.ceil(contests.weight), 1).astype(np.intp)
+    if repeats.max(initial=0) > _MOST_REPEATS:
+        raise UnsuitedError(f"elo replays a race or a doubles game at most {_MOST_REPEATS:,} times. Use bt.")
+    game = np.repeat(np.arange(len(contests)), repeats)
+    contests = replace(contests, weight=contests.weight / repeats)
+    wave = waves(contests if len(game) == len(contests) else contests.take(game))
+    order = np.argsort(wave, kind="stable")
+    ordered, strengths, hosts, larger = contests.take(game[order]), np.array(opening), 0.0, 0.0
+    changes = np.empty(len(ordered.entries.team))
+    for each in rounds(ordered, run_starts(wave[order])):
+        sides = each.by_side(strengths[each.team] * each.share)
+        gaps = sides[each.first] - sides[each.second] + edges.home * each.hosted + edges.size * each.extra
+        surprise = each.weight * (each.result - (1 + np.tanh(gaps / 2)) / 2)
+        changes[each.members] = change = step * each.by_member(surprise, -surprise)
+        strengths[each.team] += change
+        hosts, larger = hosts + surprise @ each.hosted, larger + surprise @ each.extra
+    own = ordered.entries.team == team
+    moves = np.bincount(np.unique(game[order][ordered.contest[own]], return_inverse=True)[1], changes[own])
+    return _Pass(strengths.tolist(), _Edges(hosts, larger), 1.0 * moves)
 
 
 def _series(gap: float, result: float, stake: float, weight: float) -> float:
@@ -161,18 +219,3 @@ def _gap_after(start: float, share: float, step: float, games: int) -> float:
     if end <= start or played(end) - played(start) <= games:
         return max(start, end)
     return optimize.brentq(lambda gap: played(gap) - played(start) - games, start, end, xtol=1e-13)
-
-
-def _fit_edge(credits: Credits, opening: list[float], step: float) -> float:
-    """The edge at which hosts do as well as expected. One drawn home game keeps it finite."""
-
-    @cache
-    def surplus(edge: float) -> float:
-        return _play(credits, opening, step, edge)[1] - math.tanh(edge / 2) / 2
-
-    near, far = 0.0, math.copysign(0.5, surplus(0.0))
-    for _ in range(_MOST_DOUBLINGS):
-        if surplus(near) * surplus(far) <= 0:
-            return optimize.brentq(surplus, near, far, xtol=1e-11)
-        near, far = far, 2 * far
-    raise gave_up("The home edge", _MOST_DOUBLINGS, "a smaller --k, or --no-home-edge")

@@ -6,7 +6,7 @@ from rankcli.lazy import Floats, np
 from rankcli.model.contests import Contests
 from rankcli.model.credits import weigh
 from rankcli.model.method import method
-from rankcli.model.ratings import Ratings
+from rankcli.model.ratings import Matchups, Outlook, Ratings
 from rankcli.numerics.graph import centred
 from rankcli.numerics.newton import GapModel
 from rankcli.settings.options import HOME_EDGE
@@ -25,30 +25,34 @@ def _scale(contests: Contests, **options: object) -> tuple[float, float]:
     use_when="You want ratings in points, whose difference is a point spread.",
     options=[HOME_EDGE],
     members=True,
+    terms=True,
     signed=True,
     prior_scale=_scale,
     forecast_defaults={"home_edge": True},
 )
 def massey(contests: Contests, *, home_edge: bool) -> Ratings:
-    met, prior = contests.comparisons(), contests.prior
+    met, prior, size = contests.comparisons(), contests.prior, contests.size
     design, margin, weight = met.design(home_edge), met.first_credit - met.second_credit, met.weight
-    model = GapModel(
-        design,
-        lambda gaps: (weigh(gaps - margin, weight), weight),
-        ridge=prior.weight if prior else 0.0,
-        anchor=prior.on_scale(*_scale(contests)) if prior else 0.0,
-    )
-    values, effects = model.solve_quadratic()
+    ridge, anchor = np.zeros((2, design.size))
+    if prior:
+        ridge[:size], anchor[:size] = prior.weight, prior.on_scale(*_scale(contests))
+    if unknowns := met.unknowns:
+        ridge += unknowns.shrinkage(1.0)
+    model = GapModel(design, lambda gaps: (weigh(gaps - margin, weight), weight), ridge, anchor)
+    found, effects = model.solve_quadratic()
     # A prior can compare groups that never meet; the games alone cannot.
-    values = values - values.mean() if prior else centred(values, design.groups)
+    values = found[:size] - found[:size].mean() if prior else centred(found[:size], design.groups[:size])
 
     def covariance() -> Floats | None:
-        spare = weight.sum() - (design.size - design.groups.max() - 1) - len(effects)
-        if spare < _FEWEST_SPARE_GAMES or (inverse := model.covariance(values, effects)) is None:
+        spare = weight.sum() - (size - design.groups[:size].max() - 1) - len(effects)
+        if spare < _FEWEST_SPARE_GAMES or (inverse := model.covariance(found, effects)) is None:
             return None
-        misses = margin - design.gaps(np.concatenate([values, effects]))
-        return inverse * (weight @ misses**2) / spare
+        misses = margin - design.gaps(np.concatenate([found, effects]))
+        return inverse[:size, :size] * (weight @ misses**2) / spare
 
-    return Ratings(
-        values, fitted={"home_edge": float(effects[0])} if home_edge else {}, covariance=covariance
-    )
+    def outlook(games: Matchups) -> Outlook:
+        return Outlook(lead=unknowns.leads(games, found, effects) if unknowns else None)
+
+    fitted = {"home_edge": float(effects[-1])} if home_edge else {}
+    fitted |= unknowns.describe(found, effects) if unknowns else {}
+    return Ratings(values, fitted=fitted, covariance=covariance, outlook=outlook)

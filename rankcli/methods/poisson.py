@@ -26,6 +26,7 @@ _MOST_DISPERSION, _MOST_MEAN = 1.5, 30.0
     extras=["attack", "defense"],
     plotted=("attack", "defense"),
     members=True,
+    races=False,
     decays=True,
     probabilistic=True,
     options=[
@@ -71,7 +72,7 @@ def poisson(contests: Contests, *, shrinkage: float, max_iterations: int) -> Rat
         if dispersion <= _MOST_DISPERSION and max(home.max(), away.max()) <= _MOST_MEAN:
             chances = _score_by_score(home, away, rho)
         else:
-            chances = with_draws(log_odds, contests.pairs().draw_rate)
+            chances = with_draws(log_odds, contests.draw_rate)
         return Outlook(log_odds[:, None], chances, home - away, np.column_stack([home, away]))
 
     return Ratings(

@@ -7,39 +7,45 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
-from rankcli.lazy import Bools, Floats, Ints, Matrix, np, sparse
+from rankcli.lazy import Bools, Floats, Ints, np, sparse
 from rankcli.model.prior import Prior
 from rankcli.numerics.design import Design
 from rankcli.numerics.graph import Graph
 
 if TYPE_CHECKING:
     from rankcli.model.credits import Credits
+    from rankcli.model.unknowns import Unknowns
 
 
 @dataclass(frozen=True, eq=False)
 class Comparisons:
-    """A row for each two sides that met. Unless sides are teams, `lineups` has their members' shares."""
+    """A row for each two sides that met. Unless sides are teams, `unknowns` says what they are made of."""
 
     sides: Graph
     first_credit: Floats
     second_credit: Floats
     weight: Floats
     hosted: Bools
-    lineups: Matrix | None = None
+    unknowns: Unknowns | None = None
 
     def per_team(self, at_first: Floats, at_second: Floats) -> Floats:
         """For each team, its share of the sum of its sides' values."""
         sums = self.sides.total(at_first, at_second)
-        return sums if self.lineups is None else sums @ self.lineups
+        return sums if self.unknowns is None else (sums @ self.unknowns.sides)[: self.unknowns.lineups.size]
 
     def design(self, home_edge: bool = False) -> Design:
-        """Each row's gap is the first side's strength less the second's, and then any home edge."""
-        return Design.of(self.sides, self.lineups, [1.0 * self.hosted] if home_edge else [])
+        """Each row's gap is the first side's strength less the second's. Any home edge is the last effect."""
+        hosting, unknowns = [1.0 * self.hosted] * home_edge, self.unknowns
+        if unknowns is None:
+            return Design.of(self.sides, hosting)
+        gaps = self.sides.incidence()
+        effects = np.column_stack([gaps @ unknowns.effects, *hosting])
+        return Design(gaps @ unknowns.sides, effects, unknowns.groups, not unknowns.lineups.entries.solo)
 
     def scoring_design(self) -> Design:
         """The first sides' scores and then the second's, each as an attack less a defense.
@@ -48,10 +54,11 @@ class Comparisons:
         """
         first, second, size = self.sides.first, self.sides.second, self.sides.size
         scores = Graph(2 * size, np.concatenate([first, second]), size + np.concatenate([second, first]))
-        lineups = None if self.lineups is None else sparse.block_diag([self.lineups] * 2, "csr")
-        return Design.of(
-            scores, lineups, [np.ones(len(scores)), np.concatenate([self.hosted / 2, self.hosted / -2])]
-        )
+        effects = [np.ones(len(scores)), np.concatenate([self.hosted / 2, self.hosted / -2])]
+        if self.unknowns is None:
+            return Design.of(scores, effects)
+        members = scores.incidence() @ sparse.block_diag([self.unknowns.sides] * 2, "csr")
+        return Design(members, np.column_stack(effects), np.zeros(members.shape[1], np.intp), entangled=True)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -59,7 +66,7 @@ class Contests(ABC):
     """The arrays have an entry for each contest. Where `hosted`, its first side is at home.
 
     Teams are numbered from 0, and each has a contest or a prior. More credit is better. If `reversed`, it
-    comes from a figure where less is.
+    comes from a figure where less is. `evidence` holds the first side's lead in further statistics, or NaN.
     """
 
     teams: Sequence[str]
@@ -69,6 +76,7 @@ class Contests(ABC):
     stat: str = "points"
     reversed: bool = False
     prior: Prior | None = None
+    evidence: Mapping[str, Floats] = field(default_factory=dict)
 
     @abstractmethod
     def pairs(self) -> Credits:
@@ -82,6 +90,15 @@ class Contests(ABC):
     @abstractmethod
     def graph(self) -> Graph:
         """Edges that join the teams of each contest."""
+
+    @property
+    @abstractmethod
+    def draw_rate(self) -> float:
+        """How often two sides have the same credit."""
+
+    @abstractmethod
+    def opposition(self, ratings: Floats) -> Floats:
+        """For each team, the weighted sum over its contests of its opponents' mean rating."""
 
     @abstractmethod
     def debuts(self) -> Ints:
@@ -127,6 +144,7 @@ class Contests(ABC):
             weight=self.weight[contests],
             hosted=self.hosted[contests],
             time=time,
+            evidence={name: leads[contests] for name, leads in self.evidence.items()},
             **self._sides_of(contests),
         )
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -17,15 +16,13 @@ from rankcli.numerics.keys import first_appearances, identify
 class Credits(Contests):
     """A credit for each side of each game. If `reversed`, a side's credit is the other side's figure.
 
-    In a blend, `mixture` holds each statistic's share and credits. `evidence` holds the home margins in
-    further statistics, NaN where they are blank.
+    In a blend, `mixture` holds each statistic's share and credits.
     """
 
     home: Ints
     away: Ints
     home_credit: Floats
     away_credit: Floats
-    evidence: Mapping[str, Floats] = field(default_factory=dict)
     mixture: tuple[tuple[float, Floats, Floats], ...] = ()
 
     def pairs(self) -> Credits:
@@ -61,6 +58,11 @@ class Credits(Contests):
         ]
         return parts or [(1.0, self)]
 
+    def opposition(self, ratings: Floats) -> Floats:
+        return self.graph.total(
+            weigh(ratings[self.away], self.weight), weigh(ratings[self.home], self.weight)
+        )
+
     def debuts(self) -> Ints:
         return first_appearances(self.size, self.home, self.away)
 
@@ -79,7 +81,6 @@ class Credits(Contests):
                 name: getattr(self, name)[contests] for name in ("home", "away", "home_credit", "away_credit")
             },
             "mixture": tuple((share, home[contests], away[contests]) for share, home, away in self.mixture),
-            "evidence": {name: margins[contests] for name, margins in self.evidence.items()},
         }
 
     def _numbered(self, number: Ints) -> dict[str, Any]:

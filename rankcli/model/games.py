@@ -11,7 +11,9 @@ from typing import Any
 
 from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.model.entries import Entries, interleave
 from rankcli.model.labels import Labels
+from rankcli.text import listing
 
 EPOCH = date(1970, 1, 1)
 # The arrays of `Games` that have an entry for each game.
@@ -40,7 +42,10 @@ class Stage(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """What else the files say about each game. Nothing here is parsed until it is asked for."""
+    """What else the files say about each game. Nothing here is parsed until it is asked for.
+
+    Races have `entry_columns` in place of `stats` and `side_columns`, and may have a `title` for each row.
+    """
 
     name: str
     place: Callable[[int], str]
@@ -50,6 +55,13 @@ class Source:
     odds: Callable[[], Floats] | None = None
     skipped: int = 0
     date_header: str | None = None
+    entry_columns: Mapping[str, Callable[[], Labels]] = field(default_factory=dict)
+    title: Callable[[int], str] | None = None
+
+    @property
+    def facts(self) -> list[str]:
+        """The columns that say something of each side."""
+        return list(dict.fromkeys([*self.side_columns, *self.entry_columns]))
 
 
 @dataclass(frozen=True)
@@ -73,6 +85,9 @@ class Games:
 
     `rows` points into `source`; None means every row, in order. `unlisted` are the teams that a teams
     file should have named and did not.
+
+    Where a game is more than one team against another, `lineups` says who took part, and `home` and `away`
+    are only the first names of its first two sides. `entries` serves for games of every kind.
     """
 
     teams: Sequence[str]
@@ -98,6 +113,7 @@ class Games:
     rows: Ints | None = None
     low_wins: bool = False
     days_guessed: bool = False
+    lineups: Entries | None = None
 
     def __len__(self) -> int:
         return len(self.home)
@@ -110,11 +126,80 @@ class Games:
     def forfeit(self) -> Bools:
         return (self.decided == Decided.FORFEIT) & self.played
 
+    @cached_property
+    def entries(self) -> Entries:
+        return Entries.of_games(self.home, self.away) if self.lineups is None else self.lineups
+
+    @property
+    def racing(self) -> bool:
+        """Whether sides have places, as they do where there may be more than two."""
+        return self.lineups is not None and self.lineups.place is not None
+
+    @property
+    def places(self) -> Floats:
+        """A figure for each side, which is lower for a better finish."""
+        place = self.entries.place
+        return interleave(1 - self.result, self.result) if place is None else place
+
+    @property
+    def scored(self) -> bool:
+        """Whether there are points to rate. A race has them only if every entrant does."""
+        if not self.racing:
+            return "points" in self.source.stats
+        score = self.entries.score
+        return score is not None and not np.isnan(score[self.played[self.entries.contest]]).any()
+
+    def appearances(self) -> tuple[Ints, Ints]:
+        """Each team of each game in turn, and the game."""
+        if self.lineups is None:
+            return interleave(self.home, self.away), np.arange(len(self)).repeat(2)
+        return self.lineups.team, self.lineups.contest[self.lineups.side]
+
+    def turnout(self) -> Ints:
+        """How many of these games each team is in."""
+        columns = (self.home, self.away) if self.lineups is None else (self.lineups.team,)
+        return np.sum([np.bincount(each, minlength=len(self.teams)) for each in columns], axis=0)
+
     def taking_part(self) -> Bools:
-        """Which teams are in any of these games."""
-        present = np.zeros(len(self.teams), bool)
-        present[self.home] = present[self.away] = True
-        return present
+        return self.turnout() > 0
+
+    def having(self, teams: Bools) -> Ints:
+        """How many of these teams each game has."""
+        if self.lineups is None:
+            return 1 * teams[self.home] + teams[self.away]
+        team, game = self.appearances()
+        return np.bincount(game[teams[team]], minlength=len(self))
+
+    def identities(self) -> tuple[Ints, Ints]:
+        """A number for each of two sides that tells it from any other. A race has one for its whole field."""
+        if self.lineups is None or not len(self):
+            return self.home, self.away
+        sides = self.lineups.identities()
+        if not self.racing:
+            return sides[::2], sides[1::2]
+        return (np.add.reduceat(sides, self.lineups.first_side[:-1]),) * 2
+
+    def with_lineups(self, lineups: Entries) -> Games:
+        home, away = lineups.leaders()
+        return replace(self, home=home, away=away, lineups=lineups)
+
+    def numbered(self, number: Ints, teams: Sequence[str]) -> Games:
+        lineups = None if self.lineups is None else self.lineups.numbered(number)
+        return replace(self, teams=teams, home=number[self.home], away=number[self.away], lineups=lineups)
+
+    def duels(self) -> Games:
+        """With each race as a game between every two of its sides, worth one game to each in all."""
+        if not self.racing:
+            return self
+        entries, (first, second) = self.entries, self.entries.pairs()
+        game = entries.contest[first]
+        pairs = replace(entries, place=None).regrouped(np.full(len(game), 2), interleave(first, second))
+        result = (1 + np.sign(self.places[second] - self.places[first])) / 2
+        return replace(
+            replace(self, lineups=None).take(game).with_lineups(pairs),
+            result=np.where(self.played[game], result, np.nan),
+            weight=self.weight[game] / (entries.sizes[game] - 1),
+        )
 
     def take(self, which: Bools | Ints) -> Games:
         if which.dtype == bool and which.all():
@@ -122,7 +207,9 @@ class Games:
         index: Any = np.flatnonzero(which) if which.dtype == bool else which
         taken = {name: array[index] for name in PER_GAME if (array := getattr(self, name)) is not None}
         season = self.season.take(index) if self.season else None
-        return replace(self, **taken, season=season, rows=index if self.rows is None else self.rows[index])
+        lineups = None if self.lineups is None else self.lineups.take(index)
+        rows = index if self.rows is None else self.rows[index]
+        return replace(self, **taken, season=season, rows=rows, lineups=lineups)
 
     def in_time_order(self) -> Games:
         """Sorted by time, keeping the order where that is the same. Fixtures with no date come last."""
@@ -153,6 +240,13 @@ class Games:
         home, away = self.source.side_columns[name]()
         return self._mine(home), self._mine(away)
 
+    def fact(self, name: str) -> Labels:
+        """One of the source's `facts`, for each side in turn."""
+        if name in self.source.entry_columns:
+            return self.source.entry_columns[name]().take(self.entries.origin)
+        both = Labels.join(self.side_column(name))
+        return Labels(interleave(*np.split(both.codes, 2)), both.values)
+
     def odds(self) -> Floats | None:
         """The market's chances of a home win, a draw and an away win."""
         return None if self.source.odds is None else self.from_rows(self.source.odds())
@@ -168,7 +262,14 @@ class Games:
         return self.source.place(int(game if self.rows is None else self.rows[game]))
 
     def describe(self, game: int) -> str:
-        return f"{self.teams[self.home[game]]} v {self.teams[self.away[game]]} ({self.place(game)})"
+        one = self.take(np.array([game])).entries
+        names = one.names(self.teams, np.arange(one.sizes[0]))
+        return f"{' v '.join(names) if len(names) == 2 else listing(names, most=2)} ({self.place(game)})"
+
+    def titles(self) -> list[str | None]:
+        """What the file calls each race."""
+        title, rows = self.source.title, range(len(self)) if self.rows is None else self.rows.tolist()
+        return [title(row) or None if title else None for row in rows]
 
     def dates(self) -> list[str | None]:
         if self.time is None or not self.dated or self.date_doubt:

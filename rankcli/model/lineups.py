@@ -6,94 +6,142 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from rankcli.lazy import Floats, Ints, np, sparse
+from rankcli.lazy import Floats, Ints, np
 from rankcli.model.contests import Comparisons, Contests
 from rankcli.model.credits import Credits
+from rankcli.model.entries import Entries, interleave
+from rankcli.model.terms import Term
+from rankcli.model.unknowns import Unknowns
 from rankcli.numerics.graph import Graph
-from rankcli.numerics.keys import first_appearances, ranges
+from rankcli.numerics.keys import totals
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Lineups(Contests):
-    """`contest` and `credit` have an entry for each side; `side` and `team` one for each member.
+    """`credit` has an entry for each side, and so has each statistic of a `mixture`.
 
-    Sides are in the order of their contests, and members in the order of their sides. If `stat` is wins, the
-    credits only give the sides' order.
+    When `racing`, credits are the sides' own figures even if `reversed`, and for wins only give their order.
     """
 
-    contest: Ints
+    entries: Entries
     credit: Floats
-    side: Ints
-    team: Ints
+    mixture: tuple[tuple[float, Floats], ...] = ()
+    terms: tuple[Term, ...] = ()
+    racing: bool = False
+
+    @classmethod
+    def of(cls, contests: Contests, entries: Entries | None = None) -> Lineups:
+        """Any contests in this form. Games may be given other `entries`, with two sides each."""
+        if isinstance(contests, Lineups):
+            return contests
+        games = contests.pairs()
+        return cls(
+            **{name: getattr(games, name) for name in Contests.__dataclass_fields__},
+            entries=Entries.of_games(games.home, games.away) if entries is None else entries,
+            credit=interleave(games.home_credit, games.away_credit),
+            mixture=tuple((share, interleave(home, away)) for share, home, away in games.mixture),
+        )
+
+    @property
+    def merit(self) -> Floats:
+        """For each side, higher for a better finish."""
+        return -self.credit if self.racing and self.reversed else self.credit
+
+    def between(self, first: Ints, second: Ints, credit: Floats | None = None) -> tuple[Floats, Floats]:
+        """The credits of these sides against each other."""
+        credit = self.credit if credit is None else credit
+        ours, theirs = credit[first], credit[second]
+        if self.racing and self.stat == "wins":
+            ours = (1 + np.sign(ours - theirs)) / 2
+            theirs = 1 - ours
+        return (theirs, ours) if self.racing and self.reversed else (ours, theirs)
+
+    def pair_weights(self, contest: Ints) -> Floats:
+        return (self.weight / (self.entries.sizes - 1))[contest]
+
+    @cached_property
+    def unknowns(self) -> Unknowns:
+        return Unknowns.of(self)
 
     def comparisons(self) -> Comparisons:
-        sizes = np.bincount(self.contest, minlength=len(self))
-        sides = np.arange(len(self.contest))
-        first, later = ranges(sides + 1, np.cumsum(sizes)[self.contest] - sides - 1)
-        contest, ours, theirs = self.contest[first], self.credit[first], self.credit[later]
-        if self.stat == "wins":
-            ours, theirs = (1 + np.sign(ours - theirs)) / 2, (1 + np.sign(theirs - ours)) / 2
-        weight = self.weight[contest] / (sizes[contest] - 1)
-        hosted = self.hosted[contest] & (first == (np.cumsum(sizes) - sizes)[contest])
-        if len(self.team) == len(sides):
-            return Comparisons(
-                Graph(self.size, self.team[first], self.team[later]), ours, theirs, weight, hosted
-            )
-        shares = 1 / np.bincount(self.side)[self.side]
-        lineups = sparse.csr_array((shares, (self.side, self.team)), (len(sides), self.size))
-        return Comparisons(Graph(len(sides), first, later), ours, theirs, weight, hosted, lineups)
+        if self.entries.solo and not self.terms:
+            return self.pairs().comparisons()
+        first, second = self.entries.pairs()
+        contest = self.entries.contest[first]
+        return Comparisons(
+            Graph(len(self.credit), first, second),
+            *self.between(first, second),
+            self.pair_weights(contest),
+            self.hosted[contest],
+            self.unknowns,
+        )
 
     def pairs(self) -> Credits:
         """Between sides of unequal size, the larger side's members get the one game."""
-        met = self.comparisons()
-        first, second = met.sides.first, met.sides.second
-        rows, home, away, weight = np.arange(len(first)), first, second, met.weight
-        if met.lineups is not None:
-            sizes = np.bincount(self.side)
-            starts = np.cumsum(sizes) - sizes
-            rows, cells = ranges(0 * first, sizes[first] * sizes[second])
-            ours, theirs = np.divmod(cells, sizes[second][rows])
-            home, away = self.team[starts[first][rows] + ours], self.team[starts[second][rows] + theirs]
-            weight = (weight / np.minimum(sizes[first], sizes[second]))[rows]
-        sides = np.bincount(self.contest, minlength=len(self))
+        entries, (first, second) = self.entries, self.entries.pairs()
+        pair, home, away = entries.opponents(first, second)
+        if not entries.solo:
+            first, second = first[pair], second[pair]
+        contest, (ours, theirs) = entries.contest[first], self.between(first, second)
+        smaller = 1 if entries.solo else np.minimum(entries.headcounts[first], entries.headcounts[second])
         return Credits(
             teams=self.teams,
             home=home,
             away=away,
-            home_credit=met.first_credit[rows],
-            away_credit=met.second_credit[rows],
-            weight=weight,
-            hosted=met.hosted[rows],
-            time=None if self.time is None else np.repeat(self.time, sides * (sides - 1) // 2)[rows],
+            home_credit=ours,
+            away_credit=theirs,
+            weight=self.pair_weights(contest) / smaller,
+            hosted=self.hosted[contest],
+            time=None if self.time is None else self.time[contest],
             stat=self.stat,
             reversed=self.reversed,
             prior=self.prior,
+            evidence={name: margins[contest] for name, margins in self.evidence.items()},
+            mixture=tuple((share, *self.between(first, second, each)) for share, each in self.mixture),
         )
+
+    @property
+    def contest(self) -> Ints:
+        """Each member's."""
+        return self.entries.contest[self.entries.side]
 
     @cached_property
     def graph(self) -> Graph:
-        contest = self.contest[self.side]
-        return Graph(self.size, self.team[:-1], self.team[1:]).take(contest[:-1] == contest[1:])
+        team, contest = self.entries.team, self.contest
+        return Graph(self.size, team[:-1], team[1:]).take(contest[:-1] == contest[1:])
+
+    @cached_property
+    def draw_rate(self) -> float:
+        if not self.racing:
+            return float(np.average(self.credit[::2] == self.credit[1::2], weights=self.weight))
+        (best, worst), contest = self.entries.spans(self.credit), self.entries.contest
+        return float((worst - best) @ self.pair_weights(contest) / self.weight[contest].sum())
+
+    def opposition(self, ratings: Floats) -> Floats:
+        entries = self.entries
+        faced = entries.others(entries.means(ratings)) * self.weight[entries.contest]
+        return totals(entries.team, faced[entries.side], self.size)
 
     def debuts(self) -> Ints:
-        return first_appearances(self.size, self.team, self.team)
+        team = self.entries.team
+        found = np.full(self.size, len(team))
+        np.minimum.at(found, team, np.arange(len(team)))
+        return found
 
     def kinds(self, timed: bool) -> tuple[Ints, Ints]:
         return np.arange(len(self)), np.arange(len(self))
 
     def _count_games(self) -> Floats:
-        return np.bincount(self.team, self.weight[self.contest[self.side]], self.size).astype(float)
+        return totals(self.entries.team, self.weight[self.contest], self.size)
 
     def _sides_of(self, contests: Any) -> dict[str, Any]:
-        contest, sides = _within(self.contest, np.arange(len(self))[contests])
-        side, members = _within(self.side, sides)
-        return {"contest": contest, "credit": self.credit[sides], "side": side, "team": self.team[members]}
+        sides = self.entries.sides_of(contests)
+        return {
+            "entries": self.entries.regrouped(self.entries.sizes[contests], sides),
+            "credit": self.credit[sides],
+            "mixture": tuple((share, each[sides]) for share, each in self.mixture),
+            "terms": tuple(term.take(sides) for term in self.terms),
+        }
 
     def _numbered(self, number: Ints) -> dict[str, Any]:
-        return {"team": number[self.team]}
-
-
-def _within(owners: Ints, chosen: Ints) -> tuple[Ints, Ints]:
-    """The rows that belong to each chosen owner in turn, after which of those it is."""
-    starts = np.searchsorted(owners, chosen)
-    return ranges(starts, np.searchsorted(owners, chosen, side="right") - starts)
+        return {"entries": self.entries.numbered(number)}

@@ -25,6 +25,8 @@ class Method:
     on_rating_scale: Sequence[str] = ()
     plotted: tuple[str, str] | None = None
     members: bool = False
+    races: bool = True
+    terms: bool = False
     blends: bool = False
     signed: bool = False
     ratio_scale: bool = False
@@ -35,6 +37,7 @@ class Method:
     probabilistic: bool = False
     prior_scale: Callable[..., tuple[float, float]] | None = None
     weighs_prior: bool = True
+    carries: Sequence[str] = ()
     forecast_defaults: Mapping[str, Any] = field(default_factory=dict)
     package: str = ""
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from rankcli.lazy import Floats, Ints, np
 
@@ -12,14 +13,17 @@ class Prior:
     """An earlier opinion of each team, NaN where there is none, worth `weight` games.
 
     `rated` is False when the values only give an order, as a poll or another method's ratings do.
+    `extras` are the further columns that the method carries over.
     """
 
     values: Floats
     weight: float
     rated: bool
+    extras: Mapping[str, Floats] = field(default_factory=dict)
 
     def take(self, teams: Ints) -> Prior:
-        return replace(self, values=self.values[teams])
+        extras = {name: figures[teams] for name, figures in self.extras.items()}
+        return replace(self, values=self.values[teams], extras=extras)
 
     def on_scale(self, centre: float, spread: float) -> Floats:
         """The values on a method's scale. An order arrives as standard normal scores."""

@@ -3,24 +3,62 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.model.entries import Entries
+from rankcli.model.terms import Term
 
 
 @dataclass(frozen=True, eq=False)
 class Matchups:
-    """Games to forecast. A team that the method has not seen is -1."""
+    """Games to forecast. A team that the method has not seen is -1.
+
+    Only a method that takes `members` is given `lineups` and `terms`, which are as in `Games` and `Lineups`.
+    """
 
     home: Ints
     away: Ints
     hosted: Bools
     time: Floats | None = None
+    lineups: Entries | None = None
+    terms: Sequence[Term] = ()
+
+    @classmethod
+    def of(cls, entries: Entries, hosted: bool) -> Matchups:
+        return cls(*entries.leaders(), np.full(len(entries), hosted), None, None if entries.solo else entries)
+
+    @property
+    def entries(self) -> Entries:
+        return Entries.of_games(self.home, self.away) if self.lineups is None else self.lineups
+
+    def take(self, rows: slice) -> Matchups:
+        sides = slice(2 * rows.start, 2 * rows.stop)
+        return Matchups(
+            self.home[rows],
+            self.away[rows],
+            self.hosted[rows],
+            None if self.time is None else self.time[rows],
+            None if self.lineups is None else self.lineups.take(rows),
+            [term.take(sides) for term in self.terms],
+        )
+
+    def numbered(self, number: Ints) -> Matchups:
+        lineups = None if self.lineups is None else self.lineups.numbered(number)
+        return replace(self, home=number[self.home], away=number[self.away], lineups=lineups)
 
     def sides(self, values: Floats, newcomer: float = 0.0) -> tuple[Floats, Floats]:
         padded = np.append(values, newcomer)
-        return padded[self.home], padded[self.away]
+        if self.lineups is None:
+            return padded[self.home], padded[self.away]
+        means = self.lineups.means(padded)
+        return means[::2], means[1::2]
+
+    @property
+    def extra(self) -> Ints:
+        """How many more members the home side has."""
+        return 0 * self.home if self.lineups is None else -np.diff(self.lineups.headcounts)[::2]
 
     def gaps(self, values: Floats, newcomer: float = 0.0) -> Floats:
         home, away = self.sides(values, newcomer)
@@ -32,13 +70,15 @@ class Outlook:
     """A method's own view of some matchups, one row each.
 
     `signals` favour the home side when positive, roughly in log-odds; forecasts are calibrated on them.
-    `chances` are the textbook probabilities of a home win, a draw and an away win.
+    `chances` are the textbook probabilities of a home win, a draw and an away win. A method with no signals
+    gives the `lead` that further terms add to the gap in ratings.
     """
 
     signals: Floats | None = None
     chances: Floats | None = None
     margin: Floats | None = None
     scores: Floats | None = None
+    lead: Floats | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +88,7 @@ class Ratings:
     `covariance` gives a matrix, or variances alone, or None when the bootstrap should be used.
     `state` comes back as `resume` when a sequential method is run again on more games, and `settled`
     when it is run on a resample, so that it need not tune itself again. `moves` gives how far each of a
-    team's games moved its rating, from one pass.
+    team's games moved its rating, from one pass. A value in `fitted` may be a function that gives it.
     """
 
     values: Floats

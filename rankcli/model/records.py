@@ -5,18 +5,40 @@ from __future__ import annotations
 from rankcli.lazy import Bools, Floats, np
 from rankcli.model.games import Games, iso_date
 from rankcli.numerics.graph import Graph
+from rankcli.numerics.keys import totals
 from rankcli.text import count
 
 
 def records(games: Games) -> dict[str, Floats]:
     """Each team's games, wins, losses and ties, from played games."""
     size = len(games.teams)
+    if games.lineups is not None:
+        return _by_place(games)
     outcome = (2 * games.result).astype(np.int8)
     tally = Graph(3 * size, 3 * games.home + outcome, 3 * games.away + 2 - outcome).total(
         games.weight, games.weight
     )
     losses, ties, wins = tally.reshape(size, 3).T
     return {"games": wins + losses + ties, "wins": wins, "losses": losses, "ties": ties}
+
+
+def _by_place(games: Games) -> dict[str, Floats]:
+    """A win is a first place held alone, and a tie a shared one."""
+    entries, (team, game) = games.entries, games.appearances()
+    best, worst = entries.spans(games.places)
+
+    def total(by_side: Floats | Bools) -> Floats:
+        return totals(team, by_side[entries.side] * games.weight[game], len(games.teams))
+
+    found = {
+        "games": total(best > 0),
+        "wins": total(worst == 1),
+        "losses": total(best > 1),
+        "ties": total((best == 1) & (worst > 1)),
+    }
+    if games.racing:
+        found["mean_place"] = total((best + worst) / 2) / np.where(found["games"] > 0, found["games"], np.nan)
+    return found
 
 
 def games_used(games: Games) -> float:
@@ -27,7 +49,8 @@ def games_used(games: Games) -> float:
 def summary(games: Games, teams: int | None = None) -> str:
     """`256 games, 32 teams, 2009-09-10 to 2010-01-03`."""
     teams = int(games.taking_part().sum()) if teams is None else teams
-    parts = [count(games_used(games), "game"), count(teams, "team")]
+    entrant = "entrant" if games.racing else "team" if games.lineups is None else "player"
+    parts = [count(games_used(games), "contest" if games.racing else "game"), count(teams, entrant)]
     if games.dated and games.time is not None and not games.date_doubt:
         parts.append(
             " to ".join(dict.fromkeys(str(iso_date(day)) for day in (games.time.min(), games.time.max())))

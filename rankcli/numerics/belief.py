@@ -1,29 +1,32 @@
 """What a Kalman filter believes about drifting strengths, for a batch of settings at once.
 
-The state is the home edge, the worth of rest, and then each team's strength, in units of one game's noise.
+The state is the effects, which start with the home edge and the worth of rest, and then the strengths: each
+team's, and any others that further terms add to a side. All are in units of one game's noise.
 """
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from rankcli.lazy import Floats, Ints, np
+from rankcli.lazy import Bools, Floats, Ints, np
 
-EFFECTS = 2
 # A pause in all play this long is an off-season.
 OFF_SEASON_DAYS = 45
 # Teams that first play within this many days of the first game are founders and not newcomers.
 _FOUNDING_DAYS = 60
-_EFFECT_VARIANCES = (0.05, 0.005)
+_EFFECT_VARIANCES, _TERM_VARIANCE = (0.05, 0.005), 0.25
 _FULL_REST_DAYS = 14
 
-# Each team's mean, and the variance of them all.
+# Each strength's mean or NaN, and the variance of them all.
 Opinion = tuple["Floats", float]
 
 
 @dataclass(frozen=True, eq=False)
 class Dynamics:
-    """Each field is a column, with a row per setting. Drifts are variances per year."""
+    """Each field has a row per setting, and a column for all the terms or one for each. The teams' is first.
+
+    Drifts are variances per year. `rust` is the strength lost for each doubling of an absence.
+    """
 
     founder_variance: Floats
     drift: Floats
@@ -33,30 +36,31 @@ class Dynamics:
     newcomer_mean: Floats
     newcomer_variance: Floats
     idle_carry_over: Floats
+    rust: Floats
 
 
 @dataclass(eq=False)
 class Belief:
-    """`covariance` is full, or its diagonal in a large league. `last_played` is NaN for unseen teams."""
+    """`covariance` is full, or its diagonal in a large league. `last_played` is NaN for unseen teams.
+
+    `term` has each strength's column in `Dynamics`.
+    """
 
     mean: Floats
     covariance: Floats
     last_played: Floats
+    term: Ints
+    effects: int
     opened: float
     season_opened: float
     now: float
 
     @classmethod
-    def opening(cls, settings: int, full: bool, time: float) -> Belief:
-        variances = np.diag(_EFFECT_VARIANCES) if full else np.array(_EFFECT_VARIANCES)
-        return cls(
-            np.zeros((settings, EFFECTS)),
-            np.repeat(variances[None], settings, 0),
-            np.zeros(0),
-            time,
-            time,
-            time,
-        )
+    def opening(cls, settings: int, full: bool, time: float, further_effects: int = 0) -> Belief:
+        variances = np.array([*_EFFECT_VARIANCES, *[_TERM_VARIANCE] * further_effects])
+        covariance = np.repeat((np.diag(variances) if full else variances)[None], settings, 0)
+        mean, nobody = np.zeros((settings, len(variances))), np.zeros(0)
+        return cls(mean, covariance, nobody, nobody.astype(np.intp), len(variances), time, time, time)
 
     @property
     def full(self) -> bool:
@@ -67,38 +71,45 @@ class Belief:
         """A view that can be written to."""
         return np.einsum("bii->bi", self.covariance) if self.full else self.covariance
 
-    def grown(self, teams: int) -> Belief:
-        """A copy with room for this many teams."""
-        size, known = EFFECTS + teams, self.mean.shape[1]
+    @property
+    def active(self) -> Bools:
+        return self.last_played >= self.season_opened
+
+    def each(self, setting: Floats, strengths: Ints | slice = slice(None)) -> Floats:
+        return setting if setting.shape[1] == 1 else setting[:, self.term[strengths]]
+
+    def grown(self, term: Ints) -> Belief:
+        """A copy with room for these strengths."""
+        size, known = self.effects + len(term), self.mean.shape[1]
         # A team's figures for all the settings lie together, since a step reads only a few teams.
         mean = np.zeros((size, len(self.mean))).T
         covariance = np.zeros((len(mean), size, size)) if self.full else np.zeros_like(mean)
         mean[:, :known] = self.mean
         covariance[(slice(None), *[slice(known)] * (1 + self.full))] = self.covariance
         last_played = np.concatenate([self.last_played, np.full(size - known, np.nan)])
-        return replace(self, mean=mean, covariance=covariance, last_played=last_played)
+        return replace(self, mean=mean, covariance=covariance, last_played=last_played, term=term)
 
     def after_off_season(self, dynamics: Dynamics) -> tuple[Floats, Floats]:
         """Each strength's factor, and what is then added. Teams that sat out fade to newcomers."""
-        active = self.last_played >= self.season_opened
-        kept = np.where(active, dynamics.carry_over, dynamics.idle_carry_over)
-        return kept, (1 - kept) * dynamics.newcomer_mean * ~active
+        kept = np.where(self.active, dynamics.carry_over, dynamics.idle_carry_over)
+        return kept, (1 - kept) * self.each(dynamics.newcomer_mean) * ~self.active
 
     def drifts(self, dynamics: Dynamics) -> Floats:
         """The variance that each part of the state gains in a day."""
         drifts = np.zeros_like(self.mean)
-        drifts[:, :1], drifts[:, EFFECTS:] = dynamics.home_drift / 365, dynamics.drift / 365
+        drifts[:, :1], drifts[:, self.effects :] = dynamics.home_drift / 365, self.each(dynamics.drift) / 365
         return drifts
 
     def open_season(self, dynamics: Dynamics, time: float) -> None:
         kept, added = self.after_off_season(dynamics)
-        factor = np.concatenate([np.ones((len(kept), EFFECTS)), kept], axis=1)
+        factor = np.concatenate([np.ones((len(kept), self.effects)), kept], axis=1)
         self.mean *= factor
-        self.mean[:, EFFECTS:] += added
+        self.mean[:, self.effects :] += added
         self.covariance *= factor[:, :, None] * factor[:, None, :] if self.full else factor**2
-        active = self.last_played >= self.season_opened
-        self.variances[:, EFFECTS:] += np.where(
-            active, dynamics.off_season_variance, (1 - kept**2) * dynamics.newcomer_variance
+        self.variances[:, self.effects :] += np.where(
+            self.active,
+            self.each(dynamics.off_season_variance),
+            (1 - kept**2) * self.each(dynamics.newcomer_variance),
         )
         self.variances[:, :1] += dynamics.home_drift * ((time - self.now) / 365)
         self.season_opened = self.now = time
@@ -106,15 +117,26 @@ class Belief:
     def admit(self, dynamics: Dynamics, teams: Ints, time: Floats | float, prior: Opinion | None) -> None:
         """Teams that first play at `time`. Their variance will have drifted into place by then."""
         founding = (self.season_opened == self.opened) & (time - self.opened <= _FOUNDING_DAYS)
-        mean = np.where(founding, 0.0, dynamics.newcomer_mean)
-        variance = np.where(founding, dynamics.founder_variance, dynamics.newcomer_variance)
-        self.mean[:, EFFECTS + teams] = mean if prior is None else prior[0][teams]
-        self.variances[:, EFFECTS + teams] = (variance if prior is None else prior[1]) - dynamics.drift * (
+        mean = np.where(founding, 0.0, self.each(dynamics.newcomer_mean, teams))
+        variance = np.where(
+            founding,
+            self.each(dynamics.founder_variance, teams),
+            self.each(dynamics.newcomer_variance, teams),
+        )
+        if prior is not None:
+            unknown = np.isnan(prior[0][teams])
+            mean, variance = np.where(unknown, mean, prior[0][teams]), np.where(unknown, variance, prior[1])
+        self.mean[:, self.effects + teams] = mean
+        self.variances[:, self.effects + teams] = variance - self.each(dynamics.drift, teams) * (
             (time - self.now) / 365
         )
 
 
-def rest_advantage(home_days: Floats, away_days: Floats) -> Floats:
-    """The log of how much longer the home side has rested. Beyond two weeks, more rest is no gain."""
-    home, away = (np.fmin(np.maximum(days, 1), _FULL_REST_DAYS) for days in (home_days, away_days))
-    return np.log(home / away)
+def absence(days: Floats) -> Floats:
+    """How many times an absence during a season has doubled, past the length of a pause that matters."""
+    return np.log2(np.fmax(days / OFF_SEASON_DAYS, 1))
+
+
+def rest(days: Floats) -> Floats:
+    """The log of a side's days of rest. Beyond two weeks, more is no gain."""
+    return np.log(np.fmin(np.maximum(days, 1), _FULL_REST_DAYS))

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from rankcli.lazy import Floats, Ints, Matrix, csgraph, np, sparse
+from rankcli.lazy import Floats, Ints, Matrix, np, sparse
 from rankcli.numerics.graph import Graph
+from rankcli.numerics.orders import Curvature
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,14 +25,9 @@ class Design:
     entangled: bool = False
 
     @classmethod
-    def of(cls, graph: Graph, lineups: Matrix | None = None, effects: Sequence[Floats] = ()) -> Design:
-        """For comparisons between sides, where `lineups` has each side's share of each strength."""
+    def of(cls, graph: Graph, effects: Sequence[Floats] = ()) -> Design:
         columns = np.column_stack(effects) if effects else np.zeros((len(graph), 0))
-        if lineups is None:
-            return cls(graph.incidence(), columns, graph.groups)
-        members = graph.incidence() @ lineups
-        groups = csgraph.connected_components(abs(members).T @ abs(members))[1]
-        return cls(members, columns, groups, entangled=True)
+        return cls(graph.incidence(), columns, graph.groups)
 
     @property
     def size(self) -> int:
@@ -46,13 +42,17 @@ class Design:
         gaps = self.members @ point[: self.size]
         return gaps + self.effects @ point[self.size :] if self.effects.size else gaps
 
-    def normal(self, weights: Floats, ridge: Floats) -> Matrix:
+    def normal(self, weights: Floats | Curvature, ridge: Floats) -> Matrix:
         """`X' W X + diag(ridge)`, for the members."""
-        weighted = self._with(self.members.data * np.repeat(weights, np.diff(self.members.indptr)))
+        if isinstance(weights, Curvature):
+            weighted = weights.matrix() @ self.members
+        else:
+            weighted = self._with(self.members.data * np.repeat(weights, np.diff(self.members.indptr)))
         return self._by_member @ weighted + sparse.diags_array(ridge)
 
-    def normal_diagonal(self, weights: Floats) -> Floats:
-        return self._with(self.members.data**2).T @ weights
+    def normal_diagonal(self, weights: Floats | Curvature) -> Floats:
+        diagonal = weights.diagonal if isinstance(weights, Curvature) else weights
+        return self._with(self.members.data**2).T @ diagonal
 
     @cached_property
     def _by_member(self) -> Matrix:

@@ -8,11 +8,12 @@ from functools import lru_cache
 from itertools import pairwise
 
 from rankcli.lazy import Bools, Floats, Ints, np
-from rankcli.numerics.belief import EFFECTS, OFF_SEASON_DAYS, Belief, Dynamics, Opinion, rest_advantage
+from rankcli.numerics.belief import OFF_SEASON_DAYS, Belief, Dynamics, Opinion, absence, rest
+from rankcli.numerics.fields import FieldDiagonal, Fields
 from rankcli.numerics.keys import run_starts
 from rankcli.numerics.updates import Batch, Diagonal, Exact
 
-# An exact update takes in about this many games, which balances numpy's overhead against its arithmetic.
+# An exact update takes in about this many rows, which balances numpy's overhead against its arithmetic.
 _BATCH = 48
 
 
@@ -27,41 +28,80 @@ class Schedule:
     time: Floats
     longest_step: int
 
+    @property
+    def strength(self) -> Ints:
+        return np.column_stack([self.home, self.away]).ravel()
+
+    @property
+    def first_row(self) -> Ints:
+        return np.arange(len(self.time) + 1)
+
+    @property
+    def first_appearance(self) -> Ints:
+        return 2 * self.first_row
+
+    def batch(self, idle: Floats, started: Bools, step: Ints, effects: int) -> Batch:
+        """`idle` has the days since each appearance's last, which count once play has `started`."""
+        rested = rest(idle)
+        columns = np.column_stack([self.hosted, (rested[::2] - rested[1::2]) * started])
+        return Batch(self.home + effects, self.away + effects, columns, self.weight, self.time, step)
+
 
 @dataclass(frozen=True, eq=False)
 class Leg:
-    """Some rows of the games, from `time` on. `debuts` has the teams that are new in them, and when."""
+    """Some `games` from `time` on, and their `rows` of observations.
 
+    `debuts` has the strengths that are new in them, and when. `returns` has the teams back from an absence.
+    """
+
+    games: slice
     rows: slice
     time: float
-    update: Exact | Diagonal
+    update: Exact | Diagonal | FieldDiagonal
     teams: Ints
     last_played: Floats
     debuts: tuple[Ints, Floats] | None
+    returns: tuple[Ints, Floats] | None
 
 
-def plan(belief: Belief, games: Schedule, alone: Bools | None = None) -> Iterator[Leg]:
+def plan(belief: Belief, games: Schedule | Fields, alone: Bools | None = None) -> Iterator[Leg]:
     """The legs of a pass, which do not depend on the settings. Games that are `alone` get one each."""
-    time, rows = games.time, np.arange(len(games.time))
+    time, numbers = games.time, np.arange(len(games.time))
     if not len(time):
         return
-    opens = (rows - np.searchsorted(time, time)) % games.longest_step == 0
+    opens = (numbers - np.searchsorted(time, time)) % games.longest_step == 0
     cuts = np.diff(time, prepend=-np.inf) > OFF_SEASON_DAYS
+    reopened = np.diff(time, prepend=belief.now) > OFF_SEASON_DAYS
+    season_opened = np.maximum.accumulate(np.where(reopened, time, belief.season_opened))
     if alone is not None:
         cuts |= alone | np.roll(alone, 1)
-    step = np.cumsum(opens | cuts)
-    sides = np.column_stack([games.home, games.away])
-    before = _last_played(sides, time, step, belief.last_played)
-    rest = rest_advantage(*(time[:, None] - before).T) * (time > belief.opened)
-    effects = np.column_stack([games.hosted, rest])
-    whole = Batch(games.home + EFFECTS, games.away + EFFECTS, effects, games.weight, time, step)
-    new, starts = np.isnan(before), run_starts(step).tolist()
-    update = Exact if belief.full else Diagonal
-    for start, end in pairwise([*(_batched(starts, cuts) if belief.full else starts), len(time)]):
-        part = slice(start, end)
-        teams, times, debut = sides[part].ravel(), time[part].repeat(2), new[part].ravel()
-        debuts = (teams[debut], times[debut]) if debut.any() else None
-        yield Leg(part, float(time[start]), update(whole.take(part)), teams, times, debuts)
+    step, teams, first, rows = (
+        np.cumsum(opens | cuts),
+        games.strength,
+        games.first_appearance,
+        games.first_row,
+    )
+    game = np.repeat(numbers, np.diff(first))
+    times = time[game]
+    before, once = _last_played(teams, times, step[game], belief.last_played)
+    idle, new = times - before, np.isnan(before)
+    back = np.flatnonzero(once & (idle > OFF_SEASON_DAYS))
+    doublings = absence(np.minimum(idle[back], times[back] - season_opened[game[back]]))
+    back, doublings = (each[(doublings > 0) & (belief.term[teams[back]] == 0)] for each in (back, doublings))
+    whole, starts = games.batch(idle, time > belief.opened, step, belief.effects), run_starts(step).tolist()
+    for start, end in pairwise([*(_batched(starts, cuts, rows) if belief.full else starts), len(time)]):
+        batch, own = whole.part(slice(start, end)), slice(first[start], first[end])
+        returning = slice(*np.searchsorted(back, [own.start, own.stop])) if len(back) else slice(0)
+        yield Leg(
+            slice(start, end),
+            slice(rows[start], rows[end]),
+            float(time[start]),
+            Exact(batch) if belief.full else batch.diagonal(),
+            teams[own],
+            times[own],
+            (teams[own][new[own]], times[own][new[own]]) if new[own].any() else None,
+            (teams[back[returning]], doublings[returning]) if len(back[returning]) else None,
+        )
 
 
 def run(
@@ -88,6 +128,8 @@ def run(
             belief.now = leg.time
         if leg.debuts:
             belief.admit(dynamics, *leg.debuts, prior)
+        if leg.returns:
+            belief.mean[:, belief.effects + leg.returns[0]] -= dynamics.rust * leg.returns[1]
         belief.last_played[leg.teams] = leg.last_played
         before = belief.mean.copy() if watch else belief.mean
         expected[:, leg.rows] = leg.update(belief, drifts, margin[:, leg.rows])
@@ -96,22 +138,25 @@ def run(
     return expected
 
 
-def _last_played(sides: Ints, time: Floats, step: Ints, earlier: Floats) -> Floats:
-    """When each side of each game last played in an earlier step. `earlier` is from before them all."""
-    order = np.argsort(sides.astype(np.min_scalar_type(len(earlier))), axis=None, kind="stable")
-    team, game = sides.ravel()[order], order // 2
+def _last_played(teams: Ints, time: Floats, step: Ints, earlier: Floats) -> tuple[Floats, Bools]:
+    """For each appearance, when the team last played in an earlier step, and whether it is its first in this.
+
+    `earlier` is from before them all.
+    """
+    order = np.argsort(teams.astype(np.min_scalar_type(len(earlier))), kind="stable")
+    team = teams[order]
     first = np.diff(team, prepend=-1) != 0
-    known = np.where(first, earlier[team], np.roll(time[game], 1))
-    opens = first | (np.diff(step[game], prepend=0) != 0)
-    found = np.empty(len(order))
-    found[order] = known[opens][np.cumsum(opens) - 1]
-    return found.reshape(-1, 2)
+    known = np.where(first, earlier[team], np.roll(time[order], 1))
+    opens = first | (np.diff(step[order], prepend=0) != 0)
+    found, once = np.empty(len(order)), np.empty(len(order), bool)
+    found[order], once[order] = known[opens][np.cumsum(opens) - 1], opens
+    return found, once
 
 
-def _batched(starts: list[int], cuts: Bools) -> list[int]:
+def _batched(starts: list[int], cuts: Bools, rows: Ints) -> list[int]:
     """Where batches of whole steps begin."""
     batches = [0]
     for start, end in pairwise([*starts[1:], len(cuts)]):
-        if cuts[start] or end - batches[-1] > _BATCH:
+        if cuts[start] or rows[end] - rows[batches[-1]] > _BATCH:
             batches.append(start)
     return batches

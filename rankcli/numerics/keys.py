@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from rankcli.lazy import Ints, np
+from rankcli.lazy import Floats, Ints, np
 
 
 def identify(*columns: Any) -> Ints:
@@ -44,3 +44,8 @@ def ranges(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
     """Ranges laid end to end: which range each number is from, and the numbers."""
     which = np.repeat(np.arange(len(starts)), lengths)
     return which, np.arange(len(which)) + (starts + lengths - np.cumsum(lengths))[which]
+
+
+def totals(ids: Ints, values: Any, size: int = 0) -> Floats:
+    """The sum of the values for each id."""
+    return np.bincount(ids, values, size).astype(float, copy=False)

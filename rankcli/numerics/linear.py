@@ -11,6 +11,7 @@ from rankcli.lazy import Floats, Matrix, np, sparse_linalg
 from rankcli.numerics.design import Design
 from rankcli.numerics.direct import factorise, factorising_cost
 from rankcli.numerics.iterate import gave_up
+from rankcli.numerics.orders import Curvature
 
 DENSE_SIZE = 400
 EXACT = 1e-13
@@ -18,12 +19,14 @@ _PATIENCE = 25
 _ROUNDING = 1e-14
 # Of the solutions to an entangled design, this much ridge picks the smallest.
 _UNTANGLING = 1e-10
+# Of a curvature that joins its rows: when it is cheap to write out, and when it is bearable.
+_FEW_CELLS, _MOST_CELLS = 200_000, 10_000_000
 
 
 class NormalEquations:
     """`(X' W X + diag(ridge)) x = b`. Newton's method changes the weights, and old factors still help.
 
-    With no ridge, each group's level is free, and a solution has any level.
+    A group with no ridge floats: its level is free, and a solution has any level.
     """
 
     def __init__(self, design: Design) -> None:
@@ -31,19 +34,25 @@ class NormalEquations:
         self._factors: Any = None
         self._cost: float | None = None
 
-    def weigh(self, weights: Floats, ridge: Floats | float = 0.0) -> NormalEquations:
+    def weigh(self, weights: Floats | Curvature, ridge: Floats | float = 0.0) -> NormalEquations:
         diagonal = self.design.normal_diagonal(weights)
         self._weights = weights
         self._ridge = ridge + np.full(len(diagonal), _UNTANGLING * self.design.entangled * diagonal.mean())
-        self._diagonal, self._floating = diagonal + self._ridge, not self._ridge.any()
+        self._diagonal = diagonal + self._ridge
+        self._floating = np.bincount(self.design.groups, self._ridge) == 0
+        self._cells = weights.cells if isinstance(weights, Curvature) else 0
         return self
+
+    @property
+    def writable(self) -> bool:
+        return self._cells <= _MOST_CELLS
 
     def matrix(self) -> Matrix:
         """With the busiest strength of each floating group pinned to 0, which makes it definite."""
         ridge = self._ridge.copy()
-        if self._floating:
+        if self._floating.any():
             busiest = np.argsort(-self._diagonal, kind="stable")
-            pins = busiest[np.unique(self.design.groups[busiest], return_index=True)[1]]
+            pins = busiest[np.unique(self.design.groups[busiest], return_index=True)[1]][self._floating]
             ridge[pins] = self._diagonal[pins]
         return self.design.normal(self._weights, ridge)
 
@@ -51,14 +60,17 @@ class NormalEquations:
         self, sides: Floats, tolerances: Sequence[float] = (EXACT,), starts: Floats | None = None
     ) -> Floats:
         """A solution for each row of `sides`."""
-        if self.design.size <= DENSE_SIZE:
+        if self.design.size <= DENSE_SIZE and self._cells <= _FEW_CELLS:
             return np.linalg.solve(self.matrix().toarray(), sides.T).T
         problems = zip(sides, tolerances, 0 * sides if starts is None else starts, strict=True)
         return np.array([self._refine(*problem) for problem in problems])
 
     def _times(self, vector: Floats) -> Floats:
         flows = self.design.members @ vector
-        flows *= self._weights
+        if isinstance(self._weights, Curvature):
+            flows = self._weights @ flows
+        else:
+            flows *= self._weights
         return self.design.transposed @ flows + self._ridge * vector
 
     def _refine(self, side: Floats, tolerance: float, solution: Floats) -> Floats:
@@ -83,13 +95,11 @@ class NormalEquations:
 
     def _balanced(self, residual: Floats) -> Floats:
         """A floating group's equations sum to 0, but for rounding, which no solution could remove."""
-        if not self._floating:
+        if not self._floating.any():
             return residual
         groups = self.design.groups
-        return (
-            residual
-            - self._diagonal * (np.bincount(groups, residual) / np.bincount(groups, self._diagonal))[groups]
-        )
+        excess = self._floating * np.bincount(groups, residual) / np.bincount(groups, self._diagonal)
+        return residual - self._diagonal * excess[groups]
 
     def _attempts(self) -> Iterator[tuple[Callable[[Floats], Floats], int]]:
         """Preconditioners and their numbers of steps. Iteration goes on only while factorising costs more."""
@@ -102,7 +112,7 @@ class NormalEquations:
             yield self._factors.solve if self._factors else jacobi, _PATIENCE
         matrix = cache(self.matrix)
         if self._cost is None:
-            self._cost = factorising_cost(matrix())
+            self._cost = factorising_cost(matrix()) if self.writable else math.inf
         if not self._factors and self._cost > _PATIENCE:
             yield jacobi, int(min(self._cost, limit))
         if self._cost < math.inf and (factors := factorise(matrix())):

@@ -15,6 +15,7 @@ from rankcli.numerics.design import Design
 from rankcli.numerics.graph import centred
 from rankcli.numerics.iterate import gave_up
 from rankcli.numerics.linear import EXACT, NormalEquations
+from rankcli.numerics.orders import Curvature
 
 _INVERTIBLE_SIZE = 3000
 # No gap moves further in one step: within this, logistic and exponential losses are sure to fall.
@@ -29,19 +30,20 @@ _LEAST_EVIDENCE = 1e-11
 @dataclass(frozen=True, eq=False)
 class GapModel:
     """`loss` takes the gaps, and `node_loss` the strengths. Each gives its first and second derivatives,
-    and `loss` may write over the gaps.
+    and `loss` may write over the gaps. If the rows are `sides`, only the differences between them are gaps.
 
     `ridge` pulls the strengths toward `anchor`, and `effect_ridge` pulls the effects toward 0. `tilt` is
     the slope of a linear term in the strengths.
     """
 
     design: Design
-    loss: Callable[[Floats], tuple[Floats, Floats]]
-    ridge: float = 0.0
+    loss: Callable[[Floats], tuple[Floats, Floats | Curvature]]
+    ridge: Floats | float = 0.0
     anchor: Floats | float = 0.0
     effect_ridge: Floats | float = 1e-9
     tilt: Floats | float = 0.0
     node_loss: Callable[[Floats], tuple[Floats, Floats]] | None = None
+    sides: bool = False
 
     def minimise(self, start: Floats, limit: int, advice: str) -> tuple[Floats, Floats]:
         """The strengths and the effects."""
@@ -53,7 +55,8 @@ class GapModel:
             if not np.isfinite(length):
                 break
             if length > _LONGEST_STEP / 3:
-                widest = np.abs(self.design.gaps(step)).max()
+                moves = self.design.gaps(step)
+                widest = np.ptp(moves) if self.sides else np.abs(moves).max()
                 step *= _LONGEST_STEP / max(widest, length if self.node_loss else 0, _LONGEST_STEP)
             point -= step
             if length < _SETTLED or previous <= length < _STALLED:
@@ -72,12 +75,21 @@ class GapModel:
         if size > _INVERTIBLE_SIZE:
             return None
         _, border, corner = self._derivatives(np.concatenate([values, effects]), equations)
+        if not equations.writable:
+            return None
         inverse = np.linalg.inv(np.block([[equations.matrix().toarray(), border.T], [border, corner]]))[
             :size, :size
         ]
         for _ in range(2):
             inverse = np.column_stack([centred(row, self.design.groups) for row in inverse])
         return inverse
+
+    def variances(self, values: Floats, effects: Floats) -> Floats:
+        """Each strength's, were the others known. In a large field they nearly are."""
+        curvature = self.loss(self.design.gaps(np.concatenate([values, effects])))[1]
+        return 1 / (
+            self.design.normal_diagonal(curvature) + (self.node_loss(values)[1] if self.node_loss else 0)
+        )
 
     def _with_effects(self, values: Floats) -> Floats:
         return np.concatenate([values, np.zeros(self.design.effects.shape[1])])
@@ -96,7 +108,12 @@ class GapModel:
         )
         del slope
         equations.weigh(curvature, self.ridge + node_curvature)
-        weighted = design.effects * curvature[:, None]
+        if isinstance(curvature, Curvature):
+            weighted = (
+                np.array([curvature @ each for each in design.effects.T]).reshape(-1, len(design.effects)).T
+            )
+        else:
+            weighted = design.effects * curvature[:, None]
         corner = weighted.T @ design.effects + np.eye(len(effects)) * self.effect_ridge
         return gradient, (design.transposed @ weighted).T, corner
 

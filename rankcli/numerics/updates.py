@@ -5,14 +5,19 @@ Each kind is prepared once, from the games' places in the state, and may then be
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from rankcli.lazy import Floats, Ints, Matrix, np, sparse
-from rankcli.numerics.belief import EFFECTS, Belief
+from rankcli.numerics.belief import Belief
+
+if TYPE_CHECKING:
+    from rankcli.numerics.fields import FieldBatch
 
 # A game is never taken as so certain that rounding could leave the variances negative.
-_LEAST_NOISE = 1e-11
-_MOST_GAMES_AT_ONCE = 4096
+LEAST_NOISE = 1e-11
+MOST_ROWS_AT_ONCE = 4096
 _MOST_DENSE_GAMES = 24
 
 
@@ -30,34 +35,44 @@ class Batch:
     def __len__(self) -> int:
         return len(self.home)
 
-    def take(self, rows: slice) -> Batch:
-        return Batch(*(values[rows] for values in vars(self).values()))
+    def part(self, games: slice) -> Batch:
+        return Batch(*(values[games] for values in vars(self).values()))
+
+    def pieces(self) -> Iterator[tuple[slice, Batch]]:
+        for start in range(0, len(self), MOST_ROWS_AT_ONCE):
+            yield (rows := slice(start, start + MOST_ROWS_AT_ONCE)), self.part(rows)
 
     def design(self, size: int) -> Floats:
         design, each = np.zeros((len(self), size)), np.arange(len(self))
-        design[:, :EFFECTS], design[each, self.home], design[each, self.away] = self.effects, 1, -1
+        design[:, : self.effects.shape[1]] = self.effects
+        design[each, self.home], design[each, self.away] = 1, -1
         return design
+
+    def times(self, states: Floats) -> Floats:
+        """The design times each setting's matrix, which has a row for each part of the state."""
+        return states[:, self.home] - states[:, self.away] + self.effects @ states[:, : self.effects.shape[1]]
+
+    def diagonal(self) -> Diagonal:
+        return Diagonal(self)
 
 
 class Exact:
     """Several days are one update, since the drift between them is only more shared noise."""
 
-    def __init__(self, games: Batch) -> None:
+    def __init__(self, games: Batch | FieldBatch) -> None:
         self.games = games
 
     def __call__(self, belief: Belief, drifts: Floats, margin: Floats) -> Floats:
         """Take in the margins, and give those that were expected."""
         games, covariance = self.games, belief.covariance
         mean, size = belief.mean, belief.mean.shape[1]
-        expected = mean[:, games.home] - mean[:, games.away] + mean[:, :EFFECTS] @ games.effects.T
+        expected = games.times(mean[:, :, None])[:, :, 0]
         if len(games) > size and games.step[0] == games.step[-1]:
             self._by_information(belief, margin)
             return expected
         design, days = games.design(size), games.time - belief.now
-        shared = (
-            covariance[:, games.home] - covariance[:, games.away] + games.effects @ covariance[:, :EFFECTS]
-        )
-        spread = shared @ design.T + np.diag(np.maximum(1 / games.weight, _LEAST_NOISE))
+        shared = games.times(covariance)
+        spread = shared @ design.T + np.diag(np.maximum(1 / games.weight, LEAST_NOISE))
         if days[-1]:
             drifting = design * drifts[:, None, :]
             spread += np.minimum.outer(days, days) * (drifting @ design.T)
@@ -75,8 +90,7 @@ class Exact:
     def _by_information(self, belief: Belief, margin: Floats) -> None:
         """This form solves a system the size of the state, which is now the smaller."""
         size = belief.mean.shape[1]
-        for start in range(0, len(self.games), _MOST_GAMES_AT_ONCE):
-            games = self.games.take(rows := slice(start, start + _MOST_GAMES_AT_ONCE))
+        for rows, games in self.games.pieces():
             design = games.design(size)
             pull = ((margin[:, rows] - belief.mean @ design.T) * games.weight) @ design
             growth = np.eye(size) + belief.covariance @ ((design.T * games.weight) @ design)
@@ -91,9 +105,9 @@ class Diagonal:
     """
 
     def __init__(self, games: Batch) -> None:
-        ends, count = np.concatenate([np.arange(EFFECTS), games.home, games.away]), len(games)
+        ends, count = np.concatenate([[0, 1], games.home, games.away]), len(games)
         self.states, place, times = np.unique(ends, return_inverse=True, return_counts=True)
-        home, away = place[EFFECTS:].reshape(2, -1)
+        home, away = place[2:].reshape(2, -1)
         each, zero, one = np.arange(count), 0 * home, np.ones(count)
         rows = np.concatenate([each, each + count, each + 2 * count, each + 2 * count])
 

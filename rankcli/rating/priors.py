@@ -7,7 +7,7 @@ from typing import Any
 
 from rankcli.errors import DataError
 from rankcli.lazy import Floats, np
-from rankcli.model.credits import Credits
+from rankcli.model.contests import Contests
 from rankcli.model.games import Games
 from rankcli.model.method import Method
 from rankcli.model.prior import Prior
@@ -21,11 +21,11 @@ _SPREAD_FACTOR = 8
 
 
 def prior_for(
-    setup: Setup, options: Mapping[str, Any], games: Games, credits: Credits
+    setup: Setup, options: Mapping[str, Any], games: Games, credits: Contests
 ) -> tuple[Prior, list[str]]:
     method = setup.method
     assert method.prior_scale
-    saved = read_ranking(setup.prior, "--prior")
+    saved = read_ranking(setup.prior, "--prior", method.carries)
     teams = saved.match(games, "--prior")
     values, notes = np.full(credits.size, np.nan), []
     rated = _on_same_scale(saved, method, credits.stat, *method.prior_scale(credits, **options))
@@ -42,7 +42,10 @@ def prior_for(
                 "used."
             )
     notes += saved.unmatched(teams)
-    return Prior(values, setup.prior_weight, rated), notes
+    extras = {name: np.full(credits.size, np.nan) for name in saved.extras if rated}
+    for name, figures in extras.items():
+        figures[teams[teams >= 0]] = saved.extras[name][teams >= 0]
+    return Prior(values, setup.prior_weight, rated, extras), notes
 
 
 def _on_same_scale(saved: SavedRanking, method: Method, stat: str, centre: float, spread: float) -> bool:

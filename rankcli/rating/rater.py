@@ -6,15 +6,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from rankcli.errors import DataError, PluginError, RankError, UsageError
+from rankcli.errors import DataError, PluginError, RankError, UnsuitedError, UsageError
 from rankcli.lazy import Floats, Ints, np
 from rankcli.model.contests import Contests
 from rankcli.model.games import Games
+from rankcli.model.lineups import Lineups
 from rankcli.model.method import Method
 from rankcli.model.ratings import Ratings
 from rankcli.rating.priors import prior_for
 from rankcli.rating.setup import Setup
 from rankcli.rating.stats import Statistic, credits_of, find_stat, game_credits, parse_shares
+from rankcli.rating.terms import TermColumn, blank_notes, term_columns
 from rankcli.text import count
 
 # The automatic half-life is the time in which a typical team plays this many games.
@@ -49,6 +51,7 @@ class Rater:
     games: Games
     credits: Contests
     half_life: float | None
+    terms: Sequence[TermColumn] = ()
 
     @property
     def method(self) -> Method:
@@ -112,6 +115,11 @@ class Rater:
 
 def make_rater(setup: Setup, games: Games, forecasting: bool = False) -> Rater:
     method, statistic, options = setup.method, _statistic(setup, games), dict(setup.options)
+    if games.racing and not method.races:
+        raise UnsuitedError(
+            f"{method.name} needs games between two sides, and {games.source.name} has contests of more. "
+            "Use bt or kalman."
+        )
     if forecasting:
         options |= {
             name: value for name, value in method.forecast_defaults.items() if name not in setup.chosen
@@ -137,10 +145,13 @@ def make_rater(setup: Setup, games: Games, forecasting: bool = False) -> Rater:
     if method.evidence:
         evidence, notes = _evidence(rated, statistic, options["also"])
         credits, rated = replace(credits, evidence=evidence), rated.noting(*notes)
+    columns = term_columns(rated, setup.terms) if method.members else []
+    if terms := tuple(column.read(rated) for column in columns):
+        credits, rated = replace(Lineups.of(credits), terms=terms), rated.noting(*blank_notes(rated, terms))
     if setup.prior is not None:
         prior, notes = prior_for(setup, options, games, credits)
         credits, rated = replace(credits, prior=prior), rated.noting(*notes)
-    return Rater(setup, options, rated, credits, half_life)
+    return Rater(setup, options, rated, credits, half_life, columns)
 
 
 def rateable(games: Games, forfeits: str) -> Games:
@@ -161,7 +172,7 @@ def rateable(games: Games, forfeits: str) -> Games:
 
 def _statistic(setup: Setup, games: Games) -> Statistic:
     method = setup.method
-    unscored = "points" not in games.source.stats and method.stat in ("points", "margin")
+    unscored = not games.scored and method.stat in ("points", "margin")
     shares = parse_shares(setup.stat or ("wins" if unscored else method.stat), games)
     if len(shares) > 1 and not method.blends:
         raise UsageError(f"{method.name} rates one statistic at a time. For a blend, use keener or markov.")
@@ -172,7 +183,14 @@ def _statistic(setup: Setup, games: Games) -> Statistic:
 def _evidence(games: Games, statistic: Statistic, wanted: str) -> tuple[dict[str, Floats], list[str]]:
     """Home margins in the statistics that a method may learn from beside the one that it rates."""
     names: Sequence[str] = ()
-    if wanted == "auto" and str(statistic) == "points" and not statistic.reverses("points"):
+    if games.racing and wanted not in ("auto", "none"):
+        raise UnsuitedError("--also needs games between two sides. In races, --with takes a further column.")
+    if (
+        wanted == "auto"
+        and not games.racing
+        and str(statistic) == "points"
+        and not statistic.reverses("points")
+    ):
         names = [name for name in _EVIDENCE if name in games.source.stats]
     elif wanted not in ("auto", "none"):
         names = [find_stat(name, games) for name in wanted.split(",")]

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from rankcli.errors import PluginError
 from rankcli.model.method import Method
 from rankcli.settings.options import SEED, Option
-from rankcli.settings.shared import FORFEITS, HALF_LIFE, PRIOR, PRIOR_WEIGHT, SHARED_NAMES, STATISTIC
+from rankcli.settings.shared import FORFEITS, HALF_LIFE, PRIOR, PRIOR_WEIGHT, SHARED_NAMES, STATISTIC, WITH
 from rankcli.settings.values import Settings
 from rankcli.text import quoted
 
@@ -31,6 +31,7 @@ class Setup:
     half_life: float | None = None
     prior: Any = None
     prior_weight: float = 0.0
+    terms: Sequence[str] = ()
 
     @classmethod
     def of(cls, method: Method, settings: Settings) -> Setup:
@@ -40,6 +41,7 @@ class Setup:
             chosen={name: values[name] for name in sorted(values.keys() & settings.chosen)},
             given=settings.given,
             options={option.name: values.pop(option.name) for option in method.options},
+            terms=values.pop(WITH.name, ()),
             **values,
         )
 
@@ -51,7 +53,7 @@ def method_options(method: Method) -> list[Option]:
     text = (
         f"What to rate: wins, points, margin, yards{', a blend' * method.blends}... Default: {method.stat}."
     )
-    shared += [HALF_LIFE] * (not method.sequential)
+    shared += [WITH] * method.terms + [HALF_LIFE] * (not method.sequential)
     if method.prior_scale:
         shared += [PRIOR, *[PRIOR_WEIGHT] * method.weighs_prior]
     return [replace(stat, help=text), *method.options, *shared, FORFEITS]

@@ -45,10 +45,11 @@ def title(rater: Rater) -> str:
 
 
 def describe(rater: Rater, fit: Fit) -> dict[str, Any]:
+    fitted = {name: value() if callable(value) else value for name, value in fit.ratings.fitted.items()}
     return {
         "method": rater.method.name,
         "stat": rater.credits.stat,
         "options": rater.describe(),
-        "fitted": {**fit.ratings.fitted, **({"half_life": fit.half_life} if fit.half_life else {})},
+        "fitted": fitted | ({"half_life": fit.half_life} if fit.half_life else {}),
         "games": games_used(rater.games),
     }

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from rankcli.errors import DataError, UsageError
+from rankcli.errors import DataError, UnsuitedError, UsageError
 from rankcli.lazy import Floats, np
+from rankcli.model.contests import Contests
 from rankcli.model.credits import Credits
 from rankcli.model.games import Games
+from rankcli.model.lineups import Lineups
 from rankcli.text import count, listing, quoted, squash, suggestion
 
 FEWER_IS_BETTER = frozenset(
@@ -53,6 +55,8 @@ def is_about_the_score(stat: str | None) -> bool:
 
 
 def on_offer(games: Games) -> list[str]:
+    if games.racing:
+        return ["wins", *["points"] * games.scored]
     names = list(games.source.stats)
     return [
         "wins",
@@ -107,8 +111,10 @@ def game_credits(games: Games, name: str, statistic: Statistic) -> tuple[Floats,
     return (away, home) if statistic.reverses(name) else (home, away)
 
 
-def credits_of(games: Games, statistic: Statistic, signed: bool) -> tuple[Credits, Games]:
+def credits_of(games: Games, statistic: Statistic, signed: bool) -> tuple[Contests, Games]:
     """The credits of played games, and the games that they come from, with notes on what was changed."""
+    if games.racing:
+        return _race_credits(games, statistic, signed)
     parts, notes = [], []
     for name, share in statistic.shares:
         home, away = game_credits(games, name, statistic)
@@ -126,7 +132,7 @@ def credits_of(games: Games, statistic: Statistic, signed: bool) -> tuple[Credit
             )
             home, away = np.maximum(home, 0), np.maximum(away, 0)
         parts.append((share, home, away))
-    credits = Credits(
+    credits: Contests = Credits(
         teams=games.teams,
         home=games.home,
         away=games.away,
@@ -139,5 +145,29 @@ def credits_of(games: Games, statistic: Statistic, signed: bool) -> tuple[Credit
         reversed=statistic.reverses(statistic.shares[0][0]),
         mixture=tuple(parts) if len(parts) > 1 else (),
     )
+    if games.lineups is not None:
+        credits = Lineups.of(credits, games.lineups)
     usable = np.any([~np.isnan(home) for _, home, _ in parts], axis=0)
     return (credits if usable.all() else credits.take(usable)), games.take(usable).noting(*notes)
+
+
+def _race_credits(games: Games, statistic: Statistic, signed: bool) -> tuple[Lineups, Games]:
+    (name, _), *others = statistic.shares
+    if others:
+        raise UnsuitedError("A blend needs games between two sides. Choose --stat wins or --stat points.")
+    entries, backward = games.entries, statistic.reverses(name)
+    credit = -games.places if name == "wins" or entries.score is None else entries.score
+    if name == "points" and not signed:
+        # Scores that sum to 0, as in poker or mahjong, would lose all their order below it.
+        credit = credit - np.minimum(np.minimum.reduceat(credit, entries.first_side[:-1]), 0)[entries.contest]
+    return Lineups(
+        teams=games.teams,
+        weight=games.weight,
+        hosted=np.zeros(len(games), bool),
+        time=games.time,
+        stat=name,
+        reversed=backward,
+        entries=replace(entries, place=None, score=None, origin=None),
+        credit=credit,
+        racing=True,
+    ), games

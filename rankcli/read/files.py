@@ -125,4 +125,4 @@ def _without_absent_teams(games: Games) -> Games:
         return games
     number = np.cumsum(present) - 1
     teams = [name for name, here in zip(games.teams, present.tolist(), strict=True) if here]
-    return replace(games, teams=teams, home=number[games.home], away=number[games.away])
+    return games.numbered(number, teams)

@@ -9,6 +9,7 @@ from typing import Any
 
 from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.model.entries import Entries, interleave
 from rankcli.model.games import PER_GAME, Games, Source
 from rankcli.model.labels import Labels
 from rankcli.numerics.keys import identify, occurrence
@@ -38,6 +39,8 @@ def merge(parts: Sequence[Games], sortable: bool) -> Games:
         days_guessed=any(part.days_guessed for part in parts),
         date_doubt=_doubt(parts),
         rows=None,
+        lineups=_joined_entries(parts),
+        low_wins=any(part.low_wins for part in parts),
     )
     if not dated and any(part.dated for part in parts):
         undated = listing(part.source.name for part in parts if not part.dated)
@@ -46,6 +49,26 @@ def merge(parts: Sequence[Games], sortable: bool) -> Games:
         )
     games = _without_repeats(games, file, timed=games.time is not None and (dated or sortable))
     return games.in_time_order() if sortable else games
+
+
+def _joined_entries(parts: Sequence[Games]) -> Entries | None:
+    """Beside races, games are contests of two."""
+    if all(part.lineups is None for part in parts):
+        return None
+    by_part = [(part.entries.sizes, part.entries.headcounts, part.entries.team) for part in parts]
+    entries = Entries.of(*map(np.concatenate, zip(*by_part, strict=True)))
+    if not any(part.racing for part in parts):
+        return entries
+
+    def scores(part: Games) -> Floats:
+        if not part.scored or part.low_wins != any(each.low_wins for each in parts):
+            return np.full(len(part.places), np.nan)
+        return interleave(*part.stat("points")) if part.entries.score is None else part.entries.score
+
+    place = np.concatenate([part.places for part in parts])
+    return replace(
+        entries, place=place, score=np.concatenate(list(map(scores, parts))), origin=np.arange(len(place))
+    )
 
 
 def _doubt(parts: Sequence[Games]) -> Any:
@@ -82,6 +105,14 @@ def _joined_source(parts: Sequence[Games], file: Ints) -> Source:
         sides = [p.side_column(name) if name in p.source.side_columns else (blank(p),) * 2 for p in parts]
         return Labels.join([home for home, _ in sides]), Labels.join([away for _, away in sides])
 
+    def entry_column(name: str) -> Labels:
+        return Labels.join(
+            [p.fact(name) if name in p.source.facts else blank(p).take(p.entries.contest) for p in parts]
+        )
+
+    def title(row: int) -> str:
+        return parts[file[row]].take(np.array([row - starts[file[row]]])).titles()[0] or ""
+
     def odds() -> Floats:
         return np.concatenate([np.full((len(p), 3), np.nan) if (o := p.odds()) is None else o for p in parts])
 
@@ -99,15 +130,23 @@ def _joined_source(parts: Sequence[Games], file: Ints) -> Source:
         cache(odds) if any(part.source.odds for part in parts) else None,
         sum(part.source.skipped for part in parts),
         parts[0].source.date_header,
+        everywhere("facts", entry_column) if any(part.racing for part in parts) else {},
+        title if any(part.source.title for part in parts) else None,
     )
 
 
 def _without_repeats(games: Games, file: Ints, timed: bool) -> Games:
     """A dated game that is in two files counts once, and a result replaces its fixture."""
-    flipped = games.home > games.away
-    sides = [np.minimum(games.home, games.away), np.maximum(games.home, games.away)]
-    outcome = [np.where(flipped, 1 - games.result, games.result)]
-    scored = "points" in games.source.stats
+    first, second = games.identities()
+    flipped, sides = first > second, [np.minimum(first, second), np.maximum(first, second)]
+    outcome: list[Any] = [np.where(flipped, 1 - games.result, games.result)]
+    if games.racing:
+        entries = games.entries
+        finishes = np.add.reduceat(
+            entries.identities() * entries.spans(games.places)[0], entries.first_side[:-1]
+        )
+        outcome = [finishes * games.played]
+    scored = "points" in games.source.stats and not games.racing
     if scored:
         home, away = games.stat("points")
         outcome += [np.where(flipped, away, home), np.where(flipped, home, away)]

@@ -31,6 +31,7 @@ class SavedRanking:
     ratings: Floats
     headers: Sequence[str]
     about: dict[str, Any]
+    extras: dict[str, Floats]
 
     def match(self, games: Games, flag: str) -> Ints:
         """Each listed team's number in `games`, or -1."""
@@ -63,7 +64,8 @@ def find_teams(games: Games, names: Sequence[str]) -> list[int]:
     return list(map(find, names))
 
 
-def read_ranking(source: Any, flag: str) -> SavedRanking:
+def read_ranking(source: Any, flag: str, extras: Sequence[str] = ()) -> SavedRanking:
+    """With whichever of the `extras` it has."""
     # Commands import this file, and their help should not wait for the containers.
     from rankcli.read.tables.containers import open_sheets
     from rankcli.read.tables.records import from_records
@@ -87,6 +89,8 @@ def read_ranking(source: Any, flag: str) -> SavedRanking:
     audit = Audit(sheet)
     audit.skip(sheet.column(columns["team"]).where(lambda cell: not cell), "empty")
     ranks, ratings = (_figures(audit, columns.get(role)) for role in ("rank", "rating"))
+    keys = list(map(squash, sheet.headers))
+    further = {name: _figures(audit, keys.index(squash(name))) for name in extras if squash(name) in keys}
     if sheet.length and re.fullmatch("[-:]{3,}", sheet.column(columns["team"])[0]):
         raise DataError(
             f"{sheet.name}, given to {flag}, is Markdown. "
@@ -100,7 +104,8 @@ def read_ranking(source: Any, flag: str) -> SavedRanking:
         ranks = np.where(np.isnan(ratings), np.nan, 1.0 + np.searchsorted(np.sort(-ratings), -ratings))
     teams = [tidy_name(unguard(sheet.column(columns["team"])[row])) for row in rows.tolist()]
     _refuse_repeats(sheet, teams, rows, flag)
-    return SavedRanking(sheet.name, teams, ranks, ratings, sheet.headers, about)
+    further = {name: figures[rows] for name, figures in further.items()}
+    return SavedRanking(sheet.name, teams, ranks, ratings, sheet.headers, about, further)
 
 
 def _figures(audit: Audit, column: int | None) -> Floats:

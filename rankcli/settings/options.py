@@ -1,5 +1,6 @@
 """One declaration of an option, from which its flag, help, config key and checks all come."""
 
+import keyword
 import math
 import os
 from collections.abc import Callable, Mapping
@@ -38,6 +39,11 @@ class Option:
     @property
     def flag(self) -> str:
         return "--" + self.name.replace("_", "-")
+
+    @property
+    def keyword(self) -> str:
+        """Python keeps some names for itself."""
+        return self.name + "_" * keyword.iskeyword(self.name)
 
     @property
     def described(self) -> str:

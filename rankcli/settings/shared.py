@@ -85,6 +85,13 @@ HALF_LIFE = Option(
     metavar="DAYS",
     at_least=0,
 )
+WITH = Option(
+    "with",
+    str,
+    "Add a term for this column: a name or a number for each side, or a label for the game.",
+    metavar="COLUMN",
+    repeat=True,
+)
 PRIOR = Option("prior", Path, "Start from this earlier ranking or preseason poll.")
 PRIOR_WEIGHT = Option(
     "prior_weight",
@@ -127,7 +134,7 @@ WRITING = (
 PLOT = Option("plot", Path, "Also draw a picture: .png, .svg or .pdf.")
 
 LISTING = (TOP, SORT, MIN_GAMES, ONLY)
-FOR_EVERY_SPEC = (*STATISTIC, HALF_LIFE, FORFEITS)
+FOR_EVERY_SPEC = (*STATISTIC, WITH, HALF_LIFE, FORFEITS)
 _RESERVED = (
     *READING,
     *CHOOSING,

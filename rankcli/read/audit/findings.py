@@ -68,20 +68,19 @@ def overdue_fixtures(games: Games) -> Finding:
 
 def duplicates(games: Games) -> Finding:
     """Games with the same day, teams and score. Votes repeat by nature, so this needs scores."""
-    if "points" not in games.source.stats:
+    if "points" not in games.source.stats or games.racing:
         return Finding("repeats")
     scores = games.stat("points")
     time = np.zeros(len(games)) if games.finest_time is None else games.finest_time
 
-    marks = np.sqrt(np.arange(len(games.teams)) + math.pi)
+    home, away = games.identities()
+    if games.lineups is not None:
+        home, away = np.split(identify(np.concatenate([home, away])), 2)
+    marks = np.sqrt(np.arange(max(home.max(initial=0), away.max(initial=0)) + 1) + math.pi)
 
     def fingerprints() -> Floats:
         """A number for each game that is the same whichever side is first."""
-        return (
-            marks[games.home] * (scores[0] + math.pi)
-            + marks[games.away] * (scores[1] + math.pi)
-            + time * math.e
-        )
+        return marks[home] * (scores[0] + math.pi) + marks[away] * (scores[1] + math.pi) + time * math.e
 
     # Sorting these finds the few candidates far faster than sorting the games.
     ordered = fingerprints()
@@ -91,7 +90,7 @@ def duplicates(games: Games) -> Finding:
         return Finding("repeats")
     everyone = fingerprints()
     rows = np.flatnonzero(repeated[np.searchsorted(repeated, everyone) % len(repeated)] == everyone)
-    ids = identify(everyone[rows], *np.sort([games.home[rows], games.away[rows]], axis=0), time[rows])
+    ids = identify(everyone[rows], *np.sort([home[rows], away[rows]], axis=0), time[rows])
 
     def describe(at: int) -> str:
         first = rows[np.argmax(ids == ids[at])]
@@ -118,7 +117,7 @@ def numbers_as_names(games: Games) -> Finding:
         return Finding("such games")
     return Finding(
         "such games",
-        np.flatnonzero(np.isin(games.home, numbers) | np.isin(games.away, numbers)),
+        np.flatnonzero(games.having(np.isin(np.arange(len(games.teams)), numbers))),
         lambda game: (
             f"{games.describe(game)} has a number for a team's name. If it is not a game, remove it."
         ),

@@ -22,8 +22,7 @@ _MOST_ALIKE, _MOST_TEAMS_BY_SPAN = 200, 5000
 
 def misspellings(games: Games, thorough: bool) -> tuple[list[Pair], Callable[[Pair], str]]:
     """Each doubtful name with the one that it may be, and a sentence for any such pair."""
-    size = len(games.teams)
-    appearances = np.bincount(games.home, minlength=size) + np.bincount(games.away, minlength=size)
+    appearances = games.turnout()
     present = np.flatnonzero(appearances)
     rare = thin_records(appearances * 1.0, None) | (2 * appearances <= np.median(appearances[present]))
     names = {team: games.teams[team] for team in present.tolist()}
@@ -57,11 +56,11 @@ def misspellings(games: Games, thorough: bool) -> tuple[list[Pair], Callable[[Pa
 def _games_of(games: Games, teams: set[int]) -> dict[int, Ints]:
     if not teams:
         return {}
-    sides = np.column_stack([games.home, games.away]).ravel()
+    sides, game = games.appearances()
     entries = np.flatnonzero(np.isin(sides, list(teams)))
     entries = entries[np.argsort(sides[entries], kind="stable")]
     return dict(
-        zip(sorted(teams), np.split(entries // 2, np.flatnonzero(np.diff(sides[entries])) + 1), strict=True)
+        zip(sorted(teams), np.split(game[entries], np.flatnonzero(np.diff(sides[entries])) + 1), strict=True)
     )
 
 

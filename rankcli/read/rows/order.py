@@ -87,8 +87,8 @@ def _changes_a_team(games: Games, one: Ints, other: Ints) -> bool:
     """Whether two orders differ for any team. Games between different teams may swap to no effect."""
 
     def by_team(order: Ints) -> Ints:
-        teams = np.column_stack([games.home[order], games.away[order]]).ravel()
-        return np.repeat(order, 2)[np.argsort(teams, kind="stable")]
+        teams, game = games.take(order).appearances()
+        return order[game][np.argsort(teams, kind="stable")]
 
     return not np.array_equal(by_team(one), by_team(other))
 
@@ -165,7 +165,7 @@ def _rounds_give_order(games: Games, timeline: Timeline, era: Floats | None, pro
     if not ((eras[1:] == eras[:-1]) & (np.abs(np.diff(np.nan_to_num(progress))) > 0)).any():
         return False
     rows = np.flatnonzero(~np.isnan(progress))[:_SAMPLE]
-    teams = np.concatenate([games.home[rows], games.away[rows]])
-    repeats = occurrence(identify(teams, np.tile(eras[rows], 2), np.tile(progress[rows], 2))) > 0
+    teams, game = games.take(rows).appearances()
+    repeats = occurrence(identify(teams, eras[rows][game], progress[rows][game])) > 0
     unknown = np.isnan(progress) & (games.stage != 0)
     return bool(repeats.mean() <= 0.05 and not unknown.any())

@@ -1,0 +1,173 @@
+"""Who took part: a contest has sides, and a side has members."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from rankcli.errors import UnsuitedError
+from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.numerics.keys import ranges
+
+MOST_PAIRS = 20_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Entries:
+    """`team` has the members, side after side. `first_side` and `first_member` end with the totals.
+
+    In races, each side has a `place`, where lower is better, and a `score` or NaN. `origin` points into the
+    source's `entry_columns`.
+    """
+
+    first_side: Ints
+    first_member: Ints
+    team: Ints
+    place: Floats | None = None
+    score: Floats | None = None
+    origin: Ints | None = None
+
+    @classmethod
+    def of(cls, sizes: Any, headcounts: Any, team: Ints, **by_side: Any) -> Entries:
+        """From each contest's number of sides, and each side's number of members."""
+        sides, members = (np.append(0, np.cumsum(each, dtype=np.intp)) for each in (sizes, headcounts))
+        return cls(sides, members, team, **by_side)
+
+    @classmethod
+    def of_games(cls, home: Ints, away: Ints) -> Entries:
+        return cls(2 * np.arange(len(home) + 1), np.arange(2 * len(home) + 1), interleave(home, away))
+
+    def __len__(self) -> int:
+        return len(self.first_side) - 1
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """Each contest's number of sides."""
+        return np.diff(self.first_side)
+
+    @cached_property
+    def headcounts(self) -> Ints:
+        """Each side's number of members."""
+        return np.diff(self.first_member)
+
+    @cached_property
+    def contest(self) -> Ints:
+        """Each side's."""
+        return np.repeat(np.arange(len(self)), self.sizes)
+
+    @cached_property
+    def side(self) -> Ints:
+        """Each member's."""
+        return np.repeat(np.arange(len(self.headcounts)), self.headcounts)
+
+    @property
+    def share(self) -> Floats:
+        """Each member's part in the strength of its side."""
+        return 1 / self.headcounts[self.side]
+
+    @property
+    def solo(self) -> bool:
+        return len(self.team) == len(self.first_member) - 1
+
+    @property
+    def uneven(self) -> bool:
+        """Whether sides of different sizes meet."""
+        return not self.solo and bool(self.varies(self.headcounts).any())
+
+    def varies(self, by_side: Any) -> Bools:
+        """Whether each side differs from the first of its contest."""
+        return by_side != by_side[self.first_side[self.contest]]
+
+    def leaders(self) -> tuple[Ints, Ints]:
+        """The first members of each contest's first two sides."""
+        first = self.first_side[:-1]
+        return self.team[self.first_member[first]], self.team[self.first_member[first + 1]]
+
+    def means(self, by_team: Floats) -> Floats:
+        """For each side, over its members."""
+        values = by_team[self.team]
+        return values if self.solo else np.bincount(self.side, values) / self.headcounts
+
+    def others(self, by_side: Floats) -> Floats:
+        """For each side, the mean over the rest of its contest."""
+        return (np.bincount(self.contest, by_side)[self.contest] - by_side) / (self.sizes[self.contest] - 1)
+
+    def names(self, teams: Sequence[str], sides: Ints) -> list[str]:
+        if self.solo:
+            return [teams[team] for team in self.team[sides].tolist()]
+        starts, ends = self.first_member[sides].tolist(), self.first_member[sides + 1].tolist()
+        return [
+            " / ".join(teams[team] for team in self.team[start:end].tolist())
+            for start, end in zip(starts, ends, strict=True)
+        ]
+
+    def identities(self) -> Ints:
+        """A number for each side, which only the same members share, in whatever order."""
+        marks = np.random.default_rng(0).integers(1 << 62, size=int(self.team.max(initial=0)) + 1)
+        return np.add.reduceat(marks[self.team], self.first_member[:-1]) if len(self) else marks[:0]
+
+    def spans(self, lower_first: Floats) -> tuple[Ints, Ints]:
+        """For each side, the first and the last of the places that it shares, from 1."""
+        order = np.lexsort((lower_first, self.contest))
+        opens = np.diff(lower_first[order], prepend=np.nan) != 0
+        opens[self.first_side[:-1]] = True
+        starts, level = np.append(np.flatnonzero(opens), len(order)), np.cumsum(opens) - 1
+        best, worst = np.empty((2, len(order)), np.intp)
+        best[order], worst[order] = starts[level] + 1, starts[level + 1]
+        return best - self.first_side[self.contest], worst - self.first_side[self.contest]
+
+    def sides_of(self, contests: Any) -> Any:
+        if isinstance(contests, slice) and contests.step is None:
+            start, stop, _ = contests.indices(len(self))
+            return slice(self.first_side[start], self.first_side[max(start, stop)])
+        return ranges(self.first_side[:-1][contests], self.sizes[contests])[1]
+
+    def take(self, contests: Any) -> Entries:
+        return self.regrouped(self.sizes[contests], self.sides_of(contests))
+
+    def regrouped(self, sizes: Ints, sides: Any) -> Entries:
+        """Contests of these sizes, made of these sides in turn."""
+        headcounts = self.headcounts[sides]
+        members = sides if self.solo else ranges(self.first_member[:-1][sides], headcounts)[1]
+        by_side = {name: getattr(self, name) for name in ("place", "score", "origin")}
+        taken = {name: values[sides] for name, values in by_side.items() if values is not None}
+        return Entries.of(sizes, headcounts, self.team[members], **taken)
+
+    def numbered(self, number: Ints) -> Entries:
+        return replace(self, team=number[self.team])
+
+    @property
+    def pair_count(self) -> int:
+        return int(self.sizes @ (self.sizes - 1)) // 2
+
+    def pairs(self) -> tuple[Ints, Ints]:
+        """Every two sides of each contest, the earlier first."""
+        _require_few(self.pair_count)
+        sides = np.arange(len(self.contest))
+        return ranges(sides + 1, self.first_side[1:][self.contest] - sides - 1)
+
+    def opponents(self, first: Ints, second: Ints) -> tuple[Ints, Ints, Ints]:
+        """Each member of a `first` side against each of its `second`: which pair that is, and the teams."""
+        if self.solo:
+            return np.arange(len(first)), self.team[first], self.team[second]
+        meetings = self.headcounts[first] * self.headcounts[second]
+        _require_few(int(meetings.sum()))
+        pair, cell = ranges(0 * first, meetings)
+        ours, theirs = np.divmod(cell, self.headcounts[second][pair])
+        starts = self.first_member
+        return pair, self.team[starts[first][pair] + ours], self.team[starts[second][pair] + theirs]
+
+
+def interleave(first: Any, second: Any) -> Any:
+    """A value for each side, from those of each game's two."""
+    return np.column_stack([first, second]).ravel()
+
+
+def _require_few(pairs: int) -> None:
+    if pairs > MOST_PAIRS:
+        raise UnsuitedError(
+            f"This needs every pair of entrants in a contest, and there are {pairs:,}, where the limit is "
+            f"{MOST_PAIRS:,}. rank bt and rank kalman take contests of any size."
+        )

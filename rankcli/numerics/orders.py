@@ -1,0 +1,100 @@
+"""Plackett and Luce's likelihood of finishing orders, at a cost that grows with the entries.
+
+The winner is drawn from the whole field in proportion to strength, the second from those left, and so on.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rankcli.lazy import Floats, Ints, Matrix, np, sparse
+
+
+@dataclass(frozen=True, eq=False)
+class _Block:
+    """The contests of one size, a column each, with the best side on top.
+
+    `draws` is the weight of the draws that are made from each row down, and `chosen` of each side's own.
+    """
+
+    sides: Ints
+    draws: Floats
+    chosen: Floats
+
+
+class Orders:
+    """Those who share a place are each drawn from the same field. Those who share the last are not drawn,
+    unless everyone does: that is one draw in all, as a tie between two is.
+    """
+
+    def __init__(self, contest: Ints, best: Ints, worst: Ints, weight: Floats) -> None:
+        """A side's `best` and `worst` are the first and last places that it shares, from 1."""
+        order, sizes = np.lexsort((best, contest)), np.bincount(contest)
+        starts, field = np.cumsum(sizes) - sizes, sizes[contest]
+        self.chosen = weight[contest] * np.where(worst < field, 1, (best == 1) / field)
+        draws = np.bincount(starts[contest] + best - 1, self.chosen, len(contest))
+        self._blocks = []
+        for size in np.unique(sizes).tolist():
+            cells = starts[sizes == size] + np.arange(size)[:, None]
+            self._blocks.append(_Block(order[cells], draws[cells], self.chosen[order[cells]]))
+
+    def __call__(self, strengths: Floats) -> tuple[Floats, Curvature]:
+        """The first and second derivatives of the loss, for each side's log strength."""
+        slope, diagonal, parts = np.empty(len(strengths)), np.empty(len(strengths)), []
+        for block in self._blocks:
+            logs = strengths[block.sides]
+            odds = np.exp(np.maximum(logs - logs.max(axis=0), -300))
+            left = _from_below(odds)
+            expected, squared = odds * np.cumsum(block.draws / left, axis=0), block.draws / left**2
+            slope[block.sides] = expected - block.chosen
+            diagonal[block.sides] = expected - odds**2 * np.cumsum(squared, axis=0)
+            parts.append((block.sides, odds, expected, squared))
+        return slope, Curvature(np.maximum(diagonal, 0), parts)
+
+
+@dataclass(frozen=True, eq=False)
+class Curvature:
+    """A Hessian that joins every two sides of a contest, and is never written out unless it is small."""
+
+    diagonal: Floats
+    _parts: Sequence[tuple[Ints, Floats, Floats, Floats]]
+
+    @property
+    def cells(self) -> int:
+        return sum(sides.size * len(sides) for sides, *_ in self._parts)
+
+    def __matmul__(self, vector: Floats) -> Floats:
+        product = np.empty(len(vector))
+        for sides, odds, expected, squared in self._parts:
+            own = vector[sides]
+            product[sides] = expected * own - odds * np.cumsum(squared * _from_below(odds * own), axis=0)
+        return product
+
+    def matrix(self) -> Matrix:
+        found = []
+        for sides, odds, _, squared in self._parts:
+            above, below = np.triu_indices(len(sides), 1)
+            links = (odds * np.cumsum(squared, axis=0))[above] * odds[below]
+            found.append((links.ravel(), sides[above].ravel(), sides[below].ravel()))
+        values, rows, columns = map(np.concatenate, zip(*found, strict=True))
+        half = sparse.csr_array((values, (rows, columns)), (len(self.diagonal),) * 2)
+        both = half + half.T
+        return sparse.diags_array(both.sum(axis=1)) - both
+
+
+def _from_below(values: Floats) -> Floats:
+    return np.cumsum(values[::-1], axis=0)[::-1]
+
+
+def podium_chances(strengths: Floats) -> tuple[Floats, Floats]:
+    """Each entrant's chance of being drawn first, and of being among the first three."""
+    first = np.exp(np.maximum(strengths - strengths.max(), -20))
+    first /= first.sum()
+    if len(first) <= 3:
+        return first, np.ones(len(first))
+    # The chance that j wins and k is second, over the strength that is left for the third.
+    ahead = np.outer(first / (1 - first), first) * (1 - np.eye(len(first)))
+    third = ahead / np.maximum(1 - first - first[:, None], 1e-300)
+    rest = third.sum() - third.sum(axis=0) - third.sum(axis=1)
+    return first, np.clip(first + ahead.sum(axis=0) + first * rest, 0, 1)
