@@ -322,9 +322,16 @@ def test_home_edge(method, refusal):
     assert "who was at home" in refusal(method, "--home-edge", stdin=wins("A>B"))
 
 
-@pytest.mark.parametrize("cap", ["methods.kalman._MOST_TUNING_STEPS", "methods.elo._MOST_DOUBLINGS"])
-def test_no_inner_loop_stops_short_in_silence(cap, monkeypatch):
-    text, method = DATED + as_csv(league(1, teams=12, rounds=60, mean=1.3)), cap.split(".")[1]
+@pytest.mark.parametrize(
+    ("method", "cap"),
+    [
+        ("kalman", "methods.kalman.tuning._MOST_STEPS"),
+        ("elo", "model.rounds._MOST_DOUBLINGS"),
+        ("glicko", "methods.glicko._MOST_STEPS"),
+    ],
+)
+def test_no_inner_loop_stops_short_in_silence(method, cap, monkeypatch):
+    text = DATED + as_csv(league(1, teams=12, rounds=60, mean=1.3))
     options = {"home_edge": True} if method == "elo" else {}
     assert rank_text(text, method, **options).rows
     monkeypatch.setattr(f"rankcli.{cap}", 0)

@@ -12,7 +12,7 @@ from rankcli.model.method import Method
 from rankcli.text import listing, quoted, suggestion
 
 GROUP = "rankcli.methods"
-_BUILT_IN_ORDER = ("keener", "markov", "colley", "od", "bt", "massey", "elo", "poisson", "kalman")
+_BUILT_IN_ORDER = ("keener", "markov", "colley", "od", "bt", "massey", "elo", "glicko", "poisson", "kalman")
 
 
 @cache
