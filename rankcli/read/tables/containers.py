@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from rankcli.errors import DataError, UsageError
-from rankcli.read.tables import limits
+from rankcli.read.tables import limits, pgn
 from rankcli.read.tables.delimited import read_delimited
 from rankcli.read.tables.frames import read_frame, read_parquet
 from rankcli.read.tables.records import read_json
@@ -45,6 +45,8 @@ def open_sheets(
     data = _as_utf8(name, data, encoding)
     if _BLANK.match(data):
         raise DataError(f"{name} is empty.")
+    if pgn.OPENING.match(data):
+        return [pgn.read_pgn(name, data)]
     if _JSON.match(data):
         return [read_json(name, data, finders)]
     return [read_delimited(name, data, _delimiter(delimiter), finders)]
