@@ -153,6 +153,7 @@ def _findings(games: Games, played: Games) -> list[str]:
 def _account(file: FileGames) -> dict[str, Any]:
     audit, games = file.audit, file.games
     rows = np.arange(len(games)) if games.rows is None else games.rows
+    results, fixtures = file.rows_by_kind or (len(np.unique(rows[games.played])), int((~games.played).sum()))
     wrong, used = int(audit.wrong.sum()), file.layout.used_or_facts
     return {
         "file": audit.sheet.name,
@@ -173,8 +174,8 @@ def _account(file: FileGames) -> dict[str, Any]:
             for guess in audit.guesses.made
         ],
         "rows": audit.sheet.length,
-        "games": int((np.bincount(rows[games.played]) > 0).sum()),
-        "fixtures": int((~games.played).sum()),
+        "games": results,
+        "fixtures": fixtures,
         "unreadable": wrong,
         "skipped": [
             {"reason": reason, "rows": len(found), "at": audit.lines(np.sort(found))}

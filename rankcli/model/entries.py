@@ -108,6 +108,12 @@ class Entries:
         marks = np.random.default_rng(0).integers(1 << 62, size=int(self.team.max(initial=0)) + 1)
         return np.add.reduceat(marks[self.team], self.first_member[:-1]) if len(self) else marks[:0]
 
+    def repeats(self) -> Ints:
+        """The members who are in their contest already."""
+        keys = self.contest[self.side] * (int(self.team.max(initial=0)) + 1) + self.team
+        order = np.argsort(keys, kind="stable")
+        return order[1:][np.diff(keys[order]) == 0]
+
     def spans(self, lower_first: Floats) -> tuple[Ints, Ints]:
         """For each side, the first and the last of the places that it shares, from 1."""
         order = np.lexsort((lower_first, self.contest))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Callable
 from functools import cache
 
@@ -16,7 +17,9 @@ def minimum(
     derivatives: Callable[[Floats], tuple[float, Floats, Floats]], start: Floats, what: str, advice: str
 ) -> Floats:
     """`derivatives` gives the value, the gradient and the Hessian."""
-    known = cache(lambda point: derivatives(np.array(point)))
+    # scipy's objects refer to each other, and would keep the function's data alive until a collection.
+    function = weakref.ref(derivatives)
+    known = cache(lambda point: function()(np.array(point)))  # type: ignore[misc]
     near = optimize.minimize(
         lambda point: known(tuple(point))[:2],
         start,

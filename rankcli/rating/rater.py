@@ -23,7 +23,7 @@ from rankcli.text import count
 _HALF_LIFE_GAMES = 15
 _HALF_LIFE_DAYS = (45.0, 1460.0)
 _LEAST_WEIGHT = 1e-9
-_EVIDENCE = ("shots_on_target", "shots", "yards")
+_EVIDENCE = {"points": ("shots_on_target", "shots", "yards", "games"), "wins": ("games",)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -185,13 +185,8 @@ def _evidence(games: Games, statistic: Statistic, wanted: str) -> tuple[dict[str
     names: Sequence[str] = ()
     if games.racing and wanted not in ("auto", "none"):
         raise UnsuitedError("--also needs games between two sides. In races, --with takes a further column.")
-    if (
-        wanted == "auto"
-        and not games.racing
-        and str(statistic) == "points"
-        and not statistic.reverses("points")
-    ):
-        names = [name for name in _EVIDENCE if name in games.source.stats]
+    if wanted == "auto" and not games.racing and not statistic.reverses(str(statistic)):
+        names = [name for name in _EVIDENCE.get(str(statistic), ()) if name in games.source.stats]
     elif wanted not in ("auto", "none"):
         names = [find_stat(name, games) for name in wanted.split(",")]
     evidence, notes = {}, []

@@ -15,12 +15,15 @@ from rankcli.model.games import Games
 from rankcli.progress import track
 from rankcli.read.audit.guesses import parse_assumptions
 from rankcli.read.columns.header_row import find_header, parse_choices
-from rankcli.read.columns.unknown_header import grid_header, header_by_values
+from rankcli.read.columns.unknown_header import grid_header, header_by_values, race_header
 from rankcli.read.games import FileGames, read_games
 from rankcli.read.hints import Hints
 from rankcli.read.interpret import interpret
 from rankcli.read.merge import merge
+from rankcli.read.races import read_races
 from rankcli.read.roster import Roster, ranked_cells
+from rankcli.read.shapes.race_table import RaceTable
+from rankcli.read.table import Table
 from rankcli.read.tables.containers import open_sheets
 from rankcli.read.tables.sheet import HeaderFinder
 from rankcli.read.teams import TeamsFile, read_teams
@@ -73,19 +76,21 @@ def read_files(
         *[grid_header] * (not hints.choices),
         partial(find_header, choices=hints.choices),
         header_by_values,
+        race_header,
     ]
     tables = [
         interpret(each, hints)
         for source in track(sources, "Reading")
         for each in open_sheets(source, finders, delimiter, encoding, sheet)
     ]
-    ranked = ranked_cells([(table.sides, table.guesses) for table in tables], teams_file.aliases)
+    teams_alone = [each for each in tables if isinstance(each, Table) and not each.sheet.members]
+    ranked = ranked_cells([(table.sides, table.guesses) for table in teams_alone], teams_file.aliases)
     roster = Roster(teams_file.aliases, ranked)
-    files = [read_games(table, hints, roster) for table in tables]
+    files = [_read(table, hints, roster) for table in tables]
     # A short file's dates may fit either way round, while a longer one from the same source settles it.
     if len(orders := {file.day_first for file in files} - {None}) == 1:
         files = [
-            read_games(each, replace(hints, day_first=min(orders, key=bool)), roster)
+            _read(each, replace(hints, day_first=min(orders, key=bool)), roster)
             if file.games.date_doubt
             else file
             for each, file in zip(tables, files, strict=True)
@@ -100,6 +105,10 @@ def read_files(
         games = teams_file.describe(_without_absent_teams(games))
     games = replace(games, notes=(*notes, *games.notes))
     return Reading(games, files, [message for file in files for message in file.audit.messages()])
+
+
+def _read(table: Table | RaceTable, hints: Hints, roster: Roster) -> FileGames:
+    return read_games(table, hints, roster) if isinstance(table, Table) else read_races(table, hints, roster)
 
 
 def _zone(name: str | None) -> tzinfo | None:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from rankcli.lazy import Floats, Ints, np
+from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.model.entries import Entries
 from rankcli.model.games import Games
 from rankcli.model.labels import Labels
 from rankcli.read.audit.guesses import Guesses
@@ -19,21 +20,26 @@ from rankcli.read.rows.outcomes import Outcomes, read_outcomes
 from rankcli.read.rows.placeholders import without_placeholders
 from rankcli.read.rows.timeline import Timeline, read_timeline
 from rankcli.read.rows.venues import NEUTRAL, SECOND, read_venues
-from rankcli.read.shapes import counts, mirrors
+from rankcli.read.shapes import counts, mirrors, partners
 from rankcli.read.shapes.dividers import with_dividers
 from rankcli.read.shapes.repeats import skip_repeats
 from rankcli.read.table import Table
+from rankcli.text import quoted
 
 
 @dataclass(frozen=True, eq=False)
 class FileGames:
-    """A file's games, whose teams are named once every file is read, and how they were found."""
+    """A file's games, whose teams are named once every file is read, and how they were found.
+
+    Where a game has many rows, `rows_by_kind` counts those with results and those of fixtures.
+    """
 
     games: Games
     layout: Layout
     audit: Audit
     sortable: bool
     day_first: bool | None
+    rows_by_kind: tuple[int, int] | None = None
 
 
 def read_games(table: Table, hints: Hints, roster: Roster) -> FileGames:
@@ -41,7 +47,12 @@ def read_games(table: Table, hints: Hints, roster: Roster) -> FileGames:
     clear_noise(audit, table.layout)
     layout = with_dividers(audit, table.layout, [role for role, header in hints.choices if not header])
     layout = counts.as_series(audit, layout)
-    first, second = map(roster.number, table.sides)
+    lineups = None
+    if table.sheet.members:
+        lineups, first, second = partners.number_sides(table.sides, table.sheet.members, roster)
+        _reject_repeats(audit, lineups, roster, first != second)
+    else:
+        first, second = map(roster.number, table.sides)
     outcomes = read_outcomes(audit, layout, hints.low_wins)
     wins = counts.read_win_counts(audit, layout) if layout.win_counts else None
     if wins is not None:
@@ -60,6 +71,10 @@ def read_games(table: Table, hints: Hints, roster: Roster) -> FileGames:
     if swapped is not None:
         first, second = np.where(swapped, second, first), np.where(swapped, first, second)
         share = np.where(swapped, 1 - share, share)
+        if lineups is not None:
+            lineups = lineups.regrouped(lineups.sizes, np.arange(2 * len(share)) ^ swapped.repeat(2))
+    if lineups is not None:
+        first, second = lineups.leaders()
     days = timeline.days
     games = Games(
         teams=(),
@@ -74,17 +89,29 @@ def read_games(table: Table, hints: Hints, roster: Roster) -> FileGames:
         moment=days.moment if days and timeline.dated else None,
         week=timeline.week,
         season=timeline.season,
-        source=make_source(audit, layout, swapped, outcomes.scores),
+        source=make_source(audit, layout, swapped, outcomes.scores, share),
         dated=timeline.dated,
         venues_known=venues is not None,
         date_doubt=days.doubt if days else None,
         days_guessed=bool(days and days.shifted),
         low_wins=hints.low_wins and outcomes.scores is not None,
+        lineups=lineups,
     ).take(audit.live & ~audit.wrong)
     games = without_placeholders(in_true_order(games, audit, layout, timeline), audit.guesses)
     if wins is not None:
         games = counts.one_row_per_outcome(games, wins)
     return FileGames(games, layout, audit, timeline.sortable, days.day_first if days else None)
+
+
+def _reject_repeats(audit: Audit, lineups: Entries, roster: Roster, rows: Bools) -> None:
+    twice, repeats = np.full(len(lineups), -1), lineups.repeats()
+    twice[lineups.contest[lineups.side[repeats]]] = lineups.team[repeats]
+    audit.reject(
+        rows & (twice >= 0),
+        lambda row: (
+            f"{audit.sheet.place(row)} has {quoted(roster.name(twice[row]))} twice. Correct one of them."
+        ),
+    )
 
 
 def _without_mirrors(
@@ -104,7 +131,8 @@ def _without_mirrors(
             when = [pairing.ids]  # the two rows of a long match may have different dates
         elif "game" in layout.singles:
             when.append(Labels.join([audit.sheet.column(layout.singles["game"])]).codes)
-        second = mirrors.joined_spellings(audit, roster, first, second, outcomes, when)
+        if not audit.sheet.members:
+            second = mirrors.joined_spellings(audit, roster, first, second, outcomes, when)
     elif not (when and layout.own_view) and not (
         (when or outcomes.scores) and mirrors.wholly_mirrored(audit, first, second, outcomes)
     ):

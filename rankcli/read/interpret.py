@@ -3,19 +3,26 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 
 from rankcli.errors import DataError
+from rankcli.lazy import np
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.header_row import list_headers
 from rankcli.read.columns.layout import find_layout
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.side_search import likely_sides
 from rankcli.read.columns.sides import Pair, role_names
+from rankcli.read.contests import Partners, find_partners, find_race, names_entrants, without_results
 from rankcli.read.games import read_games
 from rankcli.read.hints import Hints
 from rankcli.read.readings import Roles, likely_readings
 from rankcli.read.roster import Roster
 from rankcli.read.shapes.grid import from_grid
+from rankcli.read.shapes.race_table import RaceTable
+from rankcli.read.shapes.reviews import refuse_reviews
 from rankcli.read.table import Table, by_headers, reshaped
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.tables.workbooks import refuse_unsaved_formulas
@@ -26,19 +33,92 @@ _MOST_TRIED = 6
 _TRIAL_ROWS = 5000
 # Under a reading that is right, a few rows may still be wrong, and their errors are what the user needs.
 _MOST_FAULTS = 0.25
+# Where fewer rows than this are in games of three or more, those are slips in a file of two to a game.
+_MOST_SLIPS = 0.05
 
 
-def interpret(sheet: Sheet, hints: Hints) -> Table:
+def interpret(sheet: Sheet, hints: Hints) -> Table | RaceTable:
     if sheet.headers and re.match(r"<(!doctype|html|\?xml)", sheet.headers[0], re.IGNORECASE):
         raise DataError(f"{sheet.name} is a web page, not a table of games. Check the download.")
     if not sheet.length:
         raise DataError(f"{sheet.name} has a header but no games.")
-    guesses = Guesses(sheet.name, hints.assumed)
-    if not any(header for _, header in hints.choices) and (games := from_grid(sheet, guesses)):
-        sheet = games
-    if table := by_headers(sheet, hints.choices, guesses):
+    if names_entrants(hints.choices):
+        if table := find_race(sheet, hints.choices, Guesses(sheet.name, hints.assumed)):
+            return table
+        raise DataError(
+            f"Cannot tell which rows of {sheet.name} are one contest, or who is in it. {list_headers(sheet)} "
+            "Name them with --column game=HEADER --column entrant=HEADER."
+        )
+    try:
+        games = _by_headers_or_grid(sheet, hints)
+    except DataError as error:
+        refusal = error
+        return _among_more(sheet, hints, lambda: refusal)
+    if games is None:
+        return _among_more(sheet, hints, partial(_by_values, sheet, hints))
+    pairing = games.sheet.pairing
+    if pairing and (np.bincount(pairing.ids)[pairing.ids] > 2).mean() > _MOST_SLIPS:
+        return find_race(sheet, hints.choices, Guesses(sheet.name, hints.assumed)) or games
+    return games
+
+
+def _among_more(sheet: Sheet, hints: Hints, plain: Callable[[], Table | DataError]) -> Table | RaceTable:
+    """Partners that headers name come before a `plain` reading as two teams, and any other shape after it."""
+    partners = find_partners(sheet, hints.choices)
+    found = _with_partners(sheet, hints, partners) if partners and partners.sides.sure else plain()
+    if isinstance(found, Table):
+        return found
+    refuse_reviews(sheet)
+    if partners and partners.sides.sure:
+        raise found
+    if (
+        partners
+        and isinstance(table := _with_partners(sheet, hints, partners), Table)
+        and _has_two_results(table)
+    ):
         return table
+    if race := find_race(sheet, hints.choices, Guesses(sheet.name, hints.assumed)):
+        return race
+    raise without_results(sheet, hints.choices) or found
+
+
+def _with_partners(sheet: Sheet, hints: Hints, partners: Partners) -> Table | DataError:
+    hints = replace(hints, choices=[*hints.choices, *partners.choices(sheet)])
+    try:
+        found = _by_headers_or_grid(sheet, hints) or _by_values(sheet, hints)
+    except DataError as refusal:
+        return refusal
+    if isinstance(found, Table):
+        partners.record(sheet, found.guesses)
+    return found
+
+
+def _has_two_results(table: Table) -> bool:
+    """A winner's name beside four players may as well mean that each played alone."""
+    layout = table.layout
+    winner = layout.singles.get("winner")
+    by_name = winner is not None and bool(
+        set(table.sheet.column(winner).values) & (set(table.sheet.members) - {""})
+    )
+    return bool(layout.score_columns) or not by_name
+
+
+def _by_headers_or_grid(sheet: Sheet, hints: Hints) -> Table | None:
+    guesses = Guesses(sheet.name, hints.assumed)
+    games = None if any(header for _, header in hints.choices) else from_grid(sheet, guesses)
+    return by_headers(games or sheet, hints.choices, guesses)
+
+
+def _by_values(sheet: Sheet, hints: Hints) -> Table | DataError:
     refuse_unsaved_formulas(sheet, sheet.unsaved)
+    try:
+        return _only_reading(sheet, hints)
+    except DataError as refusal:
+        return refusal
+
+
+def _only_reading(sheet: Sheet, hints: Hints) -> Table:
+    guesses = Guesses(sheet.name, hints.assumed)
     readings = likely_readings(sheet, hints.choices)[:_MOST_TRIED]
     if len(readings) == 1 and (roles := readings[0]).sure and _faults(roles, sheet, hints) <= _MOST_FAULTS:
         claim = listing((f"column {sheet.title(at)} is {role}" for role, at in roles.columns), most=12)

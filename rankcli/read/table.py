@@ -12,12 +12,13 @@ from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.header_row import apply_choices
 from rankcli.read.columns.layout import Layout, find_layout, game_id
-from rankcli.read.columns.probe import Columns
-from rankcli.read.columns.sides import role_names
+from rankcli.read.columns.probe import Columns, Probe
+from rankcli.read.columns.sides import find_teams, role_names
 from rankcli.read.hints import Choices
 from rankcli.read.shapes.decorations import undecorate
 from rankcli.read.shapes.matchups import split_matchups
 from rankcli.read.shapes.names_and_scores import join_names, split_scores
+from rankcli.read.shapes.partners import join_partners, split_sides, winners_as_sides
 from rankcli.read.shapes.two_rows import with_opponents
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.tables.workbooks import refuse_unsaved_formulas
@@ -40,7 +41,8 @@ class Table:
 
 def reshaped(sheet: Sheet, choices: Choices) -> tuple[Sheet, Columns]:
     """With a cell for each name and each score, however the file groups them."""
-    return join_names(*split_scores(*split_matchups(sheet, apply_choices(sheet, choices))))
+    sheet, columns = join_partners(sheet, apply_choices(sheet, choices))
+    return join_names(*split_scores(*split_matchups(sheet, columns)))
 
 
 def with_other_rows(sheet: Sheet, columns: Columns, layout: Layout | None) -> tuple[Sheet, Columns] | None:
@@ -53,6 +55,9 @@ def with_other_rows(sheet: Sheet, columns: Columns, layout: Layout | None) -> tu
 def by_headers(sheet: Sheet, choices: Choices, guesses: Guesses) -> Table | None:
     """The roles that `--column` and known headers give. None unless they give teams and a result."""
     sheet, columns = reshaped(sheet, choices)
+    if found := find_teams(Probe(sheet, columns)):
+        sheet = split_sides(sheet, found[1], trial := Guesses(sheet.name, guesses.assumed))
+        sheet = winners_as_sides(sheet, columns, found[1]) if sheet.members else sheet
     layout, paired = find_layout(sheet, columns), sheet
     if not (layout and layout.has_results) and (both := with_other_rows(sheet, columns, layout)):
         paired, columns = both
@@ -67,8 +72,12 @@ def by_headers(sheet: Sheet, choices: Choices, guesses: Guesses) -> Table | None
                 "others. Name both sides in the same way, such as home and away, or home_yards and "
                 "away_yards."
             )
+    if found:
+        guesses.made += trial.made
+    else:
+        paired = split_sides(paired, layout.teams, guesses)
     _record_roles(paired, layout, guesses)
-    bare, venues = undecorate(paired, layout, guesses)
+    bare, venues = (paired, None) if paired.members else undecorate(paired, layout, guesses)
     return Table(bare, layout, guesses, venues)
 
 

@@ -37,7 +37,8 @@ SIDES = {
 # Words for whoever competes. They may stand beside a marker without changing the meaning.
 ENTRANTS = (
     "teams team player model club side school fighter competitor entrant participant item option candidate "
-    "system equipe equipo mannschaft squadra druzyna joukkue joueur jugador jogador giocatore spieler speler"
+    "system agent equipe equipo mannschaft squadra druzyna joukkue joueur jugador jogador giocatore spieler "
+    "speler"
 )
 
 # What is left of a header once its marker is gone, when the column holds the entrants.
@@ -145,6 +146,63 @@ SINGLES = {
     "void": "void voided deleted isdeleted cancelled canceled abandoned invalid",
 }
 
+# Columns of a file with a row for each entrant of a contest. A word for an entrant may have "name" after it.
+_PEOPLE = (
+    "driver player runner racer rider athlete competitor entrant participant contestant golfer skier swimmer "
+    "pilot sailor helm boat horse model classifier algorithm method agent bot person member user username "
+    "nickname nick gamertag spieler fahrer joueur pilote coureur jugador piloto corredor jogador atleta "
+    "giocatore pilota speler spiller spelare gracz zawodnik pelaaja hrac 名前 選手 玩家 プレイヤー 이름"
+)
+RACE_FILE = {
+    "entrant": f"{_PEOPLE} name nombre nome nom naam navn namn nimi imie jmeno team school club country",
+    "place": (
+        "finishposition finishingposition finalposition finishpos finishplace finalplace finalrank "
+        "raceposition overallplace overallposition positionorder place placement placing position pos finish "
+        "fin finished pl plc rank ranking rk standing overall platz platzierung rang posicion puesto "
+        "lugar posicao colocacao posizione classement plaats positie plass plassering placering plats "
+        "miejsce sija "
+        "poradi 順位 着順 名次 순위 result"
+    ),
+    "time": (
+        "finishtime finaltime totaltime racetime officialtime chiptime nettime guntime correctedtime "
+        "corrected elapsedtime time elapsed zeit tiempo tempo temps tijd tid czas aika タイム"
+    ),
+    "score": (
+        "finalscore totalscore playerscore score totalpoints points pts victorypoints vp vps total strokes "
+        "gross punkte puntos pontos punteggio punti punten poeng poang wynik pisteet accuracy acc auc f1 "
+        "profit net winnings 点数 得点 分数 result"
+    ),
+    "winner": "winner iswinner won win haswon victory result outcome winloss wl",
+    "side": "side team teamid teamname teamnumber teamno pair partnership alliance color colour equipo",
+}
+# What a side's members may be called, beside the words for any entrant.
+MEMBERS = (
+    f"{_PEOPLE} p name id partner teammate mate attack attacker offense offence off forward striker front "
+    "defense defence defender def goalie goalkeeper keeper back left right male female man woman drive reves "
+    "captain sturm abwehr tor angriff"
+)
+SIDE_WORDS = "team t side pair duo couple equipo equipe pareja dupla coppia mannschaft lag squad"
+# Markers of two sides that only columns of members use.
+COLOURS = "red blue yellow green black white orange rot blau rouge bleu rojo azul dark light"
+ORDINALS = (
+    "first winner gold champion win erster primero premier",
+    "second runnerup silver zweiter segundo deuxieme",
+    "third bronze dritter tercero troisieme",
+    "fourth vierter cuarto",
+    "fifth",
+    "sixth",
+    "seventh",
+    "eighth",
+    "ninth",
+    "tenth",
+)
+# Columns of a file of reviews. Each word may have "id" or "name" after it.
+REVIEW_FILE = {
+    "user": "user reviewer critic rater voter judge customer member author reader viewer",
+    "item": "item movie film product book song album restaurant anime beer wine recipe business title isbn",
+    "rating": "rating stars star bookrating reviewscore overall score grade",
+}
+
 # Decimal odds for home, draw and away; and moneylines for home and away.
 ODDS = (
     *(
@@ -169,8 +227,8 @@ HEADERLESS = (
 
 # Columns of a teams file.
 TEAM_FILE = {
-    "name": "teamname name team fullname school club model player canonical",
-    "id": "teamid id teamabbr abbreviation abbr code",
+    "name": "teamname name team fullname school club model player canonical title item driver",
+    "id": "teamid id teamabbr abbreviation abbr code itemid movieid playerid driverid",
     "alias": "aliases alias aka alsoknownas othernames spelling teamnamespelling",
     "conference": "conference conf teamconf confabbrev",
     "division": "division div teamdivision",
@@ -245,7 +303,46 @@ OFFICIALS = (
     "place|site|location|next"
 )
 
+# Columns that tell one contest from another.
+CONTEST_HEADER = (
+    "(game|match|race|event|heat|round|run|session|contest|tournament|stage|leg|table|lobby|play|hand|track|"
+    "course|circuit|layout|map|dataset|task|benchmark|meet|regatta|grandprix|gp|season|year|week|day|cup|"
+    "competition|spiel|rennen|runde|partie|partida|carrera|corrida|ronda|etapa|gara|manche|scene|problem)"
+    "(id|key|no|nr|num|number|name|title|type|code|index|idx|uuid)?|id(game|race|match|partida)|.*date|"
+    "datum|fecha|data"
+)
+# In JSON, lists that hold a contest's entrants, a side's members, or a figure for each.
+ENTRANT_LISTS = (
+    "(team|side|red|blue|home|away|white|black|winning|losing)?(team)?[12ab]?(players?|members)?|teams|"
+    "winners|losers|participants|ranking|order|finishorder|standings|results|scores|points|places|placements|"
+    "positions"
+)
+RACE_COLUMN = r"(r|race|round|rd|game|g|heat|event|stage|week|wk|run|day|manche|lauf)\d{1,3}"
+ORDER_HEADER = "(finish(ing)?|final|player)?(order|ranking|results?|standings|placements?|placings|podium)"
+# Columns that count from 1 again and again, and are no places.
+COUNTERS = (
+    "seat|lane|order|grid|start|seed|slot|pick|board|table|round|lap|set|game|frame|week|inning|hole|id|no"
+)
+NUMBERED_CONTEST = "(race|round|gp|grandprix|stage|event)(no|nr|num|number)?"
+LOWER_IS_BETTER = "stroke|gross|topar|error|loss|rmse|mae|mse|fault|seconds|minutes|^[a-z]*time|duration"
+NOT_ENTRANTS = "id no nr index unnamed sum avg average mean check players length duration buyin pot par away"
+GOLF_HEADER = r"hole\d+|par|topar|strokes|handicap"
+TALLY_HEADER = "w|l|d|p|gp|pld|played|games|wins|won|losses|lost|draws|drawn|gd|races|starts|matches"
+
 # ---- Cells
+
+# In place of a finish.
+NOT_STARTED = (
+    "dns|dnc|dnp|dna|dnq|dnpq|dnr|ns|abs(ent)?|scr(atch(ed)?)?|no[ -]?show|"
+    "did not (start|play|compete|race|attend|qualify|prequalify)"
+)
+NOT_FINISHED = (
+    r"dnf|dsq|dq|disq(ualified|\.)?|r|ret(ired|\.)?|rtd|nc|not classified|did not finish|wd|wdn|"
+    "withdr[ae]wn?|mc|mdf|cut|ocs|bfd|ufd|nsc|dne|raf|otl|oot|ex|out|ab|abd|abandon(ed)?|crash(ed)?|accident|"
+    "elim(inated)?|fail(ed)?"
+)
+# Between the members of a side.
+BETWEEN_MEMBERS = (r"/", r"&", r"\+", r" and ", r"[;|]", r" (?:y|e|et|und|og|och|en) ", r",(?: and )?", r"-")
 
 BLANK = frozenset(
     {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "?", "tbd", "tba", r"\n", r"\\n"}
@@ -321,7 +418,19 @@ VERSUS = r"vs?\.?|versus|x"
 BEATS = r"beats?|def\.?|defeat(s|ed)|d\.|>|won against"
 
 # In a column that says who won. A phrase takes a side's marker: team1, hometeam.
-SIDE_PHRASES = ("{}", "team{}", "{}team", "model{}", "player{}", "fighter{}", "p{}", "t{}")
+SIDE_PHRASES = (
+    "{}",
+    "team{}",
+    "{}team",
+    "model{}",
+    "player{}",
+    "fighter{}",
+    "agent{}",
+    "bot{}",
+    "side{}",
+    "p{}",
+    "t{}",
+)
 DRAW = (
     r"(match )?(tie|draw)(d|n)?\b.*|drew( with)?|halved|agreed|repetition|stalemate|insufficient|d|t|x|=|"
     "equal|both(?!.*forfeit).*|neither|same|empate|remis|nul|unentschieden|pareggio"

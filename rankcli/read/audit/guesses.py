@@ -70,6 +70,15 @@ TOPICS = {
         "19": "a year of two digits may start with 19",
     },
     "grid": {"scores": "a number in the grid is a score", "wins": "a number in the grid counts wins"},
+    "sides": {
+        "members": "a side such as Ana / Ben is several players",
+        "whole": "a side such as Ana / Ben is one team",
+    },
+    "unplaced": {
+        "last": "an entrant with no result did not finish",
+        "absent": "an entrant with no result did not take part",
+    },
+    "solos": {"errors": "a contest with one entrant is an error", "skipped": "a contest needs two entrants"},
 }
 
 

@@ -18,12 +18,24 @@ def position(headers: Sequence[str], wanted: str) -> list[int]:
     return []
 
 
-def choice_for(sheet: Sheet, role: str, column: int) -> tuple[str, str]:
+def positions(headers: Sequence[str], wanted: str) -> list[int]:
+    """The column that is wanted, or each of several with commas between them. Empty unless all are there."""
+    if found := position(headers, wanted):
+        return found[:1]
+    parts = [position(headers, part.strip()) for part in wanted.split(",")]
+    return [each[0] for each in parts] if all(parts) else []
+
+
+def choice_for(sheet: Sheet, role: str, *columns: int) -> tuple[str, str]:
     """By header where that finds the column and can be typed, else by number."""
-    header = sheet.headers[column]
-    named = position(sheet.headers, header) == [column] and header.isprintable() and len(header) < 40
-    return role, header if named else str(column + 1)
+
+    def typed(column: int) -> str:
+        header = sheet.headers[column]
+        named = position(sheet.headers, header) == [column] and header.isprintable() and len(header) < 40
+        return header if named and not (len(columns) > 1 and "," in header) else str(column + 1)
+
+    return role, ",".join(map(typed, columns))
 
 
-def column_flag(sheet: Sheet, role: str, column: int) -> str:
-    return f"--column {shlex.quote('='.join(choice_for(sheet, role, column)))}"
+def column_flag(sheet: Sheet, role: str, *columns: int) -> str:
+    return f"--column {shlex.quote('='.join(choice_for(sheet, role, *columns)))}"

@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from rankcli.errors import DataError, UsageError
 from rankcli.read import vocabulary
-from rankcli.read.columns.flags import position
+from rankcli.read.columns.flags import position, positions
 from rankcli.read.columns.headers import SINGLES, is_role
 from rankcli.read.columns.layout import game_id, names_teams
 from rankcli.read.columns.probe import Columns
@@ -31,7 +31,13 @@ _COMMON_ROLES = (
     "score2",
     "winner",
     "loser",
+    "entrant",
+    "place",
 )
+# Roles that each of several columns may have. Several columns for any other role are the members of a side.
+_REPEATABLE = ("entrant", "place", "score", "time", "game", "ignore")
+# Roles that name all who took part.
+_ALONE = ("matchup", "entrant", "item")
 
 
 def parse_choices(texts: Sequence[str]) -> Choices:
@@ -48,8 +54,10 @@ def parse_choices(texts: Sequence[str]) -> Choices:
 
 def _columns(headers: Sequence[str], choices: Choices) -> Columns:
     keys = [squash(header.replace(">", "over").replace("<", "under")) for header in headers]
-    chosen = [(squash(role), found[0]) for role, wanted in choices if (found := position(headers, wanted))]
-    ignored = {at for role, at in chosen if role == "ignore"}
+    named = [(squash(role), positions(headers, wanted)) for role, wanted in choices if wanted]
+    partners = [tuple(found) for role, found in named if len(found) > 1 and role not in _REPEATABLE]
+    chosen = [(role, at) for role, found in named for at in found[: None if role in _REPEATABLE else 1]]
+    ignored = {at for role, at in chosen if role == "ignore"} | {at for side in partners for at in side[1:]}
     # One cell may hold a side and its score.
     scores = [(at, role) for role, at in chosen if "score" in role and [at for _, at in chosen].count(at) > 1]
     forced = {at: role for role, at in chosen if at not in ignored and (at, role) not in scores}
@@ -61,13 +69,16 @@ def _columns(headers: Sequence[str], choices: Choices) -> Columns:
         frozenset(ignored),
         tuple(headers),
         tuple(scores),
+        tuple(partners),
+        tuple(at for _, at in chosen),
     )
 
 
 def apply_choices(sheet: Sheet, choices: Choices) -> Columns:
     for role, wanted in choices:
         found = position(sheet.headers, wanted)
-        if wanted and not found:
+        if wanted and not positions(sheet.headers, wanted):
+            wanted = next(part for part in [*wanted.split(","), wanted] if not position(sheet.headers, part))
             raise DataError(
                 f"{sheet.name} has no column {quoted(wanted)} for --column {role}. "
                 f"{list_headers(sheet)}{suggestion(wanted, sheet.headers)}"
@@ -149,14 +160,16 @@ def _is_header(row: list[str], choices: Choices) -> bool:
 
 
 def _fits(row: list[str], choices: Choices) -> bool:
-    found = all(position(row, wanted) for _, wanted in choices if wanted)
+    found = all(positions(row, wanted) for _, wanted in choices if wanted)
     columns = _columns(row, choices)
-    return found and (names_teams(columns) or any(columns.keys[at] == "matchup" for at in columns.forced))
+    return found and (names_teams(columns) or any(columns.keys[at] in _ALONE for at in columns.forced))
 
 
 def _by_number_alone(row: list[str], choices: Choices) -> bool:
     """Column numbers fit any row, so they say nothing about which row is the header."""
-    by_name = [(role, wanted) for role, wanted in choices if wanted and not wanted.isdecimal()]
+    by_name = [
+        (role, wanted) for role, wanted in choices if wanted and not wanted.replace(",", "").isdecimal()
+    ]
     return not by_name and not names_teams(_columns(row, ()))
 
 

@@ -72,7 +72,7 @@ def _readings(key: str) -> tuple[tuple[str, int, str], ...]:
 
 def _inner_readings(header: str) -> Iterator[tuple[str, int, str]]:
     """A marker that is a word of its own may stand anywhere, as in `boxer_a_name`."""
-    words = [squash(word) for word in _WORD.findall(header[:60])]
+    words = words_of(header)
     for at, word in enumerate(words[1:-1], 1):
         for family, sides in MARKERS.items():
             base = (
@@ -108,11 +108,16 @@ def _base(rest: str) -> str:
     return rest and (_ENTRANT.sub("", rest, count=1) or "team")
 
 
+def words_of(header: str) -> list[str]:
+    """`team1_Player2` as team, 1, player and 2."""
+    return [squash(word) for word in _WORD.findall(header[:100])]
+
+
 def stat_name(base: str, header: str) -> str:
     """A statistic's usual name, or else its header's words without the marker: `passing_yards`."""
     if base in STAT_OF:
         return STAT_OF[base]
-    words = [squash(word) for word in _WORD.findall(header)]
+    words = words_of(header)
     runs = (words[start:stop] for start in range(len(words)) for stop in range(start + 1, len(words) + 1))
     spelt = next((run for run in runs if "".join(run) == base), [base])
     return base if any(word.isdigit() for word in spelt) else "_".join(spelt)
@@ -122,12 +127,12 @@ def is_role(role: str) -> bool:
     """Whether `--column ROLE=...` could mean anything."""
     key = squash(role)
     if (
-        key in ("team", "ignore", "matchup")
+        key in ("team", "ignore", "matchup", *vocabulary.RACE_FILE, *vocabulary.REVIEW_FILE)
         or re.fullmatch(r"set\d", key)
         or any(key == squash(name) for name in SINGLES)
     ):
         return True
-    words = {squash(word) for word in _WORD.findall(role)}
+    words = set(words_of(role))
     return "team" in words or any(
         marker in words for sides in MARKERS.values() for markers in sides for marker in markers
     )

@@ -64,9 +64,26 @@ def _worded_winner(probe: Probe, family: str, teams: Pair) -> list[int]:
     ]
     coded = "winner([012x]+|id)" if family == "indexed" else "winner[012x]+"
     named = [at for at in worded if any(picks_a_side(probe, at, pair) for pair in pairs)]
-    named = named or [at for at in worded if re.fullmatch(coded, keys[at])]
+    named = named or [
+        at for at in worded if re.fullmatch(coded, keys[at]) or _holds_markers(probe, at, family)
+    ]
     # The winner's name and id say the same. The winners of two judges need not.
     return sorted(named, key=probe.numeric)[:1] if len(set(map(probe.numeric, named))) == len(named) else []
+
+
+def _holds_markers(probe: Probe, column: int, family: str) -> bool:
+    """A and B, beside sides that are headed A and B."""
+    values = {squash(value) for value in probe.sample(column) if not marks.is_draw(value)}
+    sides = [
+        {form.format(marker) for form in vocabulary.SIDE_PHRASES for marker in side}
+        for side in MARKERS.get(family, ())
+    ]
+    return (
+        bool(sides)
+        and not probe.numeric(column)
+        and all(values & side for side in sides)
+        and values <= set.union(*sides)
+    )
 
 
 def _lone_flag(probe: Probe, family: str, teams: Pair) -> tuple[str, int] | None:

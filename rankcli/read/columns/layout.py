@@ -29,6 +29,7 @@ from rankcli.read.values.kinds import Kind, are_goals_and_points, are_innings
 from rankcli.read.values.results import is_side
 from rankcli.text import fold, squash
 
+RACE = "race"
 _SAYS_WHO_WON = frozenset({"points", "score", "away_first_score", "winner", "loser_name", "margin"})
 
 
@@ -39,6 +40,7 @@ class Layout:
     `pinned` are the columns whose role the user gave, and `guessed` the roles that no header gave.
     `other_names` hold the same sides by id or abbreviation, and `other_scores` are goals or points that
     were not taken for the score. With `own_view`, a row says that its first side won or lost.
+    `further_roles` are the columns of partners, or all those of a race, whose `family` is RACE.
     """
 
     family: str
@@ -56,6 +58,7 @@ class Layout:
     other_names: Sequence[Pair] = ()
     other_scores: Sequence[Pair] = ()
     own_view: bool = False
+    further_roles: Sequence[tuple[str, int]] = ()
     leftovers: Leftovers = field(default_factory=lambda: Leftovers([], [], [], [], []))
 
     @property
@@ -93,7 +96,9 @@ class Layout:
 
     def roles(self) -> Iterator[tuple[str, int]]:
         for name, pair in (("", self.teams), ("points", self.stats.get("points")), ("wins", self.win_counts)):
-            yield from zip(role_names(self.family, name), pair or (), strict=False)
+            if self.family != RACE:
+                yield from zip(role_names(self.family, name), pair or (), strict=False)
+        yield from self.further_roles
         for number, columns in enumerate(self.sets, 1):
             yield from ((f"set{number}", column) for column in columns)
         yield from self.singles.items()
@@ -169,6 +174,12 @@ def find_layout(sheet: Sheet, columns: Columns) -> Layout | None:
         ignored=columns.ignored,
         other_names=other_names(columns, family, teams),
         other_scores=other_scores(probe, family, teams, stats["points"]) if "points" in stats else (),
+        further_roles=[
+            (role_names(family)[teams.index(side[0])], at)
+            for side in columns.partners
+            if side[0] in teams
+            for at in side[1:]
+        ],
         own_view=family != "home" and "winner" in singles and are_results(probe, singles["winner"]),
     )
     if not layout.has_results:

@@ -99,7 +99,7 @@ def _refuse_more_entrants(probe: Probe, teams: Pair, free: list[int]) -> None:
     sheet = probe.sheet
     raise DataError(
         f"{sheet.name} has more competitors in column {listing(map(sheet.title, more))}, such as "
-        f"{quoted(probe.sample(more[0])[0])}, and rank rates games between two. Leaving them out would "
+        f"{quoted(probe.sample(more[0])[0])}, and rank cannot tell how they finished. Leaving them out would "
         "change the ranking. If they did not play, add "
         + " ".join(column_flag(sheet, "ignore", at) for at in more)
     )

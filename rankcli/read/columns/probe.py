@@ -23,7 +23,8 @@ class Columns:
     """Squashed headers, after `--column` has renamed the `forced` ones and switched roles `off`.
 
     An `ignored` column has no header here, and its values are never looked at. `headers` are as the file has
-    them. `second_roles` are the scores that share a column with their side.
+    them. `second_roles` are the scores that share a column with their side. `partners` are the columns of
+    each side that has several, and `order` has the forced columns as they were given.
     """
 
     keys: tuple[str, ...]
@@ -32,6 +33,11 @@ class Columns:
     ignored: frozenset[int] = frozenset()
     headers: tuple[str, ...] = ()
     second_roles: tuple[tuple[int, str], ...] = ()
+    partners: tuple[tuple[int, ...], ...] = ()
+    order: tuple[int, ...] = ()
+
+    def given(self, role: str) -> list[int]:
+        return [at for at in dict.fromkeys(self.order) if at in self.forced and self.keys[at] == role]
 
     @property
     def sided(self) -> list[Sided]:
@@ -76,6 +82,7 @@ class Probe:
     columns: Columns
     _cells: dict[int, list[str]] = field(default_factory=dict)
     _samples: dict[int, list[str]] = field(default_factory=dict)
+    _names: dict[int, list[str]] = field(default_factory=dict)
     _kinds: dict[int, Kind] = field(default_factory=dict)
 
     def cells(self, column: int) -> list[str]:
@@ -108,8 +115,10 @@ class Probe:
 
     def names(self, column: int) -> list[str]:
         """By row, in the form in which two columns' names can be compared."""
-        keys = {cell: loose_key(cell) for cell in set(self.cells(column))}
-        return [keys[cell] for cell in self.cells(column)]
+        if column not in self._names:
+            keys = {cell: loose_key(cell) for cell in set(self.cells(column))}
+            self._names[column] = [keys[cell] for cell in self.cells(column)]
+        return self._names[column]
 
     def figures(self, column: int) -> Floats:
         """By row, with NaN for a cell that has no score in it."""

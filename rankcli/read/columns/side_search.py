@@ -9,6 +9,7 @@ from itertools import combinations, permutations
 
 from rankcli.read import vocabulary
 from rankcli.read.columns.headers import MARKERS
+from rankcli.read.columns.measures import entrant_columns
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.sides import Pair
 from rankcli.read.columns.twins import are_linked
@@ -151,7 +152,8 @@ def _ids(probe: Probe, names: dict[int, set[str]]) -> list[Pair]:
 
 def likely_two_rows(probe: Probe) -> Pair | None:
     """A game's id, which is in two rows, and the one column that has a different name in each."""
-    for game in probe.columns.unclaimed()[:_MOST_COLUMNS]:
+    entrants = entrant_columns(probe.columns.keys)
+    for game in [at for at in probe.columns.unclaimed()[:_MOST_COLUMNS] if at not in entrants]:
         rows = defaultdict(list)
         for row, cell in enumerate(probe.cells(game)):
             rows[cell].append(row)

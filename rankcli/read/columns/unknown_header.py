@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
+from rankcli.read.columns.measures import entrant_columns, measures_named
 from rankcli.read.columns.probe import Columns, Probe
 from rankcli.read.columns.side_search import likely_sides, likely_two_rows
 from rankcli.read.shapes.grid import grid_frame
@@ -11,6 +12,7 @@ from rankcli.read.shapes.matchups import likely_matchup, split_matchup
 from rankcli.read.tables.sheet import Rows, from_rows
 from rankcli.read.values.kinds import Kind, column_kind, kind_of
 from rankcli.read.values.names import split_score
+from rankcli.text import squash
 
 Header = tuple[list[str], int]
 _LONGEST_WAIT = 20
@@ -37,6 +39,16 @@ def header_by_values(rows: Rows) -> Header | None:
         if likely_sides(probe) or likely_two_rows(probe) or likely_matchup(probe) is not None
         else None
     )
+
+
+def race_header(rows: Rows) -> Header | None:
+    """A row with a word for an entrant and one for a result; or none, if all the rows are alike."""
+    for index, row in enumerate(rows[:_LONGEST_WAIT]):
+        keys = list(map(squash, row))
+        if entrant_columns(keys) and any(map(measures_named, keys)):
+            return row, index + 1
+    headers, start = plain_header(rows)
+    return (headers, start) if len(headers) > 2 and not any(headers) else None
 
 
 def plain_header(rows: Rows) -> Header:

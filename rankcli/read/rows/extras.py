@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
@@ -12,13 +13,18 @@ from rankcli.model.labels import Labels
 from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.layout import Layout
 from rankcli.read.columns.sides import Pair
+from rankcli.read.shapes.sets import joined_sets
 from rankcli.read.values import numbers
+from rankcli.read.values.results import games_in, read_result
 
 
 def make_source(
-    audit: Audit, layout: Layout, swapped: Bools | None, scores: tuple[Floats, Floats] | None
+    audit: Audit, layout: Layout, swapped: Bools | None, scores: tuple[Floats, Floats] | None, share: Floats
 ) -> Source:
-    """`swapped` marks the rows whose second team is the host, and so comes first in `Games`."""
+    """`swapped` marks the rows whose second team is the host, and so comes first in `Games`.
+
+    `share` is the result of the side that is first there.
+    """
     sheet = audit.sheet
 
     def hosts_first(first: Any, second: Any) -> tuple[Any, Any]:
@@ -48,6 +54,8 @@ def make_source(
 
     stats = {"points": cache(partial(hosts_first, *scores))} if scores else {}
     stats |= {name: cache(partial(stat, pair)) for name, pair in layout.stats.items() if name != "points"}
+    if (sets := _sets_of(audit, layout)) and "games" not in stats:
+        stats["games"] = cache(lambda: _games_in_sets(sets(), share))
     own = {header: at for at, header in reversed(list(enumerate(sheet.own_headers))) if header}
     return Source(
         sheet.name,
@@ -59,6 +67,26 @@ def make_source(
         audit.gameless_rows,
         sheet.headers[layout.singles["date"]] if "date" in layout.singles else None,
     )
+
+
+def _sets_of(audit: Audit, layout: Layout) -> Callable[[], Labels] | None:
+    if layout.sets:
+        return partial(joined_sets, audit.sheet, layout.sets)
+    for column in [*layout.score_columns[:1], *layout.remarks]:
+        results = [read_result(cell) for cell in audit.sheet.peek(column)[:20] if cell]
+        if 2 * sum(bool(each and each.sets) for each in results) > len(results):
+            return partial(audit.sheet.column, column)
+    return None
+
+
+def _games_in_sets(cells: Labels, share: Floats) -> tuple[Floats, Floats]:
+    """The sets may be from either side's view, so the side that won more is taken to be the winner."""
+    found = np.full((len(cells.values), 2), np.nan)
+    for row, result in zip(found, map(read_result, cells.values), strict=True):
+        if result and result.sets and result.score and result.score[0] != result.score[1]:
+            row[:] = games_in(result.sets)[:: 1 if result.score[0] > result.score[1] else -1]
+    games = np.where(share[:, None] == 1, found[cells.codes], found[cells.codes, ::-1])
+    return games[:, 0], games[:, 1]
 
 
 def _implied(columns: list[Labels | None]) -> list[Floats]:

@@ -22,7 +22,7 @@ _BYE = re.compile(vocabulary.BYE, re.IGNORECASE)
 _BYES = re.compile(r"\bbyes?\b", re.IGNORECASE)
 _DRAWN = re.compile(r"draw|tie", re.IGNORECASE)
 _UNDECIDED = re.compile(vocabulary.UNDECIDED_TEAM, re.IGNORECASE)
-_TOTAL = re.compile(r"(grand )?(totals?|sum|averages?|avg|mean):?", re.IGNORECASE)
+TOTAL = re.compile(r"(grand )?(totals?|sum|averages?|avg|mean):?", re.IGNORECASE)
 _NOT_A_COMMENT = re.compile(r"#(\d+(\s|$)|N/A|[A-Z/0]+[!?])")
 
 
@@ -51,7 +51,7 @@ def clear_noise(audit: Audit, layout: Layout) -> None:
     audit.skip(first.where(_BYE.fullmatch) | second.where(_BYE.fullmatch), "bye")
     if (half_empty := (first.where(not_) | second.where(not_)) & audit.live).any():
         _sort_out(audit, layout, half_empty)
-    _check_overflow(audit, layout)
+    check_overflow(audit, layout)
     _check_above(audit, layout)
     for column, side in zip(layout.teams, (first, second), strict=True):
         if max(map(len, side.values), default=0) > limits.NAME:
@@ -196,7 +196,7 @@ def _kind(row: list[str], layout: Layout, known: set[str]) -> _Kind:
     names = [row[column] for column in layout.teams if row[column]]
     results = [*layout.score_columns, *(layout.win_counts or ())]
     scored = any(kind_of(row[column]) in (Kind.NUMBER, Kind.SCORE) for column in results)
-    if _TOTAL.fullmatch(filled[0]):
+    if TOTAL.fullmatch(filled[0]):
         return _Kind.TOTALS
     if not scored and any(_BYE.fullmatch(cell) or _BYES.search(cell) for cell in filled):
         return _Kind.BYE
@@ -226,7 +226,7 @@ def _mentions(text: str, known: set[str]) -> int:
     return len(phrases & known)
 
 
-def _check_overflow(audit: Audit, layout: Layout) -> None:
+def check_overflow(audit: Audit, layout: Layout) -> None:
     """Cells past the header are harmless only if nothing that is read can have been pushed along."""
     sheet = audit.sheet
     if not sheet.overflow:

@@ -24,6 +24,7 @@ from rankcli.text import fold, quoted, squash
 # Under these headers, 0 and 1 are as likely to number the sides as to be a flag.
 _NUMBERS_A_SIDE = frozenset({"winner", "choice", "preferred", "vote"})
 _SENTENCE = re.compile(rf"(.+?) (?:{vocabulary.WINS})(?: .*)?|(?:winner|won by):? (.+)")
+_SCORE_LINE = re.compile(r"(\D+) (\d{1,3}), (\D+) (\d{1,3})(?: \(\d?ot\))?")
 _MOST_CODES = 4
 _OWNERS = frozenset({"team", "teamname", "player", "playername", "name", "club"})
 
@@ -181,7 +182,7 @@ def _initials(layout: Layout, letters: set[str]) -> dict[str, float]:
 
 
 def _read_phrases(labels: Labels, teams: Sequence[Labels], share: Floats, rows: Bools) -> None:
-    """`Ash won by 5 runs`, or `Lakers` where just one side has that in its name."""
+    """`Ash won by 5 runs`, `KC 34, HOU 20`, or `Lakers` where just one side has that in its name."""
     rows = rows & labels.where(lambda cell: len(cell) > 1 and not numbers.looks_numeric(cell))
     if not rows.any():
         return
@@ -190,6 +191,11 @@ def _read_phrases(labels: Labels, teams: Sequence[Labels], share: Floats, rows: 
         text, names = loose_key(labels[row][:200]), [loose_key(side[row]) for side in teams]
         if sentence := _SENTENCE.fullmatch(text):
             text = sentence[1] or sentence[2]
+        elif (line := _SCORE_LINE.fullmatch(text)) and any(f" {line[1]} " in f" {name} " for name in names):
+            text = line[1] if int(line[2]) > int(line[4]) else line[3]
+            if line[2] == line[4]:
+                share[row] = 0.5
+                continue
         fits = [text == name or (text not in everyone and f" {text} " in f" {name} ") for name in names]
         if fits[0] != fits[1]:
             share[row] = fits[0]

@@ -18,6 +18,7 @@ _BETWEEN = [
     for between in (
         r" +(\d{1,3} ?[-–:x] ?\d{1,3}(?: ?\([^()]{1,30}\))?) +",
         rf" +(vs?\.?|versus|@|{vocabulary.BEATS}) +",
+        r"[_-](vs)[_-]",
         r" +([-–—x:]|at) +",
         r"(?<=[^\W\d])( [-–]|[-–] )(?=[^\W\d])",
         r"(?<=[^\W\d])([-–@])(?=[^\W\d])",
@@ -65,7 +66,8 @@ def likely_matchup(probe: Probe, scored: bool = False) -> int | None:
             half for half in map(split_matchup, values) if half and (_has_figures(half[2]) or not scored)
         ]
         first, second = ({half[side].strip() for half in halves} for side in (0, 1))
-        worded = all(half[2].lower().startswith("v") for half in halves) and len(halves) > 5
+        worded = all(half[2].lower().startswith("v") for half in halves)
+        worded = worded and len(halves) > 0 and sum(map(bool, probe.cells(column))) > 5
         if len(halves) >= 0.7 * len(values) and (worded or len(first & second) >= max(1, 0.2 * len(first))):
             found[column] = len(set(probe.cells(column)))
     # An event may be named after one of its bouts.

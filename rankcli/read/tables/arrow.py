@@ -27,6 +27,7 @@ class ArrowColumns:
     ) -> None:
         self._unread = dict(enumerate(columns))
         self._loaded: dict[int, Labels] = {}
+        self._heads: dict[int, list[str]] = {}
         self._text, self._encode = text, encode
 
     def load(self, index: int) -> Labels:
@@ -38,7 +39,9 @@ class ArrowColumns:
     def head(self, index: int) -> list[str] | None:
         if index in self._loaded or len(self._unread[index]) <= PEEK_ROWS:
             return None
-        return list(map(self._text, self._unread[index].slice(0, PEEK_ROWS).to_pylist()))
+        if index not in self._heads:
+            self._heads[index] = list(map(self._text, self._unread[index].slice(0, PEEK_ROWS).to_pylist()))
+        return self._heads[index]
 
     def _labels(self, column: Any) -> Labels:
         chunks = column.unify_dictionaries().chunks

@@ -14,6 +14,7 @@ from typing import Any
 from rankcli.errors import DataError
 from rankcli.lazy import np
 from rankcli.model.labels import Labels
+from rankcli.read import vocabulary
 from rankcli.read.tables import limits
 from rankcli.read.tables.sheet import (
     HEAD_ROWS,
@@ -25,9 +26,14 @@ from rankcli.read.tables.sheet import (
     first_with_header,
     from_rows,
 )
+from rankcli.text import squash
 
 _NOT_SPACE = re.compile(r"\S")
 Record = dict[str, Any]
+_MOST_ENTRANTS = 100
+_ENTRANT_LISTS = re.compile(vocabulary.ENTRANT_LISTS)
+_WHO = {word + end for word in vocabulary.RACE_FILE["entrant"].split() for end in ("", "s", "name")}
+_HOW = {word for role in ("place", "time", "score", "winner") for word in vocabulary.RACE_FILE[role].split()}
 
 
 def read_json(name: str, data: bytes, finders: Sequence[HeaderFinder]) -> Sheet:
@@ -115,9 +121,16 @@ def _lists_of_records(document: Any) -> list[list[Any]]:
             group += [inherited | each for each in records] if inherited else members
         elif isinstance(value, dict) and depth:
             inherited = inherited | {key: value[key] for key in ("date", "week", "round") if key in value}
-        for member in members:
+        for key, member in value.items() if isinstance(value, dict) else enumerate(value):
             if isinstance(member, dict | list) and len(groups) < limits.COLUMNS:
-                visit(member, depth + 1, inherited)
+                # A race's entrants may be listed under its name.
+                race = (
+                    isinstance(member, list)
+                    and not records
+                    and len(members) > 1
+                    and _are_entrants("", member)
+                )
+                visit(member, depth + 1, inherited | {"event": key} if race else inherited)
 
     visit(document, 0, {})
     return [records for _, _, records in sorted(groups, key=lambda group: (group[0], -len(group[2])))]
@@ -165,10 +178,25 @@ def from_records(name: str, records: Iterable[tuple[int, Any]], unit: str) -> Sh
     return Sheet(name, headers, len(lines), column, lines.__getitem__, unit)
 
 
+def _are_entrants(key: str, values: list[Any]) -> bool:
+    """A list of names or their figures under a word for them, or of objects with a name and a result."""
+    if not 0 < len(values) <= _MOST_ENTRANTS:
+        return False
+    if not all(isinstance(each, dict) for each in values):
+        figures = not isinstance(values[0], str | list)
+        return bool(_ENTRANT_LISTS.fullmatch(squash(key))) and not (figures and len(values) == 2)
+    keys = set(map(squash, values[0]))
+    return bool(keys & _WHO and keys & _HOW) and not keys & {"opponent", "minute"}
+
+
 def _flatten(record: Record, prefix: str, uneven_lists: set[str]) -> Iterator[tuple[str, str]]:
     for key, value in record.items():
         if isinstance(value, dict):
             yield from _flatten(value, f"{prefix}{key}.", uneven_lists)
+        elif isinstance(value, list) and _are_entrants(key, value):
+            yield from _flatten(
+                {str(at): each for at, each in enumerate(value, 1)}, f"{prefix}{key}.", uneven_lists
+            )
         elif isinstance(value, list) and len(value) == 2 and all(isinstance(v, dict | str) for v in value):
             yield from _flatten(
                 {"1": value[0], "2": value[1]}, f"{prefix}{key}.", uneven_lists

@@ -36,8 +36,9 @@ class Pairing:
 class Sheet:
     """`column` loads on first use, and `head` gives a column's first cells without loading it.
 
-    `above` holds the rows before the data, and `about` the JSON object that held the rows. The rest is what
-    the container saw wrong: the rows that `overflow` the header; how many cells the last row has if it is
+    `above` holds the rows before the data, and `about` the JSON object that held the rows. `members` has the
+    names in each cell that stands for several columns. The rest is what the container saw wrong:
+    the rows that `overflow` the header; how many cells the last row has if it is
     `unended`, and whether that is `short` of the others; and each column's first `unsaved` formula.
     """
 
@@ -56,6 +57,7 @@ class Sheet:
     short: bool = False
     unsaved: Mapping[int, int] = field(default_factory=dict)
     pairing: Pairing | None = None
+    members: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     @property
     def own_headers(self) -> Sequence[str]:

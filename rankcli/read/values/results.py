@@ -60,6 +60,7 @@ class Result:
     remarks: Remark = Remark.NONE
     in_sets: bool = False
     part_score: Score | None = None
+    sets: tuple[Score, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,14 @@ class _Scan:
 
 def share_of(score: Score) -> float:
     return 0.5 if score[0] == score[1] else float(score[0] > score[1])
+
+
+def games_in(sets: Sequence[Score]) -> Score:
+    """Each side's games or points. A long tiebreak in place of a third set is one game."""
+    *earlier, last = sets
+    if len(earlier) == 2 and max(last) >= 10 and max(map(max, earlier)) <= 7:
+        last = share_of(last), 1 - share_of(last)
+    return sum(each[0] for each in earlier) + last[0], sum(each[1] for each in earlier) + last[1]
 
 
 def read_result(cell: str) -> Result | None:
@@ -257,7 +266,7 @@ def _from_pairs(scan: _Scan) -> Result | None:
     elif "SHOOTOUT" in labelled:
         remarks &= ~Remark.SHOOTOUT  # it settled a tie of two legs, and not this game
     part = None if labelled else result.part_score
-    return Result(score, share, remarks | result.remarks, result.in_sets, part)
+    return Result(score, share, remarks | result.remarks, result.in_sets, part, result.sets)
 
 
 def _unbracketed(scan: _Scan) -> _Scan:
@@ -300,7 +309,7 @@ def _from_sets(pairs: Sequence[_Pair], remarks: Remark) -> Result | None:
     scores = [pair.score for pair in pairs]
     for total, rest in ((scores[0], scores[1:]), (scores[-1], scores[:-1])):
         if _tally(rest) == total and min(map(max, rest)) >= _SHORTEST_SET:
-            return Result(total, in_sets=True)
+            return Result(total, in_sets=True, sets=tuple(rest))
     if remarks & _UNFINISHED:
         return Result(remarks=remarks, in_sets=True)
     sets: list[Score] = []
@@ -316,4 +325,4 @@ def _from_sets(pairs: Sequence[_Pair], remarks: Remark) -> Result | None:
             sets.append(pair.score)
         else:
             return None
-    return Result(_tally(sets), in_sets=True)
+    return Result(_tally(sets), in_sets=True, sets=tuple(sets))

@@ -1,0 +1,151 @@
+"""Which rows of entrants belong to the same contest."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.model.labels import Labels
+from rankcli.read import vocabulary
+from rankcli.read.audit.guesses import Guesses
+from rankcli.read.columns.flags import column_flag
+from rankcli.read.columns.probe import Probe
+from rankcli.read.rows.days import filled_down
+from rankcli.read.values.kinds import Kind
+from rankcli.text import fold, listing
+
+# Shares of the rows. Early racing drivers took over each other's cars, and so had two places.
+_FEW_REPEATS, _MOST_REPEATS = 0.02, 0.15
+_MOST_TRIED = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Entrants:
+    """Each row's entrant and place. Only some `rows` have an entrant. A `timed` one may have a namesake."""
+
+    name: Ints
+    rows: Bools
+    place: Floats | None
+    timed: bool = False
+
+    def repeats(self, contest: Ints) -> float:
+        """The share of rows whose entrant is in its contest already."""
+        return _repeated(contest[self.rows], self.name[self.rows])
+
+    def faults(self, contest: Ints) -> float:
+        """Two contests taken for one have the same entrants twice, or the same places."""
+        if self.place is None:
+            return self.repeats(contest)
+        placed = self.rows & np.isfinite(self.place)
+        return self.repeats(contest) + _repeated(contest[placed], (2 * self.place[placed]).astype(np.intp))
+
+    def are_whole(self, contest: Ints) -> bool:
+        """Part of a contest is often one entrant, or has no winner."""
+        own = contest[self.rows]
+        if self.place is None:
+            return bool((np.bincount(own)[own] == 1).mean() <= 0.5)
+        place = self.place[self.rows]
+        won, placed = (np.bincount(own, each)[own] > 0 for each in (np.abs(place) <= 1, np.isfinite(place)))
+        # One club's results may lack the winners, but a column that splits contests leaves most without.
+        return bool((placed & ~won).mean() <= 0.3 and (np.bincount(own)[own] == 1).mean() <= 0.5)
+
+
+def find_contests(
+    probe: Probe, entrants: Entrants, used: Collection[int], guesses: Guesses
+) -> tuple[Ints, list[int]] | None:
+    """A number for each row, and the columns that give it. None if the entrants still repeat."""
+    sheet, columns = probe.sheet, probe.columns
+    contest, keys = np.zeros(sheet.length, np.intp), list[int]()
+    if not entrants.rows.any():
+        return None
+    if given := columns.given("game"):
+        for at in given:
+            contest = _split(contest, sheet.column(at), entrants.rows)
+        return contest, given
+    free = [at for at in columns.unclaimed() if at not in used]
+    known = [
+        at
+        for at in free
+        if re.fullmatch(vocabulary.CONTEST_HEADER, columns.keys[at]) or probe.kind(at) is Kind.DATE
+    ]
+    for at in known:
+        if not re.search(vocabulary.NOT_GAME_DATES, columns.keys[at]):
+            finer = _split(contest, sheet.column(at), entrants.rows)
+            if entrants.are_whole(finer):
+                contest, keys = finer, [*keys, at]
+    others, guessed = [at for at in free if at not in known][:_MOST_TRIED], False
+    plain = contest, keys, False
+    while (faults := entrants.faults(contest)) > _FEW_REPEATS:
+        trials = {at: _split(contest, sheet.column(at), entrants.rows) for at in others}
+        trials = {
+            at: each
+            for at, each in trials.items()
+            if entrants.are_whole(each) and _in_runs(each[entrants.rows])
+        }
+        best = min(trials, key=lambda at: (entrants.faults(trials[at]), trials[at].max()), default=None)
+        if best is None or entrants.faults(trials[best]) > faults / 2:
+            contest, keys, guessed = plain
+            break
+        contest, keys, guessed = trials[best], [*keys, best], True
+    if faults and (runs := _restarts(contest, entrants, keyed=bool(keys))) is not None:
+        claim = "a contest starts wherever the places start again or an entrant returns"
+        guesses.record(claim, "no column tells all the contests apart", "--column game=HEADER")
+        contest = runs
+    elif keys:
+        claim = f"rows with the same {listing(map(sheet.title, keys))} are one contest"
+        flags = "--column game=HEADER", column_flag(sheet, "game", *keys)
+        guesses.record(claim, "each entrant is then in a contest once", *flags, matters=guessed)
+    bearable = max(_MOST_REPEATS, 1 / entrants.rows.sum()) if contest.any() else _FEW_REPEATS
+    return (contest, keys) if not faults or entrants.repeats(contest) <= bearable else None
+
+
+def _split(contest: Ints, cells: Labels, rows: Bools) -> Ints:
+    """A value may be written only on the first row of its contest."""
+    cells = Labels.join([Labels(cells.codes, list(map(fold, cells.values)))])
+    codes, given = cells.codes, cells.where(bool)
+    if (
+        given[: rows.argmax() + 1].any()
+        and 2 * given[rows].sum() <= rows.sum()
+        and not (given[1:] & given[:-1]).any()
+    ):
+        codes = filled_down(np.cumsum(given) * 1.0, given).astype(np.intp)
+    return np.unique(contest * (int(codes.max()) + 1) + codes, return_inverse=True)[1]
+
+
+def _repeated(contest: Ints, values: Ints) -> float:
+    keys = np.sort(contest * (int(values.max(initial=0)) + 1) + values)
+    return float((keys[1:] == keys[:-1]).sum() / max(len(keys), 1))
+
+
+def _in_runs(contest: Ints) -> bool:
+    return bool(np.count_nonzero(np.diff(contest)) < 1.1 * len(np.unique(contest)))
+
+
+def _restarts(contest: Ints, entrants: Entrants, keyed: bool) -> Ints | None:
+    """Contests as runs of rows. One is split only if each part has two entrants, and a winner."""
+    if entrants.place is None and (entrants.timed or not keyed):
+        return None
+    rows = np.flatnonzero(entrants.rows)
+    rows = rows[np.argsort(contest[rows], kind="stable")]
+    opens, first = np.diff(contest[rows], prepend=-1) != 0, np.ones(len(rows), bool)
+    if entrants.place is not None:
+        place = np.where(np.isfinite(entrants.place[rows]), entrants.place[rows], np.inf)
+        falls = np.append(False, place[1:] < place[:-1]) & ~opens
+        # A contest that is still to come has no places.
+        first = (place <= 1) | np.isnan(entrants.place[rows])
+        if first[falls].sum() >= 0.9 * falls.sum():
+            opens |= falls & first
+    seen: set[int] = set()
+    for at, (name, opening) in enumerate(zip(entrants.name[rows].tolist(), opens.tolist(), strict=True)):
+        if opening or name in seen:
+            opens[at], seen = True, set()
+        seen.add(name)
+    run = np.cumsum(opens) - 1
+    broken = ((np.bincount(run) < 2) | (np.bincount(run, first) == 0))[run]
+    runs = contest.copy()
+    runs[rows] = np.where(
+        np.isin(contest[rows], contest[rows][broken]), contest[rows], contest.max() + 1 + run
+    )
+    return runs if len(np.unique(runs[rows])) > len(np.unique(contest[rows])) else None

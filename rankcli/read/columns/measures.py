@@ -1,0 +1,83 @@
+"""The columns of a race: its entrants, and how they finished."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from rankcli.read import vocabulary
+from rankcli.read.columns.probe import Probe
+from rankcli.read.values.finishes import Measure, read_finishes
+
+_ENTRANTS = vocabulary.RACE_FILE["entrant"].split()
+_AFTER_AN_ENTRANT = re.compile("s?((full|display|user|nick)?name|id)?$")
+_WORDS = {measure: vocabulary.RACE_FILE[measure.value].split() for measure in Measure}
+
+
+def entrant_columns(keys: Sequence[str]) -> list[int]:
+    """Those whose header is a word for an entrant: people before teams, and names before ids."""
+    words = {
+        at: key if key in _ENTRANTS else _AFTER_AN_ENTRANT.sub("", key) or "name"
+        for at, key in enumerate(keys)
+    }
+    found = {
+        at: _ENTRANTS.index(word)
+        for at, word in words.items()
+        if word in _ENTRANTS and keys[at] not in ("", "id", "s")
+    }
+    return sorted(
+        found, key=lambda at: (found[at] >= _ENTRANTS.index("team"), keys[at].endswith("id"), found[at])
+    )
+
+
+def measures_named(key: str) -> list[tuple[Measure, int]]:
+    """What a header may be, and how far down that measure's words it is."""
+    key = re.sub("^(player|driver)(?=...)|(?<=time)(s|secs?|seconds|ms)$", "", key)
+    found = [(measure, words.index(key)) for measure, words in _WORDS.items() if key in words]
+    lower = (
+        re.fullmatch(f"(?:test|val|total|mean)?(?:{vocabulary.LOWER_IS_BETTER})s?", key) and "time" not in key
+    )
+    return found or [(Measure.SCORE, 99)] * bool(lower)
+
+
+def fits(probe: Probe, columns: Sequence[int], measure: Measure, key: str = "") -> bool:
+    """Whether most cells can be read so. Under a header as vague as Result, the values must be telling."""
+    values = list(dict.fromkeys(value for at in columns for value in probe.sample(at)))
+    figures = read_finishes(values, measure)
+    finite = [figure for figure in figures if figure is not None and abs(figure) < 1e18]
+    if not finite or (measure is Measure.WINNER and None in figures) or 2 * figures.count(None) > len(values):
+        return False
+    if measure is Measure.PLACE and key in (
+        "result",
+        "overall",
+        "finished",
+        "fin",
+        "finish",
+        "rank",
+        "ranking",
+    ):
+        return min(finite) == 1 and max(finite) <= 2 * len(set(finite)) and len(set(finite)) > 1
+    return measure is not Measure.PLACE or min(finite) <= 1 or len(values) >= 200
+
+
+def best_measures(probe: Probe, groups: dict[str, list[int]]) -> dict[Measure, list[int]]:
+    """Of groups of columns under a word, the best for each measure, the one that gives the order first."""
+    found: dict[Measure, list[int]] = {}
+    named = sorted(
+        (list(Measure).index(measure), rank, key) for key in groups for measure, rank in measures_named(key)
+    )
+    flags = {key for key in groups if key == "result" and fits(probe, groups[key], Measure.WINNER)}
+    for number, _, key in named:
+        measure = list(Measure)[number]
+        free = measure not in found and groups[key] not in found.values()
+        if (
+            free
+            and (key not in flags or measure is Measure.WINNER)
+            and fits(probe, groups[key], measure, key)
+        ):
+            found[measure] = groups[key]
+    return found
+
+
+def forced_measures(probe: Probe) -> dict[Measure, list[int]]:
+    return {measure: columns for measure in Measure if (columns := probe.columns.given(measure.value))}

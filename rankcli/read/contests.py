@@ -1,0 +1,89 @@
+"""Which shape a sheet has, where it is not one team against another."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from rankcli.errors import DataError
+from rankcli.read.audit.guesses import Guesses
+from rankcli.read.columns.flags import choice_for, column_flag
+from rankcli.read.columns.header_row import apply_choices
+from rankcli.read.columns.pool import TwoSides, find_pool, two_sides
+from rankcli.read.columns.probe import Probe
+from rankcli.read.hints import Choices
+from rankcli.read.shapes.column_per_contest import from_columns_of_contests
+from rankcli.read.shapes.column_per_entrant import (
+    from_columns_of_entrants,
+    from_ordered_cell,
+    has_own_results,
+    places_in,
+)
+from rankcli.read.shapes.column_per_name import from_columns_of_names
+from rankcli.read.shapes.race_table import RaceTable
+from rankcli.read.shapes.row_per_entrant import from_rows_of_entrants
+from rankcli.read.tables.sheet import Sheet
+from rankcli.read.values.kinds import Kind
+from rankcli.text import listing
+
+
+@dataclass(frozen=True)
+class Partners:
+    """Two sides of several columns each, as the `--column` choices that say so."""
+
+    sides: TwoSides
+
+    def choices(self, sheet: Sheet) -> Choices:
+        return [
+            choice_for(sheet, role, *side)
+            for role, side in zip(self.sides.roles, self.sides.columns, strict=True)
+        ]
+
+    def record(self, sheet: Sheet, guesses: Guesses) -> None:
+        first, second = (listing(map(sheet.title, side)) for side in self.sides.columns)
+        flags = " ".join(
+            map(lambda role, side: column_flag(sheet, role, *side), self.sides.roles, self.sides.columns)
+        )
+        evidence = "their headers say so" if self.sides.sure else "of their order, and the two results"
+        guesses.record(
+            f"{first} play against {second}", evidence, "other --column flags", flags, not self.sides.sure
+        )
+
+
+def names_entrants(choices: Choices) -> bool:
+    return any(role.lower() in ("entrant", "place", "side") and header for role, header in choices)
+
+
+def find_partners(sheet: Sheet, choices: Choices) -> Partners | None:
+    """Four names are two sides unless each has a result of its own, or their headers are places."""
+    probe = Probe(sheet, apply_choices(sheet, choices))
+    if not (pool := find_pool(probe)) or not (sides := two_sides(probe, pool)):
+        return None
+    if places_in(probe, pool) or (not sides.sure and has_own_results(probe, pool)):
+        return None
+    return Partners(sides)
+
+
+def find_race(sheet: Sheet, choices: Choices, guesses: Guesses) -> RaceTable | None:
+    probe = Probe(sheet, apply_choices(sheet, choices))
+    forced = probe.columns.given("entrant")
+    if len(forced) > 1 and probe.kind(forced[0]) is not Kind.TEXT:
+        return from_columns_of_names(probe, guesses)
+    if len(forced) != 1 and (pool := forced or find_pool(probe)):
+        return from_columns_of_entrants(probe, pool, guesses)
+    table = from_columns_of_contests(probe, guesses) or from_rows_of_entrants(probe, guesses)
+    if not (table and table.results) and (ordered := from_ordered_cell(probe, guesses)):
+        return ordered
+    return table if table or forced else from_columns_of_names(probe, guesses)
+
+
+def without_results(sheet: Sheet, choices: Choices) -> DataError | None:
+    """The refusal of a sheet that has more than two names to a row."""
+    if not (pool := find_pool(Probe(sheet, apply_choices(sheet, choices)))):
+        return None
+    return DataError(
+        f"{sheet.place(0)} has more competitors than two, in columns {listing(map(sheet.title, pool))}, but "
+        "rank finds neither places nor scores for them. If they are in finishing order, add "
+        f"{column_flag(sheet, 'entrant', *pool)}; if they are two sides, name each one's columns, as in "
+        f"{column_flag(sheet, 'team1', *pool[:2])}; and {column_flag(sheet, 'ignore', pool[-1])} leaves out "
+        "one who did not play."
+    )

@@ -1,0 +1,202 @@
+"""Each entry's finish, from everything that the file says of it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.numerics.keys import identify
+from rankcli.read import vocabulary
+from rankcli.read.audit.rows import Audit
+from rankcli.read.shapes.race_table import Cells, RaceTable
+from rankcli.read.values.finishes import NOT_FINISHED, NOT_STARTED, Measure, absence, read_finishes
+from rankcli.text import quoted, squash
+
+_EXPECTED = {
+    Measure.PLACE: "a place such as 3, T3 or DNF",
+    Measure.TIME: "a time such as 19:42, 1:00:10.5 or DNF",
+    Measure.SCORE: "a score, or DNF",
+    Measure.WINNER: "one of the entrants, or a yes or no",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Finishes:
+    """By entry. A lower `order` is better; it is NOT_FINISHED, NOT_STARTED, or NaN in a fixture."""
+
+    order: Floats
+    score: Floats | None
+    low_wins: bool
+
+
+class EntryAudit:
+    """The audit of the rows, as their entries see it."""
+
+    def __init__(self, audit: Audit, table: RaceTable) -> None:
+        self.audit, self.table, self.width = audit, table, table.width
+        self.contest = table.contest.repeat(self.width)
+
+    @property
+    def live(self) -> Bools:
+        return self.audit.live.repeat(self.width)
+
+    def rows(self, entries: Bools) -> Bools:
+        return np.logical_or.reduce(entries.reshape(-1, self.width), axis=1)
+
+    def reject(self, entries: Bools, message: Callable[[int], str]) -> None:
+        """A message for the first such entry of each row."""
+        by_row = entries.reshape(-1, self.width)
+        self.audit.reject(
+            self.rows(entries), lambda row: message(row * self.width + int(by_row[row].argmax()))
+        )
+
+    def cell(self, cells: Cells, entry: int) -> str:
+        return self.audit.sheet.cell(entry // self.width, cells.column(entry))
+
+    def count(self, entries: Bools) -> Ints:
+        """For each entry, how many of its contest are these."""
+        return np.bincount(self.contest[entries], minlength=self.contest.max() + 1)[self.contest]
+
+    def least(self, figures: Floats) -> Floats:
+        """For each entry, the least finite figure of its contest."""
+        found = np.full(self.contest.max() + 1, np.inf)
+        np.minimum.at(found, self.contest, np.where(np.isfinite(figures), figures, np.inf))
+        return found[self.contest]
+
+
+def read_order(entries: EntryAudit, present: Bools) -> Finishes:
+    table, guesses = entries.table, entries.audit.guesses
+    (measure, cells), *_ = table.results.items()
+    figures = {
+        each: _figures(entries, each, present, each in (measure, Measure.WINNER)) for each in table.results
+    }
+    order, score, low = figures[measure], figures.get(Measure.SCORE), False
+    if measure is Measure.PLACE:
+        order = _without_zeros(entries, order)
+        score, low = _score_behind(entries, order, score)
+    elif measure is Measure.SCORE:
+        lower = _lower_wins(entries, order, figures.get(Measure.WINNER), cells)
+        order = np.where(lower | ~np.isfinite(order), order, -order)
+        low = bool(lower[present].all())
+        score = score if low or not lower[present].any() else None
+    else:
+        score = None
+    if measure is not Measure.WINNER and Measure.WINNER in figures:
+        order = _with_winners(entries, order, figures[Measure.WINNER], measure)
+    if measure is Measure.WINNER:
+        # Beside a tick, a blank is a no.
+        order = np.where(present & np.isnan(order) & (entries.count(order == 1) > 0), 2, order)
+    order = _with_remarks(entries, order, present)
+    blank = (
+        present
+        & np.isnan(order)
+        & (entries.count(np.isfinite(order)) > 0)
+        & ~entries.audit.wrong.repeat(entries.width)
+    )
+    if table.blank_is_absent:
+        order[np.isnan(order)] = NOT_STARTED
+    elif blank.any():
+        evidence = (
+            f"others in the contest have one ({entries.audit.lines(np.flatnonzero(entries.rows(blank)))})"
+        )
+        order[blank] = NOT_FINISHED if guesses.choose("unplaced", "last", evidence) == "last" else NOT_STARTED
+    return Finishes(order, None if score is None else np.where(np.isfinite(score), score, np.nan), low)
+
+
+def _figures(entries: EntryAudit, measure: Measure, present: Bools, needed: bool) -> Floats:
+    cells = entries.table.results[measure]
+    figures = read_finishes(cells.labels.values, measure)
+    if needed and None in figures:
+        entries.reject(
+            present & cells.labels.spread([figure is None for figure in figures], bool),
+            lambda entry: f"{entries.cell(cells, entry)} is not {_EXPECTED[measure]}. Correct it.",
+        )
+    return np.where(present, cells.labels.spread(figures, float), np.nan)
+
+
+def _without_zeros(entries: EntryAudit, order: Floats) -> Floats:
+    """Places count from 0 only if they do in nearly every contest. Otherwise 0 is a blank."""
+    if not (zero := order == 0).any() or (entries.least(order) == 0)[np.isfinite(order)].mean() < 0.9:
+        return np.where(zero, np.nan, order)
+    several = (entries.count(zero) > 1)[zero].mean() > 0.5
+    return np.where(zero, np.nan, order) if several or entries.table.blank_is_absent else order
+
+
+def _score_behind(entries: EntryAudit, place: Floats, score: Floats | None) -> tuple[Floats | None, bool]:
+    """The score, if it is what gave the places, and whether low wins. Points for a place are no score."""
+    if score is None or not len(both := np.flatnonzero(np.isfinite(place) & np.isfinite(score))):
+        return None, False
+    ranked = both[np.lexsort((place[both], entries.contest[both]))]
+    steps = np.diff(score[ranked])[(np.diff(entries.contest[ranked]) == 0) & (np.diff(place[ranked]) > 0)]
+    awards = np.bincount(identify(place[both], score[both]))
+    awarded = len(awards) < 0.5 * len(both) and np.sort(awards)[
+        -len(np.unique(place[both])) :
+    ].sum() > 0.6 * len(both)
+    for low in (False, True):
+        ordered = steps > 0 if low else steps < 0
+        if not awarded and len(steps) and ordered.mean() >= 0.8 and (ordered | (steps == 0)).all():
+            return score, low
+    return None, False
+
+
+def _lower_wins(entries: EntryAudit, score: Floats, winner: Floats | None, cells: Cells) -> Bools:
+    """For each entry. A club may play games of both kinds, which its winners show."""
+    sheet, guesses = entries.audit.sheet, entries.audit.guesses
+    if "winner" in guesses.assumed:
+        return np.full(len(score), guesses.assumed["winner"] == "low-score")
+    keys, low = list(map(squash, sheet.headers)), False
+    if not entries.table.blank_is_absent and re.search(vocabulary.LOWER_IS_BETTER, keys[cells.columns[0]]):
+        low = (
+            guesses.choose("winner", "low-score", f"of the header {sheet.title(cells.columns[0])}", False)
+            != ""
+        )
+    elif golf := [at for at, key in enumerate(keys) if re.fullmatch(vocabulary.GOLF_HEADER, key)]:
+        low = guesses.choose("winner", "low-score", f"column {sheet.title(golf[0])} is golf's") != ""
+    elif winner is None:
+        guesses.choose("winner", "high-score", "nothing says otherwise", False)
+    if winner is None:
+        return np.full(len(score), low)
+    lowest, highest = (
+        entries.count((winner == 1) & (each == entries.least(each))) > 0 for each in (score, -score)
+    )
+    usual = low or (lowest & ~highest).sum() > (highest & ~lowest).sum()
+    lower = np.where(lowest == highest, usual, lowest)
+    if lower.any() and not low:
+        lines = entries.audit.lines(np.flatnonzero(entries.rows(lower & (winner == 1))))
+        guesses.choose("winner", "low-score", f"the named winner has it ({lines})", not lower.all())
+    return lower
+
+
+def _with_winners(entries: EntryAudit, order: Floats, winner: Floats, measure: Measure) -> Floats:
+    """A named winner settles a tie for first, and stands in where a contest has no other result."""
+    won, best, assumed = winner == 1, entries.least(order), entries.audit.guesses.assumed.get("clashes")
+    clash = won & np.isfinite(order) & (order > best) & (entries.count(won & (order == best)) == 0)
+    if assumed is None:
+        entries.reject(
+            clash,
+            lambda entry: (
+                f"{entries.cell(entries.table.results[Measure.WINNER], entry)} makes "
+                f"{quoted(entries.table.names.labels[entry])} the winner, without the best {measure.value}. "
+                "Correct one of them, or add --assume clashes=winner or --assume clashes=score"
+            ),
+        )
+    first = won & ((order == best) | clash & (assumed == "winner"))
+    order = np.where(first, best - 1, order)
+    return np.where((entries.count(won) > 0) & np.isinf(best) & np.isnan(order), np.where(won, 1, 2), order)
+
+
+def _with_remarks(entries: EntryAudit, order: Floats, present: Bools) -> Floats:
+    """Beside a blank or NC, another column may say DNS or DNF. A place in figures stands whatever it says."""
+    table, order = entries.table, order.copy()
+    timed = next(iter(table.results)) is not Measure.PLACE
+    if not len(open_ := np.flatnonzero(present & (timed | ~np.isfinite(order)))):
+        return order
+    for name, load in table.facts.items():
+        if re.search(f"{vocabulary.REMARK_HEADER}|note|time|retired|result|pos|place|out", squash(name)):
+            cells = load().take(open_)
+            said = cells.spread([absence(cell) if len(cell) > 2 else None for cell in cells.values], float)
+            order[open_[said == NOT_STARTED]] = NOT_STARTED
+            order[open_[(said == NOT_FINISHED) & (order[open_] != NOT_STARTED)]] = NOT_FINISHED
+    return order

@@ -1,0 +1,196 @@
+"""A row for each contest, with its entrants side by side: each with a result, or in finishing order."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from rankcli.errors import DataError
+from rankcli.lazy import np
+from rankcli.model.labels import Labels
+from rankcli.read import vocabulary
+from rankcli.read.audit.guesses import Guesses
+from rankcli.read.columns.flags import column_flag
+from rankcli.read.columns.measures import best_measures, fits, forced_measures, measures_named
+from rankcli.read.columns.pool import header_words, place_in
+from rankcli.read.columns.probe import Probe
+from rankcli.read.rows.noise import TOTAL
+from rankcli.read.shapes.race_table import Cells, RaceTable
+from rankcli.read.values.finishes import Measure, read_finishes
+from rankcli.read.values.kinds import Kind
+from rankcli.read.values.members import listed
+from rankcli.read.values.names import loose_key
+from rankcli.text import listing, squash
+
+_WIDEST = 100
+_FILLERS = frozenset({*vocabulary.MEMBERS.split(), *vocabulary.ENTRANTS.split(), "st", "nd", "rd", "th", "s"})
+
+
+def from_columns_of_entrants(probe: Probe, pool: Sequence[int], guesses: Guesses) -> RaceTable | None:
+    sheet, own = probe.sheet, _own_columns(probe, pool)
+    names = Cells.of(sheet, pool)
+    found = forced_measures(probe)
+    found.pop(Measure.WINNER, None)
+    if any(len(columns) != len(pool) for columns in found.values()):
+        raise DataError(
+            f"--column gave {len(pool)} entrants in {sheet.name}. Give as many places, times or scores."
+        )
+    found = found or best_measures(probe, own) or _by_values(probe, own, guesses)
+    results = {measure: Cells.of(sheet, columns) for measure, columns in found.items()}
+    roles = [("entrant", at) for at in pool] + [
+        (each.value, at) for each, columns in found.items() for at in columns
+    ]
+    if Measure.PLACE not in results and (places := places_in(probe, pool)):
+        results = {Measure.PLACE: Cells.alike(sheet, pool, list(map(str, places))), **results}
+    if (winner := winner_among(probe, pool, names)) is not None:
+        results.setdefault(Measure.WINNER, winner)
+        roles.append(("winner", winner.columns[0]))
+    if not results and probe.columns.given("entrant"):
+        results = {Measure.PLACE: Cells.alike(sheet, pool, [str(at + 1) for at in range(len(pool))])}
+    if not results:
+        return None
+    facts = {
+        name: lambda columns=columns: Cells.of(sheet, columns).labels for name, columns in own.items() if name
+    }
+    return RaceTable(
+        sheet, probe.columns, guesses, np.arange(sheet.length), names, results, roles, facts=facts
+    )
+
+
+def from_ordered_cell(probe: Probe, guesses: Guesses) -> RaceTable | None:
+    """`Ana > Ben = Cy`; or under a header such as Order, names with commas between them."""
+    sheet, keys = probe.sheet, probe.columns.keys
+    for column in probe.columns.given("entrant") or probe.columns.unclaimed():
+        arrows = probe.mostly(column, lambda cell: ">" in cell and "<" not in cell)
+        named = probe.forced(column) or re.fullmatch(vocabulary.ORDER_HEADER, keys[column])
+        if probe.kind(column) is not Kind.TEXT or not (arrows or named):
+            continue
+        cells = sheet.column(column)
+        fields = [_in_order(cell, ">" if arrows else "[,;|]") for cell in cells.values]
+        sizes = cells.spread(list(map(len, fields)), np.intp)
+        entrants = [name for field in fields for _, name in field]
+        if (
+            np.mean(sizes[sizes > 0] > 1) < 0.8
+            or not 2 < sizes.max() <= _WIDEST
+            or len(set(entrants)) == len(entrants)
+        ):
+            continue
+        if any(re.search(r"[\s:(]\d+\)?$|^\d+[.)]", name) for name in entrants) and not arrows:
+            continue  # the figures may say more than the order does
+        width = int(sizes.max())
+        padded = [entry for field in fields for entry in [*field, *[("", "")] * (width - len(field))]]
+        codes = (cells.codes[:, None].astype(np.intp) * width + np.arange(width)).ravel()
+        places, names = (
+            Cells(Labels.join([Labels(codes, [entry[part] for entry in padded])]), [column] * width)
+            for part in (0, 1)
+        )
+        results, contests = {Measure.PLACE: places}, np.arange(sheet.length)
+        return RaceTable(sheet, probe.columns, guesses, contests, names, results, [("entrant", column)])
+    return None
+
+
+def _in_order(cell: str, between: str) -> list[tuple[str, str]]:
+    groups = listed(cell) or re.split(between, cell)
+    return [
+        (str(at), name.strip())
+        for at, group in enumerate(groups, 1)
+        for name in group.split("=")
+        if name.strip()
+    ]
+
+
+def has_own_results(probe: Probe, pool: Sequence[int]) -> bool:
+    return bool(best_measures(probe, _own_columns(probe, pool)))
+
+
+def places_in(probe: Probe, pool: Sequence[int]) -> list[int]:
+    """The places that headers such as 1st, Second or place_3 give. Empty unless they all do."""
+    headers = [probe.sheet.headers[at] for at in pool]
+    places = [len(pool) if squash(each) in ("last", "lastplace") else place_in(each) for each in headers]
+    return [place for place in places if place] if all(places) and len(set(places)) == len(pool) else []
+
+
+def winner_among(probe: Probe, pool: Sequence[int], names: Cells) -> Cells | None:
+    """A column that names one of each row's entrants, as a flag for each of them."""
+    columns = probe.columns
+    worded = [
+        at for at in columns.unclaimed() if re.search(vocabulary.WINNERS, columns.keys[at]) and at not in pool
+    ]
+    for column in columns.given("winner") or worded:
+        named = probe.sheet.column(column)
+        both = Labels.join(
+            [Labels(each.codes, list(map(loose_key, each.values))) for each in (named, names.labels)]
+        )
+        winner, entrants = np.split(both.codes, [len(named.codes)])
+        won = entrants.reshape(-1, len(pool)) == winner[:, None]
+        given = named.where(bool)
+        if probe.forced(column) or (given.any() and won.any(axis=1)[given].mean() >= 0.7):
+            # A cell that names nobody in its row stays as it is, to be reported.
+            codes = np.where(won.any(axis=1)[:, None] & given[:, None], won, named.codes[:, None] + 2)
+            return Cells(Labels(codes.ravel(), ["no", "yes", *named.values]), [column])
+    return None
+
+
+def _own_columns(probe: Probe, pool: Sequence[int]) -> dict[str, list[int]]:
+    """Columns of which each entrant has one, such as score1 to score4, under what their headers share."""
+    headers, others = probe.sheet.headers, [at for at in probe.columns.unclaimed() if at not in pool]
+    words = [header_words(headers[at]) for at in pool]
+    common = set.intersection(*map(set, words))
+    marks = [frozenset(each) - common - _FILLERS for each in words]
+    found: dict[str, dict[int, int]] = defaultdict(dict)
+    if all(marks) and len(set(marks)) == len(pool):
+        for at in others:
+            own = header_words(headers[at])
+            for number, mark in enumerate(marks):
+                if mark <= set(own):
+                    rest = [word for word in own if word not in mark and word not in _FILLERS]
+                    if len(rest) > 1:
+                        rest = [word for word in rest if word not in common and word != "place"] or rest
+                    found["_".join(rest)].setdefault(number, at)
+    complete = {
+        name: [each[at] for at in range(len(pool))] for name, each in found.items() if len(each) == len(pool)
+    }
+    # Or each name is followed by the same headers, or by none.
+    for step in range(1, min(np.diff(pool), default=1)):
+        after = [at + step for at in pool]
+        if (
+            set(after) <= set(others)
+            and len(keys := {re.sub(r"\d", "", squash(headers[at])) for at in after}) == 1
+        ):
+            complete.setdefault(keys.pop(), after)
+    return {squash(name) if measures_named(squash(name)) else name: each for name, each in complete.items()}
+
+
+def _by_values(probe: Probe, own: dict[str, list[int]], guesses: Guesses) -> dict[Measure, list[int]]:
+    """The one set of figures that entrants have, under a header that says nothing."""
+    numeric = [
+        columns
+        for name, columns in own.items()
+        if fits(probe, columns, Measure.SCORE) and not re.search(vocabulary.NOT_RESULTS, name)
+    ]
+    if len(numeric) != 1 or places_in(probe, [at - 1 for at in numeric[0]]):
+        return {}
+    measure, sheet = measure_of(probe, numeric[0]), probe.sheet
+    claim = f"columns {listing(map(sheet.title, numeric[0]))} are the {measure.value}s"
+    flag = column_flag(sheet, measure.value, *numeric[0])
+    guesses.record(claim, "the entrants have no other figures", "other --column flags", flag)
+    return {measure: numeric[0]}
+
+
+def measure_of(probe: Probe, columns: Sequence[int]) -> Measure:
+    totals = [any(map(TOTAL.fullmatch, row)) for row in zip(probe.cells(0), probe.cells(1), strict=True)]
+    rows = zip(totals, *map(probe.cells, columns), strict=True)
+    return measure_in([list(filter(None, row)) for total, *row in rows if not total], len(columns))
+
+
+def measure_in(rows: Sequence[Sequence[str]], field: int) -> Measure:
+    """From the cells of each contest. Places are small whole numbers, and nearly every contest has a 1."""
+    if 2 * sum(":" in cell for row in rows for cell in row) > sum(map(len, rows)):
+        return Measure.TIME
+    places = [
+        [each for each in read_finishes(row, Measure.PLACE) if each is None or 0 < each < 1e9] for row in rows
+    ]
+    like = [1 in row and all(each and each <= 2 * field for each in row) for row in places if len(row) > 1]
+    distinct = sum(len(set(row)) for row in places) >= 0.8 * sum(map(len, places))
+    return Measure.PLACE if like and sum(like) >= 0.9 * len(like) and distinct else Measure.SCORE

@@ -1,0 +1,117 @@
+"""Sides of several members, who have a column each or share a cell."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rankcli.lazy import Ints, np
+from rankcli.model.entries import Entries, interleave
+from rankcli.model.labels import Labels
+from rankcli.read import vocabulary
+from rankcli.read.audit.guesses import Guesses
+from rankcli.read.columns.probe import Columns
+from rankcli.read.columns.sides import Pair
+from rankcli.read.roster import Roster
+from rankcli.read.tables.sheet import Sheet
+from rankcli.read.values import marks
+from rankcli.read.values.members import Members, find_members, listed
+from rankcli.text import fold, squash
+
+# Na is a surname.
+NOBODY = frozenset({"", "NULL", "null", "NA", "N/A", "n/a", "nan", "NaN", "None", "none", "-", "--", r"\N"})
+
+
+def join_partners(sheet: Sheet, columns: Columns) -> tuple[Sheet, Columns]:
+    """The first column of each side holds all its members. An id stands in for a missing name."""
+    members: dict[str, tuple[str, ...]] = {}
+    keys, joined = list(map(squash, sheet.headers)), {}
+    for side in columns.partners:
+        ids = [keys.index(key) if (key := keys[at].replace("name", "id")) in keys else at for at in side]
+        cells = [(sheet.column(at), sheet.column(other)) for at, other in zip(side, ids, strict=True)]
+
+        def text(row: int, cells: Sequence[tuple[Labels, Labels]] = cells, first: int = side[0]) -> str:
+            # Two unknown players may have one id, but a name twice is one player in both positions.
+            given = [own[row] or other[row] for own, other in cells]
+            given = [
+                f"{name} ({at + 1})" if name and name in given[:at] and not cells[at][0][row] else name
+                for at, name in enumerate(given)
+            ]
+            names = tuple({fold(name): name for name in given if name not in NOBODY}.values())
+            if names[:1] == (sheet.headers[first],):
+                return names[0]  # a repeat of the header
+            members[" / ".join(names)] = names
+            return " / ".join(names)
+
+        joined[side[0]] = sheet.combined([*side, *ids], text)
+    return (replace(sheet.with_columns(joined), members=members) if joined else sheet), columns
+
+
+def split_sides(sheet: Sheet, teams: Pair, guesses: Guesses) -> Sheet:
+    """With the `members` of sides such as `Ana / Ben`, if that is what they are."""
+    if sheet.members:
+        return sheet
+    cells = list(dict.fromkeys(cell for at in teams for cell in sheet.column(at).values))
+    return replace(sheet, members=members_in(cells, list(zip(*map(sheet.peek, teams), strict=True)), guesses))
+
+
+def members_in(cells: Sequence[str], contests: Sequence[Sequence[str]], guesses: Guesses) -> Members:
+    if split := find_members(cells, contests):
+        return (
+            split.members
+            if guesses.choose("sides", "members", split.evidence, not split.sure) == "members"
+            else {}
+        )
+    if guesses.assumed.get("sides") == "members":
+        return {cell: _names(cell) for cell in cells}
+    return {}
+
+
+def _names(cell: str) -> tuple[str, ...]:
+    found = (names for each in vocabulary.BETWEEN_MEMBERS if len(names := re.split(each, cell)) > 1)
+    return listed(cell) or tuple(filter(None, map(str.strip, next(found, [cell]))))
+
+
+def winners_as_sides(sheet: Sheet, columns: Columns, teams: Pair) -> Sheet:
+    """A winner may be one of the side's members, or all of them in another order."""
+    first, second = map(sheet.column, teams)
+    changed, everyone = {}, {fold(name) for names in sheet.members.values() for name in names}
+    for at, key in enumerate(columns.keys):
+        if (
+            at in teams
+            or at in columns.ignored
+            or not re.search(f"{vocabulary.WINNERS}|{vocabulary.LOSERS}|^result$", key)
+        ):
+            continue
+        named = sheet.column(at)
+
+        def side(row: int, named: Labels = named) -> str:
+            cell = named[row]
+            for own in (first[row], second[row]) if not marks.is_blank(cell) else ():
+                names = set(map(fold, sheet.members.get(own, (own,))))
+                if fold(cell) in names or set(map(fold, _names(cell))) == names:
+                    return own
+            return cell
+
+        if any(fold(name) in everyone for cell in named.values[:20] for name in (cell, *_names(cell))):
+            changed[at] = Labels.join([sheet.combined([at, *teams], side)])
+    return sheet.with_columns(changed)
+
+
+def number_members(cells: Labels, members: Members, roster: Roster) -> Entries:
+    """Each distinct cell as a contest of one side."""
+    names = [members.get(cell, (cell,)) or ("",) for cell in cells.values]
+    team = roster.number(Labels.of([name for side in names for name in side]))
+    return Entries.of(np.ones(len(names), np.intp), list(map(len, names)), team)
+
+
+def number_sides(
+    sides: tuple[Labels, Labels], members: Members, roster: Roster
+) -> tuple[Entries, Ints, Ints]:
+    """Each row's entries, and a number for each of its sides that goes by the members alone."""
+    both = Labels.join(sides)
+    distinct, codes = number_members(both, members, roster), np.split(both.codes, 2)
+    number = np.unique(distinct.identities(), return_inverse=True)[1]
+    entries = distinct.regrouped(np.full(len(codes[0]), 2), interleave(*codes))
+    return entries, number[codes[0]], number[codes[1]]

@@ -1,0 +1,200 @@
+"""A row for each entrant of each contest, as in `race,driver,position`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import partial
+
+from rankcli.errors import DataError
+from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.model.labels import Labels
+from rankcli.read import vocabulary
+from rankcli.read.audit.guesses import Guesses
+from rankcli.read.columns.contest_keys import Entrants, find_contests
+from rankcli.read.columns.flags import column_flag
+from rankcli.read.columns.measures import best_measures, entrant_columns, forced_measures
+from rankcli.read.columns.probe import Probe
+from rankcli.read.columns.side_search import likely_sides
+from rankcli.read.shapes.race_table import Cells, RaceTable
+from rankcli.read.values.finishes import Measure, read_finishes
+from rankcli.read.values.kinds import Kind
+from rankcli.text import fold
+
+_SIDES = vocabulary.RACE_FILE["side"].split()
+
+
+def from_rows_of_entrants(probe: Probe, guesses: Guesses) -> RaceTable | None:
+    sheet, columns = probe.sheet, probe.columns
+    free = {key: [at] for at in reversed(columns.unclaimed()) if (key := columns.keys[at])}
+    found = forced_measures(probe) or best_measures(probe, free)
+    names = (
+        columns.given("entrant")
+        or [at for at in entrant_columns(columns.keys) if len(probe.sample(at)) > 1][:1]
+    )
+    if not (names and found) and (guessed := _by_values(probe, names, found, guesses)):
+        names, found = guessed
+    if (
+        "firstname" in free
+        and (last := free.get("lastname", free.get("surname")))
+        and not columns.given("entrant")
+    ):
+        parts, names = [sheet.column(at) for at in (*free["firstname"], *last)], last
+        whole = sheet.combined(
+            [*free["firstname"], *last], lambda row: " ".join(part[row] for part in parts).strip()
+        )
+        sheet = sheet.with_columns({last[0]: whole})
+    if not names:
+        return None
+    if not found:
+        if columns.given("entrant") or any(re.fullmatch(vocabulary.CONTEST_HEADER, key) for key in free):
+            return RaceTable(sheet, columns, guesses, np.arange(sheet.length), Cells.of(sheet, names), {}, [])
+        return None
+    figures = {measure: _figures(sheet.column(at), measure) for measure, (at, *_) in found.items()}
+    cells, header = sheet.column(names[0]), sheet.headers[names[0]]
+    rows = cells.where(lambda cell: cell not in ("", header))
+    entrants = Entrants(
+        Labels.join([Labels(cells.codes, list(map(fold, cells.values)))]).codes,
+        rows,
+        figures.get(Measure.PLACE),
+        Measure.TIME in found,
+    )
+    used = {*names, *(at for each in found.values() for at in each)}
+    if (keyed := find_contests(probe, entrants, used, guesses)) is None:
+        return None
+    contest, keys = keyed
+    if not keys and not contest.any() and not _is_one_contest(probe, found, guesses):
+        return None
+    sides = _sides(probe, guesses, contest, rows, figures, used | set(keys))
+    roles = [
+        ("entrant", names[0]),
+        *(("game", at) for at in keys),
+        *((each.value, at[0]) for each, at in found.items()),
+    ]
+    side = None
+    if sides is not None:
+        side, order = sheet.column(sides[0]), sides[1]
+        found = {measure: found[measure] for measure in order}
+        roles.append(("side", sides[0]))
+    return RaceTable(
+        sheet,
+        columns,
+        guesses,
+        contest,
+        Cells.of(sheet, names),
+        {measure: Cells.of(sheet, each[:1]) for measure, each in found.items()},
+        roles,
+        side,
+        keys,
+        {
+            header: partial(sheet.column, at)
+            for at, header in enumerate(sheet.headers)
+            if header and at not in keys
+        },
+    )
+
+
+def _by_values(
+    probe: Probe, names: list[int], found: dict[Measure, list[int]], guesses: Guesses
+) -> tuple[list[int], dict[Measure, list[int]]] | None:
+    """Places count up from 1 again and again, and entrants return, though never within such a run."""
+    sheet, free = probe.sheet, probe.columns.unclaimed()
+    numbers = [at for at in free if not (found or re.search(vocabulary.COUNTERS, probe.columns.keys[at]))]
+    runs = {at: run for at in found.get(Measure.PLACE, numbers) if (run := _runs_of_places(probe.cells(at)))}
+    if len(runs) != 1 or likely_sides(probe):
+        return None
+    ((place, run),) = runs.items()
+
+    def holds_entrants(column: int) -> bool:
+        rows = [(each, name) for each, name in zip(run, probe.names(column), strict=True) if name]
+        return len(set(rows)) >= 0.99 * len(run) and len({name for _, name in rows}) <= 0.7 * len(rows)
+
+    entrants = names or [at for at in free if probe.kind(at) is Kind.TEXT and holds_entrants(at)]
+    if len(entrants) != 1:
+        return None
+    claim = f"column {sheet.title(entrants[0])} is entrant and column {sheet.title(place)} is place"
+    flags = f"{column_flag(sheet, 'entrant', entrants[0])} {column_flag(sheet, 'place', place)}"
+    guesses.record(claim, "the values allow no other reading", "other --column flags", flags)
+    return entrants, found or {Measure.PLACE: [place]}
+
+
+def _runs_of_places(cells: Sequence[str]) -> list[int]:
+    """Each row's run, or nothing if the cells do not count up in several runs of three or more."""
+    places = np.array(read_finishes(cells, Measure.PLACE), float)
+    steps = np.diff(places[np.isfinite(places)], prepend=0)
+    starts = np.cumsum(places == 1)
+    counted = (
+        len(steps) >= 0.8 * len(cells) and np.mean((steps == 1) | (places[np.isfinite(places)] == 1)) >= 0.9
+    )
+    return starts.tolist() if counted and 2 <= starts[-1] <= len(cells) / 3 else []
+
+
+def _figures(cells: Labels, measure: Measure) -> Floats:
+    return cells.spread(read_finishes(cells.values, measure), float)
+
+
+def _is_one_contest(probe: Probe, found: dict[Measure, list[int]], guesses: Guesses) -> bool:
+    """A league table or a saved ranking also has a name and a place on each row."""
+    keys = probe.columns.keys
+    if probe.columns.given("entrant"):
+        return True
+    if any(re.fullmatch(f"{vocabulary.TALLY_HEADER}|rating|elo", key) for key in keys):
+        return False
+    if Measure.TIME not in found and not (
+        Measure.PLACE in found and not re.match("r(an)?k", keys[found[Measure.PLACE][0]])
+    ):
+        return False
+    guesses.record(
+        "all the rows are one contest",
+        "no column tells contests apart",
+        "--column game=HEADER",
+        matters=Measure.TIME not in found,
+    )
+    return True
+
+
+def _sides(
+    probe: Probe, guesses: Guesses, contest: Ints, rows: Bools, figures: dict[Measure, Floats], used: set[int]
+) -> tuple[int, list[Measure]] | None:
+    """The column of each entrant's side, and the results that a side's members share.
+
+    A constructor's drivers have places of their own, and so are no side.
+    """
+    columns, sheet = probe.columns, probe.sheet
+    named = [
+        at for word in _SIDES for at in columns.unclaimed() if columns.keys[at] == word and at not in used
+    ]
+    for column in columns.given("side") or named * ("side" not in columns.off):
+        cells = sheet.column(column)
+        given = rows & cells.where(bool)
+        _, first, side = np.unique(
+            contest[given] * len(cells.values) + cells.codes[given], return_index=True, return_inverse=True
+        )
+        partners = first[side] != np.arange(len(side))
+        if not partners.any() and not probe.forced(column):
+            continue
+        shared = [
+            measure
+            for measure, values in figures.items()
+            if np.isclose(values[given], values[given][first[side]], equal_nan=True)[partners].sum()
+            >= 0.95 * partners.sum()
+        ]
+        if shared or probe.forced(column):
+            if not probe.forced(column):
+                claim = f"entrants with the same {sheet.title(column)} are one side"
+                guesses.record(
+                    claim,
+                    "they share their result",
+                    "--column side=",
+                    column_flag(sheet, "side", column),
+                    False,
+                )
+            return column, shared or list(figures)
+        two_each = np.isin(np.bincount(contest[given][first]), (0, 2)).mean() > 0.9
+        if two_each and Measure.PLACE not in figures and not columns.given("entrant"):
+            raise DataError(
+                f"{sheet.name} has two sides in column {sheet.title(column)}, and a figure for each player. "
+                f"If a side's score is its players' sum, add {column_flag(sheet, 'side', column)}; if each "
+                "plays alone, add --column side="
+            )
+    return None

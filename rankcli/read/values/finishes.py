@@ -1,0 +1,106 @@
+"""How an entrant finished: a place, a time or a score, or a word such as DNF."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Sequence
+from enum import Enum
+
+from rankcli.read import vocabulary
+from rankcli.read.values import marks, numbers
+from rankcli.text import fold
+
+# Figures are finite, and a blank is NaN.
+NOT_FINISHED, NOT_STARTED = math.inf, -math.inf
+_NOT_FINISHED = re.compile(rf"(?:{vocabulary.NOT_FINISHED})(?: ?[(:].*)?")
+_NOT_STARTED = re.compile(rf"(?:{vocabulary.NOT_STARTED})(?: ?[(:].*)?")
+_PLACE = re.compile(
+    r"(?:t-?|[=#p])? ?(\d{1,6}(?:\.[05])?)\.?(?:st|nd|rd|th|er|re|[eoa°位])?(?: place)? ?[=t*]?"
+)
+_TIME = re.compile(
+    r"(?:(\d+) days?,? )?(?:(?:(\d{1,3})(?::|h ?))?(\d{1,4})(?::|' ?|m(?:in)? ?))?(\d{1,6})"
+    r"""(?:(?:[.,]|''|")(\d{1,9}))? ?(?:s|sec|''|")?"""
+)
+_LAPS = re.compile(r"\+? ?(\d{1,3}) ?l(?:aps?)?")
+# A gap is to the winner, whose own time is the only whole one. A lap is longer than any gap.
+_BEHIND, _LAP = 1e7, 1e6
+
+
+class Measure(Enum):
+    """A WINNER is a flag, which is read as first place or second."""
+
+    PLACE = "place"
+    TIME = "time"
+    SCORE = "score"
+    WINNER = "winner"
+
+
+def absence(cell: str) -> float | None:
+    """NaN for a blank, NOT_FINISHED or NOT_STARTED for a word that says so, and otherwise None."""
+    text = fold(cell[:100])
+    if text in vocabulary.BLANK:
+        return math.nan
+    if not text[:1].isalpha():
+        return None
+    return (
+        NOT_STARTED
+        if _NOT_STARTED.fullmatch(text)
+        else NOT_FINISHED
+        if _NOT_FINISHED.fullmatch(text)
+        else None
+    )
+
+
+def read_finishes(cells: Sequence[str], measure: Measure) -> list[float | None]:
+    """A column's distinct cells, with None for one that cannot be read."""
+    figures: Sequence[float | None]
+    if measure is Measure.SCORE:
+        # Level par is E.
+        figures = numbers.read_numbers(["0" if cell == "E" else re.sub("[$€£]", "", cell) for cell in cells])
+    elif measure is Measure.TIME:
+        figures = _times([fold(cell[:100]) for cell in cells])
+    else:
+        figures = list(map(_place if measure is Measure.PLACE else _flag, cells))
+    return [absence(cell) if figure is None else figure for cell, figure in zip(cells, figures, strict=True)]
+
+
+def _place(cell: str) -> float | None:
+    # A sailor's discarded race is in brackets, and a penalty has its points before the word.
+    text = re.sub(r"^\((.*)\)$|^\[(.*)\]$", r"\1\2", fold(cell[:100]))
+    if found := _PLACE.fullmatch(text):
+        return float(found[1])
+    if (said := absence(re.sub(r"^\d+(\.\d)?[ /]+(?=[a-z])", "", text))) is not None:
+        return said
+    return next((at for at, words in enumerate(vocabulary.ORDINALS, 1) if text in words.split()), None)
+
+
+def _flag(cell: str) -> float | None:
+    text = fold(cell)
+    if text in vocabulary.WON_OR_LOST:
+        return 2 - vocabulary.WON_OR_LOST[text]
+    if text in (*vocabulary.YES, "winner") or marks.is_draw(text) or text == "0.5":
+        return 1
+    return 2 if text in (*vocabulary.NO, "loser", "-1") else None
+
+
+def _times(texts: Sequence[str]) -> list[float | None]:
+    seconds = list(map(_seconds, texts))
+    # A spreadsheet takes 19:42 for hours and minutes, and writes 19:42:00 beside a true 1:00:10.
+    long = [each for each in seconds if each and 10 * 3600 <= each < _BEHIND]
+    if len(long) > 1 and not any(each % 60 for each in long):
+        return [each and (each / 60 if 10 * 3600 <= each < _BEHIND else each) for each in seconds]
+    return seconds
+
+
+def _seconds(text: str) -> float | None:
+    if laps := _LAPS.fullmatch(text):
+        return _BEHIND + _LAP * int(laps[1])
+    if not (found := _TIME.fullmatch(text.removeprefix("+").strip())):
+        return None
+    days, hours, minutes, whole = (int(part or 0) for part in found.groups()[:4])
+    if (found[3] and whole > 59) or (found[2] and minutes > 59):
+        return None
+    total = ((24 * days + hours) * 60 + minutes) * 60 + whole + float(f"0.{found[5] or 0}")
+    # Timing systems write 0:00 for one who has no time.
+    return _BEHIND + total if text.startswith("+") else total or math.nan

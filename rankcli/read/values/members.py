@@ -1,0 +1,96 @@
+"""Several names in one cell, as in `Ana / Ben`. A club may have the same signs in its name."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from rankcli.read import vocabulary
+from rankcli.text import fold, quoted
+
+Members = Mapping[str, tuple[str, ...]]
+
+_SEPARATORS = [re.compile(each) for each in vocabulary.BETWEEN_MEMBERS]
+_PLAIN = re.compile("|".join(vocabulary.BETWEEN_MEMBERS[:4]))
+# These also stand inside one name: Smith, John; Jean-Luc; Ortega y Gasset.
+_DOUBTFUL = _SEPARATORS[5:]
+_LIST = re.compile(r"[\[({]\s*(.*?),?\s*[\])}]", re.DOTALL)
+_QUOTED = re.compile(r"""\s*(?:'([^']*)'|"([^"]*)")\s*(?:,|$)""")
+_SAMPLE = 5000
+
+
+@dataclass(frozen=True)
+class Split:
+    """`sure` is for lists, and for players who are seen with different partners."""
+
+    members: Members
+    evidence: str
+    sure: bool
+
+
+def listed(cell: str) -> tuple[str, ...] | None:
+    """The names in a list as a program writes one: `['Ana', 'Ben']` or `[Ana, Ben]`."""
+    if not (inner := _LIST.fullmatch(cell)):
+        return None
+    if not _QUOTED.sub("", inner[1]):
+        return tuple(one or other for one, other in _QUOTED.findall(inner[1]))
+    return _parts(inner[1], re.compile(",")) if "," in inner[1] and ":" not in inner[1] else None
+
+
+def find_members(cells: Sequence[str], contests: Iterable[Sequence[str]]) -> Split | None:
+    """`cells` are all the distinct sides, and `contests` has those of the first contests."""
+    sample = [cell for cell in cells[:_SAMPLE] if cell]
+    if 2 * sum(listed(cell) is not None for cell in sample) > len(sample):
+        found = {cell: names for cell in cells if (names := listed(cell)) is not None}
+        return Split(found, f"{quoted(next(iter(found)))} is a list", sure=True)
+    text, contests = "\n".join(sample), list(contests)
+    for separator in (*_SEPARATORS, _PLAIN):
+        sure = _judge(sample, contests, separator) if separator.search(text) else None
+        if sure or (sure is False and separator is not _PLAIN):
+            # Whoever types Ana / Ben may also type Cy & Dee.
+            wider = _PLAIN if sure and separator in _SEPARATORS[:4] else separator
+            found = {cell: names for cell in cells if len(names := _parts(cell, wider)) > 1}
+            why = "its players have other partners too" if sure else "nearly all sides are written so"
+            return Split(
+                found, f"{quoted(next(iter(found)))} is one, and {why}", sure and wider not in _DOUBTFUL
+            )
+    return None
+
+
+def _parts(cell: str, separator: re.Pattern[str]) -> tuple[str, ...]:
+    return (
+        (cell,)
+        if fold(cell) in vocabulary.BLANK
+        else tuple(filter(None, map(str.strip, separator.split(cell))))
+    )
+
+
+def _judge(
+    cells: Sequence[str], contests: Sequence[Sequence[str]], separator: re.Pattern[str]
+) -> bool | None:
+    """True for partners that change, False for fixed ones, and None for names that are whole."""
+    sides = {cell: tuple(map(fold, _parts(cell, separator))) for cell in cells}
+    distinct = list({frozenset(names): names for names in sides.values()}.values())
+    several = [names for names in distinct if len(names) > 1]
+    if len(several) < 2:
+        return None
+    fields = [[name for cell in contest for name in sides.get(cell, ())] for contest in contests]
+    # Two models of one maker may meet, but a player does not meet himself.
+    if sum(len(set(names)) < len(names) for names in fields) > max(1, 0.03 * len(fields)):
+        return None
+    uses, doubtful = Counter(name for names in distinct for name in set(names)), separator in _DOUBTFUL
+    recurring = [sum(uses[names[end]] > 1 for names in several) / len(several) for end in (0, -1)]
+    firsts, lasts = ({names[end] for names in several} for end in (0, -1))
+    either_end = len(firsts & lasts) / len(firsts | lasts)
+    # A model's name has figures in it, and so has Team 1-A.
+    coded = 2 * sum(any(map(str.isdigit, names[-1])) for names in several) > len(several)
+    if doubtful or coded:
+        longer = 2 * sum(len(names) > 2 for names in several) > len(several) and not coded
+        if min(recurring) >= 0.6 and (either_end >= 0.2 or longer):
+            return True
+    elif min(recurring) >= (0.25 if len(several) > 0.6 * len(distinct) else 0.6):
+        return True
+    fixed = len(several) >= max(3, 0.9 * len(distinct)) and max(recurring) < 0.5
+    return False if fixed and not (doubtful or coded) else None
