@@ -118,6 +118,29 @@ def compare(
 ) -> Result:
     """Put rankings side by side, with a consensus."""
 
+def critics(
+    source: Source,
+    *,
+    raw: bool | None = None,
+    max_iterations: int | None = None,
+    top: int | None = None,
+    sort: Text | None = None,
+    min_games: int | None = None,
+    only: Text | None = None,
+    column: Text | None = None,
+    delimiter: Text | None = None,
+    encoding: Text | None = None,
+    sheet: Text | None = None,
+    teams: File | None = None,
+    format: Literal["table", "csv", "json", "markdown", "html", "latex"] | None = None,
+    output: File | None = None,
+    quiet: bool | None = None,
+    strict: bool | None = None,
+    plot: File | None = None,
+    config: File | None = None,
+) -> Result:
+    """Rank items from users' ratings, trusting users who agree."""
+
 def explain(
     source: Source,
     method: str,

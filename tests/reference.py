@@ -67,7 +67,7 @@ def reference():
         *(section(method.name, method.summary, own(rating[method.name], common)) for method in methods),
     ]
     for entry in sorted(entries().values(), key=lambda entry: entry.name != RANKING):
-        usage = entry.usage + " [FILE...]" * entry.load().reads_games
+        usage = entry.usage + " [FILE...]" * entry.load().reads_files
         sections.append(section(f"rank {usage}", entry.summary, command_options(entry)))
     return "\n".join([INTRODUCTION, *sections])
 

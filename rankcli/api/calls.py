@@ -18,15 +18,20 @@ from rankcli.rating.rater import Rater, make_rater
 from rankcli.rating.setup import Setup
 from rankcli.rating.stats import is_about_the_score
 from rankcli.read.files import read_files
-from rankcli.settings.shared import CHOOSING, READING
+from rankcli.read.reviews import read_reviews
+from rankcli.settings.shared import CHOOSING, READING, READING_ANY
 from rankcli.settings.values import Settings
 
 
 def answer(command: Command, method: Method | None, sources: Sequence[Any], settings: Settings) -> Report:
     wanted = command.parameters
     given: dict[str, Any] = {name: settings[name] for name in wanted if name in settings}
-    if not command.reads_games:
+    if not command.reads_files:
         return command.run(**given)
+    if "reviews" in wanted:
+        return command.run(
+            read_reviews(sources, **{each.name: settings[each.name] for each in READING_ANY}), **given
+        )
     setups, notes = resolve_specs(command.entry.name, settings) if "raters" in wanted else ({}, [])
     how = {option.name: settings[option.name] for option in READING}
     if settings.get("lower_is_better") and is_about_the_score(

@@ -14,10 +14,11 @@ from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
 from rankcli.api.jobs import run
 from rankcli.api.result import Result
-from rankcli.commands import Command
+from rankcli.commands import Command, entries
 from rankcli.errors import RankWarning, UsageError, system_error
 from rankcli.settings.options import Option
 from rankcli.settings.shared import FOR_EVERY_SPEC, PRIOR, PRIOR_WEIGHT, SPECS
+from rankcli.settings.values import RANKING
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -55,12 +56,17 @@ def function_for(command: Command) -> Callable[..., Result]:
         )
         if command.entry.takes_method != isinstance(method, str):
             raise UsageError("The games come first and then the method's name, as in rank(games, 'massey').")
+        job = command
+        # As on the command line, a command's name may stand where a method's does.
+        other = entries().get(method) if command.entry.name == RANKING else None
+        if other and not other.takes_method:
+            job, method = other.load(), None
         sources = list(source) if isinstance(source, list | tuple) else [source]
         try:
-            outcome = run(command, method, sources, options, config and Path(config))
+            outcome = run(job, method, sources, options, config and Path(config))
         except OSError as error:
             raise system_error(error) from error
-        for note in () if outcome.quiet or command.findings else outcome.result.notes:
+        for note in () if outcome.quiet or job.findings else outcome.result.notes:
             warnings.warn(note, RankWarning, stacklevel=2)
         return outcome.result
 
@@ -86,7 +92,7 @@ def _signature(command: Command) -> inspect.Signature:
     leading = [name for name in own if name in options]
     parameters = [
         Parameter("source", Parameter.POSITIONAL_OR_KEYWORD, annotation="Source")
-    ] * command.reads_games
+    ] * command.reads_files
     parameters += [
         Parameter("method", Parameter.POSITIONAL_OR_KEYWORD, annotation="str")
     ] * command.entry.takes_method
@@ -109,7 +115,7 @@ def _documentation(command: Command) -> str:
     parts = [
         command.entry.summary,
         inspect.getdoc(command.run),
-        _ABOUT * command.reads_games,
+        _ABOUT * command.reads_files,
         "\n".join(options),
     ]
     return "\n\n".join(filter(None, parts))

@@ -57,7 +57,7 @@ class Job(click.Command):
         ]
         files = [
             click.Argument(["files"], nargs=-1, type=click.Path(readable=False), metavar="[FILE...]")
-        ] * command.reads_games
+        ] * command.reads_files
         summary = command.entry.summary
         if method:
             summary = f"{method.summary}\n\n{method.use_when if command.entry.name == RANKING else summary}"
@@ -79,7 +79,7 @@ class Job(click.Command):
     def execute(self, config: str | None, no_config: bool, files: Sequence[str] = (), **flags: Any) -> int:
         if config and no_config:
             raise UsageError("Give --config or --no-config, not both.")
-        if not files and self.job.reads_games and sys.stdin.isatty():
+        if not files and self.job.reads_files and sys.stdin.isatty():
             raise click.UsageError("Give a file of games, or pipe one in.", click.get_current_context())
         from rankcli.api.jobs import run
         from rankcli.write.formats import render

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 from rankcli.model.method import Method
 from rankcli.rating.setup import method_options, refuse_clashes
 from rankcli.settings.options import Option
-from rankcli.settings.shared import CHOOSING, READING, UNCALIBRATED, WRITING
+from rankcli.settings.shared import CHOOSING, READING, READING_ANY, UNCALIBRATED, WRITING
 from rankcli.settings.values import RANKING
 
 if TYPE_CHECKING:
@@ -61,6 +61,7 @@ class Command:
 
     `reading` is the files as they were read, and `games` the sound ones that were chosen. `rater` is the
     METHOD, and `raters` has one for each SPEC. A command that `forecasts` gets their defaults for that.
+    `reviews` are files of users' ratings, in place of games.
 
     An option that is not keyword-only may be given by position in Python. One of `options` may reword a
     shared one, and is then for the command alone to apply. Under Writing, a path is for the attachment of
@@ -82,8 +83,8 @@ class Command:
         return inspect.signature(self.run).parameters
 
     @property
-    def reads_games(self) -> bool:
-        return "games" in self.parameters or "reading" in self.parameters
+    def reads_files(self) -> bool:
+        return bool({"games", "reading", "reviews"} & self.parameters.keys())
 
     @property
     def own(self) -> set[str]:
@@ -91,7 +92,8 @@ class Command:
 
     def groups(self, method: Method | None = None) -> dict[str, list[Option]]:
         """Every option under its heading."""
-        shared: Groups = {"Reading": READING, "Choosing games": CHOOSING} if self.reads_games else {}
+        shared: Groups = {"Reading": READING, "Choosing games": CHOOSING} if self.reads_files else {}
+        shared = {"Reading": READING_ANY} if "reviews" in self.parameters else shared
         shared = {**shared, "Writing": WRITING}
         own = {title: group for title, group in self.options.items() if title not in shared}
         found: dict[str, tuple[str, Option]] = {}

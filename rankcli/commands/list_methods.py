@@ -26,7 +26,9 @@ def list_methods() -> Report:
     return Report(
         "Installed methods",
         fields,
-        remarks=["rank METHOD --help lists a method's options."],
+        remarks=[
+            "rank METHOD --help lists a method's options. For users' ratings of items, see rank critics."
+        ],
         notes=broken,
         tables=[Table([fields["method"], summaries, fields["use_when"]], prose=True)],
     )

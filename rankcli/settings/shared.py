@@ -47,6 +47,7 @@ READING = (
     ),
     Option("teams", Path, "A file of ids, aliases, conferences, divisions and deductions."),
 )
+READING_ANY = tuple(each for each in READING if each.name not in ("assume", "date_format", "timezone"))
 SINCE = Option("since", str, "Leave out games before this date (YYYY-MM-DD) or year.", metavar="DATE")
 CHOOSING = (
     Option("season", str, "One season, a list, or a range such as 2010..2019.", metavar="SEASON"),
