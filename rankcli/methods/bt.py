@@ -148,16 +148,15 @@ def _of_orders(contests: Lineups) -> _Likelihood:
     beaten, weight = (field - (best + worst) / 2) / (field - 1), contests.weight[entries.contest]
 
     def strong() -> Ints:
-        """Each place is a node, which leads to those who hold it and to the next place."""
-        place = contests.size + entries.first_side[entries.contest] + best - 1
-        drawn, side = (worst < field) | (best == 1), entries.side
-        links = Graph(
-            contests.size + len(place),
-            np.concatenate([place[side], place[worst < field]]),
-            np.concatenate([entries.team, (place + worst - best + 1)[worst < field]]),
-        )
-        backward = np.append(drawn[side], np.zeros(len(links) - len(side)))
-        return links.strong_groups(np.ones(len(links)), backward)[: contests.size]
+        """Each member follows the one before. Those who share the last place all follow the one above it."""
+        place = (entries.first_side[entries.contest] + best)[entries.side]
+        order = np.argsort(place, kind="stable")
+        place, team, side = place[order], entries.team[order], entries.side[order]
+        drawn, level = ((worst < field) | (best == 1))[side], np.diff(place, prepend=-1) == 0
+        above = np.maximum.accumulate(np.where(drawn | ~level, np.arange(len(team)), 0)) - 1
+        rows = np.flatnonzero(level | (best > 1)[side])
+        links = Graph(contests.size, team[above[rows]], team[rows])
+        return links.strong_groups(np.ones(len(rows)), 1.0 * (level & drawn)[rows])
 
     won, lost = ((weight * each @ unknowns.sides)[: contests.size] for each in (beaten, 1 - beaten))
     model = GapModel(design, orders, unknowns.shrinkage(0.25), sides=True)

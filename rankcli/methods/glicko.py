@@ -29,7 +29,7 @@ _GAMES_IN_A_PERIOD, _MOST_PERIODS = 10, 2000
 _REFIT_GROWTH = 1.5
 _MOST_STEPS = 100
 # A period whose update explains its own games this much worse, in log-likelihood, has overshot.
-_OVERSHOOT = 10.0
+_OVERSHOOT, _MANY_GAMES = 10.0, 20
 
 
 @dataclass(eq=False)
@@ -221,6 +221,11 @@ def _reach(games: Round, mean: Floats, step: Floats, edge: float) -> float:
         gaps = strength[games.first] - strength[games.second] + edge * games.extra
         return float(games.weight @ (np.logaddexp(0, gaps) - games.result * gaps))
 
+    if (
+        np.abs(step).max() < 2
+        and totals(games.team, games.by_member(games.weight, games.weight)).max() < _MANY_GAMES
+    ):
+        return 1.0
     reach, bearable = 1.0, loss(mean) + _OVERSHOOT
     while loss(mean + reach * step) > bearable or reach * np.abs(step).max() > 25:
         reach /= 2

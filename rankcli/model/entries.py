@@ -111,16 +111,20 @@ class Entries:
     def repeats(self) -> Ints:
         """The members who are in their contest already."""
         keys = self.contest[self.side] * (int(self.team.max(initial=0)) + 1) + self.team
+        if np.diff(np.sort(keys)).all():
+            return keys[:0]
         order = np.argsort(keys, kind="stable")
         return order[1:][np.diff(keys[order]) == 0]
 
     def spans(self, lower_first: Floats) -> tuple[Ints, Ints]:
         """For each side, the first and the last of the places that it shares, from 1."""
-        order = np.lexsort((lower_first, self.contest))
+        falls = np.diff(lower_first, prepend=np.nan) < 0
+        falls[self.first_side[:-1]] = False
+        order: Any = np.lexsort((lower_first, self.contest)) if falls.any() else slice(None)
         opens = np.diff(lower_first[order], prepend=np.nan) != 0
         opens[self.first_side[:-1]] = True
-        starts, level = np.append(np.flatnonzero(opens), len(order)), np.cumsum(opens) - 1
-        best, worst = np.empty((2, len(order)), np.intp)
+        starts, level = np.append(np.flatnonzero(opens), len(opens)), np.cumsum(opens) - 1
+        best, worst = np.empty((2, len(opens)), np.intp)
         best[order], worst[order] = starts[level] + 1, starts[level + 1]
         return best - self.first_side[self.contest], worst - self.first_side[self.contest]
 

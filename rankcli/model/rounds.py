@@ -11,9 +11,10 @@ from itertools import pairwise
 from rankcli.lazy import Floats, Ints, np, optimize
 from rankcli.model.lineups import Lineups
 from rankcli.numerics.iterate import gave_up
-from rankcli.numerics.keys import totals
+from rankcli.numerics.keys import run_starts, totals
 
 _MOST_DOUBLINGS = 10
+_BLOCK_SIDES = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +49,15 @@ def share_of_the_win(ours: Floats, theirs: Floats, stat: str) -> Floats:
 
 
 def rounds(contests: Lineups, starts: Ints) -> Iterator[Round]:
-    """`starts` has each round's first contest."""
+    """`starts` has each round's first contest. Pairs are made for a few rounds at a time, to bound memory."""
+    blocks = run_starts(contests.entries.first_side[starts] // _BLOCK_SIDES)
+    for own, end in zip(np.split(starts, blocks[1:]), [*starts[blocks[1:]], len(contests)], strict=True):
+        if len(own):
+            offset = contests.entries.first_member[contests.entries.first_side[own[0]]]
+            yield from _rounds(contests.take(slice(own[0], end)), own - own[0], offset)
+
+
+def _rounds(contests: Lineups, starts: Ints, offset: int) -> Iterator[Round]:
     entries, (first, second) = contests.entries, contests.entries.pairs()
     contest, share = entries.contest[first], entries.share
     result, weight = (
@@ -66,7 +75,7 @@ def rounds(contests: Lineups, starts: Ints) -> Iterator[Round]:
     for (side, *opening), (_, *closing) in pairwise(bounds):
         members, pairs = map(slice, opening, closing)
         yield Round(
-            members,
+            slice(offset + members.start, offset + members.stop),
             entries.team[members],
             entries.side[members] - side,
             share[members],

@@ -49,3 +49,9 @@ def ranges(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
 def totals(ids: Ints, values: Any, size: int = 0) -> Floats:
     """The sum of the values for each id."""
     return np.bincount(ids, values, size).astype(float, copy=False)
+
+
+def numbered(keys: Ints) -> Ints:
+    """As `identify`, for one column of integers, and with no sort where they are in order."""
+    steps = np.diff(keys, prepend=keys[:1])
+    return np.cumsum(steps > 0) if (steps >= 0).all() else np.unique(keys, return_inverse=True)[1]

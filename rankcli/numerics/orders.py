@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from rankcli.lazy import Floats, Ints, Matrix, np, sparse
 
@@ -30,8 +31,9 @@ class Orders:
 
     def __init__(self, contest: Ints, best: Ints, worst: Ints, weight: Floats) -> None:
         """A side's `best` and `worst` are the first and last places that it shares, from 1."""
-        order, sizes = np.lexsort((best, contest)), np.bincount(contest)
+        sizes = np.bincount(contest)
         starts, field = np.cumsum(sizes) - sizes, sizes[contest]
+        order = np.argsort(starts[contest] + best, kind="stable")
         self.chosen = weight[contest] * np.where(worst < field, 1, (best == 1) / field)
         draws = np.bincount(starts[contest] + best - 1, self.chosen, len(contest))
         self._blocks = []
@@ -46,9 +48,9 @@ class Orders:
             logs = strengths[block.sides]
             odds = np.exp(np.maximum(logs - logs.max(axis=0), -300))
             left = _from_below(odds)
-            expected, squared = odds * np.cumsum(block.draws / left, axis=0), block.draws / left**2
+            expected, squared = odds * _from_above(block.draws / left), block.draws / left**2
             slope[block.sides] = expected - block.chosen
-            diagonal[block.sides] = expected - odds**2 * np.cumsum(squared, axis=0)
+            diagonal[block.sides] = expected - odds**2 * _from_above(squared)
             parts.append((block.sides, odds, expected, squared))
         return slope, Curvature(np.maximum(diagonal, 0), parts)
 
@@ -68,14 +70,14 @@ class Curvature:
         product = np.empty(len(vector))
         for sides, odds, expected, squared in self._parts:
             own = vector[sides]
-            product[sides] = expected * own - odds * np.cumsum(squared * _from_below(odds * own), axis=0)
+            product[sides] = expected * own - odds * _from_above(squared * _from_below(odds * own))
         return product
 
     def matrix(self) -> Matrix:
         found = []
         for sides, odds, _, squared in self._parts:
             above, below = np.triu_indices(len(sides), 1)
-            links = (odds * np.cumsum(squared, axis=0))[above] * odds[below]
+            links = (odds * _from_above(squared))[above] * odds[below]
             found.append((links.ravel(), sides[above].ravel(), sides[below].ravel()))
         values, rows, columns = map(np.concatenate, zip(*found, strict=True))
         half = sparse.csr_array((values, (rows, columns)), (len(self.diagonal),) * 2)
@@ -83,8 +85,13 @@ class Curvature:
         return sparse.diags_array(both.sum(axis=1)) - both
 
 
+def _from_above(values: Floats) -> Floats:
+    """numpy's running sum down a few long rows is several times slower than adding them."""
+    return np.array(list(accumulate(values))) if len(values) < values.shape[1] else np.cumsum(values, axis=0)
+
+
 def _from_below(values: Floats) -> Floats:
-    return np.cumsum(values[::-1], axis=0)[::-1]
+    return _from_above(values[::-1])[::-1]
 
 
 def podium_chances(strengths: Floats) -> tuple[Floats, Floats]:
