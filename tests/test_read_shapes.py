@@ -10,7 +10,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from .support import as_csv, by_team, rank_text, read, rows_of
+from .support import as_csv, by_team, league, rank_text, read, rows_of
 
 NAMES = [
     "Ash",
@@ -291,3 +291,9 @@ def test_weights_that_are_margins():
 def test_a_column_called_opponent_something_can_choose_games():
     text = "team,opponent,result,opponent coach\nAsh,Birch,W,Lee\nAsh,Cedar,L,Kim\n"
     assert by_team(rank_text(text, "colley", where="opponent coach=Kim"), "rank") == {"Cedar": 1, "Ash": 2}
+
+
+def test_team_logs_are_mirrored_even_if_a_few_are_missing():
+    games = [game[1:] for game in league(3, mean=100)]
+    mirrors = [(away, home, theirs, ours) for home, away, ours, theirs in games[4:]]
+    assert len(read("team_a,team_b,score_a,score_b\n" + as_csv(games + mirrors))) == len(games)

@@ -18,7 +18,7 @@ from rankcli.read.shapes.column_per_entrant import (
     has_own_results,
     places_in,
 )
-from rankcli.read.shapes.column_per_name import from_columns_of_names
+from rankcli.read.shapes.column_per_name import from_columns_of_names, has_names_in_headers
 from rankcli.read.shapes.race_table import RaceTable
 from rankcli.read.shapes.row_per_entrant import from_rows_of_entrants
 from rankcli.read.tables.sheet import Sheet
@@ -58,7 +58,11 @@ def find_partners(sheet: Sheet, choices: Choices) -> Partners | None:
     probe = Probe(sheet, apply_choices(sheet, choices))
     if not (pool := find_pool(probe)) or not (sides := two_sides(probe, pool)):
         return None
-    if places_in(probe, pool) or (not sides.sure and has_own_results(probe, pool)):
+    if (
+        places_in(probe, pool)
+        or has_names_in_headers(probe)
+        or (not sides.sure and has_own_results(probe, pool))
+    ):
         return None
     return Partners(sides)
 
@@ -66,7 +70,8 @@ def find_partners(sheet: Sheet, choices: Choices) -> Partners | None:
 def find_race(sheet: Sheet, choices: Choices, guesses: Guesses) -> RaceTable | None:
     probe = Probe(sheet, apply_choices(sheet, choices))
     forced = probe.columns.given("entrant")
-    if len(forced) > 1 and probe.kind(forced[0]) is not Kind.TEXT:
+    figures = len(forced) > 1 and probe.kind(forced[0]) is not Kind.TEXT
+    if figures or (not forced and has_names_in_headers(probe)):
         return from_columns_of_names(probe, guesses)
     if len(forced) != 1 and (pool := forced or find_pool(probe)):
         return from_columns_of_entrants(probe, pool, guesses)

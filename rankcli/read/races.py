@@ -201,8 +201,9 @@ def _lineups(entries: EntryAudit, started: Bools, finishes: Finishes, roster: Ro
     """The sound contests, in the order of their first rows, and the first entry of each side."""
     table, audit = entries.table, entries.audit
     names, chosen = table.names.labels, np.flatnonzero(started)
-    _, first, contest = np.unique(entries.contest[chosen], return_index=True, return_inverse=True)
-    contest, side = first[contest], _side_codes(entries, chosen, finishes)
+    first = np.full(entries.contest.max() + 1, len(started))
+    np.minimum.at(first, entries.contest[chosen], chosen)
+    contest, side = first[entries.contest[chosen]], _side_codes(entries, chosen, finishes)
     if side is None:
         sorting, opens = np.argsort(contest, kind="stable"), np.ones(len(chosen), bool)
     else:

@@ -172,7 +172,7 @@ RACE_FILE = {
         "gross punkte puntos pontos punteggio punti punten poeng poang wynik pisteet accuracy acc auc f1 "
         "profit net winnings 点数 得点 分数 result"
     ),
-    "winner": "winner iswinner won win haswon victory result outcome winloss wl",
+    "winner": "winner iswinner won win haswon haswin victory victorious result outcome winloss wl",
     "side": "side team teamid teamname teamnumber teamno pair partnership alliance color colour equipo",
 }
 # What a side's members may be called, beside the words for any entrant.
@@ -326,7 +326,8 @@ COUNTERS = (
 NUMBERED_CONTEST = "(race|round|gp|grandprix|stage|event)(no|nr|num|number)?"
 LOWER_IS_BETTER = "stroke|gross|topar|error|loss|rmse|mae|mse|fault|seconds|minutes|^[a-z]*time|duration"
 NOT_ENTRANTS = "id no nr index unnamed sum avg average mean check players length duration buyin pot par away"
-GOLF_HEADER = r"hole\d+|par|topar|strokes|handicap"
+GOLF_HEADER = r"(hole|h)0?9|par|topar|strokes|handicap|putts|(front|back)(9|nine)"
+WINNING_SIDE = "(game|match|race)?(winn(er|ing)|victor)(team|side|player|name)?(id|name)?"
 TALLY_HEADER = "w|l|d|p|gp|pld|played|games|wins|won|losses|lost|draws|drawn|gd|races|starts|matches"
 
 # ---- Cells
@@ -353,16 +354,17 @@ NO = frozenset({"0", "0.0", "false", "f", "no", "n", "falsch", "faux"})
 # What may stand in place of a result.
 STATUSES = {
     "UNPLAYED": (
-        r"p ?- ?p|pp?|ppd\.?|postp(oned|\.)?|rescheduled|v|vs\.?|[-_?.x]{1,2} ?[-:] ?[-_?.x]{1,2}|-{3,}|"
+        r"p ?- ?p|pp?|ppd\.?|post(p(oned|\.)?)?|"
+        r"rescheduled|v|vs\.?|[-_?.x]{1,2} ?[-:] ?[-_?.x]{1,2}|-{3,}|"
         "scheduled|timed|upcoming|pending|unplayed|yet to play|ytp|no decision yet|"
-        "not (yet )?(played|started)|preview"
+        "not (yet )?(played|started)( yet)?|preview"
     ),
     "CANCELLED": (
         r"c ?- ?c|a ?- ?a|canc(ell?ed|\.)?|c|abd\.?|aban(d|doned)?\.?|void(ed)?|annulled|n/?c|n/?r|"
         "no[ _-]?(contest|result)|rain(ed)?[ -]?out|abgesagt|abgebrochen|annul[eé]|anulado|cancelado|"
         "suspendido|annullata|sospesa|cnc|could not continue"
     ),
-    "UNDER_WAY": r"in[ _](progress|play)|live|half[ -]?time|paused|suspended|unfinished|ongoing|^\*$",
+    "UNDER_WAY": r"[io]n[ _](progress|play)|live|half[ -]?time|paused|suspended|unfinished|ongoing|^\*$",
     "FORFEIT": "f",
 }
 # How a game ended, beside its score or in a column of its own.
@@ -375,8 +377,8 @@ ENDINGS = {
         r"[in]\.? ?[ep]|t\.?a\.?b|d\.?c\.?r|rig|pen\."
     ),
     "OVERTIME": (
-        r"\d?o\.?t(\d(?![\d:/-]))?|overtime|a\.?e\.?t\.?|e\.?t|(after )?extra[ -]?time|n\.? ?v\.?|a\.p\.?|"
-        r"prol|ja|от|d\.?t\.?s|f/\d\d?|\d\d? inn(ings)?"
+        r"\d?o\.?t(\d(?![\d:/-]))?|overtime|a\.?e\.?t\.?|e\.?t|(after )?extra[ -]?time|n\.? ?v\.?|a\.?p\.?|"
+        r"(golden|silver) goal|but en (or|argent)|prol|ja|от|d\.?t\.?s|f/\d\d?|\d\d? inn(ings)?"
     ),
     "FORFEIT": f"((by|on) )?({_FORFEIT}|wo|default(ed)?|awd)",
     "RETIRED": r"ret(ired|'d|d|\.)?|rtd|disqualified|dq|dsq|def\.?",
@@ -409,7 +411,10 @@ IN_REMARKS = {
     "DRAWN": r"^(\w+ )?(- )?(draw|tie)[nd]?( by .*| agreed|$| ?\(.*)|^stalemate",
 }
 # A remark is looked for in any column, but there only these words can mean nothing else.
-UNMISTAKABLE = "forfeit|walkover|walk over|w/o|cancel|abandon|postpon|no result|no contest|on penalties|fusen"
+UNMISTAKABLE = (
+    "forfeit|walkover|walk over|w/o|cancel|abandon|postpon|no result|no contest|on penalties|fusen|"
+    "in progress|in play|on play"
+)
 # In a remark that names a side.
 WINS = "won|wins?|beat|defeat(s|ed)|victory|advanced?s?|awarded to|winner"
 GIVES_UP = r"forfeit(s|ed)|forfeit$|forfeit by|no[ -]show|retired|\bff$"
@@ -444,7 +449,8 @@ RESULT_LETTERS = ("vde", "vdn", "snu", "gpe")
 # In a side's column.
 BYE = r"\W*(bye( week| ?\d+)?|no game|free week)\W*"
 UNDECIDED_TEAM = (
-    r"tb[dac]|to be (announced|decided|confirmed)|(winner|loser|runner-up) .+|\d+(st|nd|rd|th) (place|seed)"
+    r"tb[dac]|(por|a) (definir(se)?|confirmar|d[eé]terminer)|"
+    r"to be (announced|decided|confirmed)|(winner|loser|runner-up) .+|\d+(st|nd|rd|th) (place|seed)"
     r"|seed #?\d+|\?+"
 )
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model.labels import Labels
+from rankcli.numerics.keys import numbered
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
@@ -101,9 +102,16 @@ def find_contests(
     return (contest, keys) if not faults or entrants.repeats(contest) <= bearable else None
 
 
+def folded(cells: Labels) -> Labels:
+    """With one code for each value, whatever its case or spacing."""
+    if "".join(cells.values).isdecimal() and len(set(cells.values)) == len(cells.values):
+        return cells
+    return Labels.join([Labels(cells.codes, list(map(fold, cells.values)))])
+
+
 def _split(contest: Ints, cells: Labels, rows: Bools) -> Ints:
     """A value may be written only on the first row of its contest."""
-    cells = Labels.join([Labels(cells.codes, list(map(fold, cells.values)))])
+    cells = folded(cells)
     codes, given = cells.codes, cells.where(bool)
     if (
         given[: rows.argmax() + 1].any()
@@ -111,7 +119,7 @@ def _split(contest: Ints, cells: Labels, rows: Bools) -> Ints:
         and not (given[1:] & given[:-1]).any()
     ):
         codes = filled_down(np.cumsum(given) * 1.0, given).astype(np.intp)
-    return np.unique(contest * (int(codes.max()) + 1) + codes, return_inverse=True)[1]
+    return numbered(contest * (int(codes.max()) + 1) + codes)
 
 
 def _repeated(contest: Ints, values: Ints) -> float:

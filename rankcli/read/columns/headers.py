@@ -89,9 +89,8 @@ def _without(key: str, marker: str) -> Iterator[str]:
         if not before or not after or before in _ENTRANTS or after in _ENTRANTS:
             yield _base(before + after)
         # T1_Score and score_p1 have a letter for the entrant.
-        rest = (
-            after if before in ("t", "p") else before[:-1] if before[-1:] in ("t", "p") and not after else ""
-        )
+        letter = re.fullmatch("(.*?)(pl|p|t)", before)
+        rest = "" if not letter else after if not letter[1] else "" if after else letter[1]
         if (
             marker.isdecimal()
             and len(rest) > 2

@@ -20,7 +20,7 @@ from rankcli.text import listing, quoted
 _MOST_NAMES = 50_000
 _FEW_VALUES = 12
 # These take a word or two from a cell, and the rest of it may be a remark.
-_FREE_TEXT_ROLES = ("phase", "competition", "venue")
+_FREE_TEXT_ROLES = ("phase", "competition", "venue", "time")
 
 
 @dataclass(frozen=True)

@@ -37,8 +37,8 @@ class Sides:
 def likely_sides(probe: Probe) -> list[Sides]:
     """Every pair of columns that could be the sides. Pairs that tell the same story appear once."""
     texts = [at for at in probe.columns.unclaimed() if _could_name(probe, at)][:_MOST_COLUMNS]
-    names = {at: _names_in(probe, at) for at in texts}
-    unscored = {at: {split[0] for name in names[at] if (split := split_score(name))} for at in texts}
+    names = {at: _names_in(probe, at) for at in texts if len(texts) > 1}
+    unscored = {at: {split[0] for name in names[at] if (split := split_score(name))} for at in names}
 
     def share_names(first: int, second: int, names: dict[int, set[str]]) -> bool:
         return len(names[first] & names[second]) >= max(

@@ -42,11 +42,16 @@ def header_by_values(rows: Rows) -> Header | None:
 
 
 def race_header(rows: Rows) -> Header | None:
-    """A row with a word for an entrant and one for a result; or none, if all the rows are alike."""
+    """A row with a word for an entrant and one for a result."""
     for index, row in enumerate(rows[:_LONGEST_WAIT]):
         keys = list(map(squash, row))
         if entrant_columns(keys) and any(map(measures_named, keys)):
             return row, index + 1
+    return None
+
+
+def no_header(rows: Rows) -> Header | None:
+    """Blank headers, if all the rows are alike."""
     headers, start = plain_header(rows)
     return (headers, start) if len(headers) > 2 and not any(headers) else None
 

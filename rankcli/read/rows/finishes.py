@@ -155,7 +155,7 @@ def _lower_wins(entries: EntryAudit, score: Floats, winner: Floats | None, cells
     elif golf := [at for at, key in enumerate(keys) if re.fullmatch(vocabulary.GOLF_HEADER, key)]:
         low = guesses.choose("winner", "low-score", f"column {sheet.title(golf[0])} is golf's") != ""
     elif winner is None:
-        guesses.choose("winner", "high-score", "nothing says otherwise", False)
+        guesses.choose("winner", "high-score", "nothing says otherwise", any("course" in key for key in keys))
     if winner is None:
         return np.full(len(score), low)
     lowest, highest = (

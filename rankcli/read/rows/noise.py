@@ -67,11 +67,16 @@ def _skip_headers(audit: Audit, layout: Layout) -> None:
         [*layout.teams, *layout.stats.get("points", ()), layout.singles.get("winner")]
     ):
         if column is not None and repeats.any():
-            header = squash(sheet.headers[sheet.own_column(column)])
-            labels = sheet.column(column)
-            repeats = repeats & labels.where(
-                {cell for cell in labels.values if squash(cell) == header}.__contains__
-            )
+            header, labels = squash(sheet.headers[sheet.own_column(column)]), sheet.column(column)
+            # Another season's table may call its scores PtsW and PtsL, where this one has Pts and Pts.1.
+            scored = column in layout.stats.get("points", ())
+            alike = {
+                cell
+                for cell in labels.values
+                if squash(cell) == header
+                or (scored and cell[:1].isalpha() and squash(cell)[:3] == header[:3])
+            }
+            repeats = repeats & labels.where(alike.__contains__)
     audit.skip(repeats, "repeated header")
 
 

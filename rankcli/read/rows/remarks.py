@@ -17,7 +17,7 @@ from rankcli.read.values.remarks import GIVEN_UP, Remark, ending, read_remark, r
 from rankcli.read.values.results import read_result
 from rankcli.text import fold, quoted, squash
 
-_CHANGES_A_RESULT = Remark.FORFEIT | Remark.CANCELLED
+_CHANGES_A_RESULT = Remark.FORFEIT | Remark.CANCELLED | Remark.UNDER_WAY
 
 
 def having(remarks: Ints, wanted: Remark) -> Bools:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import os
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from rankcli.lazy import np
@@ -11,7 +11,7 @@ from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.headers import SINGLES, STAT_OF, words_of
-from rankcli.read.columns.measures import fits, measures_named
+from rankcli.read.columns.measures import best_measures, fits, measures_named
 from rankcli.read.columns.probe import Probe
 from rankcli.read.shapes.column_per_entrant import measure_of, winner_among
 from rankcli.read.shapes.race_table import Cells, RaceTable
@@ -30,19 +30,24 @@ _NOT_NAMES = frozenset(
 _FIGURES = (Measure.SCORE, Measure.PLACE, Measure.TIME)
 # Beside one of these, the figures are that entrant's statistics.
 _ENTRANT = r"(.*team|home|away|visitor|opponent|opp|player|driver|model|school|club)(name)?\d?|name"
-_ABOUT_A_CONTEST = f"{vocabulary.CONTEST_HEADER}|.*(note|comment|winner|location|venue|host).*|place|month"
+_ASIDES = "note|comment|remark|memo|descr|winner|location|venue|host|first|start|dealer|備考"
+_ABOUT_A_CONTEST = f"{vocabulary.CONTEST_HEADER}|.*({_ASIDES}).*|place|month"
 
 
 def from_columns_of_names(probe: Probe, guesses: Guesses) -> RaceTable | None:
     sheet, forced = probe.sheet, probe.columns.given("entrant")
-    columns = forced or _name_columns(probe)
+    word, columns = ("", forced) if forced else _after_names(probe) or ("", _name_columns(probe))
     if not columns:
         return None
-    measure = measure_of(probe, columns)
-    headers = [sheet.headers[at] for at in columns]
-    # JSON's scores.Ana and scores.Ben.
-    prefix = re.sub("[^.]*$", "", os.path.commonprefix(headers))  # noqa: RUF071
-    names = Cells.alike(sheet, columns, [header.removeprefix(prefix) for header in headers])
+    # The names in scores.Ana and scores.Ben, or in AnaScore and BenScore.
+    split = [_split_measure(sheet.headers[at]) for at in columns]
+    word = word or (split[0][1] if len({each for _, each in split}) == 1 else "")
+    own = [name if word else sheet.headers[at] for at, (name, _) in zip(columns, split, strict=True)]
+    named = [each for each, _ in measures_named(word) if each is not Measure.WINNER]
+    measure, names = (
+        named[0] if len(named) == 1 else measure_of(probe, columns),
+        Cells.alike(sheet, columns, own),
+    )
     if not forced:
         claim = f"{listing(names.labels.values)} are entrants, with their {measure.value}s below them"
         flags = "--column ignore=HEADER", column_flag(sheet, "entrant", *columns)
@@ -52,6 +57,45 @@ def from_columns_of_names(probe: Probe, guesses: Guesses) -> RaceTable | None:
         results[Measure.WINNER], roles = winner, [*roles, ("winner", winner.columns[0])]
     contests = np.arange(sheet.length)
     return RaceTable(sheet, probe.columns, guesses, contests, names, results, roles, blank_is_absent=True)
+
+
+def has_names_in_headers(probe: Probe) -> bool:
+    return _after_names(probe) is not None
+
+
+def _split_measure(header: str) -> tuple[str, str]:
+    """A header's name and its word for a result, which is empty if it has none."""
+    for pattern in (
+        r"(?P<word>[^\W_]+)[ _.:-]+(?P<name>.+)",
+        r"(?P<name>.+?)(?:'s)?[ _.:-]*(?P<word>[A-Z][a-z]+|(?<=[ _.:-])[A-Za-z]+)",
+    ):
+        found = re.fullmatch(pattern, header[:100])
+        if found and any(map(measures_named, (word := squash(found["word"]), word.removesuffix("s")))):
+            return found["name"], word if measures_named(word) else word.removesuffix("s")
+    return header, ""
+
+
+def _after_names(probe: Probe) -> tuple[str, list[int]] | None:
+    """Three or more headers that have a name and the same word for a result, and that word."""
+    groups = defaultdict(list)
+    for at in probe.columns.unclaimed():
+        name, word = _split_measure(probe.sheet.headers[at])
+        if word and len(name) > 1 and _is_a_name(name) and not re.search(r"\d|^(player|team)", squash(name)):
+            groups[word].append(at)
+    best = best_measures(probe, {word: columns for word, columns in groups.items() if len(columns) > 2})
+    keys = probe.columns.keys
+    if not best or any(re.fullmatch(_ENTRANT, key) for key in keys) or not _has_contests(probe):
+        return None
+    columns = next(iter(best.values()))
+    return _split_measure(probe.sheet.headers[columns[0]])[1], columns
+
+
+def _has_contests(probe: Probe) -> bool:
+    keys = probe.columns.keys
+    return any(
+        re.fullmatch(vocabulary.CONTEST_HEADER, key) or probe.kind(at) is Kind.DATE
+        for at, key in enumerate(keys)
+    )
 
 
 def _name_columns(probe: Probe) -> list[int]:
@@ -72,16 +116,16 @@ def _name_columns(probe: Probe) -> list[int]:
         re.fullmatch(_ENTRANT, keys[at]) or headers & set(probe.sample(at)) for at in unknown
     ):
         return []
-    contests = any(
-        re.fullmatch(vocabulary.CONTEST_HEADER, keys[at]) or probe.kind(at) is Kind.DATE for at in free
-    )
     absences = sum(not all(row) for row in zip(*map(probe.cells, names), strict=True) if any(row))
-    signs = contests + (absences > 0) + (measure_of(probe, names) is Measure.PLACE)
+    balanced = np.mean(np.abs(np.nansum([probe.figures(at) for at in names], axis=0)) < 1e-6) > 0.9
+    signs = (
+        _has_contests(probe) + (absences > 0) + int(balanced) + (measure_of(probe, names) is Measure.PLACE)
+    )
     return names if signs > len(unknown) else []
 
 
 def _is_a_name(header: str) -> bool:
-    name = header.rpartition(".")[2] if re.match(r"[a-z]+\.", header) else header
+    name = _split_measure(header)[0] if "." in header else header
     key, words = squash(name), words_of(name)
     if not any(map(str.isalpha, key)) or re.search("[%(/]", name):
         return False

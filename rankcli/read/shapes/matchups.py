@@ -16,7 +16,7 @@ _LONGEST = 200
 _BETWEEN = [
     re.compile(between, re.IGNORECASE)
     for between in (
-        r" +(\d{1,3} ?[-–:x] ?\d{1,3}(?: ?\([^()]{1,30}\))?) +",
+        r" +(\d{1,3} ?[-–:x] ?\d{1,3}(?: ?\([^()]{1,30}\))?|\? ?[-–:] ?\?) +",
         rf" +(vs?\.?|versus|@|{vocabulary.BEATS}) +",
         r"[_-](vs)[_-]",
         r" +([-–—x:]|at) +",
@@ -27,7 +27,7 @@ _BETWEEN = [
 _OPENING_DATE = re.compile(r"(\d{1,4}([-/.])\d\d?\2\d{1,4}|[A-Z][a-z]{2} \d\d?(?=:))[ :,-]+")
 _CLOSING_SCORE = re.compile(r" \d{1,3} ?[-–:] ?\d[\d\s()\[\],:–-]*$")
 _WINS = re.compile(vocabulary.BEATS)
-_EACH_WITH_A_SCORE = re.compile(r"(\D*[^\d ]) +(\d{1,3}),? +(\D*[^\d ]) +(\d{1,3})")
+_EACH_WITH_A_SCORE = re.compile(r"(\D*[^\d ]) +(\d{1,3}),? +(\D*[^\d ]) +(\d{1,3})( \(\w{1,4}\))?")
 
 
 def _has_figures(text: str) -> bool:
@@ -46,7 +46,11 @@ def split_matchup(cell: str) -> tuple[str, str, str] | None:
         return None
     cell = _without_date(cell)[1]
     if (found := _EACH_WITH_A_SCORE.fullmatch(" ".join(cell.split()))) and found[3].strip("-–: "):
-        return found[1].rstrip(" :"), found[3].lstrip("-– ").rstrip(" :"), f"{found[2]}-{found[4]}"
+        return (
+            found[1].rstrip(" :"),
+            found[3].lstrip("-– ").rstrip(" :"),
+            f"{found[2]}-{found[4]}{found[5] or ''}",
+        )
     if (ending := _CLOSING_SCORE.search(cell)) and (names := split_matchup(cell[: ending.start()])):
         # Beside a word for winning, the score may be either way round.
         letter = "W " * bool(_WINS.fullmatch(fold(names[2])))

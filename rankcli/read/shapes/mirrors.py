@@ -11,13 +11,18 @@ from rankcli.read.roster import Roster
 from rankcli.read.rows.outcomes import Outcomes
 from rankcli.text import listing, quoted
 
+_WORTH_A_SORT = 20_000
 _FEWEST_BY_CHANCE = 6
 
 
 def wholly_mirrored(audit: Audit, first: Ints, second: Ints, outcomes: Outcomes) -> bool:
     """A quick test for files whose headers give no reason to look: both sides have the same totals."""
     rows = audit.live & ~np.isnan(outcomes.share)
-    if (games := int(rows.sum())) < _FEWEST_BY_CHANCE or 2 * outcomes.share.sum(where=rows) != games:
+    if (games := int(rows.sum())) < _FEWEST_BY_CHANCE:
+        return False
+    if _nearly_mirrored(first, second, outcomes, rows):
+        return True
+    if 2 * outcomes.share.sum(where=rows) != games:
         return False
     sums = outcomes.scores or (outcomes.share, 1 - outcomes.share)
     totals = [
@@ -26,6 +31,16 @@ def wholly_mirrored(audit: Audit, first: Ints, second: Ints, outcomes: Outcomes)
     ]
     # A league of nothing but draws looks mirrored.
     return np.array_equal(totals[0], totals[1]) and bool((outcomes.share[rows] != 0.5).any())
+
+
+def _nearly_mirrored(first: Ints, second: Ints, outcomes: Outcomes, rows: Bools) -> bool:
+    """A few teams' logs may be missing. Scores that seldom repeat do not mirror each other by chance."""
+    if not outcomes.scores or not 4 * _FEWEST_BY_CHANCE <= rows.sum() <= _WORTH_A_SORT:
+        return False
+    both_ways = zip((first, second, *outcomes.scores), (second, first, *outcomes.scores[::-1]), strict=True)
+    own, mirror = np.split(identify(*(np.append(one[rows], other[rows]) for one, other in both_ways)), 2)
+    varied = len(np.unique(identify(*(each[rows] for each in outcomes.scores)))) > 0.5 * len(own)
+    return bool(varied and np.isin(mirror, own).mean() >= 0.75)
 
 
 def joined_spellings(

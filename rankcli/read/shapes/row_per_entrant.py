@@ -11,15 +11,15 @@ from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
-from rankcli.read.columns.contest_keys import Entrants, find_contests
+from rankcli.read.columns.contest_keys import Entrants, find_contests, folded
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.measures import best_measures, entrant_columns, forced_measures
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.side_search import likely_sides
 from rankcli.read.shapes.race_table import Cells, RaceTable
+from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.finishes import Measure, read_finishes
 from rankcli.read.values.kinds import Kind
-from rankcli.text import fold
 
 _SIDES = vocabulary.RACE_FILE["side"].split()
 
@@ -46,6 +46,8 @@ def from_rows_of_entrants(probe: Probe, guesses: Guesses) -> RaceTable | None:
         sheet = sheet.with_columns({last[0]: whole})
     if not names:
         return None
+    if flagged := _winner_as_flags(probe, sheet, names[0]):
+        sheet, found[Measure.WINNER] = flagged
     if not found:
         if columns.given("entrant") or any(re.fullmatch(vocabulary.CONTEST_HEADER, key) for key in free):
             return RaceTable(sheet, columns, guesses, np.arange(sheet.length), Cells.of(sheet, names), {}, [])
@@ -54,7 +56,7 @@ def from_rows_of_entrants(probe: Probe, guesses: Guesses) -> RaceTable | None:
     cells, header = sheet.column(names[0]), sheet.headers[names[0]]
     rows = cells.where(lambda cell: cell not in ("", header))
     entrants = Entrants(
-        Labels.join([Labels(cells.codes, list(map(fold, cells.values)))]).codes,
+        folded(cells).codes,
         rows,
         figures.get(Measure.PLACE),
         Measure.TIME in found,
@@ -92,6 +94,22 @@ def from_rows_of_entrants(probe: Probe, guesses: Guesses) -> RaceTable | None:
             if header and at not in keys
         },
     )
+
+
+def _winner_as_flags(probe: Probe, sheet: Sheet, entrant: int) -> tuple[Sheet, list[int]] | None:
+    """A column may name the winner, or the winning side, on every row of the contest."""
+    keys, free = probe.columns.keys, probe.columns.unclaimed()
+    worded = [at for at in free if re.fullmatch(vocabulary.WINNING_SIDE, keys[at])]
+    for column in probe.columns.given("winner") or worded:
+        for own in (entrant, *probe.columns.given("side"), *(at for at in free if keys[at] in _SIDES)):
+            named, theirs = np.split(Labels.join([folded(sheet.column(at)) for at in (column, own)]).codes, 2)
+            if 0.02 < np.mean((named == theirs) & sheet.column(own).where(bool)) < 0.9:
+                # A word such as draw, or a 0 that is no side's number, leaves everyone level.
+                cells, known = sheet.column(column), np.isin(named, theirs)
+                words = ["draw" if cell in ("0", "-1") else cell for cell in cells.values]
+                codes = np.where(known & cells.where(bool), named == theirs, cells.codes + 2)
+                return sheet.with_columns({column: Labels(codes, ["no", "yes", *words])}), [column]
+    return None
 
 
 def _by_values(
@@ -153,6 +171,15 @@ def _is_one_contest(probe: Probe, found: dict[Measure, list[int]], guesses: Gues
     return True
 
 
+def _is_shared(figures: Floats, leader: Ints, measure: Measure) -> bool:
+    """Whether each entrant has what the first of its side has. Most entrants lose, so that shows nothing."""
+    telling = leader != np.arange(len(leader))
+    if measure is Measure.WINNER:
+        telling &= (figures == 1) | (figures[leader] == 1)
+    same = np.isclose(figures, figures[leader], equal_nan=True)[telling]
+    return bool(len(same) and same.mean() >= 0.95)
+
+
 def _sides(
     probe: Probe, guesses: Guesses, contest: Ints, rows: Bools, figures: dict[Measure, Floats], used: set[int]
 ) -> tuple[int, list[Measure]] | None:
@@ -173,12 +200,8 @@ def _sides(
         partners = first[side] != np.arange(len(side))
         if not partners.any() and not probe.forced(column):
             continue
-        shared = [
-            measure
-            for measure, values in figures.items()
-            if np.isclose(values[given], values[given][first[side]], equal_nan=True)[partners].sum()
-            >= 0.95 * partners.sum()
-        ]
+        shared = [each for each, values in figures.items() if _is_shared(values[given], first[side], each)]
+        shared *= Measure.PLACE in shared or Measure.PLACE not in figures
         if shared or probe.forced(column):
             if not probe.forced(column):
                 claim = f"entrants with the same {sheet.title(column)} are one side"
