@@ -84,7 +84,32 @@ class League:
         draft.replace(path)
 
 
+@dataclass(frozen=True)
+class Series(League):
+    """`games` contests of `field` entrants each, with a row for each entrant."""
+
+    field: int = 8
+
+    def frame(self):
+        dice = np.random.default_rng(self.games)
+        strength = dice.normal(0, 0.7, self.teams)
+        # Steps that sum to less than a lap of the entrants never meet one twice.
+        steps = dice.integers(1, self.teams // self.field + 1, (self.games, self.field))
+        entrants = (dice.integers(self.teams, size=(self.games, 1)) + steps.cumsum(axis=1)) % self.teams
+        order = np.argsort(-strength[entrants] - dice.normal(size=entrants.shape), axis=1)
+        race = np.arange(self.games).repeat(self.field)
+        columns = {
+            "date": (np.datetime64("2020-09-06") + race * self.days // self.games).astype(str),
+            "race": race + 1,
+            "position": np.tile(np.arange(1, self.field + 1), self.games),
+            "driver": np.char.add("Driver ", np.take_along_axis(entrants, order, 1).ravel().astype(str)),
+        }
+        return pd.DataFrame(columns)
+
+
 LEAGUES = {
+    "races": Series(10_000, 100_000, 365),
+    "marathon": Series(20_000, 1, 1, field=20_000),
     "season": League(32, 256, 16, rounds),
     "10k": League(100, 10_000, 365),
     "100k": League(1_000, 100_000, 365),

@@ -42,6 +42,30 @@ def with_choix(method, games):
     return pd.Series(choix.ilsr_pairwise(len(teams), pairs, alpha=1e-9), teams)
 
 
+def one_race_at_a_time(entries, new, rate):
+    ratings = {driver: new() for driver in entries.driver.unique()}
+    drivers, starts = entries.driver.tolist(), np.flatnonzero(entries.position == 1).tolist()
+    for start, end in zip(starts, [*starts[1:], len(drivers)], strict=True):
+        field = drivers[start:end]
+        ratings.update(
+            zip(field, (side[0] for side in rate([[ratings[each]] for each in field])), strict=True)
+        )
+    return pd.Series({driver: rating.mu for driver, rating in ratings.items()})
+
+
+def with_openskill(method, entries):
+    from openskill.models import PlackettLuce
+
+    model = PlackettLuce()
+    return one_race_at_a_time(entries, model.rating, model.rate)
+
+
+def with_trueskill(method, entries):
+    import trueskill
+
+    return one_race_at_a_time(entries, trueskill.Rating, trueskill.rate)
+
+
 if __name__ == "__main__":
     library, method, path = sys.argv[1:]
     ratings = globals()[f"with_{library}"](method, pd.read_csv(path))

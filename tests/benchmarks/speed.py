@@ -29,11 +29,12 @@ PEERS = {
     "rankit": ["keener", "markov", "colley", "od", "massey", "elo"],
     "choix": ["bt"],
 }
-PEER_SECONDS, PEER_BYTES = 60, 8 << 30
+RACE_PEERS, RACE_METHODS = ["openskill", "trueskill"], ["bt", "elo", "glicko", "kalman"]
+PEER_SECONDS, PEER_BYTES = 180, 8 << 30
 # Another library that is this slow is timed once: its noise no longer decides a ratio.
 SLOW_SECONDS = 3
 PANDAS = "pandas"
-ALL = [*MATRIX, "elo", "poisson", "kalman"]
+ALL = [*MATRIX, "elo", "glicko", "poisson", "kalman"]
 HARD_SHAPES = ["ladder", "chain", "knockout", "groups"]
 
 
@@ -190,10 +191,33 @@ def forecasts(repeats: int, data: Path) -> None:
     show("predict, against importing pandas", [against_pandas(timings, name) for name in timings], HEADERS)
 
 
+def races(repeats: int, with_peers: bool) -> None:
+    path, peers = league("races"), RACE_PEERS * with_peers
+    timings = {method: Timing([RANK, method, path, "--format", "csv"]) for method in RACE_METHODS}
+    timings |= {
+        peer: Timing([peer_python(), str(HERE / "peer.py"), peer, "", path], capped=True) for peer in peers
+    }
+    for method in ("bt", "kalman"):
+        timings[f"{method}, one race of 20,000"] = Timing(
+            [RANK, method, league("marathon"), "--format", "csv"]
+        )
+    measure(timings, repeats)
+    rows = [
+        [
+            name,
+            each.failure or f"{each.seconds:.2f}",
+            round(each.megabytes),
+            *(timings[peer].seconds / each.seconds for peer in peers if name in RACE_METHODS),
+        ]
+        for name, each in timings.items()
+    ]
+    show("100,000 contests of eight", rows, ["", "seconds", "MB", *(f"{peer} ÷ this" for peer in peers)])
+
+
 @cache
 def peer_python() -> str:
     python = WORK / "peers" / "bin" / "python"
-    packages = [f"pandas=={version('pandas')}", *PEERS]
+    packages = [f"pandas=={version('pandas')}", *PEERS, *RACE_PEERS]
     if not (ready := WORK / "peers" / "ready").exists() or ready.read_text() != str(packages):
         subprocess.run([sys.executable, "-m", "venv", WORK / "peers"], check=True)
         subprocess.run([python, "-m", "pip", "install", "--quiet", *packages], check=True)
@@ -281,7 +305,7 @@ def scaling(repeats: int) -> None:
 
 
 def main() -> None:
-    parts = ["start-up", "season", "1m", "10m", "shapes", "forecasts", "ragged", "scaling"]
+    parts = ["start-up", "season", "1m", "10m", "shapes", "forecasts", "races", "ragged", "scaling"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default all")
     parser.add_argument("--repeats", type=int, default=5, help="runs of each command; the best is shown")
@@ -298,6 +322,7 @@ def main() -> None:
         "start-up": lambda: start_up(arguments.repeats),
         "scaling": lambda: scaling(arguments.repeats),
         "ragged": lambda: ragged(arguments.repeats),
+        "races": lambda: races(arguments.repeats, not arguments.no_peers),
         "shapes": lambda: shapes(arguments.repeats),
         "forecasts": lambda: forecasts(arguments.repeats, arguments.data),
     }
