@@ -44,6 +44,14 @@ def real():
     return SHARED / "data"
 
 
+@pytest.fixture
+def real_contests():
+    """The folder of real races, doubles and reviews."""
+    if not (SHARED / "contests").is_dir():
+        pytest.skip(f"the real contests are not in {SHARED / 'contests'}")
+    return SHARED / "contests"
+
+
 @dataclass
 class Ran:
     code: int

@@ -109,3 +109,32 @@ def dated(*days):
 def rater_for(name, games):
     method = registry.get(name)
     return make_rater(Setup.of(method, resolve(method_options(method), {}, Saved(), "rank")), games)
+
+
+def contests(seed, shapes, players=8, days=30, each_day=2):
+    """Simulated contests of these shapes in turn, each a date and sides of (members, score), best first.
+
+    A higher number is a stronger player, and a larger side has an edge.
+    """
+    dice, made = random.Random(seed), []
+    for number in range(days * each_day):
+        shape = shapes[number % len(shapes)]
+        field = iter(dice.sample(range(players), sum(shape)))
+        sides = [[next(field) for _ in range(size)] for size in shape]
+        scores = [
+            round(dice.gauss(30 + 24 * sum(side) / len(side) / players + 5 * len(side), 5), 2)
+            for side in sides
+        ]
+        ranked = sorted(zip(sides, scores, strict=True), key=lambda side: -side[1])
+        made.append((date(2024, 1, 13) + timedelta(weeks=number // each_day), ranked))
+    return made
+
+
+def by_entrant(made, result="score"):
+    """As a file with a row for each player, and a score or a place."""
+    return f"date,game,side,player,{result}\n" + as_csv(
+        (day, number, f"s{side[0]}", f"P{player}", score if result == "score" else place)
+        for number, (day, sides) in enumerate(made)
+        for place, (side, score) in enumerate(sides, 1)
+        for player in side
+    )

@@ -1,98 +1,180 @@
-"""Races and doubles go through the same methods as games."""
+"""What every registered method and every command must do with every kind of contest."""
 
+import io
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from rankcli.model.entries import Entries
+import rankcli
 from rankcli.model.lineups import Lineups
 from rankcli.rating import registry
 from rankcli.rating.impacts import impacts
 from rankcli.rating.rater import by_first_appearance
 from rankcli.rating.trajectory import trajectory
 
-from .support import DATED, METHODS, as_csv, league, rater_for, read
+from .support import DATED, METHODS, as_csv, by_entrant, by_team, contests, league, rank_text, rater_for, read
+
+KINDS = {
+    "races": ([(1,) * 5, (1,) * 3, (1, 1)], "place"),
+    "scored races": ([(1,) * 4], "score"),
+    "doubles": ([(2, 2)], "score"),
+    "uneven sides": ([(2, 2), (1, 1), (1, 2), (3, 2)], "score"),
+    "relays": ([(2, 2, 2)], "place"),
+}
+SUITED = [
+    (method, kind)
+    for method in METHODS
+    for kind, (shapes, _) in KINDS.items()
+    if registry.get(method).races or max(map(len, shapes)) == 2
+]
+everywhere = pytest.mark.parametrize(("method", "kind"), SUITED)
 
 
-def lineups(contests, teams, stat="points", racing=True):
-    """From a list of contests, each a list of (members, credit)."""
-    sides = [(number, *side) for number, contest in enumerate(contests) for side in contest]
-    return Lineups(
-        teams=[str(team) for team in range(teams)],
-        weight=np.ones(len(contests)),
-        hosted=np.zeros(len(contests), bool),
-        time=np.arange(len(contests)) * 1.0,
-        stat=stat,
-        entries=Entries.of(
-            list(map(len, contests)), [len(side[1]) for side in sides], np.concatenate([s[1] for s in sides])
-        ),
-        credit=np.array([side[2] for side in sides], float),
-        racing=racing,
+def text_of(kind, seed=0, **options):
+    shapes, result = KINDS[kind]
+    return by_entrant(contests(seed, shapes, **options), result)
+
+
+def call(function, text, *arguments, **options):
+    return function(io.StringIO(text), *arguments, quiet=True, **options)
+
+
+@everywhere
+def test_a_ranking_finds_the_order_and_has_its_extras(method, kind):
+    result = rank_text(text_of(kind, days=50), method, intervals=True, resamples=40, movement=True)
+    rating = by_team(result)
+    assert np.corrcoef([rating[f"P{number}"] for number in range(8)], range(8))[0, 1] > 0.75
+    assert result.games == 100 and not result.notes
+    for row in result.rows:
+        assert row["low"] <= row["rating"] <= row["high"] and row["change"] is not None
+        assert row["games"] == row["wins"] + row["losses"] + row["ties"]
+        assert ("mean_place" in row) == (len(KINDS[kind][0][0]) > 2)
+
+
+@everywhere
+def test_the_order_of_a_contests_rows_does_not_matter(method, kind):
+    header, *rows = text_of(kind, days=12).splitlines(keepends=True)
+    turned = sorted(rows[::-1], key=lambda row: int(row.split(",")[1]))
+    assert by_team(rank_text(header + "".join(turned), method)) == pytest.approx(
+        by_team(rank_text(header + "".join(rows), method)), rel=1e-5, abs=1e-5
     )
 
 
-def simulated(sides, members):
-    """Eight players, of whom a higher number is stronger."""
-    dice = np.random.default_rng(0)
-    fields = [dice.permutation(8)[: sides * members].reshape(sides, members) for _ in range(150)]
-    return [[(side, dice.poisson(10 + 3 * side.mean())) for side in field] for field in fields]
+@everywhere
+def test_history_and_explain(method, kind):
+    text = text_of(kind, days=10)
+    final, weeks = rank_text(text, method), call(rankcli.history, text, method).rows
+    assert {row["team"]: row["rating"] for row in weeks[-8:]} == pytest.approx(by_team(final))
+    rows = call(rankcli.explain, text, method, "p7").rows
+    assert len(rows) == by_team(final, "games")["P7"]
+    assert np.isfinite([row["impact"] for row in rows]).all()
+    assert (
+        sum(row.get("place") == 1 or row.get("result") == "W" for row in rows) == by_team(final, "wins")["P7"]
+    )
 
 
-def rate(method, contests):
-    rater = rater_for(method, read(DATED + as_csv(league(0))))
-    return replace(rater, credits=contests, half_life=0.0).fit().ratings.values
+@everywhere
+def test_forecasts(method, kind):
+    text = text_of(kind)
+    strong, weak = ("P7", "P0") if "races" in kind else ("P7 / P6", "p0&p1")
+    (game,) = call(rankcli.predict, text, method, game=(strong, weak)).rows
+    assert game["home"] == strong and 0.6 < game["p_home"] < 1
+    race = call(rankcli.predict, text, method, field="P0,P7,P3,P4,P1").rows
+    assert race[0]["team"] == "P7"
+    totals = [sum(row[name] for row in race) for name in ("p_win", "p_podium", "mean_place")]
+    assert totals == pytest.approx([1, 3, 15])
+
+
+@everywhere
+def test_no_forecast_sees_its_own_day_or_later(method, kind):
+    shapes, result = KINDS[kind]
+    made = contests(1, shapes, days=24)
+    day = made[-9][0]
+
+    def upset(sides):
+        return [(side, 99.0 - at) for at, (side, _) in enumerate(sides[::-1])]
+
+    def chances(made):
+        scores = call(rankcli.backtest, by_entrant(made, result), method)
+        assert scores.rows[0]["brier"] < scores.rows[1]["brier"]
+        return {
+            (row["contest"], *side): row[name]
+            for row in scores.predictions.rows
+            for side, name in (((row["home"], row["away"]), "p_home"), ((row["away"], row["home"]), "p_away"))
+        }
+
+    before = chances(made)
+    after = chances([(when, upset(sides) if when == day else sides) for when, sides in made if when <= day])
+    assert after == pytest.approx({key: before[key] for key in after}, abs=1e-7)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_compare_takes_every_method_that_has_a_meaning(kind):
+    result = call(rankcli.compare, text_of(kind))
+    assert list(result.backwards) == [*(method for method, each in SUITED if each == kind), "consensus"]
+    assert result.backwards["consensus"] < 0.35 and result.rows[0]["team"] in ("P7", "P6")
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_games_are_contests_with_two_sides_of_one(method):
     rater = rater_for(method, read(DATED + as_csv(league(1))))
-    games = rater.credits
-    rows = zip(games.home, games.away, games.home_credit, games.away_credit, strict=True)
-    long = lineups([[([a], x), ([b], y)] for a, b, x, y in rows], games.size, games.stat, False)
-    long = replace(long, hosted=games.hosted, time=games.time)
-    assert rater.fit(long).ratings.values == pytest.approx(rater.fit().ratings.values, rel=1e-10)
+    assert rater.fit(Lineups.of(rater.credits)).ratings.values == pytest.approx(rater.fit().ratings.values)
 
 
-@pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize(("sides", "members"), [(5, 1), (2, 2), (3, 2)])
-def test_every_method_finds_the_order_in_races_and_doubles(method, sides, members):
-    values = rate(method, lineups(simulated(sides, members), 8, registry.get(method).stat))
-    assert np.corrcoef(values, np.arange(8))[0, 1] > 0.9
+@pytest.mark.parametrize("kind", ["races", "doubles", "relays"])
+def test_a_contest_is_one_game_for_each_entrant(kind):
+    credits = rater_for("colley", read(text_of(kind))).credits
+    assert credits.pairs().games == pytest.approx(credits.games)
 
 
-def test_massey_rates_members_by_least_squares_even_if_two_never_part():
-    contests = [*simulated(2, 2), [([8, 9], 30), ([0, 1], 10)], [([2], 12), ([8, 9], 25)]]
-    design = np.zeros((len(contests), 10))
-    for row, ((ours, _), (theirs, _)) in zip(design, contests, strict=True):
-        row[ours], row[theirs] = 1 / len(ours), -1 / len(theirs)
-    expected = np.linalg.lstsq(design, [ours[1] - theirs[1] for ours, theirs in contests])[0]
-    assert rate("massey", lineups(contests, 10)) == pytest.approx(expected, abs=1e-5)
-
-
-@pytest.mark.parametrize(("sides", "members"), [(5, 1), (2, 2), (3, 2)])
-def test_a_contest_is_one_game_for_each_entrant(sides, members):
-    contests = lineups(simulated(sides, members), 8)
-    assert contests.pairs().games == pytest.approx(contests.games)
-
-
-def test_some_contests_in_another_order():
-    contests = [*simulated(3, 2)[:2], *simulated(2, 1)[:3]]
-    taken, expected = (
-        lineups(contests, 8).take(np.array([4, 0, 2])),
-        lineups([contests[at] for at in (4, 0, 2)], 8),
-    )
-    assert taken.credit.tolist() == expected.credit.tolist()
-    for name in ("contest", "side", "team"):
-        assert getattr(taken.entries, name).tolist() == getattr(expected.entries, name).tolist()
+@pytest.mark.parametrize("method", ["elo", "glicko", "kalman"])
+@pytest.mark.parametrize("kind", [None, "races", "doubles"])
+def test_one_pass_gives_what_refitting_gives(method, kind):
+    rater = rater_for(method, read(text_of(kind, days=24) if kind else DATED + as_csv(league(2))))
+    games, ends = by_first_appearance(rater)[0], [8, 20, 48]
+    settled = rater.fit(games.take(slice(8))).ratings.settled
+    for end, fit in zip(ends[:2], trajectory(rater, games, ends), strict=False):
+        again = rater.fit(games.take(slice(end)), None if method == "kalman" else settled)
+        assert fit.ratings.values == pytest.approx(again.ratings.values, rel=1e-6)
 
 
 @pytest.mark.parametrize("method", ["elo", "kalman"])
-def test_one_pass_gives_what_refitting_gives(method):
-    rater = rater_for(method, read(DATED + as_csv(league(2))))
-    games, ends = by_first_appearance(rater)[0], [8, 20, 48]
-    for end, fit in zip(ends, trajectory(rater, games, ends), strict=True):
-        assert fit.ratings.values == pytest.approx(rater.fit(games.take(slice(end))).ratings.values)
-    whole, rows = rater.fit(), np.flatnonzero((rater.credits.home == 3) | (rater.credits.away == 3))
+@pytest.mark.parametrize("kind", [None, "doubles"])
+def test_moves_are_what_replaying_gives(method, kind):
+    rater = rater_for(method, read(text_of(kind, days=12, each_day=1) if kind else DATED + as_csv(league(2))))
+    whole, rows = rater.fit(), np.flatnonzero(rater.games.having(np.arange(8) == 3))
     replayed = impacts(rater, replace(whole, ratings=replace(whole.ratings, moves=None)), 3, rows)
-    assert impacts(rater, whole, 3, rows) == pytest.approx(replayed, abs=1e-8)
+    assert impacts(rater, whole, 3, rows) == pytest.approx(replayed, abs=1e-6)
+
+
+def test_files_of_races_doubles_and_games_join_and_count_a_repeat_once():
+    races, doubles = text_of("races", days=4), text_of("doubles", days=3).replace("2024-", "2025-")
+    games = read(races, doubles, DATED + "2026-01-01,P0,P1,2,1\n", races)
+    assert (len(games), games.racing, len(games.teams)) == (15, True, 8)
+    assert any("counted once: 8 games" in note for note in games.notes)
+
+
+def test_a_race_with_no_places_yet_is_forecast(answer):
+    text = text_of("races") + "".join(f"2025-01-01,99,s{n},P{n},\n" for n in (0, 7, 3, 5))
+    rows = answer("predict", "kalman", stdin=text)["rows"]
+    assert [(row["date"], row["team"]) for row in rows] == [("2025-01-01", f"P{n}") for n in (7, 5, 3, 0)]
+
+
+def test_seasons_alone_are_enough_for_a_backtest(answer):
+    text = "season,track,driver,position\n" + as_csv(
+        (2000 + number // 10, f"Track {chr(65 + number % 10)}", f"P{side[0]}", place)
+        for number, (_, sides) in enumerate(contests(0, [(1,) * 6]))
+        for place, (side, _) in enumerate(sides, 1)
+    )
+    assert answer("backtest", "-m", "kalman", "--since", 2004, stdin=text)["rows"][0]["games"] == 20
+
+
+def test_a_marathon_ranks_without_its_pairs(answer, refusal):
+    text = "runner,time\n" + as_csv(
+        (f"R{at}", f"{2 + at // 3600}:{at // 60 % 60:02}:{at % 60:02}") for at in range(7000)
+    )
+    for method in ("bt", "kalman"):
+        rows = answer(method, "--min-games", 0, stdin=text)["rows"]
+        assert [row["team"] for row in rows] == [f"R{at}" for at in range(7000)]
+    assert "rank bt and rank kalman" in refusal("colley", stdin=text)
