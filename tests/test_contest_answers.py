@@ -167,10 +167,10 @@ def plain_glicko(weeks, tau=0.5):
             chance = 1 / (1 + np.exp(-g * (mu - other)))
             v, pull = 1 / (g**2 * chance * (1 - chance)).sum(), g @ ([s for _, s in own] - chance)
 
-            def f(x, known=phi**2 + v, delta=v * pull, start=2 * math.log(sigma)):
+            def f(x, known=phi**2 + v, delta=v * pull, sigma=sigma):
                 return (
                     math.exp(x) * (delta**2 - known - math.exp(x)) / 2 / (known + math.exp(x)) ** 2
-                    - (x - start) / tau**2
+                    - (x - 2 * math.log(sigma)) / tau**2
                 )
 
             sigma = math.exp(brentq(f, -10, 0) / 2)

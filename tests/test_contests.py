@@ -55,7 +55,8 @@ def test_a_ranking_finds_the_order_and_has_its_extras(method, kind):
 @everywhere
 def test_the_order_of_a_contests_rows_does_not_matter(method, kind):
     header, *rows = text_of(kind, days=12).splitlines(keepends=True)
-    turned = sorted(rows[::-1], key=lambda row: int(row.split(",")[1]))
+    backwards = rows[::-1]
+    turned = sorted(backwards, key=lambda row: int(row.split(",")[1]))
     assert by_team(rank_text(header + "".join(turned), method)) == pytest.approx(
         by_team(rank_text(header + "".join(rows), method)), rel=1e-5, abs=1e-5
     )
