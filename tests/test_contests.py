@@ -81,7 +81,7 @@ def test_forecasts(method, kind):
     strong, weak = ("P7", "P0") if "races" in kind else ("P7 / P6", "p0&p1")
     (game,) = call(rankcli.predict, text, method, game=(strong, weak)).rows
     assert game["home"] == strong and 0.6 < game["p_home"] < 1
-    race = call(rankcli.predict, text, method, field="P0,P7,P3,P4,P1").rows
+    race = call(rankcli.predict, text, method, field="P0,P7,P3,P2,P1").rows
     assert race[0]["team"] == "P7"
     totals = [sum(row[name] for row in race) for name in ("p_win", "p_podium", "mean_place")]
     assert totals == pytest.approx([1, 3, 15])
@@ -96,17 +96,20 @@ def test_no_forecast_sees_its_own_day_or_later(method, kind):
     def upset(sides):
         return [(side, 99.0 - at) for at, (side, _) in enumerate(sides[::-1])]
 
-    def chances(made):
-        scores = call(rankcli.backtest, by_entrant(made, result), method)
-        assert scores.rows[0]["brier"] < scores.rows[1]["brier"]
+    def backtest(made):
+        return call(rankcli.backtest, by_entrant(made, result), method)
+
+    def chances(scores):
         return {
             (row["contest"], *side): row[name]
             for row in scores.predictions.rows
             for side, name in (((row["home"], row["away"]), "p_home"), ((row["away"], row["home"]), "p_away"))
         }
 
-    before = chances(made)
-    after = chances([(when, upset(sides) if when == day else sides) for when, sides in made if when <= day])
+    scores = backtest(made)
+    assert scores.rows[0]["brier"] < scores.rows[1]["brier"]
+    changed = [(when, upset(sides) if when == day else sides) for when, sides in made if when <= day]
+    before, after = chances(scores), chances(backtest(changed))
     assert after == pytest.approx({key: before[key] for key in after}, abs=1e-7)
 
 

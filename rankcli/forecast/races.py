@@ -13,6 +13,8 @@ from rankcli.numerics.orders import Orders, podium_chances
 
 _PODIUM = 3
 _SHARPNESS_PRIOR_SD = 0.3
+# Beyond this log of the factor, the odds of a race can underflow.
+_SHARPNESS_REACH = 2.0
 
 
 def race_columns(entries: Entries, chances: Floats, sharp: float) -> dict[str, Floats]:
@@ -56,7 +58,10 @@ def sharpness(chances: Floats, duels: Games) -> float:
         scaled = math.exp(log) * strengths
         return float(orders(scaled)[0] @ scaled) + log / _SHARPNESS_PRIOR_SD**2
 
-    return math.exp(optimize.brentq(slope, -10, 10))
+    low, high = -_SHARPNESS_REACH, _SHARPNESS_REACH
+    return math.exp(
+        low if slope(low) >= 0 else high if slope(high) <= 0 else optimize.brentq(slope, low, high)
+    )
 
 
 def _standing(result: Floats) -> list[tuple[Floats, Floats]]:
