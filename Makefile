@@ -21,14 +21,14 @@ docs: .venv/installed-dev  ## write docs/reference.md and rankcli/__init__.pyi f
 	$(BIN)/python tests/reference.py
 	$(BIN)/python tests/stub.py
 
-sample:  ## write the simulated season in data/
+sample:  ## write the simulated samples in data/
 	$(PYTHON) data/make_sample.py
 
 wheel: .venv/installed-dev
 	$(BIN)/python -m build --wheel
 
-accuracy: .venv/installed  ## the table in docs/forecasting.md; DATA is a folder of real seasons
-	$(BIN)/python tests/benchmarks/accuracy.py $(or $(DATA),../shared/data)
+accuracy: .venv/installed  ## the tables in docs/forecasting.md; DATA holds the folders data and contests
+	$(BIN)/python tests/benchmarks/accuracy.py $(or $(DATA),../shared)
 
 bench: .venv/installed  ## the tables in docs/performance.md; ARGS=--help lists the choices
 	$(BIN)/python tests/benchmarks/speed.py $(ARGS)

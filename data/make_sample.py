@@ -1,4 +1,4 @@
-"""Write games.csv and teams.csv: a simulated season of an invented league, the same every time."""
+"""Write the simulated samples, the same every time: a league, a race series and a doubles club."""
 
 import csv
 import random
@@ -16,6 +16,8 @@ DIVISIONS = {
     ("Inland", "Plains"): ["Millbrook", "Northgate", "Oxbow", "Pinecrest"],
 }
 STATS = ("score", "yards", "turnovers", "possession")
+PLAYERS = ["Ana", "Ben", "Cleo", "Dev", "Eli", "Fay", "Gus", "Hana", "Ivo", "Jo", "Kit", "Lena"]
+KARTS = ["Comet", "Dart", "Hornet", "Rocket"]
 
 
 def pairings(teams: list[str], week: int) -> list[tuple[str, str]]:
@@ -67,6 +69,37 @@ def season() -> list[list[object]]:
     return rows
 
 
+def races() -> list[list[object]]:
+    """Karts are drawn by lot and differ in pace. The last race is still to come."""
+    dice = random.Random(SEED)
+    pace = {name: dice.gauss(0, 1) for name in PLAYERS} | {kart: dice.gauss(0, 0.6) for kart in KARTS}
+    rows: list[list[object]] = []
+    for race in range(1, 22):
+        field = list(zip(dice.sample(PLAYERS, 8), KARTS * 2, strict=True))
+        form = {name: pace[name] + pace[kart] + dice.gauss(0, 1) for name, kart in field}
+        stopped = {name for name, _ in field if dice.random() < 0.05}
+        if race < 21:
+            field.sort(key=lambda entry: (entry[0] in stopped, -form[entry[0]]))
+        for place, (name, kart) in enumerate(field, 1):
+            finish = "" if race == 21 else "DNF" if name in stopped else place
+            rows.append([OPENING_DAY + timedelta(weeks=race - 1), race, name, kart, finish])
+    return rows
+
+
+def doubles() -> list[list[object]]:
+    """Six games to 11 each week, with partners drawn by lot."""
+    dice = random.Random(SEED)
+    skill = {name: dice.gauss(0, 0.06) for name in PLAYERS}
+    rows: list[list[object]] = []
+    for game in range(96):
+        a, b, c, d = dice.sample(PLAYERS, 4)
+        chance, points = 0.5 + skill[a] + skill[b] - skill[c] - skill[d], [0, 0]
+        while max(points) < 11 or abs(points[0] - points[1]) < 2:
+            points[dice.random() > chance] += 1
+        rows.append([OPENING_DAY + timedelta(weeks=game // 6), f"{a} / {b}", f"{c} / {d}", *points])
+    return rows
+
+
 def write(folder: Path) -> None:
     header = [
         "date",
@@ -80,6 +113,8 @@ def write(folder: Path) -> None:
     for name, rows in (
         ("games.csv", [header, *season()]),
         ("teams.csv", [["team", "conference", "division"], *teams]),
+        ("races.csv", [["date", "race", "driver", "kart", "place"], *races()]),
+        ("doubles.csv", [["date", "team1", "team2", "score1", "score2"], *doubles()]),
     ):
         with (folder / name).open("w", newline="") as file:
             csv.writer(file, lineterminator="\n").writerows(rows)
