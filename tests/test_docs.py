@@ -67,6 +67,7 @@ def test_the_settings_example_is_valid():
 
 def test_the_examples_in_help(run):
     shutil.copy(SAMPLE, "games.csv")
+    write("ratings.csv", "user,item,rating\nAna,Up,5\nAna,Cars,2\nBen,Up,4\nBen,Cars,3\n")
     examples = [*EXAMPLES, *(example for entry in entries().values() for example in entry.load().examples)]
     for example in examples:
         assert run(*shlex.split(example.format(method="colley"))[1:]).code == 0, example
@@ -114,6 +115,17 @@ def test_the_engineer(downloads):
     assert 1500 < float(best["rating"]) < float(best["high"]) and Path("leaderboard.png").exists()
 
 
+def test_the_race_series():
+    shutil.copytree(ROOT / "data", "data")
+    assert "podium" in follow("A race series").lower() and Path("drivers.html").exists()
+
+
+def test_the_doubles_club():
+    shutil.copytree(ROOT / "data", "data")
+    assert "partner" in follow("A doubles club").lower()
+    assert len(list(csv.DictReader(Path("ladder.csv").read_text().splitlines()))) == 12
+
+
 def test_the_pipeline(downloads):
     program("jq")
     assert re.fullmatch(r"1\. .+\n2\. .+\n3\. .+\n", follow("A pipeline"))
@@ -149,7 +161,8 @@ def test_every_topic_of_assume_is_in_the_manual():
     }
 
 
-def test_every_role_in_the_manual_can_be_named(run):
-    for roles, _ in table_rows("input.md", "Naming columns"):
+@pytest.mark.parametrize("page", ["input.md", "contests.md"])
+def test_every_role_in_the_manual_can_be_named(run, page):
+    for roles, _ in table_rows(page, "Naming columns"):
         for role in re.findall("`(.*?)`", roles):
             assert run("check", SAMPLE, "--column", f"{role}=1").code != 2, role

@@ -1,4 +1,4 @@
-"""`accuracy.py FOLDER`: backtest every method on five sports, and print the table of docs/forecasting.md."""
+"""`accuracy.py FOLDER`: backtest every method on real games, and print the tables of docs/forecasting.md."""
 
 import sys
 from pathlib import Path
@@ -15,19 +15,37 @@ SPORTS = {
     "College basketball": ("kaggle-ncaaw-games.csv", {"season": "2012..2023", "since": "2018"}, "brier"),
     "Internationals": ("internationals.csv", {"since": "2010"}, "rps"),
 }
+CONTESTS = {
+    "ATP singles": ("atp/*.gz", {"since": 2015}, "log_loss", "surface"),
+    "ATP doubles": ("atp-doubles/*.gz", {"since": 2015}, "log_loss", None),
+    "Formula 1": ("f1-1950*", {"season": "1990..2023", "since": 2000}, "brier", "constructor"),
+}
 SCORES_ALONE = "kalman:also=none"
 
 
+def show(names, sports, folder, further):
+    """`further` gives a sport's extra rows, each with its SPEC."""
+    columns = []
+    for pattern, options, score, *rest in sports.values():
+        specs = {name: name for name in names} | further(*rest)
+        rows = rankcli.backtest(sorted(folder.glob(pattern)), [*specs.values()], quiet=True, **options).rows
+        label = {spec: name for name, spec in specs.items()}
+        scores = {label.get(row["method"], row["method"]): f"{row[score]:.4f}" for row in rows}
+        columns.append({"games": f"{rows[0]['games']:,}", **scores})
+    headers = ["", *(f"{sport} ({each[2]})" for sport, each in sports.items())]
+    table = [[name, *(each.get(name, "") for each in columns)] for name in max(columns, key=len)]
+    print(tabulate(table, headers, "pipe", disable_numparse=True), end="\n\n")
+
+
 def main(folder: Path) -> None:
-    methods = [*rankcli.list_methods().columns["method"], SCORES_ALONE]
-    table = {name: [] for name in ("games", *methods, "base-rate", "market")}
-    for pattern, options, score in SPORTS.values():
-        rows = rankcli.backtest(sorted(folder.glob(pattern)), methods, quiet=True, **options).rows
-        found = {row["method"]: f"{row[score]:.4f}" for row in rows} | {"games": f"{rows[0]['games']:,}"}
-        for name, cells in table.items():
-            cells.append(found.get(name, ""))
-    headers = ["", *(f"{sport} ({score})" for sport, (_, _, score) in SPORTS.items())]
-    print(tabulate([[name, *cells] for name, cells in table.items()], headers, "pipe", disable_numparse=True))
+    methods = rankcli.list_methods().columns["method"]
+    show(methods, SPORTS, folder / "data", lambda: {SCORES_ALONE: SCORES_ALONE})
+    show(
+        ["elo", "glicko", "kalman"],
+        CONTESTS,
+        folder / "contests",
+        lambda term: {"kalman:with": f"kalman:with={term}"} if term else {},
+    )
 
 
 if __name__ == "__main__":
