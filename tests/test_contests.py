@@ -174,6 +174,13 @@ def test_seasons_alone_are_enough_for_a_backtest(answer):
     assert answer("backtest", "-m", "kalman", "--since", 2004, stdin=text)["rows"][0]["games"] == 20
 
 
+def test_namesakes_in_one_race_all_count(answer):
+    text = "runner,time\n" + as_csv((f"R{at % 99}", f"{20 + at // 60}:{at % 60:02}") for at in range(100))
+    names = [row["team"] for row in answer("bt", stdin=text)["rows"]]
+    assert (len(names), names[0], names[-1]) == (100, "R0 [20:00]", "R0 [21:39]")
+    assert len(answer("bt", "--assume", "namesakes=joined", stdin=text)["rows"]) == 99
+
+
 def test_a_marathon_ranks_without_its_pairs(answer, refusal):
     text = "runner,time\n" + as_csv(
         (f"R{at}", f"{2 + at // 3600}:{at // 60 % 60:02}:{at % 60:02}") for at in range(7000)

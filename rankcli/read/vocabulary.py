@@ -151,13 +151,14 @@ _PEOPLE = (
     "driver player runner racer rider athlete competitor entrant participant contestant golfer skier swimmer "
     "pilot sailor helm boat horse model classifier algorithm method agent bot person member user username "
     "nickname nick gamertag spieler fahrer joueur pilote coureur jugador piloto corredor jogador atleta "
-    "giocatore pilota speler spiller spelare gracz zawodnik pelaaja hrac 名前 選手 玩家 プレイヤー 이름"
+    "giocatore pilota speler spiller spelare gracz zawodnik pelaaja hrac 名前 氏名 選手 選手名 馬名 姓名 玩家 プレイヤー 이름"
 )
 RACE_FILE = {
     "entrant": f"{_PEOPLE} name nombre nome nom naam navn namn nimi imie jmeno team school club country",
     "place": (
         "finishposition finishingposition finalposition finishpos finishplace finalplace finalrank "
-        "raceposition overallplace overallposition positionorder place placement placing position pos finish "
+        "raceposition overallplace overallposition overallrank rankoverall rankall totalrank positionorder "
+        "place placement placing position pos finish "
         "fin finished pl plc rank ranking rk standing overall platz platzierung rang posicion puesto "
         "lugar posicao colocacao posizione classement plaats positie plass plassering placering plats "
         "miejsce sija "
@@ -165,7 +166,7 @@ RACE_FILE = {
     ),
     "time": (
         "finishtime finaltime totaltime racetime officialtime chiptime nettime guntime correctedtime "
-        "corrected elapsedtime time elapsed zeit tiempo tempo temps tijd tid czas aika タイム"
+        "corrected elapsedtime time elapsed bestlaptime laptime bestlap zeit tiempo tempo temps tijd tid czas aika タイム"
     ),
     "score": (
         "finalscore totalscore playerscore score totalpoints points pts victorypoints vp vps total strokes "
@@ -317,6 +318,10 @@ ENTRANT_LISTS = (
     "winners|losers|participants|ranking|order|finishorder|standings|results|scores|points|places|placements|"
     "positions"
 )
+ENTRANT_IDS = f"({'|'.join(_PEOPLE.split())})(id|code|url)|licen[cs]e(no|nr|number)?|uciid|fiscode"
+START_NUMBERS = (
+    "bib(no|nr|num|number)?|(start|sail|runner)(no|nr|num|number|nummer)|stnr|dorsal|dossard|pettorale"
+)
 RACE_COLUMN = r"(r|race|round|rd|game|g|heat|event|stage|week|wk|run|day|manche|lauf)\d{1,3}"
 ORDER_HEADER = "(finish(ing)?|final|player)?(order|ranking|results?|standings|placements?|placings|podium)"
 # Columns that count from 1 again and again, and are no places.
@@ -335,13 +340,15 @@ TALLY_HEADER = "w|l|d|p|gp|pld|played|games|wins|won|losses|lost|draws|drawn|gd|
 # In place of a finish.
 NOT_STARTED = (
     "dns|dnc|dnp|dna|dnq|dnpq|dnr|ns|abs(ent)?|scr(atch(ed)?)?|no[ -]?show|"
-    "did not (start|play|compete|race|attend|qualify|prequalify)"
+    "除外?|取消?|欠場|did not (start|play|compete|race|attend|qualify|prequalify)"
 )
 NOT_FINISHED = (
     r"dnf|dsq|dq|disq(ualified|\.)?|r|ret(ired|\.)?|rtd|nc|not classified|did not finish|wd|wdn|"
     "withdr[ae]wn?|mc|mdf|cut|ocs|bfd|ufd|nsc|dne|raf|otl|oot|ex|out|ab|abd|abandon(ed)?|crash(ed)?|accident|"
-    "elim(inated)?|fail(ed)?"
+    "elim(inated)?|fail(ed)?|中止?|失格?"
 )
+# Ergast writes among places: withdrew, failed to qualify; disqualified, excluded, not classified.
+NOT_STARTED_LETTERS, NOT_FINISHED_LETTERS = ("w", "f"), ("d", "e", "n")
 # Between the members of a side.
 BETWEEN_MEMBERS = (r"/", r"&", r"\+", r" and ", r"[;|]", r" (?:y|e|et|und|og|och|en) ", r",(?: and )?", r"-")
 
@@ -380,7 +387,7 @@ ENDINGS = {
         r"\d?o\.?t(\d(?![\d:/-]))?|overtime|a\.?e\.?t\.?|e\.?t|(after )?extra[ -]?time|n\.? ?v\.?|a\.?p\.?|"
         r"(golden|silver) goal|but en (or|argent)|prol|ja|от|d\.?t\.?s|f/\d\d?|\d\d? inn(ings)?"
     ),
-    "FORFEIT": f"((by|on) )?({_FORFEIT}|wo|default(ed)?|awd)",
+    "FORFEIT": f"((by|on) )?({_FORFEIT}|wo|default(ed)?|awd)( or other)?",
     "RETIRED": r"ret(ired|'d|d|\.)?|rtd|disqualified|dq|dsq|def\.?",
 }
 PLAIN_ENDING = (

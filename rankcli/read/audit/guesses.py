@@ -78,6 +78,10 @@ TOPICS = {
         "last": "an entrant with no result did not finish",
         "absent": "an entrant with no result did not take part",
     },
+    "namesakes": {
+        "apart": "entrants with one name in one contest are different people",
+        "joined": "entrants with one name in one contest are one person",
+    },
     "solos": {"errors": "a contest with one entrant is an error", "skipped": "a contest needs two entrants"},
 }
 

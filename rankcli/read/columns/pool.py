@@ -58,6 +58,8 @@ def header_words(header: str) -> list[str]:
 def find_pool(probe: Probe) -> list[int]:
     """By their headers if those are plain, and otherwise by their values. Empty if there are not three."""
     texts = [at for at in probe.columns.unclaimed()[:_MOST_COLUMNS] if _may_hold_names(probe, at)]
+    if not any(_is_a_member(header_words(probe.sheet.headers[at])) for at in texts):
+        texts = sorted({*texts, *_ids_of_members(probe)})
     verdicts = [
         at for at in texts if re.search(f"{vocabulary.WINNERS}|{vocabulary.LOSERS}", probe.columns.keys[at])
     ]
@@ -75,6 +77,12 @@ def find_pool(probe: Probe) -> list[int]:
     pools = [pool for pool in pools if len(pool) > 2 and _are_apart(probe, pool)]
     people = [pool for pool in pools if not re.search(vocabulary.EQUIPMENT, probe.columns.keys[pool[0]])]
     return people[0] if len(people) == 1 else []
+
+
+def _ids_of_members(probe: Probe) -> list[int]:
+    words = {at: header_words(probe.sheet.headers[at]) for at in probe.columns.unclaimed()[:_MOST_COLUMNS]}
+    ids = [at for at, own in words.items() if "id" in own and _is_a_member(own) and probe.sample(at)]
+    return ids if len(ids) > 3 else []
 
 
 def _may_hold_names(probe: Probe, column: int) -> bool:

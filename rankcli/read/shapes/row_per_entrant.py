@@ -9,6 +9,7 @@ from functools import partial
 from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model.labels import Labels
+from rankcli.numerics.keys import identify
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.contest_keys import Entrants, find_contests, folded
@@ -16,6 +17,7 @@ from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.measures import best_measures, entrant_columns, forced_measures
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.side_search import likely_sides
+from rankcli.read.shapes.namesakes import identity_column, keep_apart
 from rankcli.read.shapes.race_table import Cells, RaceTable
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.finishes import Measure, read_finishes
@@ -55,18 +57,20 @@ def from_rows_of_entrants(probe: Probe, guesses: Guesses) -> RaceTable | None:
     figures = {measure: _figures(sheet.column(at), measure) for measure, (at, *_) in found.items()}
     cells, header = sheet.column(names[0]), sheet.headers[names[0]]
     rows = cells.where(lambda cell: cell not in ("", header))
-    entrants = Entrants(
-        folded(cells).codes,
-        rows,
-        figures.get(Measure.PLACE),
-        Measure.TIME in found,
-    )
+    mark, who = identity_column(probe, names[0]), folded(cells).codes
+    if mark is not None and len(sheet.column(mark).values) > 0.9 * sheet.length:
+        who = identify(who, sheet.column(mark).codes)
+    entrants = Entrants(who, rows, figures.get(Measure.PLACE), Measure.TIME in found)
     used = {*names, *(at for each in found.values() for at in each)}
     if (keyed := find_contests(probe, entrants, used, guesses)) is None:
         return None
     contest, keys = keyed
     if not keys and not contest.any() and not _is_one_contest(probe, found, guesses):
         return None
+    if mark is None and not contest.any():
+        mark = next(iter(found.values()))[0]  # nobody finishes one race twice
+    if mark is not None:
+        sheet = keep_apart(probe, sheet, guesses, names[0], mark, contest, rows)
     sides = _sides(probe, guesses, contest, rows, figures, used | set(keys))
     roles = [
         ("entrant", names[0]),

@@ -22,6 +22,8 @@ _TIME = re.compile(
     r"(?:(\d+) days?,? )?(?:(?:(\d{1,3})(?::|h ?))?(\d{1,4})(?::|' ?|m(?:in)? ?))?(\d{1,6})"
     r"""(?:(?:[.,]|''|")(\d{1,9}))? ?(?:s|sec|''|")?"""
 )
+# Hours never have seconds of three figures after them.
+_THOUSANDTHS = re.compile(r"(?<=:\d\d):(?=\d{3}$)")
 _LAPS = re.compile(r"\+? ?(\d{1,3}) ?l(?:aps?)?")
 # A gap is to the winner, whose own time is the only whole one. A lap is longer than any gap.
 _BEHIND, _LAP = 1e7, 1e6
@@ -72,6 +74,8 @@ def _place(cell: str) -> float | None:
         return float(found[1])
     if (said := absence(re.sub(r"^\d+(\.\d)?[ /]+(?=[a-z])", "", text))) is not None:
         return said
+    if text in (*vocabulary.NOT_STARTED_LETTERS, *vocabulary.NOT_FINISHED_LETTERS):
+        return NOT_STARTED if text in vocabulary.NOT_STARTED_LETTERS else NOT_FINISHED
     return next((at for at, words in enumerate(vocabulary.ORDINALS, 1) if text in words.split()), None)
 
 
@@ -96,7 +100,7 @@ def _times(texts: Sequence[str]) -> list[float | None]:
 def _seconds(text: str) -> float | None:
     if laps := _LAPS.fullmatch(text):
         return _BEHIND + _LAP * int(laps[1])
-    if not (found := _TIME.fullmatch(text.removeprefix("+").strip())):
+    if not (found := _TIME.fullmatch(_THOUSANDTHS.sub(".", text.removeprefix("+").strip()))):
         return None
     days, hours, minutes, whole = (int(part or 0) for part in found.groups()[:4])
     if (found[3] and whole > 59) or (found[2] and minutes > 59):
