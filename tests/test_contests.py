@@ -189,3 +189,9 @@ def test_a_marathon_ranks_without_its_pairs(answer, refusal):
         rows = answer(method, "--min-games", 0, stdin=text)["rows"]
         assert [row["team"] for row in rows] == [f"R{at}" for at in range(7000)]
     assert "rank bt and rank kalman" in refusal("colley", stdin=text)
+
+
+def test_matches_with_other_games_in_their_sets_are_no_repeats(answer):
+    text = "player1,player2,score\nAna,Ben,6-3 6-2\nAna,Ben,6-1 6-1\nBen,Cy,6-0 6-4\n"
+    assert not any("repeats" in note for note in answer("check", stdin=text)["notes"])
+    assert any("repeats" in note for note in answer("check", stdin=text + "Ana,Ben,6-1 6-1\n")["notes"])

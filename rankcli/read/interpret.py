@@ -151,7 +151,7 @@ def _tried(readings: list[Roles], sheet: Sheet, hints: Hints) -> str:
 
 
 def _refusal(sheet: Sheet, hints: Hints, readings: list[Roles]) -> DataError:
-    shaped, columns = reshaped(sheet, hints.choices)
+    shaped, columns = reshaped(sheet, hints.choices, Guesses(sheet.name, hints.assumed))
     probe, layout = Probe(shaped, columns), find_layout(shaped, columns)
     sides = [layout.teams] if layout else [each.teams for each in likely_sides(probe)]
     roles = role_names(layout.family, "points") if layout else ["team1", "team2", "score1", "score2"]

@@ -47,7 +47,7 @@ class Roles:
 
 def likely_readings(sheet: Sheet, choices: Choices) -> list[Roles]:
     """What must be added to `choices` for the sheet to be read. The plainest shape that fits is taken."""
-    shaped, columns = reshaped(sheet, choices)
+    shaped, columns = reshaped(sheet, choices, Guesses(sheet.name, {}))
     probe, layout = Probe(shaped, columns), find_layout(shaped, columns)
     # Numbers under Home and Away may be the scores of sides whose headers are not known.
     named = layout and (probe.forced(layout.teams[0]) or not probe.numeric(layout.teams[0]))

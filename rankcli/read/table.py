@@ -39,9 +39,9 @@ class Table:
         return first, second
 
 
-def reshaped(sheet: Sheet, choices: Choices) -> tuple[Sheet, Columns]:
+def reshaped(sheet: Sheet, choices: Choices, guesses: Guesses) -> tuple[Sheet, Columns]:
     """With a cell for each name and each score, however the file groups them."""
-    sheet, columns = join_partners(sheet, apply_choices(sheet, choices))
+    sheet, columns = join_partners(sheet, apply_choices(sheet, choices), guesses)
     return join_names(*split_scores(*split_matchups(sheet, columns)))
 
 
@@ -54,9 +54,9 @@ def with_other_rows(sheet: Sheet, columns: Columns, layout: Layout | None) -> tu
 
 def by_headers(sheet: Sheet, choices: Choices, guesses: Guesses) -> Table | None:
     """The roles that `--column` and known headers give. None unless they give teams and a result."""
-    sheet, columns = reshaped(sheet, choices)
+    sheet, columns = reshaped(sheet, choices, trial := Guesses(sheet.name, guesses.assumed))
     if found := find_teams(Probe(sheet, columns)):
-        sheet = split_sides(sheet, found[1], trial := Guesses(sheet.name, guesses.assumed))
+        sheet = split_sides(sheet, found[1], trial)
         sheet = winners_as_sides(sheet, columns, found[1]) if sheet.members else sheet
     layout, paired = find_layout(sheet, columns), sheet
     if not (layout and layout.has_results) and (both := with_other_rows(sheet, columns, layout)):
@@ -72,9 +72,8 @@ def by_headers(sheet: Sheet, choices: Choices, guesses: Guesses) -> Table | None
                 "others. Name both sides in the same way, such as home and away, or home_yards and "
                 "away_yards."
             )
-    if found:
-        guesses.made += trial.made
-    else:
+    guesses.made += trial.made
+    if not found:
         paired = split_sides(paired, layout.teams, guesses)
     _record_roles(paired, layout, guesses)
     bare, venues = (paired, None) if paired.members else undecorate(paired, layout, guesses)

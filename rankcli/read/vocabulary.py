@@ -151,7 +151,8 @@ _PEOPLE = (
     "driver player runner racer rider athlete competitor entrant participant contestant golfer skier swimmer "
     "pilot sailor helm boat horse model classifier algorithm method agent bot person member user username "
     "nickname nick gamertag spieler fahrer joueur pilote coureur jugador piloto corredor jogador atleta "
-    "giocatore pilota speler spiller spelare gracz zawodnik pelaaja hrac 名前 氏名 選手 選手名 馬名 姓名 玩家 プレイヤー 이름"
+    "giocatore pilota speler spiller spelare gracz zawodnik pelaaja hrac "
+    "名前 氏名 選手 選手名 馬名 姓名 玩家 プレイヤー 이름"
 )
 RACE_FILE = {
     "entrant": f"{_PEOPLE} name nombre nome nom naam navn namn nimi imie jmeno team school club country",
@@ -166,7 +167,8 @@ RACE_FILE = {
     ),
     "time": (
         "finishtime finaltime totaltime racetime officialtime chiptime nettime guntime correctedtime "
-        "corrected elapsedtime time elapsed bestlaptime laptime bestlap zeit tiempo tempo temps tijd tid czas aika タイム"
+        "corrected elapsedtime time elapsed bestlaptime laptime bestlap "
+        "zeit tiempo tempo temps tijd tid czas aika タイム"
     ),
     "score": (
         "finalscore totalscore playerscore score totalpoints points pts victorypoints vp vps total strokes "
@@ -321,6 +323,12 @@ ENTRANT_LISTS = (
 ENTRANT_IDS = f"({'|'.join(_PEOPLE.split())})(id|code|url)|licen[cs]e(no|nr|number)?|uciid|fiscode"
 START_NUMBERS = (
     "bib(no|nr|num|number)?|(start|sail|runner)(no|nr|num|number|nummer)|stnr|dorsal|dossard|pettorale"
+)
+SHORT_NAMES = "(driver|rider|player)?(abbr(ev(iation)?)?|code|initials|ref)"
+# Words for a given name, and for a surname.
+NAME_PARTS = (
+    "firstname forename givenname vorname prenom voornaam fornavn fornamn",
+    "lastname surname familyname nachname nom achternaam etternavn efternamn apellido apellidos cognome",
 )
 RACE_COLUMN = r"(r|race|round|rd|game|g|heat|event|stage|week|wk|run|day|manche|lauf)\d{1,3}"
 ORDER_HEADER = "(finish(ing)?|final|player)?(order|ranking|results?|standings|placements?|placings|podium)"

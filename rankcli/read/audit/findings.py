@@ -91,6 +91,8 @@ def duplicates(games: Games) -> Finding:
     everyone = fingerprints()
     rows = np.flatnonzero(repeated[np.searchsorted(repeated, everyone) % len(repeated)] == everyone)
     ids = identify(everyone[rows], *np.sort([home[rows], away[rows]], axis=0), time[rows])
+    if "games" in games.source.stats:  # many matches end 2-0 in sets
+        ids = identify(ids, *np.sort(np.nan_to_num(games.stat("games"))[:, rows], axis=0))
 
     def describe(at: int) -> str:
         first = rows[np.argmax(ids == ids[at])]

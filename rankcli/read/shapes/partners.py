@@ -17,16 +17,17 @@ from rankcli.read.roster import Roster
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values import marks
 from rankcli.read.values.members import Members, find_members, listed
-from rankcli.text import fold, squash
+from rankcli.text import fold, quoted, squash
 
 # Na is a surname.
 NOBODY = frozenset({"", "NULL", "null", "NA", "N/A", "n/a", "nan", "NaN", "None", "none", "-", "--", r"\N"})
 
 
-def join_partners(sheet: Sheet, columns: Columns) -> tuple[Sheet, Columns]:
+def join_partners(sheet: Sheet, columns: Columns, guesses: Guesses) -> tuple[Sheet, Columns]:
     """The first column of each side holds all its members. An id stands in for a missing name."""
     members: dict[str, tuple[str, ...]] = {}
     keys, joined = list(map(squash, sheet.headers)), {}
+    apart, twice = guesses.assumed.get("namesakes") == "apart", list[str]()
     for side in columns.partners:
         ids = [keys.index(key) if (key := keys[at].replace("name", "id")) in keys else at for at in side]
         cells = [(sheet.column(at), sheet.column(other)) for at, other in zip(side, ids, strict=True)]
@@ -35,16 +36,24 @@ def join_partners(sheet: Sheet, columns: Columns) -> tuple[Sheet, Columns]:
             # Two unknown players may have one id, but a name twice is one player in both positions.
             given = [own[row] or other[row] for own, other in cells]
             given = [
-                f"{name} ({at + 1})" if name and name in given[:at] and not cells[at][0][row] else name
+                f"{name} ({at + 1})"
+                if name not in NOBODY and name in given[:at] and (apart or not cells[at][0][row])
+                else name
                 for at, name in enumerate(given)
             ]
-            names = tuple({fold(name): name for name in given if name not in NOBODY}.values())
+            given = [name for name in given if name not in NOBODY]
+            names = tuple({fold(name): name for name in given}.values())
+            twice.extend(name for at, name in enumerate(given) if fold(name) in map(fold, given[:at]))
             if names[:1] == (sheet.headers[first],):
                 return names[0]  # a repeat of the header
             members[" / ".join(names)] = names
             return " / ".join(names)
 
         joined[side[0]] = sheet.combined([*side, *ids], text)
+    if twice:
+        guesses.choose(
+            "namesakes", "joined", f"{quoted(twice[0])} is twice on one side, as one who plays alone is"
+        )
     return (replace(sheet.with_columns(joined), members=members) if joined else sheet), columns
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from rankcli.errors import DataError
@@ -27,25 +27,43 @@ _SIDES = vocabulary.RACE_FILE["side"].split()
 
 
 def from_rows_of_entrants(probe: Probe, guesses: Guesses) -> RaceTable | None:
+    """A team that is in each race twice is no entrant, but a column of abbreviations may be."""
+    keys = probe.columns.keys
+    if given := probe.columns.given("entrant"):
+        return _with_entrants(probe, guesses, given)
+    named = [at for at in entrant_columns(keys) if len(probe.sample(at)) > 1][:1]
+    short = [at for at in probe.columns.unclaimed() if re.fullmatch(vocabulary.SHORT_NAMES, keys[at])][:1]
+    for names in (named, short) if short else (named,):
+        if table := _with_entrants(probe, Guesses(guesses.file, guesses.assumed, guesses.made), names):
+            return table
+    return None
+
+
+def _with_whole_names(
+    probe: Probe, free: Mapping[str, list[int]], names: list[int]
+) -> tuple[Sheet, list[int]] | None:
+    """Given names and surnames, joined in the surnames' column."""
+    first, last = (
+        next((free[word] for word in words.split() if word in free), []) for words in vocabulary.NAME_PARTS
+    )
+    first = first or [at for at in names if probe.columns.keys[at] in ("name", "nombre", "nome")]
+    if not (first and last) or probe.columns.given("entrant"):
+        return None
+    given, family = (probe.sheet.column(at) for at in first + last)
+
+    def whole(row: int) -> str:
+        return given[row] if given[row].endswith(f" {family[row]}") else f"{given[row]} {family[row]}".strip()
+
+    return probe.sheet.with_columns({last[0]: probe.sheet.combined(first + last, whole)}), last
+
+
+def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTable | None:
     sheet, columns = probe.sheet, probe.columns
     free = {key: [at] for at in reversed(columns.unclaimed()) if (key := columns.keys[at])}
     found = forced_measures(probe) or best_measures(probe, free)
-    names = (
-        columns.given("entrant")
-        or [at for at in entrant_columns(columns.keys) if len(probe.sample(at)) > 1][:1]
-    )
     if not (names and found) and (guessed := _by_values(probe, names, found, guesses)):
         names, found = guessed
-    if (
-        "firstname" in free
-        and (last := free.get("lastname", free.get("surname")))
-        and not columns.given("entrant")
-    ):
-        parts, names = [sheet.column(at) for at in (*free["firstname"], *last)], last
-        whole = sheet.combined(
-            [*free["firstname"], *last], lambda row: " ".join(part[row] for part in parts).strip()
-        )
-        sheet = sheet.with_columns({last[0]: whole})
+    sheet, names = _with_whole_names(probe, free, names) or (sheet, names)
     if not names:
         return None
     if flagged := _winner_as_flags(probe, sheet, names[0]):
