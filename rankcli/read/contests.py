@@ -8,6 +8,7 @@ from rankcli.errors import DataError
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import choice_for, column_flag
 from rankcli.read.columns.header_row import apply_choices
+from rankcli.read.columns.measures import best_measures, entrant_columns
 from rankcli.read.columns.pool import TwoSides, find_pool, two_sides
 from rankcli.read.columns.probe import Probe
 from rankcli.read.hints import Choices
@@ -22,8 +23,12 @@ from rankcli.read.shapes.column_per_name import from_columns_of_names, has_names
 from rankcli.read.shapes.race_table import RaceTable
 from rankcli.read.shapes.row_per_entrant import from_rows_of_entrants
 from rankcli.read.tables.sheet import Sheet
+from rankcli.read.values.finishes import Measure
 from rankcli.read.values.kinds import Kind
 from rankcli.text import listing
+
+# Of the names in a column of entrants. A column that has more of them holds opponents or partners.
+_FEW_SHARED = 0.2
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,20 @@ def names_entrants(choices: Choices) -> bool:
     return any(role.lower() in ("entrant", "place", "side") and header for role, header in choices)
 
 
+def has_placed_entrants(probe: Probe) -> bool:
+    """Headers for an entrant and a place say more than any guess from the values, unless two columns meet."""
+    keys, free = probe.columns.keys, probe.columns.unclaimed()
+    groups = {keys[at]: [at] for at in reversed(free) if keys[at] != "result"}
+    if not (named := entrant_columns(keys)) or Measure.PLACE not in best_measures(probe, groups):
+        return False
+    own = set(probe.names(named[0])) - {""}
+    others = (at for at in free if at != named[0] and probe.kind(at) is Kind.TEXT)
+    return not any(
+        len(own & set(probe.names(at))) > _FEW_SHARED * len(own) and probe.same_in_row(named[0], at) < 0.5
+        for at in others
+    )
+
+
 def find_partners(sheet: Sheet, choices: Choices) -> Partners | None:
     """Four names are two sides unless each has a result of its own, or their headers are places."""
     probe = Probe(sheet, apply_choices(sheet, choices))
@@ -70,15 +89,21 @@ def find_partners(sheet: Sheet, choices: Choices) -> Partners | None:
 def find_race(sheet: Sheet, choices: Choices, guesses: Guesses) -> RaceTable | None:
     probe = Probe(sheet, apply_choices(sheet, choices))
     forced = probe.columns.given("entrant")
+    if not forced and has_placed_entrants(probe) and (table := _by_rows(probe, guesses)):
+        return table
     figures = len(forced) > 1 and probe.kind(forced[0]) is not Kind.TEXT
     if figures or (not forced and has_names_in_headers(probe)):
         return from_columns_of_names(probe, guesses)
     if len(forced) != 1 and (pool := forced or find_pool(probe)):
         return from_columns_of_entrants(probe, pool, guesses)
-    table = from_columns_of_contests(probe, guesses) or from_rows_of_entrants(probe, guesses)
+    table = _by_rows(probe, guesses)
     if not (table and table.results) and (ordered := from_ordered_cell(probe, guesses)):
         return ordered
     return table if table or forced else from_columns_of_names(probe, guesses)
+
+
+def _by_rows(probe: Probe, guesses: Guesses) -> RaceTable | None:
+    return from_columns_of_contests(probe, guesses) or from_rows_of_entrants(probe, guesses)
 
 
 def without_results(sheet: Sheet, choices: Choices) -> DataError | None:

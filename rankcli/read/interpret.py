@@ -10,12 +10,19 @@ from functools import partial
 from rankcli.errors import DataError
 from rankcli.lazy import np
 from rankcli.read.audit.guesses import Guesses
-from rankcli.read.columns.header_row import list_headers
+from rankcli.read.columns.header_row import apply_choices, list_headers
 from rankcli.read.columns.layout import find_layout
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.side_search import likely_sides
 from rankcli.read.columns.sides import Pair, role_names
-from rankcli.read.contests import Partners, find_partners, find_race, names_entrants, without_results
+from rankcli.read.contests import (
+    Partners,
+    find_partners,
+    find_race,
+    has_placed_entrants,
+    names_entrants,
+    without_results,
+)
 from rankcli.read.games import read_games
 from rankcli.read.hints import Hints
 from rankcli.read.readings import Roles, likely_readings
@@ -55,6 +62,9 @@ def interpret(sheet: Sheet, hints: Hints) -> Table | RaceTable:
         refusal = error
         return _among_more(sheet, hints, lambda: refusal)
     if games is None:
+        placed = has_placed_entrants(Probe(sheet, apply_choices(sheet, hints.choices)))
+        if placed and (race := find_race(sheet, hints.choices, Guesses(sheet.name, hints.assumed))):
+            return race
         return _among_more(sheet, hints, partial(_by_values, sheet, hints))
     pairing = games.sheet.pairing
     if pairing and (np.bincount(pairing.ids)[pairing.ids] > 2).mean() > _MOST_SLIPS:

@@ -361,7 +361,7 @@ NOT_STARTED_LETTERS, NOT_FINISHED_LETTERS = ("w", "f"), ("d", "e", "n")
 BETWEEN_MEMBERS = (r"/", r"&", r"\+", r" and ", r"[;|]", r" (?:y|e|et|und|og|och|en) ", r",(?: and )?", r"-")
 
 BLANK = frozenset(
-    {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "?", "tbd", "tba", r"\n", r"\\n"}
+    {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "---", "?", "tbd", "tba", r"\n", r"\\n"}
 )
 YES = frozenset({"1", "1.0", "true", "t", "yes", "y", "x", "wahr", "vrai"})
 NO = frozenset({"0", "0.0", "false", "f", "no", "n", "falsch", "faux"})

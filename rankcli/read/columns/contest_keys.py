@@ -42,6 +42,12 @@ class Entrants:
         placed = self.rows & np.isfinite(self.place)
         return self.repeats(contest) + _repeated(contest[placed], (2 * self.place[placed]).astype(np.intp))
 
+    def are_parted(self, contest: Ints, finer: Ints) -> bool:
+        """Pages from the middle of results have no winners, but only their own contest's places."""
+        own = finer[self.rows]
+        crowded = (np.bincount(own)[own] > 2).mean() > 0.9
+        return bool(crowded) and self.faults(contest) > _MOST_REPEATS > 2 * self.faults(finer)
+
     def are_whole(self, contest: Ints) -> bool:
         """Part of a contest is often one entrant, or has no winner."""
         own = contest[self.rows]
@@ -74,7 +80,7 @@ def find_contests(
     for at in known:
         if not re.search(vocabulary.NOT_GAME_DATES, columns.keys[at]):
             finer = _split(contest, sheet.column(at), entrants.rows)
-            if entrants.are_whole(finer):
+            if entrants.are_whole(finer) or entrants.are_parted(contest, finer):
                 contest, keys = finer, [*keys, at]
     others, guessed = [at for at in free if at not in known][:_MOST_TRIED], False
     plain = contest, keys, False

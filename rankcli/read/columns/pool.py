@@ -100,6 +100,7 @@ def _is_a_member(words: Sequence[str]) -> bool:
         any(word in ("winner", "loser", "opponent", "opp", *_COLOURS) for word in words) and len(words) > 1
     )
     numbered = marked and any(word in "123456ab" for word in words)
+    numbered |= "team" in words and sum(map(str.isdecimal, words)) == 2
     return known and (numbered or any(word in _MEMBERS - {"name", "id"} for word in words))
 
 
