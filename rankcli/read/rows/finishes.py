@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 
-from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.lazy import Bools, Floats, np
 from rankcli.numerics.keys import identify
 from rankcli.read import vocabulary
-from rankcli.read.audit.rows import Audit
-from rankcli.read.shapes.race_table import Cells, RaceTable
+from rankcli.read.audit.entries import EntryAudit
+from rankcli.read.shapes.race_table import Cells
 from rankcli.read.values.finishes import NOT_FINISHED, NOT_STARTED, Measure, absence, read_finishes
 from rankcli.text import quoted, squash
 
@@ -29,41 +28,6 @@ class Finishes:
     order: Floats
     score: Floats | None
     low_wins: bool
-
-
-class EntryAudit:
-    """The audit of the rows, as their entries see it."""
-
-    def __init__(self, audit: Audit, table: RaceTable) -> None:
-        self.audit, self.table, self.width = audit, table, table.width
-        self.contest = table.contest.repeat(self.width)
-
-    @property
-    def live(self) -> Bools:
-        return self.audit.live.repeat(self.width)
-
-    def rows(self, entries: Bools) -> Bools:
-        return np.logical_or.reduce(entries.reshape(-1, self.width), axis=1)
-
-    def reject(self, entries: Bools, message: Callable[[int], str]) -> None:
-        """A message for the first such entry of each row."""
-        by_row = entries.reshape(-1, self.width)
-        self.audit.reject(
-            self.rows(entries), lambda row: message(row * self.width + int(by_row[row].argmax()))
-        )
-
-    def cell(self, cells: Cells, entry: int) -> str:
-        return self.audit.sheet.cell(entry // self.width, cells.column(entry))
-
-    def count(self, entries: Bools) -> Ints:
-        """For each entry, how many of its contest are these."""
-        return np.bincount(self.contest[entries], minlength=self.contest.max() + 1)[self.contest]
-
-    def least(self, figures: Floats) -> Floats:
-        """For each entry, the least finite figure of its contest."""
-        found = np.full(self.contest.max() + 1, np.inf)
-        np.minimum.at(found, self.contest, np.where(np.isfinite(figures), figures, np.inf))
-        return found[self.contest]
 
 
 def read_order(entries: EntryAudit, present: Bools) -> Finishes:

@@ -1,0 +1,57 @@
+"""Which entries of a race have an entrant."""
+
+from __future__ import annotations
+
+import re
+
+from rankcli.lazy import Bools, np
+from rankcli.read import vocabulary
+from rankcli.read.audit.entries import EntryAudit
+from rankcli.read.columns.layout import Layout
+from rankcli.read.rows.noise import TOTAL, check_overflow
+from rankcli.read.shapes.partners import NOBODY
+from rankcli.read.tables import limits
+from rankcli.read.values import marks
+from rankcli.read.values.finishes import Measure, read_finishes
+
+
+def named_entries(entries: EntryAudit, layout: Layout) -> Bools:
+    """Skips the rows that are no part of a contest, and gives the entries that have an entrant."""
+    audit, table, sheet = entries.audit, entries.table, entries.audit.sheet
+    names, (measure, results) = table.names, next(iter(table.results.items()))
+    own = results if table.blank_is_absent else names
+    column = own.columns[0]
+    audit.skip(
+        sheet.column(column).where(lambda cell: cell == sheet.headers[column] != ""), "repeated header"
+    )
+    labels = [at for at in {0, 1, names.columns[0]} if at < len(sheet.headers)]
+    audit.skip(
+        np.any([sheet.column(at).where(TOTAL.fullmatch) for at in labels], axis=0), "totals", note=True
+    )
+    if "void" in layout.singles:
+        audit.skip(
+            sheet.column(layout.singles["void"]).where(lambda cell: cell.lower() in vocabulary.YES),
+            "cancelled",
+            note=True,
+        )
+    if any(re.fullmatch(vocabulary.GOLF_HEADER, key) for key in table.columns.keys):
+        audit.skip(entries.rows(names.labels.where("Par".__eq__)) & (table.width == 1), "the course's par")
+    named = ~own.labels.where(marks.is_blank if table.blank_is_absent else NOBODY.__contains__)
+    if results.columns != names.columns and measure is not Measure.WINNER:
+        figures = results.labels.spread(read_finishes(results.labels.values, measure), float)
+        entries.reject(
+            ~named & np.isfinite(figures) & ((figures != 0) | (table.width == 1)),
+            lambda entry: (
+                f"{entries.cell(results, entry)} is a result with no one in column "
+                f"{sheet.title(names.column(entry))}. Fill in the name, or remove the result."
+            ),
+        )
+    audit.skip(~entries.rows(named), "no entrant", routine=True)
+    check_overflow(audit, layout)
+    entries.reject(
+        names.labels.where(lambda name: len(name) > limits.NAME),
+        lambda entry: (
+            f"{entries.cell(names, entry)} is longer than the limit of {limits.NAME} characters for a name."
+        ),
+    )
+    return named & names.labels.where(bool) & entries.live

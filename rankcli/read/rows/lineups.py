@@ -1,0 +1,119 @@
+"""A race's entries as sides and contests."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from rankcli.lazy import Bools, Ints, np
+from rankcli.model.entries import Entries
+from rankcli.model.labels import Labels
+from rankcli.numerics.keys import run_starts, totals
+from rankcli.read.audit.entries import EntryAudit
+from rankcli.read.roster import Roster
+from rankcli.read.rows.finishes import Finishes
+from rankcli.read.shapes.partners import members_in, number_members
+from rankcli.read.values.finishes import Measure
+from rankcli.text import quoted, squash
+
+_LAST = 1e300
+
+
+def read_lineups(
+    entries: EntryAudit, started: Bools, finishes: Finishes, roster: Roster
+) -> tuple[Entries, Ints]:
+    """The sound contests, in the order of their first rows, and the first entry of each side."""
+    table, audit = entries.table, entries.audit
+    names, chosen = table.names.labels, np.flatnonzero(started)
+    first = np.full(entries.contest.max() + 1, len(started))
+    np.minimum.at(first, entries.contest[chosen], chosen)
+    contest, side = first[entries.contest[chosen]], _side_codes(entries, chosen, finishes)
+    if side is None:
+        sorting, opens = np.argsort(contest, kind="stable"), np.ones(len(chosen), bool)
+    else:
+        sorting = np.lexsort((side, contest))
+        opens = (np.diff(contest[sorting], prepend=-1) != 0) | (np.diff(side[sorting], prepend=0) != 0)
+    chosen, contest, starts = chosen[sorting], contest[sorting], np.flatnonzero(opens)
+    opening = np.split(names.codes[chosen[:2000]], run_starts(contest[:2000])[1:])
+    members = members_in(
+        names.values, [[names.values[code] for code in each] for each in opening], audit.guesses
+    )
+    alone = number_members(names, members, roster).regrouped(
+        np.ones(len(chosen), np.intp), names.codes[chosen]
+    )
+    order, score = finishes.order[chosen], None if finishes.score is None else finishes.score[chosen]
+    own = np.cumsum(opens) - 1
+    if (
+        score is not None
+        and next(iter(table.results)) is Measure.SCORE
+        and (score != score[starts][own]).any()
+    ):
+        order, score = totals(own, order)[own], totals(own, score)[own]  # a side's score is its players' sum
+    lineups = Entries(
+        np.append(run_starts(contest[starts]), len(starts)),
+        alone.first_member[np.append(starts, len(chosen))],
+        alone.team,
+        np.minimum(np.minimum.reduceat(order, starts), _LAST) if len(starts) else order,
+        None if score is None else score[starts],
+        np.arange(len(starts)),
+    )
+    sides, keep = chosen[starts], _without_repeats(entries, lineups, chosen[starts], roster)
+    sizes = np.bincount(lineups.contest[keep], minlength=len(lineups))
+    _refuse_solos(entries, sides[keep & (sizes[lineups.contest] == 1)])
+    keep &= sizes[lineups.contest] > 1
+    lineups = lineups.regrouped(sizes[sizes > 1], np.flatnonzero(keep))
+    return replace(lineups, origin=np.arange(int(keep.sum()))), sides[keep]
+
+
+def _side_codes(entries: EntryAudit, chosen: Ints, finishes: Finishes) -> Ints | None:
+    """Entries with the same code are one side. With nothing but flags, several winners are."""
+    table = entries.table
+    if table.side:
+        sides = Labels.join([Labels(table.side.codes, list(map(squash, table.side.values)))]).take(chosen)
+        return np.where(sides.where(bool), sides.codes, -1 - chosen)
+    if list(table.results) != [Measure.WINNER] or "side" in table.columns.off:
+        return None
+    order = finishes.order[chosen]
+    if not len(chosen) or (entries.count(finishes.order == 1)[chosen] > 1).mean() < 0.5:
+        return None
+    claim = "a contest's winners are one side and its losers the other"
+    entries.audit.guesses.record(claim, "most contests have several winners", "--column side=")
+    return np.where(np.isfinite(order), order, -1 - chosen).astype(np.intp)
+
+
+def _without_repeats(entries: EntryAudit, lineups: Entries, sides: Ints, roster: Roster) -> Bools:
+    """The sides that count. A driver who took over another car has two places, and the best stands."""
+    assert lineups.place is not None
+    keep, table, audit = np.ones(len(sides), bool), entries.table, entries.audit
+    if not len(lineups.repeats()):
+        return keep
+    ranked = lineups.regrouped(lineups.sizes, best := np.lexsort((lineups.place, lineups.contest)))
+    repeats = ranked.repeats()
+    keep[again := best[ranked.side[repeats]]] = False
+    team = dict(zip(sides[again].tolist(), ranked.team[repeats].tolist(), strict=True))
+    twice = np.isin(np.arange(len(entries.contest)), sides[again])
+    if lineups.solo and table.width == 1 and table.results.keys() & {Measure.PLACE, Measure.TIME}:
+        audit.skip(twice, "an entrant's second result in one contest, where the best stands", note=True)
+    else:
+        entries.reject(
+            twice,
+            lambda entry: (
+                f"{audit.sheet.place(entry // table.width)} has {quoted(roster.name(team[entry]))} twice in "
+                "one contest. Correct one of the names."
+            ),
+        )
+    return keep
+
+
+def _refuse_solos(entries: EntryAudit, solos: Ints) -> None:
+    audit, alone = entries.audit, np.isin(entries.contest, entries.contest[solos])
+    if audit.guesses.assumed.get("solos") == "skipped":
+        audit.skip(entries.rows(alone), "a contest with one entrant")
+    else:
+        entries.reject(
+            np.isin(np.arange(len(alone)), solos) & ~audit.wrong.repeat(entries.width),
+            lambda entry: (
+                f"{audit.sheet.place(entry // entries.width)} is a contest with no one against "
+                f"{quoted(entries.table.names.labels[entry])}. Add the others, or leave such contests out "
+                "with --assume solos=skipped"
+            ),
+        )
