@@ -37,6 +37,10 @@ class Labels:
     def map(self, parse: Callable[[str], Any], dtype: Any) -> Any:
         return self.spread([parse(value) for value in self.values], dtype)
 
+    def rewritten(self, change: Callable[[str], str]) -> Labels:
+        """With the same codes, so two values may now be equal. `join` merges them."""
+        return Labels(self.codes, list(map(change, self.values)))
+
     def spread(self, per_value: Any, dtype: Any) -> Any:
         """One entry per row, from one entry per distinct value."""
         return np.asarray(per_value, dtype=dtype)[self.codes]

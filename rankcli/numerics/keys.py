@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from rankcli.lazy import Floats, Ints, np
+from rankcli.lazy import Bools, Floats, Ints, np
 
 
 def identify(*columns: Any) -> Ints:
@@ -25,6 +25,13 @@ def occurrence(ids: Ints) -> Ints:
     seen = np.empty(len(ids), np.intp)
     seen[order] = np.arange(len(ids)) - np.searchsorted(ids[order], ids[order])
     return seen
+
+
+def dissenters(ids: Ints, codes: Ints, rows: Bools) -> Bools:
+    """The `rows` whose code is not that of the last one with their id."""
+    last = np.zeros(ids.max() + 1, np.intp)
+    last[ids[rows]] = codes[rows]
+    return rows & (last[ids] != codes)
 
 
 def run_starts(ordered: Any) -> Ints:

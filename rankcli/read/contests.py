@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from rankcli.errors import DataError
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import choice_for, column_flag
-from rankcli.read.columns.header_row import apply_choices
 from rankcli.read.columns.measures import best_measures, entrant_columns
 from rankcli.read.columns.pool import TwoSides, find_pool, two_sides
 from rankcli.read.columns.probe import Probe
@@ -72,9 +72,8 @@ def has_placed_entrants(probe: Probe) -> bool:
     )
 
 
-def find_partners(sheet: Sheet, choices: Choices) -> Partners | None:
+def find_partners(probe: Probe) -> Partners | None:
     """Four names are two sides unless each has a result of its own, or their headers are places."""
-    probe = Probe(sheet, apply_choices(sheet, choices))
     if not (pool := find_pool(probe)) or not (sides := two_sides(probe, pool)):
         return None
     if (
@@ -86,9 +85,8 @@ def find_partners(sheet: Sheet, choices: Choices) -> Partners | None:
     return Partners(sides)
 
 
-def find_race(sheet: Sheet, choices: Choices, guesses: Guesses) -> RaceTable | None:
-    probe = Probe(sheet, apply_choices(sheet, choices))
-    forced = probe.columns.given("entrant")
+def find_race(probe: Probe, assumed: Mapping[str, str]) -> RaceTable | None:
+    forced, guesses = probe.columns.given("entrant"), Guesses(probe.sheet.name, assumed)
     if not forced and has_placed_entrants(probe) and (table := _by_rows(probe, guesses)):
         return table
     figures = len(forced) > 1 and probe.kind(forced[0]) is not Kind.TEXT
@@ -106,9 +104,10 @@ def _by_rows(probe: Probe, guesses: Guesses) -> RaceTable | None:
     return from_columns_of_contests(probe, guesses) or from_rows_of_entrants(probe, guesses)
 
 
-def without_results(sheet: Sheet, choices: Choices) -> DataError | None:
+def without_results(probe: Probe) -> DataError | None:
     """The refusal of a sheet that has more than two names to a row."""
-    if not (pool := find_pool(Probe(sheet, apply_choices(sheet, choices)))):
+    sheet = probe.sheet
+    if not (pool := find_pool(probe)):
         return None
     return DataError(
         f"{sheet.place(0)} has more competitors than two, in columns {listing(map(sheet.title, pool))}, but "

@@ -49,8 +49,9 @@ def interpret(sheet: Sheet, hints: Hints) -> Table | RaceTable:
         raise DataError(f"{sheet.name} is a web page, not a table of games. Check the download.")
     if not sheet.length:
         raise DataError(f"{sheet.name} has a header but no games.")
+    probe = Probe(sheet, apply_choices(sheet, hints.choices))
     if names_entrants(hints.choices):
-        if table := find_race(sheet, hints.choices, Guesses(sheet.name, hints.assumed)):
+        if table := find_race(probe, hints.assumed):
             return table
         raise DataError(
             f"Cannot tell which rows of {sheet.name} are one contest, or who is in it. {list_headers(sheet)} "
@@ -60,21 +61,20 @@ def interpret(sheet: Sheet, hints: Hints) -> Table | RaceTable:
         games = _by_headers_or_grid(sheet, hints)
     except DataError as error:
         refusal = error
-        return _among_more(sheet, hints, lambda: refusal)
+        return _among_more(probe, hints, lambda: refusal)
     if games is None:
-        placed = has_placed_entrants(Probe(sheet, apply_choices(sheet, hints.choices)))
-        if placed and (race := find_race(sheet, hints.choices, Guesses(sheet.name, hints.assumed))):
+        if has_placed_entrants(probe) and (race := find_race(probe, hints.assumed)):
             return race
-        return _among_more(sheet, hints, partial(_by_values, sheet, hints))
+        return _among_more(probe, hints, partial(_by_values, sheet, hints))
     pairing = games.sheet.pairing
     if pairing and (np.bincount(pairing.ids)[pairing.ids] > 2).mean() > _MOST_SLIPS:
-        return find_race(sheet, hints.choices, Guesses(sheet.name, hints.assumed)) or games
+        return find_race(probe, hints.assumed) or games
     return games
 
 
-def _among_more(sheet: Sheet, hints: Hints, plain: Callable[[], Table | DataError]) -> Table | RaceTable:
+def _among_more(probe: Probe, hints: Hints, plain: Callable[[], Table | DataError]) -> Table | RaceTable:
     """Partners that headers name come before a `plain` reading as two teams, and any other shape after it."""
-    partners = find_partners(sheet, hints.choices)
+    sheet, partners = probe.sheet, find_partners(probe)
     found = _with_partners(sheet, hints, partners) if partners and partners.sides.sure else plain()
     if isinstance(found, Table):
         return found
@@ -87,9 +87,9 @@ def _among_more(sheet: Sheet, hints: Hints, plain: Callable[[], Table | DataErro
         and _has_two_results(table)
     ):
         return table
-    if race := find_race(sheet, hints.choices, Guesses(sheet.name, hints.assumed)):
+    if race := find_race(probe, hints.assumed):
         return race
-    raise without_results(sheet, hints.choices) or found
+    raise without_results(probe) or found
 
 
 def _with_partners(sheet: Sheet, hints: Hints, partners: Partners) -> Table | DataError:

@@ -100,7 +100,7 @@ def ranked_cells(files: Sequence[tuple[Sides, Guesses]], aliases: Mapping[str, s
 
 def _meeting_themselves(sides: Sides) -> set[str]:
     """The names that would play themselves if their numbers came off."""
-    both = Labels.join([Labels(side.codes, list(map(loose_key, side.values))) for side in sides])
+    both = Labels.join([side.rewritten(loose_key) for side in sides])
     first, second = np.split(both.codes, 2)
     return {both.values[code] for code in first[first == second].tolist()}
 

@@ -41,8 +41,8 @@ class Table:
 
 def reshaped(sheet: Sheet, choices: Choices, guesses: Guesses) -> tuple[Sheet, Columns]:
     """With a cell for each name and each score, however the file groups them."""
-    sheet, columns = join_partners(sheet, apply_choices(sheet, choices), guesses)
-    return join_names(*split_scores(*split_matchups(sheet, columns)))
+    columns = apply_choices(sheet, choices)
+    return join_names(*split_scores(*split_matchups(join_partners(sheet, columns, guesses), columns)))
 
 
 def with_other_rows(sheet: Sheet, columns: Columns, layout: Layout | None) -> tuple[Sheet, Columns] | None:

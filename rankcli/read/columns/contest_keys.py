@@ -112,7 +112,7 @@ def folded(cells: Labels) -> Labels:
     """With one code for each value, whatever its case or spacing."""
     if "".join(cells.values).isdecimal() and len(set(cells.values)) == len(cells.values):
         return cells
-    return Labels.join([Labels(cells.codes, list(map(fold, cells.values)))])
+    return Labels.join([cells.rewritten(fold)])
 
 
 def _split(contest: Ints, cells: Labels, rows: Bools) -> Ints:

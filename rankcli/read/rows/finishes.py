@@ -112,12 +112,11 @@ def _lower_wins(entries: EntryAudit, score: Floats, winner: Floats | None, cells
         return np.full(len(score), guesses.assumed["winner"] == "low-score")
     keys, low = list(map(squash, sheet.headers)), False
     if not entries.table.blank_is_absent and re.search(vocabulary.LOWER_IS_BETTER, keys[cells.columns[0]]):
-        low = (
-            guesses.choose("winner", "low-score", f"of the header {sheet.title(cells.columns[0])}", False)
-            != ""
-        )
+        guesses.choose("winner", "low-score", f"of the header {sheet.title(cells.columns[0])}", False)
+        low = True
     elif golf := [at for at, key in enumerate(keys) if re.fullmatch(vocabulary.GOLF_HEADER, key)]:
-        low = guesses.choose("winner", "low-score", f"column {sheet.title(golf[0])} is golf's") != ""
+        guesses.choose("winner", "low-score", f"column {sheet.title(golf[0])} is golf's")
+        low = True
     elif winner is None:
         guesses.choose("winner", "high-score", "nothing says otherwise", any("course" in key for key in keys))
     if winner is None:

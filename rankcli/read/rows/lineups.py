@@ -68,7 +68,7 @@ def _side_codes(entries: EntryAudit, chosen: Ints, finishes: Finishes) -> Ints |
     """Entries with the same code are one side. With nothing but flags, several winners are."""
     table = entries.table
     if table.side:
-        sides = Labels.join([Labels(table.side.codes, list(map(squash, table.side.values)))]).take(chosen)
+        sides = Labels.join([table.side.rewritten(squash)]).take(chosen)
         return np.where(sides.where(bool), sides.codes, -1 - chosen)
     if list(table.results) != [Measure.WINNER] or "side" in table.columns.off:
         return None

@@ -54,7 +54,7 @@ def _from_goals_and_points(audit: Audit, columns: list[Labels]) -> list[Labels]:
         found = GOALS_AND_POINTS.fullmatch(cell)
         return str(3 * int(found[1]) + int(found[2])) if found else cell
 
-    return [Labels(each.codes, list(map(points, each.values))) for each in columns]
+    return [each.rewritten(points) for each in columns]
 
 
 def in_points(audit: Audit, columns: list[Labels]) -> list[Labels]:
@@ -85,4 +85,4 @@ def in_points(audit: Audit, columns: list[Labels]) -> list[Labels]:
     def points(cell: str) -> str:
         return _FIGURE.sub(lambda found: str(6 * int(found[1][:9]) + int((found[2] or "0")[:9])), cell)
 
-    return [Labels(each.codes, list(map(points, each.values))) for each in columns]
+    return [each.rewritten(points) for each in columns]

@@ -119,9 +119,7 @@ def winner_among(probe: Probe, pool: Sequence[int], names: Cells) -> Cells | Non
     ]
     for column in columns.given("winner") or worded:
         named = probe.sheet.column(column)
-        both = Labels.join(
-            [Labels(each.codes, list(map(loose_key, each.values))) for each in (named, names.labels)]
-        )
+        both = Labels.join([each.rewritten(loose_key) for each in (named, names.labels)])
         winner, entrants = np.split(both.codes, [len(named.codes)])
         won = entrants.reshape(-1, len(pool)) == winner[:, None]
         given = named.where(bool)

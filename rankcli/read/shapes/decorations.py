@@ -24,7 +24,7 @@ def undecorate(sheet: Sheet, layout: Layout, guesses: Guesses) -> tuple[Sheet, I
         example = next(filter(VENUE_MARK.match, [*sides[1].values, *sides[0].values]))
         evidence = f"{quoted(example)} opens with a mark of the venue"
         venues = _venues(sides, layout.family)
-        sides = [Labels(side.codes, [without_venue(cell) for cell in side.values]) for side in sides]
+        sides = [side.rewritten(without_venue) for side in sides]
     elif _mostly(sides[0], _CODE_AFTER) and _mostly(sides[1], _CODE_BEFORE):
         evidence = f"most names have a country's code, as {quoted(sides[0].values[0])} does"
         patterns = zip(sides, (_CODE_AFTER, _CODE_BEFORE), strict=True)

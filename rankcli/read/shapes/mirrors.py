@@ -37,10 +37,11 @@ def _nearly_mirrored(first: Ints, second: Ints, outcomes: Outcomes, rows: Bools)
     """A few teams' logs may be missing. Scores that seldom repeat do not mirror each other by chance."""
     if not outcomes.scores or not 4 * _FEWEST_BY_CHANCE <= rows.sum() <= _WORTH_A_SORT:
         return False
+    if identify(*(each[rows] for each in outcomes.scores)).max() + 1 <= 0.5 * rows.sum():
+        return False
     both_ways = zip((first, second, *outcomes.scores), (second, first, *outcomes.scores[::-1]), strict=True)
     own, mirror = np.split(identify(*(np.append(one[rows], other[rows]) for one, other in both_ways)), 2)
-    varied = len(np.unique(identify(*(each[rows] for each in outcomes.scores)))) > 0.5 * len(own)
-    return bool(varied and np.isin(mirror, own).mean() >= 0.75)
+    return bool(np.isin(mirror, own).mean() >= 0.75)
 
 
 def joined_spellings(

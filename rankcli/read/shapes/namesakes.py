@@ -6,7 +6,7 @@ import re
 
 from rankcli.lazy import Bools, Ints, np
 from rankcli.model.labels import Labels
-from rankcli.numerics.keys import identify
+from rankcli.numerics.keys import dissenters, identify
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.contest_keys import folded
@@ -29,9 +29,7 @@ def keep_apart(
     names, marks = sheet.column(entrant), sheet.column(mark)
     name, rows = folded(names).codes, rows & marks.where(bool)
     entry = identify(contest, name)
-    one_mark = np.zeros(entry.max() + 1, np.intp)
-    one_mark[entry[rows]] = marks.codes[rows]
-    clash = rows & np.isin(entry, entry[rows & (one_mark[entry] != marks.codes)])
+    clash = rows & np.isin(entry, entry[dissenters(entry, marks.codes, rows)])
     if not clash.any():
         return sheet
     evidence = f"{quoted(names[int(clash.argmax())])} has more than one {sheet.title(mark)} there"

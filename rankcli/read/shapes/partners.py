@@ -23,7 +23,7 @@ from rankcli.text import fold, quoted, squash
 NOBODY = frozenset({"", "NULL", "null", "NA", "N/A", "n/a", "nan", "NaN", "None", "none", "-", "--", r"\N"})
 
 
-def join_partners(sheet: Sheet, columns: Columns, guesses: Guesses) -> tuple[Sheet, Columns]:
+def join_partners(sheet: Sheet, columns: Columns, guesses: Guesses) -> Sheet:
     """The first column of each side holds all its members. An id stands in for a missing name."""
     members: dict[str, tuple[str, ...]] = {}
     keys, joined = list(map(squash, sheet.headers)), {}
@@ -54,7 +54,7 @@ def join_partners(sheet: Sheet, columns: Columns, guesses: Guesses) -> tuple[She
         guesses.choose(
             "namesakes", "joined", f"{quoted(twice[0])} is twice on one side, as one who plays alone is"
         )
-    return (replace(sheet.with_columns(joined), members=members) if joined else sheet), columns
+    return replace(sheet.with_columns(joined), members=members) if joined else sheet
 
 
 def split_sides(sheet: Sheet, teams: Pair, guesses: Guesses) -> Sheet:

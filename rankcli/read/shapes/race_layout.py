@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from rankcli.lazy import np
+from rankcli.numerics.keys import dissenters
 from rankcli.read import vocabulary
 from rankcli.read.columns.layout import RACE, Layout
 from rankcli.read.columns.probe import Probe
@@ -70,7 +70,7 @@ def race_layout(table: RaceTable) -> Layout:
 def is_shared(table: RaceTable, column: int) -> bool:
     if table.width > 1 or column in table.keys:
         return True
-    cells, one = table.sheet.column(column), np.zeros(table.contest.max() + 1, np.intp)
-    given = cells.where(bool) & table.names.labels.where(bool)
-    one[table.contest[given]] = cells.codes[given]
-    return bool((one[table.contest] == cells.codes)[given].all())
+    cells = table.sheet.column(column)
+    return not dissenters(
+        table.contest, cells.codes, cells.where(bool) & table.names.labels.where(bool)
+    ).any()

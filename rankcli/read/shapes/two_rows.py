@@ -28,7 +28,7 @@ def with_opponents(sheet: Sheet, columns: Columns, teams: Pair | None) -> tuple[
         return None
     keys = [Labels.join([sheet.column(at)]).codes for at in (game, *scopes)]
     if teams:
-        sides = [Labels(side.codes, list(map(loose_key, side.values))) for side in map(sheet.column, teams)]
+        sides = [side.rewritten(loose_key) for side in map(sheet.column, teams)]
         keys += list(np.sort(np.split(Labels.join(sides).codes, 2), axis=0))
     ids, header = identify(*keys), fold(sheet.headers[game])
     # Ids that start again with nothing to show it still pair the rows that are next to each other.
