@@ -5,29 +5,45 @@ from __future__ import annotations
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
 from rankcli.read.tables.records import from_records
 from rankcli.read.tables.sheet import Sheet
+from rankcli.text import count
 
 OPENING = re.compile(rb'(\xef\xbb\xbf)?(\s*[%;][^\n]*\n)*+\s*\[[A-Za-z]\w*\s+"')
 _RESULTS = frozenset({"White", "Black", "Result", "Date", "UTCDate", "UTCTime", "Round", "Termination"})
 # These are there for --where and --with. Ratings, titles and links would only cost memory.
 _FACTS = frozenset({"Event", "TimeControl", "Variant", "ECO", "Opening", "WhiteTeam", "BlackTeam"})
+_PART_UNKNOWN = re.compile(r"\d{4}(?=.*(\?|[./-]0+\b))[./-][\d?]{1,2}[./-][\d?]{1,2}")
 
 
 def read_pgn(name: str, data: bytes) -> Sheet:
-    return from_records(name, enumerate(_games(data), 1), "game")
+    vague: list[int] = []
+    sheet = from_records(name, _games(data, vague), "game")
+    if not vague:
+        return sheet
+    note = (
+        f"{count(len(vague), 'game')} in {name} had no month or no day and took the first, "
+        f"starting with game {vague[0]}."
+    )
+    return replace(sheet, notes=[note])
 
 
-def _games(data: bytes) -> Iterator[dict[str, str]]:
+def _games(data: bytes, vague: list[int]) -> Iterator[tuple[int, dict[str, str]]]:
+    """Numbered from 1. Those whose date had to be completed are added to `vague`."""
     from chess.pgn import read_headers
 
     text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig")
-    while (tags := read_headers(text)) is not None:
+    for number, tags in enumerate(iter(partial(read_headers, text), None), 1):
         game = {tag: value for tag, value in tags.items() if tag in _RESULTS or tag in _FACTS}
         day, time = game.pop("UTCDate", ""), game.pop("UTCTime", "")
-        stamp = f"{_day(day)} {time}Z" if _day(day) and time[:1].isdigit() else _day(game.get("Date", day))
-        yield game | {"Date": stamp}
+        timed = _day(day) and time[:1].isdigit()
+        written = day if timed else game.get("Date", day)
+        if _PART_UNKNOWN.fullmatch(written):
+            vague.append(number)
+        yield number, game | {"Date": f"{_day(written)} {time}Z" if timed else _day(written)}
 
 
 def _day(tag: str) -> str:
