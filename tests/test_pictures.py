@@ -38,6 +38,12 @@ def test_each_picture_has_its_labels_as_text(command, run):
     ) in words_in("picture.svg")
 
 
+@pytest.mark.parametrize("character", ["\uffff", "\ufffe", "\x08"])
+def test_a_character_that_xml_forbids_is_spelt_out_in_a_picture(character, run):
+    assert run("colley", "--plot", "picture.svg", stdin=wins(f"A{character}sh>Birch")).code == 0
+    assert f"A{character.encode('unicode_escape').decode()}sh" in words_in("picture.svg")
+
+
 @pytest.mark.parametrize(("name", "magic"), [("a.png", b"\x89PNG"), ("a.PDF", b"%PDF"), ("a.svg", b"<?xml")])
 def test_pictures_are_the_same_bytes_each_time(name, magic, run):
     drawn = [(run("colley", SAMPLE, "--plot", name).code, Path(name).read_bytes()) for _ in range(2)]
