@@ -177,7 +177,7 @@ def test_the_cron_job(downloads):
     Path(".local/bin").mkdir(parents=True)
     Path(".local/bin/rank").symlink_to(RANK)
     ran = shell(blocks(recipe("A cron job"), "cron")[0].split(maxsplit=5)[5], path="/usr/bin:/bin")
-    assert (ran.stdout, ran.stderr) == ("", "") and "colley ratings" in Path(
+    assert (ran.stdout, ran.stderr) == ("", "") and "Rated by colley" in Path(
         "league/ranking.html"
     ).read_text()
 

@@ -28,6 +28,7 @@ from .support import (
     TEAMS,
     as_csv,
     by_team,
+    dated,
     order,
     rank_text,
     round_robin,
@@ -333,3 +334,22 @@ def test_a_very_long_table_has_the_same_cells(monkeypatch):
     long = result.render()
     assert long.replace("─", "").split() == short
     assert len({cell_len(line) for line in long.splitlines()[3:]}) == 1
+
+
+@pytest.mark.parametrize("command", [["colley"], ["standings"], ["predict", "elo"], ["check"]], ids=" ".join)
+def test_a_title_heads_every_format_that_has_room_for_one(command, run, answer):
+    def shown(format):
+        return run(*command, SAMPLE, "--title", "Tom & <Jo> #", "--format", format).out
+
+    assert shown("table").startswith("Tom & <Jo> #\n")
+    assert shown("markdown").startswith("## Tom & &lt;Jo&gt; \\#\n")
+    assert shown("latex").startswith("\\section*{Tom \\& \\textless{}Jo\\textgreater{} \\#}\n")
+    assert "<h1>Tom &amp; &lt;Jo&gt; #</h1>" in shown("html")
+    assert shown("csv") == run(*command, SAMPLE, "--format", "csv").out
+    assert answer(*command, SAMPLE, "--title", "Week 5")["title"] == "Week 5"
+
+
+def test_the_default_heading_says_what_and_when_and_the_method_follows(run):
+    heading, under = run("colley", stdin=dated("2024-03-02", "2024-03-09")).out.splitlines()[:2]
+    assert heading == "Ranking as of 9 March 2024" and under.startswith("Rated by colley on wins. 2 games")
+    assert "A: rank 1" in run("explain", "colley", "--team", "A", "--title", "Us", stdin=wins("A>B")).out

@@ -32,7 +32,8 @@ def words_in(svg):
 @pytest.mark.parametrize("command", PICTURES, ids=lambda command: command[0])
 def test_each_picture_has_its_labels_as_text(command, run):
     text = SAMPLE.read_text().replace("Kestrel", r"$\frac$ <K&Co>")
-    assert run(*command, "--plot", "picture.svg", stdin=text).code == 0
+    assert run(*command, "--plot", "picture.svg", "--title", r"$\sqrt$ 5", stdin=text).code == 0
+    assert r"$\sqrt$ 5" in words_in("picture.svg")
     assert ("base" not in words_in("picture.svg")) and (
         "elo" if command[0] == "backtest" else r"$\frac$ <K&Co>"
     ) in words_in("picture.svg")

@@ -61,6 +61,8 @@ def run(
     if config:
         summary = ", ".join(filter(None, [result.summary, f"settings from {config}"]))
         result = replace(result, summary=summary)
+    if title := settings["title"]:
+        result = replace(result, headline=title, about={"title": title, **result.about})
     if result.problems:
         return Outcome(result, None if "output" in paths else formats["output"], settings["quiet"])
 

@@ -106,7 +106,7 @@ def backtest(games: Games, raters: Mapping[str, Rater], *, since: str | None, un
         label: {name: each[rows] for name, each in made.items()} for label, made in forecasts.items()
     }
     return Report(
-        "Walk-forward accuracy",
+        "Accuracy of past forecasts",
         fill(COLUMNS, values),
         summary(contests),
         ["Higher accuracy is better; for the others, lower is."]
@@ -192,4 +192,4 @@ def _predictions(
             "method": fields["method"],
             "contest": Column("contest", Kind.TEXT).of(games.titles(), game),
         } | fields
-    return Report("Walk-forward forecasts", fields, tables=[table.forecast_table(fields)])
+    return Report("Past forecasts", fields, tables=[table.forecast_table(fields)])

@@ -75,7 +75,7 @@ def critics(
         ],
     }
     return Report(
-        "critics ratings",
+        "Ranking from users' ratings",
         fields,
         f"{count(len(reviews.rating), 'rating')} of {count(len(given), 'item')} "
         f"by {count(len(weight), 'user')}",

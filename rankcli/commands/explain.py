@@ -17,7 +17,7 @@ from rankcli.model.records import records
 from rankcli.model.report import Report, Table
 from rankcli.rating.impacts import impacts
 from rankcli.rating.rater import Fit, Rater
-from rankcli.rating.standing import Standing, describe, standing_of
+from rankcli.rating.standing import Standing, basis, describe, standing_of
 from rankcli.read.audit import findings
 from rankcli.settings.options import Option
 from rankcli.settings.shared import MIN_GAMES, ONLY
@@ -89,10 +89,9 @@ def explain(
     how = "when it was played" if rater.method.sequential else "compared with leaving it out"
     remarks[-1] += f" Impact is how far the game moved the rating, {how}."
     return Report(
-        f"{games.teams[number]}: {'unranked' if np.isnan(rank) else f'rank {rank:.0f}'} in "
-        f"{rater.method.name} on {rater.credits.stat}",
+        f"{games.teams[number]}: {'unranked' if np.isnan(rank) else f'rank {rank:.0f}'}",
         fields,
-        f"rating {standing.rating[number]:.5g}, {record}",
+        f"Rating {standing.rating[number]:.5g}, {record}",
         remarks,
         [*used.notes, *findings.warnings(games), *standing.fit.ratings.notes],
         describe(rater, standing.fit)
@@ -103,6 +102,7 @@ def explain(
         }
         | about,
         [_race_table(fields) if own.racing else _table(fields)],
+        basis=basis(rater),
     )
 
 

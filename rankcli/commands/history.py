@@ -17,7 +17,7 @@ from rankcli.model.report import Report, Table
 from rankcli.progress import track
 from rankcli.rating.places import arrange
 from rankcli.rating.rater import Rater, by_first_appearance
-from rankcli.rating.standing import Standing, describe, stand, standing_of, title
+from rankcli.rating.standing import Standing, basis, describe, stand, standing_of
 from rankcli.rating.trajectory import trajectory
 from rankcli.read.audit import findings
 from rankcli.settings.shared import MIN_GAMES, ONLY, PLOT, TOP
@@ -66,7 +66,7 @@ def history(
         "--until-week to see its note."
     )
     return Report(
-        f"{title(rater)}, week by week",
+        "Ranks week by week",
         fields,
         summary(rater.games, len(final.fit.teams)),
         [remark] * bool(rescued),
@@ -74,6 +74,7 @@ def history(
         describe(rater, final.fit),
         [table],
         drawing=Bumps(names.values[:ranked], periods.names, by_week[listed[:ranked]]),
+        basis=basis(rater),
     )
 
 

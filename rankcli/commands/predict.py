@@ -22,6 +22,7 @@ from rankcli.model.records import summary
 from rankcli.model.report import Report
 from rankcli.rating.places import listing_order
 from rankcli.rating.rater import Rater
+from rankcli.rating.standing import basis
 from rankcli.settings.options import Option
 from rankcli.settings.shared import UNCALIBRATED
 from rankcli.text import count, quoted
@@ -140,15 +141,8 @@ def _races(games: Games, rater: Rater, field: Sequence[str], soon: bool, uncalib
 
 
 def _report(rater: Rater, made: Forecast, fields: dict[str, Column], remarks: list[str]) -> Report:
-    title = f"{rater.method.name} forecast on {rater.credits.stat}"
-    return Report(
-        title,
-        fields,
-        "from " + (summary(rater.games) if len(rater.games) else "the prior alone"),
-        remarks,
-        made.notes,
-        made.about,
-    )
+    known = summary(rater.games) if len(rater.games) else "The prior alone"
+    return Report("Forecasts", fields, known, remarks, made.notes, made.about, basis=basis(rater))
 
 
 def _asked(games: Games, contests: Sequence[Sequence[str]]) -> Entries:

@@ -15,7 +15,7 @@ from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model.columns import RANK, RECORD, TEAM, Column, Kind, declare, fill
 from rankcli.model.games import Games
 from rankcli.model.periods import this_season
-from rankcli.model.records import records, summary
+from rankcli.model.records import as_of, records, summary
 from rankcli.model.report import Report
 from rankcli.numerics.keys import totals
 from rankcli.rating.boards import boards, in_sections, section_field
@@ -24,7 +24,7 @@ from rankcli.rating.intervals import interval_columns
 from rankcli.rating.movement import Movement, comings_and_goings, earlier_ranking
 from rankcli.rating.places import arrange, provisional_remark, ranks_within
 from rankcli.rating.rater import Fit, Rater, make_rater
-from rankcli.rating.standing import Standing, describe, stand, standing_of, title
+from rankcli.rating.standing import Standing, basis, describe, stand, standing_of
 from rankcli.read.audit import findings
 from rankcli.settings.options import SEED, Option
 from rankcli.settings.shared import BY, LISTING, MOVEMENT, PLOT
@@ -113,7 +113,7 @@ def rank(
     def board(some: Games, which: tuple[str, str]) -> Report:
         return _ranking(some, make_rater(rater.setup, some), wishes, Movement(previous, movement, which))
 
-    return boards(games, game_sections(games, by), board)
+    return boards("Ranking", games, game_sections(games, by), board)
 
 
 def _ranking(
@@ -200,7 +200,7 @@ def _ranking(
     if by:
         fields |= section_field(by, fields, rows)
     return Report(
-        title(rater),
+        as_of(used, "Ranking"),
         fields,
         summary(used, len(fit.teams)) + _fitted_summary(about["fitted"]),
         remarks,
@@ -209,6 +209,7 @@ def _ranking(
         tables=tables,
         printed=tables,
         drawing=ranking_drawing(fields, rater.method.plotted),
+        basis=basis(rater),
     )
 
 

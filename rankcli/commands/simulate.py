@@ -32,6 +32,7 @@ from rankcli.model.periods import last_season, season_in_play
 from rankcli.model.ratings import Matchups
 from rankcli.model.report import Report
 from rankcli.rating.rater import Rater
+from rankcli.rating.standing import basis
 from rankcli.read.brackets import read_bracket
 from rankcli.settings.options import SEED, Option
 from rankcli.settings.shared import BY, LISTING, PLOT, QUALIFY, UNCALIBRATED
@@ -168,7 +169,7 @@ def simulate(
     report = odds_report(games, league, knockout, chances, listed_teams(games, only), sort, top)
     return replace(
         report,
-        title=f"{rater.method.name} simulation on {rater.credits.stat}",
+        basis=basis(rater),
         summary=f"{count(runs, 'run')} of {report.summary}",
         notes=list(dict.fromkeys([*made.notes, *notes, *more])),
         about=made.about | {"runs": runs, "seed": seed, **report.about},

@@ -22,7 +22,7 @@ from rankcli.league.tiebreak import UNSEPARATED, Judge
 from rankcli.model.columns import fill
 from rankcli.model.games import Decided, Games
 from rankcli.model.periods import seasons
-from rankcli.model.records import games_used, summary
+from rankcli.model.records import as_of, games_used, summary
 from rankcli.model.report import Report, Table
 from rankcli.rating.boards import boards, in_sections, section_field
 from rankcli.rating.movement import Movement, earlier_ranking
@@ -90,7 +90,7 @@ def standings(
     if not (by and parts):
         return table_of(current)
     current = current if stages else without_knockouts(current)
-    return boards(current, game_sections(current, by), table_of)
+    return boards("Standings", current, game_sections(current, by), table_of)
 
 
 def _parts_the_seasons(games: Games, parts: Sections) -> bool:
@@ -144,7 +144,7 @@ def _report(league: League, wishes: _Wishes, notes: Sequence[str], since: Moveme
         fields |= section_field(tables, fields, rows)
     published = Table.of(shown).parted(parts)
     return Report(
-        "Standings",
+        as_of(played, "Standings"),
         fields,
         summary(played, int(in_league.sum())),
         [

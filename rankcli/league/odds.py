@@ -42,7 +42,7 @@ def odds_report(
     sort: str | None,
     top: int | None,
 ) -> Report:
-    """With no title or notes, and a summary of what each run played."""
+    """With no notes, and a summary of what each run played."""
     rounds = _round_columns(knockout) if knockout else []
     columns: dict[str, Any] = {"team": games.teams, **chances.means}
     columns |= {column.name: values for column, values in zip(rounds, chances.rounds.T, strict=True)}
@@ -65,7 +65,7 @@ def odds_report(
     shown = _shown(fields, league, knockout, len(parts) > 1)
     names, left = fields["team"].values, len(league.fixtures.home) if league else 0
     return Report(
-        "",
+        "Title odds" if knockout else "Season odds",
         fields,
         _summary(league, knockout),
         _remarks(league, knockout) + provisional_remark(int((~ranked[rows]).sum()), len(parts) > 1),

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from datetime import timedelta
+
 from rankcli.lazy import Bools, Floats, Ints, np
-from rankcli.model.games import Games, iso_date
+from rankcli.model.games import EPOCH, Games, iso_date
 from rankcli.numerics.graph import Graph
 from rankcli.numerics.keys import totals
 from rankcli.text import count
@@ -67,6 +69,14 @@ def span(games: Games) -> list[str]:
     if games.season:
         return [" to ".join(dict.fromkeys((games.season[0], games.season[-1])))]
     return [] if games.week is None else [f"to week {games.week.max():g}"]
+
+
+def as_of(played: Games, title: str) -> str:
+    """`Ranking as of 3 January 2010`, or the title alone."""
+    if not (len(played) and played.dated and played.time is not None) or played.date_doubt:
+        return title
+    day = EPOCH + timedelta(days=float(np.fmax.reduce(played.time)))
+    return f"{title} as of {day.day} {day:%B} {day.year}"
 
 
 def typical_games(games: Floats | Ints, quantile: float = 0.5) -> float:

@@ -53,8 +53,9 @@ class Report:
     """`fields` are the data, and `about` is the rest of the JSON object.
 
     `tables` are for a terminal or a page, and `printed` for Markdown and LaTeX; both default to the fields.
-    `summary`, `details` and `remarks` are for people too. `problems` are the notes that fail the run, and
-    `attachments` are further reports, each under the option that writes it to a file.
+    `summary`, `details` and `remarks` are for people too, and so is `basis`, which names the method.
+    `problems` are the notes that fail the run, and `attachments` are further reports, each under the option
+    that writes it to a file. `headline` is the user's own title.
     """
 
     title: str
@@ -69,9 +70,20 @@ class Report:
     details: Sequence[str] = ()
     problems: Sequence[str] = ()
     attachments: Mapping[str, Report] = field(default_factory=dict)
+    basis: str = ""
+    headline: str = ""
 
     def __len__(self) -> int:
         return len(next(iter(self.fields.values())).values)
+
+    @property
+    def heading(self) -> str:
+        return self.headline or self.title
+
+    @property
+    def subheading(self) -> str:
+        """Under a headline it keeps the title, which may hold a rank or a verdict."""
+        return ". ".join(filter(None, [self.headline and self.title, self.basis, self.summary]))
 
     @property
     def columns(self) -> dict[str, Sequence[Any]]:

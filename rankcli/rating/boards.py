@@ -10,7 +10,7 @@ from rankcli.errors import DataError
 from rankcli.lazy import Floats, Ints, np
 from rankcli.model.columns import Column, Kind
 from rankcli.model.games import Games
-from rankcli.model.records import summary
+from rankcli.model.records import as_of, summary
 from rankcli.model.report import Report, Table
 from rankcli.progress import track
 from rankcli.text import count
@@ -39,7 +39,9 @@ def section_field(sections: Sections, taken: Collection[str], rows: Ints) -> dic
     return {name: Column(name, Kind.TEXT).of(sections.values, rows)}
 
 
-def boards(games: Games, parts: Sections, report_of: Callable[[Games, tuple[str, str]], Report]) -> Report:
+def boards(
+    title: str, games: Games, parts: Sections, report_of: Callable[[Games, tuple[str, str]], Report]
+) -> Report:
     """A report of each part of the games, joined. `report_of` is also told the part's column and value."""
     reports, codes = {}, parts.with_blanks
     labels = [*parts.labels, ""]
@@ -86,7 +88,7 @@ def boards(games: Games, parts: Sections, report_of: Callable[[Games, tuple[str,
     }
     tables = [headed(code, table) for code, report in reports.items() for table in report.shown]
     return Report(
-        first.title,
+        as_of(played, title),
         fields,
         summary(played),
         said(lambda report: report.remarks),
@@ -94,4 +96,5 @@ def boards(games: Games, parts: Sections, report_of: Callable[[Games, tuple[str,
         about | {"games": sum(one["games"] for one in each.values()), "by": each},
         tables=tables,
         printed=tables,
+        basis=first.basis,
     )

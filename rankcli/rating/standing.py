@@ -44,8 +44,8 @@ def standing_of(rater: Rater, only: Sequence[str], min_games: int | None) -> Sta
     return standing
 
 
-def title(rater: Rater) -> str:
-    return f"{rater.method.name} ratings on {rater.credits.stat}"
+def basis(rater: Rater) -> str:
+    return f"Rated by {rater.method.name} on {rater.credits.stat}"
 
 
 def describe(rater: Rater, fit: Fit) -> dict[str, Any]:

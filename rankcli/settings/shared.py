@@ -151,6 +151,7 @@ SPECS = Option(
 WRITING = (
     Option("format", FORMATS, "Default: table, or what the extension of -o implies."),
     Option("output", Path, "Write to this file, replacing it only on success.", short="-o"),
+    Option("title", str, "The heading of the table, page or picture."),
     Option("quiet", bool, "Print no notes or progress.", short="-q"),
     Option("strict", bool, "Treat any note as an error, and write nothing."),
 )

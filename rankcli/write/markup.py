@@ -59,16 +59,19 @@ def _tables(report: Report, style: str, escape: Callable[[str], str], heading: s
 
 
 def render_markdown(report: Report) -> str:
-    caption = ": ".join(filter(None, [report.title, report.summary])) + "."
+    caption = ". ".join(filter(None, [report.title, report.basis, report.summary])) + "."
     paragraphs = [_markdown(visible(text.strip())) for text in (*report.details, *report.remarks, caption)]
-    return "\n\n".join([*_tables(report, "pipe", _markdown, "### %s\n\n"), *paragraphs]) + "\n"
+    # Marks at the end of a heading would be taken to close it.
+    headline = ["## " + _markdown(visible(report.headline)).replace("#", r"\#")] * bool(report.headline)
+    return "\n\n".join([*headline, *_tables(report, "pipe", _markdown, "### %s\n\n"), *paragraphs]) + "\n"
 
 
 def render_latex(report: Report) -> str:
-    return (
-        "\n\n".join(_tables(report, "latex_raw", lambda text: text.translate(_LATEX), "\\subsection*{%s}\n"))
-        + "\n"
-    )
+    def escape(text: str) -> str:
+        return text.translate(_LATEX)
+
+    headline = [f"\\section*{{{escape(visible(report.headline))}}}"] * bool(report.headline)
+    return "\n\n".join([*headline, *_tables(report, "latex_raw", escape, "\\subsection*{%s}\n")]) + "\n"
 
 
 def long_table(table: Table) -> str:

@@ -27,8 +27,8 @@ def render_page(report: Report) -> str:
         for table in shown
     ]
     return Template(files(__package__).joinpath("page.html").read_text(encoding="utf-8")).substitute(
-        title=escape(visible(report.title)),
-        summary=escape(visible(report.summary)),
+        title=escape(visible(report.heading)),
+        summary=escape(visible(report.subheading)),
         tables="\n".join(tables),
         remarks=paragraphs(
             [*report.details, *report.remarks, *filter(None, map(caption_of, shown))], "remark"

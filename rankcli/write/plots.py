@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Sequence
 from functools import singledispatch
 from typing import TYPE_CHECKING
@@ -40,10 +41,12 @@ def _labels(names: Sequence[str]) -> list[str]:
 
 def _axes(figure: Figure, report: Report, size: tuple[float, float], shown: int = 0, of: int = 0) -> Axes:
     figure.set_size_inches(size)
-    figure.suptitle(visible(report.title), x=0.015, ha="left", fontweight="bold")
-    axes = figure.subplots()
+    figure.suptitle(
+        textwrap.fill(visible(report.heading), int(8 * size[0])), x=0.015, ha="left", fontweight="bold"
+    )
+    axes, cut = figure.subplots(), f"; the first {shown} of {of:,} are drawn" * (shown < of)
     figure.supxlabel(
-        visible(report.summary) + f"; the first {shown} of {of:,} are drawn" * (shown < of),
+        textwrap.fill(visible(report.subheading) + cut, int(15 * size[0])),
         x=0.015,
         ha="left",
         fontsize=8,

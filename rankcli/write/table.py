@@ -60,7 +60,7 @@ def render_table(report: Report, screen: Screen) -> str:
     tables = [_fitting(table, screen) for table in report.shown]
     remarks = [*report.remarks, *map(caption_of, tables)]
     parts = [
-        _prose([report.title], "bold", screen) + _prose([report.summary], "dim", screen),
+        _prose([report.heading], "bold", screen) + _prose([report.subheading], "dim", screen),
         *(_prose([heading_of(table)], "bold", screen) + _body(table, tables, screen) for table in tables),
         _prose(report.details, "", screen) + _prose(remarks, "dim", screen),
     ]
