@@ -17,7 +17,7 @@ from rankcli.progress import stage
 from rankcli.rating import registry
 from rankcli.settings.values import RANKING, Saved, Settings, resolve
 from rankcli.write.files import replace_files
-from rankcli.write.formats import format_for, render, require_format
+from rankcli.write.formats import file_contents, format_for, require_format
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ def run(
         raise StrictError(result.notes)
     for each, report in {**result.attachments, "output": result}.items():
         if each in paths:
-            contents[paths[each]] = render(report, formats[each]).encode()
+            contents[paths[each]] = file_contents(report, formats[each])
     replace_files(contents)
     return Outcome(result, None if "output" in paths else formats["output"], settings["quiet"])
 

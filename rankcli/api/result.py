@@ -13,7 +13,7 @@ from rankcli.model.report import Report
 from rankcli.settings.options import Option
 from rankcli.settings.shared import FORMATS
 from rankcli.write.files import replace_files
-from rankcli.write.formats import render, require_format
+from rankcli.write.formats import file_contents, render, require_format
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -59,7 +59,8 @@ class Result(Report):
 
     def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Write in the format that the extension implies, replacing the file in one step."""
-        replace_files({Path(path): self.render(format or require_format(Path(path))).encode()})
+        format = _FORMAT.parse(format) if format else require_format(Path(path))
+        replace_files({Path(path): file_contents(self, format)})
 
     def plot(self, path: str | os.PathLike[str]) -> None:
         """Draw to a .png, .svg or .pdf file."""

@@ -16,6 +16,7 @@ _BY_EXTENSION = {
     ".html": "html",
     ".htm": "html",
     ".tex": "latex",
+    ".xlsx": "xlsx",
     ".txt": "table",
     "": "table",
 }
@@ -29,9 +30,17 @@ def require_format(path: Path) -> str:
     if (found := format_for(path)) is None:
         raise UsageError(
             f"Cannot tell a format from '{path.name}'. "
-            "Use .csv, .json, .md, .html, .tex or .txt, or add --format."
+            "Use .csv, .json, .md, .html, .tex, .xlsx or .txt, or add --format."
         )
     return found
+
+
+def file_contents(report: Report, format: str) -> bytes:
+    if format != "xlsx":
+        return render(report, format).encode()
+    from rankcli.write.workbook import render_workbook
+
+    return render_workbook(report)
 
 
 def render(report: Report, format: str, stream: IO[str] | None = None) -> str:
