@@ -188,7 +188,7 @@ def test_sort_puts_the_best_first():
         "colley --since yesterday",
         "colley --where season",
         "colley --column hmoe=1",
-        "colley -o out.xlsx",
+        "colley -o out.docx",
         "colley --plot out.gif",
         "colley --higher-is-better --lower-is-better",
         "predict colley --uncalibrated",
