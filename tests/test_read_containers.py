@@ -5,6 +5,7 @@ import io
 import json
 import random
 from datetime import time, timedelta
+from itertools import permutations
 
 import openpyxl
 import pandas as pd
@@ -184,3 +185,15 @@ def test_two_scorers_are_not_two_sides():
         for a, b, x, y in games
     ]
     assert rows_of(read(json.dumps(records))) == games
+
+
+def test_a_later_and_shorter_summary_is_not_taken_for_the_games():
+    book = openpyxl.Workbook()
+    book.active.append(["T1_P1", "T1_P2", "T1_Score", "T2_P1", "T2_P2", "T2_Score"])
+    for a, b, c, d in permutations(["Ana", "Ben", "Cleo", "Dev"]):
+        book.active.append([a, b, 10, c, d, 7])
+    summary = book.create_sheet("Ratios")
+    for row in [["Player", "Total"], ["Ana", 12], ["Ben", 12], ["Cleo", 12], ["Dev", 12]]:
+        summary.append(row)
+    games = read(saved(book.save))
+    assert len(games) == 24 and any("not 'Ratios'" in note for note in games.notes)

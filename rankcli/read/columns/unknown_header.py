@@ -42,10 +42,10 @@ def header_by_values(rows: Rows) -> Header | None:
 
 
 def race_header(rows: Rows) -> Header | None:
-    """A row with a word for an entrant and one for a result."""
+    """A row with a word for a result, and one for an entrant or a date."""
     for index, row in enumerate(rows[:_LONGEST_WAIT]):
         keys = list(map(squash, row))
-        if entrant_columns(keys) and any(map(measures_named, keys)):
+        if (entrant_columns(keys) or "date" in keys) and any(map(measures_named, keys)):
             return row, index + 1
     return None
 

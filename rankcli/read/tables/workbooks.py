@@ -42,7 +42,10 @@ def read_workbook(
     if wanted:
         return [sheet(titles[key], f"{name} ({titles[key]})") for key in dict.fromkeys(map(fold, wanted))]
     with_games = (title for find in finders for title, rows in tabs.items() if find(rows[:HEAD_ROWS]))
-    first, *others = dict.fromkeys(with_games) or [next(iter(tabs))]
+    found = list(dict.fromkeys(with_games)) or [next(iter(tabs))]
+    # A summary may have plainer headers than the games that it sums up, but it comes later and is shorter.
+    first = next(title for title in tabs if title in found and len(tabs[title]) >= len(tabs[found[0]]))
+    others = [title for title in found if title != first]
     note = (
         f"Only sheet {quoted(first)} of {name} was read, not {listing(map(quoted, others))}. "
         "Give --sheet for each one to read."
