@@ -64,6 +64,7 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
     if not (names and found) and (guessed := _by_values(probe, names, found, guesses)):
         names, found = guessed
     sheet, names = _with_whole_names(probe, free, names) or (sheet, names)
+    names = names or _only_names(probe, found, guesses)
     if not names:
         return None
     if flagged := _winner_as_flags(probe, sheet, names[0]):
@@ -156,6 +157,22 @@ def _by_values(
     flags = f"{column_flag(sheet, 'entrant', entrants[0])} {column_flag(sheet, 'place', place)}"
     guesses.record(claim, "the values allow no other reading", "other --column flags", flags)
     return entrants, found or {Measure.PLACE: [place]}
+
+
+def _only_names(probe: Probe, found: dict[Measure, list[int]], guesses: Guesses) -> list[int]:
+    """Beside known headers for a contest and a result, a lone column of text holds the entrants."""
+    free, used = probe.columns.unclaimed(), {at for each in found.values() for at in each}
+    contests = [at for at in free if re.fullmatch(vocabulary.CONTEST_HEADER, probe.columns.keys[at])]
+    texts = [at for at in free if at not in {*contests, *used} and probe.kind(at) is Kind.TEXT]
+    if not (found and contests and len(texts) == 1 and len(probe.sample(texts[0])) > 2):
+        return []
+    guesses.record(
+        f"column {probe.sheet.title(texts[0])} is entrant",
+        "no other column holds names",
+        "other --column flags",
+        column_flag(probe.sheet, "entrant", texts[0]),
+    )
+    return texts
 
 
 def _runs_of_places(cells: Sequence[str]) -> list[int]:

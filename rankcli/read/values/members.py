@@ -51,10 +51,12 @@ def find_members(cells: Sequence[str], contests: Iterable[Sequence[str]]) -> Spl
         if sure or (sure is False and separator is not _PLAIN):
             # Whoever types Ana / Ben may also type Cy & Dee.
             wider = _PLAIN if sure and separator in _SEPARATORS[:4] else separator
-            found = {cell: names for cell in cells if len(names := _parts(cell, wider)) > 1}
+            found = {cell: names for cell in cells if _is_parted(cell, names := _parts(cell, wider))}
             why = "its players have other partners too" if sure else "nearly all sides are written so"
             return Split(
-                found, f"{quoted(next(iter(found)))} is one, and {why}", sure and wider not in _DOUBTFUL
+                found,
+                f"{quoted(max(found, key=lambda cell: len(found[cell]) > 1))} is one, and {why}",
+                sure and wider not in _DOUBTFUL,
             )
     return None
 
@@ -65,6 +67,11 @@ def _parts(cell: str, separator: re.Pattern[str]) -> tuple[str, ...]:
         if fold(cell) in vocabulary.BLANK
         else tuple(filter(None, map(str.strip, separator.split(cell))))
     )
+
+
+def _is_parted(cell: str, names: Sequence[str]) -> bool:
+    """`Ana,` is Ana with no partner."""
+    return bool(names) and names[0] != cell
 
 
 def _judge(
