@@ -64,7 +64,7 @@ STATS = {
 
 # Two headers that are a pair although no marker shows it: (first, second, sides, statistic).
 PAIRS = (
-    ("fthg", "ftag", "home", "points"),
+    ("fthg", "ftag", "home", "score"),
     ("hthg", "htag", "home", "half_time_goals"),
     ("hs", "as", "home", "shots"),
     ("hst", "ast", "home", "shots_on_target"),
@@ -296,7 +296,7 @@ SHOOTOUT_HEADER = (
 )
 OVERTIME_HEADER = r"extratime|overtime|aet|^(home|away|score)?(et|ot)(\d|home|away|score|goals)?$"
 REMARK_HEADER = "status|method|termination|remark|comment|reason|result(text|desc|summary|note)"
-GAME_IDS = "(game|match|fixture)(id|url)|id(game|match|partid[ao])"
+GAME_IDS = "(game|match|fixture)(id|url)|(boxscore)?(link|url)|id(game|match|partid[ao])"
 SIDE_IDS = "id[12ab]?$|^id.|^(ind|individual|player|team|subject)[12ab]$"
 WINNERS = "win|won|victor|sieger|gewinner|ganador|vencedor|vainqueur|gagnant|vincitore|winnaar"
 LOSERS = "los[est]|def(eated)?$|beaten|verlierer|perd"
@@ -513,6 +513,8 @@ VENUES = {
     **dict.fromkeys(("n", "neutral", "neutral site", "0", "0.0"), 0),
 }
 
+# Headers for the weeks of a league, in which no game needs a winner. A round may be a cup's.
+LEAGUE_WEEKS = "week|^wk$|^gw$|matchday|spieltag|jornada|journee|giornata"
 ROUND_WORDS = (
     "week|wk|round|rd|rnd|day|season|md|gw|spieltag|runde|jornada|semana|journ[eé]e|rodada|giornata|ronde"
 )

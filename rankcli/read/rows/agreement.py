@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import re
+
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model.games import Decided
+from rankcli.read import vocabulary
 from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.layout import Layout
 from rankcli.read.rows.remarks import having
 from rankcli.read.rows.scores import Scores
 from rankcli.read.rows.winners import Verdict
+from rankcli.read.values import numbers
 from rankcli.read.values.remarks import GIVEN_UP, Remark
 from rankcli.text import count, squash
 
@@ -116,9 +120,18 @@ def first_side_wins(
         rows, games = np.flatnonzero(level), int(audit.live.sum())
         common = games >= _ENOUGH_GAMES and len(rows) >= 0.15 * games
         evidence = f"{len(rows):,} of {games:,} games are level ({audit.lines(rows)})"
-        evidence += "" if common else f", and column {sheet.title(layout.teams[0])} names a winner"
-        if audit.guesses.choose("level", "draws" if common else "settled", evidence) == "settled":
+        weekly = not common and _in_league_weeks(audit, layout, rows)
+        evidence += ", all in a league's numbered weeks" * weekly
+        evidence += f", and column {sheet.title(layout.teams[0])} names a winner" * (not (common or weekly))
+        if audit.guesses.choose("level", "draws" if common or weekly else "settled", evidence) == "settled":
             share[rows], decided[rows] = 1, Decided.NAMED
+
+
+def _in_league_weeks(audit: Audit, layout: Layout, rows: Ints) -> bool:
+    column = layout.singles.get("week")
+    if column is None or not re.search(vocabulary.LEAGUE_WEEKS, squash(audit.sheet.headers[column])):
+        return False
+    return all(map(numbers.looks_numeric, audit.sheet.column(column).take(rows).in_use().values))
 
 
 def check_other_scores(audit: Audit, layout: Layout, share: Floats) -> None:

@@ -17,7 +17,7 @@ from rankcli.read.rows.notation import in_points, kick_offs
 from rankcli.read.shapes.sets import joined_sets
 from rankcli.read.values import dates, marks, numbers
 from rankcli.read.values.remarks import Remark
-from rankcli.read.values.results import Result, is_side, read_result, read_sides, share_of
+from rankcli.read.values.results import Result, is_side, read_result, read_sets, read_sides, share_of
 from rankcli.text import quoted
 
 
@@ -96,7 +96,7 @@ def from_sets(audit: Audit, sets: Sequence[tuple[int, ...]]) -> Scores:
     return _by_row(
         audit,
         labels,
-        list(map(read_result, labels.values)),
+        list(map(read_sets, labels.values)),
         lambda row: (
             f"{audit.sheet.place(row)} has the sets {quoted(labels[row])}, which are not all finished. "
             "Correct them, or write 'ret' after the last."

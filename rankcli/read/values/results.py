@@ -126,6 +126,13 @@ def read_result(cell: str) -> Result | None:
     return read_sides(*marks) if marks and not all(map(str.isdecimal, marks)) else None
 
 
+def read_sets(cell: str) -> Result | None:
+    """A cell that is known to hold sets. One whose points were not kept is written 1-0."""
+    if not re.fullmatch(r"(1-0|0-1)( 1-0| 0-1)+", cell):
+        return read_result(cell)
+    return Result((cell.count("1-0"), cell.count("0-1")), in_sets=True)
+
+
 def read_sides(first: str, second: str) -> Result | None:
     """A cell for each side, such as `2 (4)` and `2 (3)`, or `W` and `forfeit`."""
     ours, theirs = _side(first), _side(second)
