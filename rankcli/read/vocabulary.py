@@ -28,9 +28,10 @@ SIDES = {
         "opponent opposition rival rywal gegner adversaire adversario opp oppt against versus vs",
     ),
     "winner": (
-        "winner winnertie winning win won w chosen victor sieger ganador vencedor gagnant 胜方 胜者 勝者",
+        "winner winnertie winning win won w chosen victor sieger gewinner vinder vinnare winnaar "
+        "vincitore ganador vencedor gagnant 胜方 胜者 勝者",
         "loser losertie losing lose lost loss looser l rejected defeated runnerup runnersup opponent "
-        "verlierer perdedor perdant 负方 负者 敗者",
+        "verlierer taber verliezer perdente perdedor perdant 负方 负者 敗者",
     ),
 }
 
@@ -153,14 +154,15 @@ _PEOPLE = (
     "pilot sailor helm boat horse model classifier algorithm method agent bot person member user username "
     "nickname nick gamertag spieler fahrer joueur pilote coureur jugador piloto corredor jogador atleta "
     "giocatore pilota speler spiller spelare gracz zawodnik pelaaja hrac "
-    "名前 氏名 選手 選手名 馬名 姓名 玩家 プレイヤー 이름"
+    "名前 氏名 選手 選手名 馬名 姓名 玩家 プレイヤー プレイヤー名 "
+    "이름"
 )
 RACE_FILE = {
     "entrant": f"{_PEOPLE} name nombre nome nom naam navn namn nimi imie jmeno team school club country",
     "place": (
-        "finishposition finishingposition finalposition finishpos finishplace finalplace finalrank "
-        "raceposition overallplace overallposition overallrank rankoverall rankall totalrank positionorder "
-        "place placement placing position pos finish "
+        "finishposition finishorder finishingposition finalposition finishpos finishplace finalplace "
+        "finalrank raceposition overallplace overallposition overallrank rankoverall rankall totalrank "
+        "positionorder place placement placing position pos finish "
         "fin finished pl plc rank ranking rk standing overall platz platzierung rang posicion puesto "
         "lugar posicao colocacao posizione classement plaats positie plass plassering placering plats "
         "miejsce sija "
@@ -174,10 +176,11 @@ RACE_FILE = {
     "score": (
         "finalscore totalscore playerscore score totalpoints points pts victorypoints vp vps total strokes "
         "gross punkte puntos pontos punteggio punti punten poeng poang wynik pisteet accuracy acc auc f1 "
-        "profit net winnings 点数 得点 分数 result"
+        "profit net winnings 点数 得点 得分 素点 分数 result"
     ),
     "winner": "winner iswinner won win haswon haswin victory victorious result outcome winloss wl",
-    "side": "side team teamid teamname teamnumber teamno pair partnership alliance color colour equipo",
+    "side": "side team teamid teamname teamnumber teamno pair partnership alliance color colour equipo "
+    "equipe squadra mannschaft teamcolor teamcolour",
 }
 # What a side's members may be called, beside the words for any entrant.
 MEMBERS = (
@@ -347,7 +350,7 @@ CONTEST_HEADER = (
     "course|circuit|layout|map|dataset|task|benchmark|meet|regatta|grandprix|gp|season|year|week|day|cup|"
     "competition|spiel|rennen|runde|partie|partida|carrera|corrida|ronda|etapa|gara|manche|scene|problem)"
     "(id|key|no|nr|num|number|name|title|type|code|index|idx|uuid)?|id(game|race|match|partida)|.*date|"
-    "datum|fecha|data"
+    "datum|fecha|data|night|giornata|jornada|rodada|日付|日期|场次"
 )
 # In JSON, lists that hold a contest's entrants, a side's members, or a figure for each.
 ENTRANT_LISTS = (
@@ -362,8 +365,8 @@ START_NUMBERS = (
 SHORT_NAMES = "(driver|rider|player)?(abbr(ev(iation)?)?|code|initials|ref)"
 # Words for a given name, and for a surname.
 NAME_PARTS = (
-    "firstname forename givenname vorname prenom voornaam fornavn fornamn",
-    "lastname surname familyname nachname nom achternaam etternavn efternamn apellido apellidos cognome",
+    "firstname first forename givenname vorname prenom voornaam fornavn fornamn",
+    "lastname last surname familyname nachname nom achternaam etternavn efternamn apellido apellidos cognome",
 )
 RACE_COLUMN = r"(r|race|round|rd|game|g|heat|event|stage|week|wk|run|day|manche|lauf)\d{1,3}"
 ORDER_HEADER = "(finish(ing)?|final|player)?(order|ranking|results?|standings|placements?|placings|podium)"
@@ -371,6 +374,17 @@ ORDER_HEADER = "(finish(ing)?|final|player)?(order|ranking|results?|standings|pl
 COUNTERS = (
     "seat|lane|order|grid|start|seed|slot|pick|board|table|round|lap|set|game|frame|week|inning|hole|id|no"
 )
+# Words of a longer header, which has spaces between them here. These make it no result of the whole contest.
+NOT_FINISHES = (
+    r"gender|sex|division|cat|\bage|class|group|half|split|\bkm|\dk|pace|\blap|sector|grid|qual|start|seed|"
+    r"seat|prev|\bpre|last|avg|mean|\bper\b|cum|season|career|champ|standing|expect|odds|bonus|diff|elo|"
+    "rating|avversari|conced|allowed|penalt"
+)
+RACE_SCORE_WORDS = r"score|point|\bpts|punkt|punt[ieou]|\bpont|\bvps?\b|\bgoals?\b|\bgol(e?s)?\b|\btore\b"
+FINISH_WORDS = "finish|final|total|official|overall|result|net|chip|gun|time|tiempo|temp|zeit|tid|tijd|aika"
+WINNINGS = "(net|total)?(profit|winnings|gain|pnl|roi)(and)?(loss)?|pl"
+WINNER_FLAGS = "win won winner victory sieg"
+NAME_WORDS = "name|nombre|^nom|runner|player|driver"
 NUMBERED_CONTEST = "(race|round|gp|grandprix|stage|event)(no|nr|num|number)?"
 LOWER_IS_BETTER = "stroke|gross|topar|error|loss|rmse|mae|mse|fault|seconds|minutes|^[a-z]*time|duration"
 NOT_ENTRANTS = "id no nr index unnamed sum avg average mean check players length duration buyin pot par away"
@@ -491,8 +505,11 @@ DRAW = (
     r"(match )?(tie|draw)(d|n)?\b.*|drew( with)?|halved|agreed|repetition|stalemate|insufficient|d|t|x|=|"
     "equal|both(?!.*forfeit).*|neither|same|empate|remis|nul|unentschieden|pareggio"
 )
-_WON = "w win won victory beat otw sow sieg victoire victoria vitoria vittoria"
-_LOST = "l loss lost lose defeat lostto otl sol resigned checkmated niederlage defaite derrota"
+_WON = "w win won victory beat otw sow sieg victoire victoria vitoria vittoria ganó gano ganado"
+_LOST = (
+    "l loss lost lose defeat lostto otl sol resigned checkmated niederlage "
+    "defaite derrota sconfitta perdió perdio perdido"
+)
 WON_OR_LOST = dict.fromkeys(_WON.split(), 1.0) | dict.fromkeys(_LOST.split(), 0.0)
 # Letters for won, lost and drawn in other languages. D is a loss only beside V.
 RESULT_LETTERS = ("vde", "vdn", "snu", "gpe")

@@ -47,6 +47,8 @@ def fits(probe: Probe, columns: Sequence[int], measure: Measure, key: str = "") 
     finite = [figure for figure in figures if figure is not None and abs(figure) < 1e18]
     if not finite or (measure is Measure.WINNER and None in figures) or 2 * figures.count(None) > len(values):
         return False
+    if measure is Measure.SCORE and key and 2 * sum(":" in value for value in values) > len(values):
+        return False  # a total of 2:10:33 is a time, of which less is better
     if measure is Measure.PLACE and key in (
         "result",
         "overall",

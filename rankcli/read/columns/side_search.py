@@ -153,7 +153,9 @@ def _ids(probe: Probe, names: dict[int, set[str]]) -> list[Pair]:
 def likely_two_rows(probe: Probe) -> Pair | None:
     """A game's id, which is in two rows, and the one column that has a different name in each."""
     entrants = entrant_columns(probe.columns.keys)
-    for game in [at for at in probe.columns.unclaimed()[:_MOST_COLUMNS] if at not in entrants]:
+    # Partners have one score between them.
+    scores = [at for at, key in enumerate(probe.columns.keys) if re.search(vocabulary.SCORE_WORDS, key)]
+    for game in [at for at in probe.columns.unclaimed()[:_MOST_COLUMNS] if at not in (*entrants, *scores)]:
         rows = defaultdict(list)
         for row, cell in enumerate(probe.cells(game)):
             rows[cell].append(row)

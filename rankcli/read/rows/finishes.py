@@ -111,7 +111,9 @@ def _lower_wins(entries: EntryAudit, score: Floats, winner: Floats | None, cells
     if "winner" in guesses.assumed:
         return np.full(len(score), guesses.assumed["winner"] == "low-score")
     keys, low = list(map(squash, sheet.headers)), False
-    if not entries.table.blank_is_absent and re.search(vocabulary.LOWER_IS_BETTER, keys[cells.columns[0]]):
+    # A column of gain and loss is no loss function.
+    own = re.sub(f"^({vocabulary.WINNINGS})$", "", keys[cells.columns[0]])
+    if not entries.table.blank_is_absent and re.search(vocabulary.LOWER_IS_BETTER, own):
         guesses.choose("winner", "low-score", f"of the header {sheet.title(cells.columns[0])}", False)
         low = True
     elif golf := [at for at, key in enumerate(keys) if re.fullmatch(vocabulary.GOLF_HEADER, key)]:

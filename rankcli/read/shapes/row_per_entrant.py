@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import partial
 
 from rankcli.errors import DataError
@@ -16,12 +16,11 @@ from rankcli.read.columns.contest_keys import Entrants, find_contests, folded
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.measures import best_measures, entrant_columns, forced_measures
 from rankcli.read.columns.probe import Probe
-from rankcli.read.columns.side_search import likely_sides
+from rankcli.read.columns.race_search import complete_roles
 from rankcli.read.shapes.namesakes import identity_column, keep_apart
 from rankcli.read.shapes.race_table import Cells, RaceTable
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.finishes import Measure, read_finishes
-from rankcli.read.values.kinds import Kind
 
 _SIDES = vocabulary.RACE_FILE["side"].split()
 
@@ -61,13 +60,13 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
     sheet, columns = probe.sheet, probe.columns
     free = {key: [at] for at in reversed(columns.unclaimed()) if (key := columns.keys[at])}
     found = forced_measures(probe) or best_measures(probe, free)
-    if not (names and found) and (guessed := _by_values(probe, names, found, guesses)):
-        names, found = guessed
     sheet, names = _with_whole_names(probe, free, names) or (sheet, names)
-    names = names or _only_names(probe, found, guesses)
+    flagged = _winner_as_flags(probe, sheet, names[0]) if names else None
+    if not flagged:
+        names, found = complete_roles(probe, names, found, guesses)
     if not names:
         return None
-    if flagged := _winner_as_flags(probe, sheet, names[0]):
+    if flagged := flagged or _winner_as_flags(probe, sheet, names[0]):
         sheet, found[Measure.WINNER] = flagged
     if not found:
         if columns.given("entrant") or any(re.fullmatch(vocabulary.CONTEST_HEADER, key) for key in free):
@@ -133,57 +132,6 @@ def _winner_as_flags(probe: Probe, sheet: Sheet, entrant: int) -> tuple[Sheet, l
                 codes = np.where(known & cells.where(bool), named == theirs, cells.codes + 2)
                 return sheet.with_columns({column: Labels(codes, ["no", "yes", *words])}), [column]
     return None
-
-
-def _by_values(
-    probe: Probe, names: list[int], found: dict[Measure, list[int]], guesses: Guesses
-) -> tuple[list[int], dict[Measure, list[int]]] | None:
-    """Places count up from 1 again and again, and entrants return, though never within such a run."""
-    sheet, free = probe.sheet, probe.columns.unclaimed()
-    numbers = [at for at in free if not (found or re.search(vocabulary.COUNTERS, probe.columns.keys[at]))]
-    runs = {at: run for at in found.get(Measure.PLACE, numbers) if (run := _runs_of_places(probe.cells(at)))}
-    if len(runs) != 1 or likely_sides(probe):
-        return None
-    ((place, run),) = runs.items()
-
-    def holds_entrants(column: int) -> bool:
-        rows = [(each, name) for each, name in zip(run, probe.names(column), strict=True) if name]
-        return len(set(rows)) >= 0.99 * len(run) and len({name for _, name in rows}) <= 0.7 * len(rows)
-
-    entrants = names or [at for at in free if probe.kind(at) is Kind.TEXT and holds_entrants(at)]
-    if len(entrants) != 1:
-        return None
-    claim = f"column {sheet.title(entrants[0])} is entrant and column {sheet.title(place)} is place"
-    flags = f"{column_flag(sheet, 'entrant', entrants[0])} {column_flag(sheet, 'place', place)}"
-    guesses.record(claim, "the values allow no other reading", "other --column flags", flags)
-    return entrants, found or {Measure.PLACE: [place]}
-
-
-def _only_names(probe: Probe, found: dict[Measure, list[int]], guesses: Guesses) -> list[int]:
-    """Beside known headers for a contest and a result, a lone column of text holds the entrants."""
-    free, used = probe.columns.unclaimed(), {at for each in found.values() for at in each}
-    contests = [at for at in free if re.fullmatch(vocabulary.CONTEST_HEADER, probe.columns.keys[at])]
-    texts = [at for at in free if at not in {*contests, *used} and probe.kind(at) is Kind.TEXT]
-    if not (found and contests and len(texts) == 1 and len(probe.sample(texts[0])) > 2):
-        return []
-    guesses.record(
-        f"column {probe.sheet.title(texts[0])} is entrant",
-        "no other column holds names",
-        "other --column flags",
-        column_flag(probe.sheet, "entrant", texts[0]),
-    )
-    return texts
-
-
-def _runs_of_places(cells: Sequence[str]) -> list[int]:
-    """Each row's run, or nothing if the cells do not count up in several runs of three or more."""
-    places = np.array(read_finishes(cells, Measure.PLACE), float)
-    steps = np.diff(places[np.isfinite(places)], prepend=0)
-    starts = np.cumsum(places == 1)
-    counted = (
-        len(steps) >= 0.8 * len(cells) and np.mean((steps == 1) | (places[np.isfinite(places)] == 1)) >= 0.9
-    )
-    return starts.tolist() if counted and 2 <= starts[-1] <= len(cells) / 3 else []
 
 
 def _figures(cells: Labels, measure: Measure) -> Floats:

@@ -59,7 +59,9 @@ def read_finishes(cells: Sequence[str], measure: Measure) -> list[float | None]:
     figures: Sequence[float | None]
     if measure is Measure.SCORE:
         # Level par is E.
-        figures = numbers.read_numbers(["0" if cell == "E" else re.sub("[$€£]", "", cell) for cell in cells])
+        figures = numbers.read_numbers(
+            ["0" if cell == "E" else numbers.CURRENCY.sub("", cell) for cell in cells]
+        )
     elif measure is Measure.TIME:
         figures = _times([fold(cell[:100]) for cell in cells])
     else:

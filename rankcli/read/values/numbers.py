@@ -10,6 +10,7 @@ from rankcli.read import vocabulary
 from rankcli.text import fold
 
 LARGEST = 1e15
+CURRENCY = re.compile(" ?[$€£¥] ?")
 _PLAIN = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?")
 _CLOCK = re.compile(r"(?:(\d{1,3}):)?(\d{1,3}):([0-5]\d)")
 _NUMERIC = re.compile(r"[+-]?[\d.,:' ]*\d(e[+-]?\d+)?\.?%?")
@@ -17,7 +18,7 @@ _GROUPED = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{mark}]\d{{3}})+") for mark
 
 
 def looks_numeric(cell: str) -> bool:
-    return bool(_NUMERIC.fullmatch(fold(cell)))
+    return bool(_NUMERIC.fullmatch(CURRENCY.sub("", fold(cell))))
 
 
 def read_numbers(cells: Sequence[str]) -> list[float | None]:

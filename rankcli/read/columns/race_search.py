@@ -1,0 +1,196 @@
+"""The entrants and results of a file with a row for each entrant, where whole headers do not name them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from rankcli.lazy import Floats, np
+from rankcli.read import vocabulary
+from rankcli.read.audit.guesses import Guesses
+from rankcli.read.columns.flags import column_flag
+from rankcli.read.columns.headers import MARKERS, words_of
+from rankcli.read.columns.measures import fits
+from rankcli.read.columns.probe import Probe
+from rankcli.read.columns.side_search import likely_sides
+from rankcli.read.values.finishes import Measure, read_finishes
+from rankcli.read.values.kinds import Kind
+from rankcli.text import fold, listing
+
+Found = dict[Measure, list[int]]
+
+_SIDES = frozenset(vocabulary.RACE_FILE["side"].split())
+_OTHERS = frozenset(MARKERS["opponent"][1])
+_DURATION = re.compile(r"\d[:'hm] ?\d")
+_FEWEST_TIMES = 8
+# A gun time is within this share of the net time, and a split is not.
+_NEARLY = 0.9
+
+
+def complete_roles(probe: Probe, names: list[int], known: Found, guesses: Guesses) -> tuple[list[int], Found]:
+    """The entrants' column and the results, with whatever the headers left open guessed and recorded."""
+    found = known if probe.columns.forced else _with_sides_results(probe, known)
+    # Games may be numbered as places are, but then they have no time to go with it.
+    if not (names and found) and not {Measure.PLACE, Measure.TIME} <= known.keys() and likely_sides(probe):
+        return names, known
+    found = found or _by_runs(probe) or _by_times(probe) or _by_words(probe)
+    if list(found) == [Measure.PLACE] and not probe.columns.forced:
+        found = _by_times(probe) | found  # a ranking has places too, but only a race has times
+        found = {measure: found[measure] for measure in Measure if measure in found}
+    guessed = [] if names or not found else _entrants(probe, found)
+    roles = [("entrant", at) for at in guessed]
+    roles += [(measure.value, each[0]) for measure, each in found.items() if known.get(measure) != each]
+    if not (names or guessed):
+        return names, found
+    if roles:
+        claim = listing(f"column {probe.sheet.title(at)} is {role}" for role, at in roles)
+        flags = " ".join(column_flag(probe.sheet, role, at) for role, at in roles)
+        guesses.record(claim, "no other column could be", "other --column flags", flags)
+    return names or guessed, found
+
+
+def _whole_results(probe: Probe) -> dict[int, list[str]]:
+    """The words of each header that could be a contest's result, and not a part or a forecast of it."""
+    return {
+        at: words
+        for at in probe.columns.unclaimed()
+        if not _OTHERS.intersection(words := words_of(probe.sheet.headers[at]))
+        and not re.search(vocabulary.NOT_FINISHES, " ".join(words))
+    }
+
+
+def _with_sides_results(probe: Probe, known: Found) -> Found:
+    """Beside a column of sides, `team_score` is the result, and a plain `score` is the player's own."""
+    sides = [at for at in probe.columns.unclaimed() if probe.columns.keys[at] in _SIDES]
+    if not sides or Measure.PLACE in known or (known and len(probe.sample(sides[0])) > 2):
+        return known
+    theirs = [at for at, words in _whole_results(probe).items() if _SIDES.intersection(words)]
+    scores = [at for at in theirs if _is_a_score(probe, at)]
+    return known | {Measure.SCORE: scores} if len(scores) == 1 else known
+
+
+def _is_a_score(probe: Probe, column: int) -> bool:
+    worded = re.search(vocabulary.RACE_SCORE_WORDS, " ".join(words_of(probe.sheet.headers[column])))
+    return bool(worded) and probe.kind(column) is Kind.NUMBER and fits(probe, [column], Measure.SCORE)
+
+
+def _by_words(probe: Probe) -> Found:
+    """The first measure of which one column has a word in its header, or values that say what it is."""
+    headers, places = _whole_results(probe), set(vocabulary.RACE_FILE["place"].split()) - {"result"}
+    flags = [
+        at
+        for at, words in headers.items()
+        if fits(probe, [at], Measure.WINNER)
+        and len(values := set(map(fold, probe.sample(at)))) > 1
+        and (values & vocabulary.WON_OR_LOST.keys() or set(vocabulary.WINNER_FLAGS.split()) & set(words))
+    ]
+    candidates = {
+        Measure.PLACE: [
+            at
+            for at, words in headers.items()
+            if places & set(words) and fits(probe, [at], Measure.PLACE, "rank")
+        ],
+        Measure.WINNER: flags,
+        Measure.SCORE: [at for at in headers if _is_winnings(probe, at)]
+        or [at for at in headers if _is_a_score(probe, at)],
+    }
+    measure = next((each for each, columns in candidates.items() if columns), None)
+    return {measure: candidates[measure]} if measure and len(candidates[measure]) == 1 else {}
+
+
+def _is_winnings(probe: Probe, column: int) -> bool:
+    """What some win, the others lose."""
+    if not probe.mostly(column, re.compile(r"\d").search):
+        return False
+    figures = _figures(probe, column, Measure.SCORE)
+    figures = figures[np.isfinite(figures)]
+    worded = re.fullmatch(vocabulary.WINNINGS, probe.columns.keys[column])
+    balanced = len(figures) > 5 and abs(figures.sum()) < 0.01 * np.abs(figures).sum()
+    return bool(worded or (balanced and not re.search("elo|rat|chang|delta", probe.columns.keys[column])))
+
+
+def _figures(probe: Probe, column: int, measure: Measure) -> Floats:
+    return np.array(read_finishes(probe.cells(column), measure), float)
+
+
+def _by_times(probe: Probe) -> Found:
+    """The longest of the durations is the finish. A count from 1 that it rises with is the place."""
+    times = {}
+    for at in _whole_results(probe):
+        if probe.mostly(at, _DURATION.search) and probe.kind(at) is not Kind.DATE:
+            seconds = _figures(probe, at, Measure.TIME)
+            distinct = np.unique(seconds[np.isfinite(seconds)])
+            # Times of day are round, and are shared by all who start together.
+            if len(distinct) >= max(_FEWEST_TIMES, 0.3 * len(seconds)) and (distinct % 5 != 0).mean() > 0.3:
+                times[at] = seconds
+    if not times:
+        return {}
+    usual = {at: np.median(seconds[np.isfinite(seconds)]) for at, seconds in times.items()}
+    finishes = [at for at in times if usual[at] >= _NEARLY * max(usual.values())]
+    for place in _whole_results(probe):
+        places = _figures(probe, place, Measure.PLACE)
+        if (
+            places[0] == 1
+            and np.mean(np.diff(places) == 1) >= 0.8
+            and not re.search("bib|id|no", probe.columns.keys[place])
+        ):
+            for at in finishes:
+                if np.mean(np.diff(times[at]) >= 0) >= 0.9:
+                    return {Measure.PLACE: [place], Measure.TIME: [at]}
+    finishes = [at for at in finishes if re.search("net|chip", probe.columns.keys[at])] or finishes
+    worded = len(finishes) == 1 and re.search(vocabulary.FINISH_WORDS, probe.columns.keys[finishes[0]])
+    return {Measure.TIME: finishes} if worded else {}
+
+
+def _by_runs(probe: Probe) -> Found:
+    """Places count up from 1 again and again."""
+    places = [
+        at
+        for at in probe.columns.unclaimed()
+        if not re.search(vocabulary.COUNTERS, probe.columns.keys[at]) and _runs_of_places(probe.cells(at))
+    ]
+    return {Measure.PLACE: places} if len(places) == 1 else {}
+
+
+def _runs_of_places(cells: Sequence[str]) -> list[int]:
+    """Each row's run, or nothing if the cells do not count up in several runs of three or more."""
+    places = np.array(read_finishes(cells, Measure.PLACE), float)
+    steps = np.diff(places[np.isfinite(places)], prepend=0)
+    starts = np.cumsum(places == 1)
+    counted = (
+        len(steps) >= 0.8 * len(cells) and np.mean((steps == 1) | (places[np.isfinite(places)] == 1)) >= 0.9
+    )
+    return starts.tolist() if counted and 2 <= starts[-1] <= len(cells) / 3 else []
+
+
+def _entrants(probe: Probe, found: Found) -> list[int]:
+    """Entrants return, though never within a run of places. In one timed race, each is there once."""
+    keys, free = probe.columns.keys, probe.columns.unclaimed()
+    contests = [at for at in free if re.fullmatch(vocabulary.CONTEST_HEADER, keys[at])]
+    texts = [
+        at
+        for at in free
+        if at not in contests
+        and [at] not in found.values()
+        and probe.kind(at) is Kind.TEXT
+        and len(probe.sample(at)) > 2
+        and not _OTHERS.intersection(words_of(probe.sheet.headers[at]))
+    ]
+
+    def return_in_turn(column: int, run: list[int]) -> bool:
+        rows = [(each, name) for each, name in zip(run, probe.names(column), strict=True) if name]
+        return len(set(rows)) >= 0.99 * len(run) and (
+            says_name(column) or len({name for _, name in rows}) <= 0.7 * len(rows)
+        )
+
+    def says_name(column: int) -> bool:
+        return bool(re.search(vocabulary.NAME_WORDS, keys[column]))
+
+    if Measure.PLACE in found and (run := _runs_of_places(probe.cells(found[Measure.PLACE][0]))):
+        texts = [at for at in texts if return_in_turn(at, run)]
+    elif Measure.TIME in found and not contests:
+        texts = [at for at in texts if len(set(probe.names(at))) >= 0.9 * len(probe.names(at))]
+    elif not contests:
+        return []
+    texts = list(filter(says_name, texts)) or texts
+    return texts if len(texts) == 1 else []
