@@ -157,6 +157,8 @@ def _by_name_or_word(audit: Audit, layout: Layout, labels: Labels) -> Floats:
         if set(system[:2]) <= letters <= set(system):
             words |= dict(zip(system, (1.0, 0.0, 0.5), strict=True))
     words |= _initials(layout, letters)
+    if layout.family == "numbered" and "b" in letters:
+        words |= {"a": 1.0, "b": 0.0}
     if layout.family == "white":  # B+R and W+2.5, in go
         words |= {squash(cell): float(cell[0] == "w") for cell in letters if cell[:2] in ("b+", "w+")}
     by_word = labels.map(lambda cell: _share(cell, words), float)

@@ -8,14 +8,14 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 from rankcli.errors import DataError
 from rankcli.lazy import np
 from rankcli.model.labels import Labels
-from rankcli.read import vocabulary
 from rankcli.read.tables import limits
+from rankcli.read.tables.nesting import Record, are_entrants, by_entrant, flatten, is_part_of_a_game
 from rankcli.read.tables.sheet import (
     HEAD_ROWS,
     HeaderFinder,
@@ -26,18 +26,8 @@ from rankcli.read.tables.sheet import (
     first_with_header,
     from_rows,
 )
-from rankcli.text import squash
 
 _NOT_SPACE = re.compile(r"\S")
-Record = dict[str, Any]
-_MOST_ENTRANTS = 100
-_ENTRANT_LISTS = re.compile(vocabulary.ENTRANT_LISTS)
-_WHO = {word + end for word in vocabulary.RACE_FILE["entrant"].split() for end in ("", "s", "name")}
-_HOW = {
-    word
-    for role in ("place", "time", "score", "winner", "side")
-    for word in vocabulary.RACE_FILE[role].split()
-}
 
 
 def read_json(name: str, data: bytes, finders: Sequence[HeaderFinder]) -> Sheet:
@@ -126,9 +116,10 @@ def _lists_of_records(document: Any) -> list[list[Any]]:
         elif isinstance(value, dict) and depth:
             inherited = inherited | {key: value[key] for key in ("date", "week", "round") if key in value}
         for key, member in value.items() if isinstance(value, dict) else enumerate(value):
-            if isinstance(member, dict | list) and len(groups) < limits.COLUMNS:
+            inner = depth > 0 and isinstance(member, dict | list) and is_part_of_a_game(key, member)
+            if isinstance(member, dict | list) and len(groups) < limits.COLUMNS and not inner:
                 # A race's entrants may be listed under its name.
-                race = not records and len(members) > 1 and _are_entrants(member)
+                race = not records and len(members) > 1 and are_entrants(member)
                 visit(member, depth + 1, inherited | {"event": key} if race else inherited)
 
     visit(document, 0, {})
@@ -145,13 +136,13 @@ def from_records(name: str, records: Iterable[tuple[int, Any]], unit: str) -> Sh
     """`records` come with their lines. Each is let go once its cells are coded, to bound the memory."""
     columns: dict[str, tuple[dict[str, int], array[int], array[int]]] = {}
     lines, uneven_lists = array("i"), set[str]()
-    for row, (line, record) in enumerate(_by_entrant(records)):
+    for row, (line, record) in enumerate(by_entrant(records)):
         if not isinstance(record, dict):
             raise DataError(
                 f'{name} {unit} {line} is not an object. Give each game as {{"home": ..., "away": ...}}.'
             )
         lines.append(line)
-        for key, cell in _flatten(record, "", uneven_lists):
+        for key, cell in flatten(record, "", uneven_lists):
             if key not in columns:
                 columns[key] = {}, array("i"), array("i")
                 limits.check_shape(name, 0, len(columns))
@@ -175,64 +166,3 @@ def from_records(name: str, records: Iterable[tuple[int, Any]], unit: str) -> Sh
         return Labels(every, list(values))
 
     return Sheet(name, headers, len(lines), column, lines.__getitem__, unit)
-
-
-def _are_entrants(value: Any) -> bool:
-    """Whether it is a list of objects that each have a name, and a result or a side."""
-    if not (isinstance(value, list) and value and all(isinstance(each, dict) for each in value)):
-        return False
-    keys = {squash(key) for key, _ in _flatten(value[0], "", set())}
-    return bool(keys & _WHO and keys & _HOW) and not keys & {"opponent", "minute", "home", "hometeam"}
-
-
-def _is_a_field(key: str, value: Any) -> bool:
-    """Whether it lists names, or figures for more than two, under a word for them."""
-    if not (isinstance(value, list) and 0 < len(value) <= _MOST_ENTRANTS) or isinstance(value[0], dict):
-        return False
-    return bool(_ENTRANT_LISTS.fullmatch(squash(key))) and (
-        isinstance(value[0], str | list) or len(value) > 2
-    )
-
-
-def _by_entrant(records: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
-    """Where contests list their entrants, a record for each of those, with what is said of its contest."""
-    records = iter(records)
-    opening = list(islice(records, HEAD_ROWS))
-    objects = [record for _, record in opening if isinstance(record, dict)]
-    lists = {
-        key for each in objects for key, value in each.items() if _are_entrants(value) and len(value) > 2
-    }
-    # A game between two teams may list their players too.
-    if len(lists) != 1 or any(re.match("home|away|team[12ab]", squash(key)) for key in objects[0]):
-        yield from chain(opening, records)
-        return
-    (key,) = lists
-    for number, (line, record) in enumerate(chain(opening, records), 1):
-        if not (isinstance(record, dict) and _are_entrants(record.get(key))):
-            yield line, record
-            continue
-        for entrant in record[key]:
-            own = {
-                f"event {name}" if name in (*entrant, "name") else name: each
-                for name, each in record.items()
-                if name != key
-            }
-            yield line, {"contest id": number, **own, **entrant}
-
-
-def _flatten(record: Record, prefix: str, uneven_lists: set[str]) -> Iterator[tuple[str, str]]:
-    for key, value in record.items():
-        if isinstance(value, dict):
-            yield from _flatten(value, f"{prefix}{key}.", uneven_lists)
-        elif _is_a_field(key, value):
-            yield from _flatten(
-                {str(at): each for at, each in enumerate(value, 1)}, f"{prefix}{key}.", uneven_lists
-            )
-        elif isinstance(value, list) and len(value) == 2 and all(isinstance(v, dict | str) for v in value):
-            yield from _flatten(
-                {"1": value[0], "2": value[1]}, f"{prefix}{key}.", uneven_lists
-            )  # one for each side
-        else:
-            if isinstance(value, list) and len(value) > 2 and prefix:
-                uneven_lists.add(f"{prefix}{key}")
-            yield f"{prefix}{key}", as_text(value)

@@ -1,0 +1,134 @@
+"""The lists and objects inside a JSON record, as columns or as a row for each entrant."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any
+
+from rankcli.read import vocabulary
+from rankcli.read.tables.sheet import HEAD_ROWS, as_text
+from rankcli.text import squash
+
+Record = dict[str, Any]
+_MOST_ENTRANTS, _MOST_SETS = 100, 9
+_ENTRANT_LISTS = re.compile(vocabulary.ENTRANT_LISTS)
+_SETS = re.compile("sets|set_?scores|game_?scores", re.IGNORECASE)
+_WHO = {word + end for word in vocabulary.RACE_FILE["entrant"].split() for end in ("", "s", "name")}
+_HOW = {
+    word
+    for role in ("place", "time", "score", "winner", "side")
+    for word in vocabulary.RACE_FILE[role].split()
+}
+
+
+def is_part_of_a_game(key: object, value: Any) -> bool:
+    """Its sets, its two sides or its entrants by name, which are no list of games."""
+    if not isinstance(key, str):
+        return False
+    sides = squash(key) in ("teams", "sides") and isinstance(value, list) and len(value) == 2
+    return sides or _are_sets(key, value) or _by_name(key, value) is not None
+
+
+def _are_sets(key: str, value: Any) -> bool:
+    if not (isinstance(value, list) and 0 < len(value) <= _MOST_SETS and _SETS.fullmatch(key)):
+        return False
+    return all(isinstance(each, str) or (isinstance(each, list | dict) and len(each) == 2) for each in value)
+
+
+def _by_name(key: str, value: Any) -> Record | None:
+    """What each entrant has, from an object under their names or from pairs of a name and a figure."""
+    if not (isinstance(value, list | dict) and len(value) > 1 and _ENTRANT_LISTS.fullmatch(squash(key))):
+        return None
+    if isinstance(value, list):
+        paired = all(
+            isinstance(each, list) and [isinstance(part, str) for part in each] == [True, False]
+            for each in value
+        )
+        return dict(value) if paired and len(dict(value)) == len(value) else None
+    results = all(isinstance(each, dict) and _HOW.intersection(map(squash, each)) for each in value.values())
+    figures = all(isinstance(each, int | float) for each in value.values())
+    named = not any(
+        re.search(r"\d|^(home|away|red|blue|white|black|team.?|[ab])$", name.lower()) for name in value
+    )
+    return value if named and (results or (figures and squash(key) == "players")) else None
+
+
+def _in_usual_form(record: Any) -> Any:
+    """With entrants as a list of objects, or as one object of results."""
+    if not isinstance(record, dict):
+        return record
+    for key, value in record.items():
+        if isinstance(value, list | dict) and (own := _by_name(key, value)):
+            rest = {name: each for name, each in record.items() if name != key}
+            if isinstance(next(iter(own.values())), dict):
+                return rest | {key: [{"name": name, **each} for name, each in own.items()]}
+            return rest | {"results" if squash(key) == "players" else key: own}
+    return record
+
+
+def are_entrants(value: Any) -> bool:
+    """Whether it is a list of objects that each have a name, and a result or a side."""
+    if not (isinstance(value, list) and value and all(isinstance(each, dict) for each in value)):
+        return False
+    keys = {squash(key) for key, _ in flatten(value[0], "", set())}
+    return bool(keys & _WHO and keys & _HOW) and not keys & {"opponent", "minute", "home", "hometeam"}
+
+
+def _is_a_field(key: str, value: Any) -> bool:
+    """Whether it lists names, or figures for more than two, under a word for them."""
+    if not (isinstance(value, list) and 0 < len(value) <= _MOST_ENTRANTS) or isinstance(value[0], dict):
+        return False
+    return bool(_ENTRANT_LISTS.fullmatch(squash(key))) and (
+        isinstance(value[0], str | list) or len(value) > 2
+    )
+
+
+def by_entrant(records: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
+    """Where contests list their entrants, a record for each of those, with what is said of its contest."""
+    records = iter(records)
+    opening = list(islice(records, HEAD_ROWS))
+    if any(_in_usual_form(record) is not record for _, record in opening):
+        opening = [(line, _in_usual_form(record)) for line, record in opening]
+        records = ((line, _in_usual_form(record)) for line, record in records)
+    objects = [record for _, record in opening if isinstance(record, dict)]
+    lists = {key for each in objects for key, value in each.items() if are_entrants(value) and len(value) > 2}
+    # A game between two teams may list their players too.
+    if len(lists) != 1 or any(re.match("home|away|team[12ab]", squash(key)) for key in objects[0]):
+        yield from chain(opening, records)
+        return
+    (key,) = lists
+    for number, (line, record) in enumerate(chain(opening, records), 1):
+        if not (isinstance(record, dict) and are_entrants(record.get(key))):
+            yield line, record
+            continue
+        for entrant in record[key]:
+            own = {
+                f"event {name}" if name in (*entrant, "name") else name: each
+                for name, each in record.items()
+                if name != key
+            }
+            yield line, {"contest id": number, **own, **entrant}
+
+
+def flatten(record: Record, prefix: str, uneven_lists: set[str]) -> Iterator[tuple[str, str]]:
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from flatten(value, f"{prefix}{key}.", uneven_lists)
+        elif isinstance(value, list) and _are_sets(key, value):
+            for number, each in enumerate(value, 1):
+                each = {"1": each[0], "2": each[1]} if isinstance(each, list) else each
+                yield from flatten({f"set{number}": each}, prefix, uneven_lists)
+        elif _is_a_field(key, value):
+            yield from flatten(
+                {str(at): each for at, each in enumerate(value, 1)}, f"{prefix}{key}.", uneven_lists
+            )
+        elif isinstance(value, list) and len(value) == 2 and all(isinstance(v, dict | str) for v in value):
+            yield from flatten(
+                {"1": value[0], "2": value[1]}, f"{prefix}{key}.", uneven_lists
+            )  # one for each side
+        else:
+            if isinstance(value, list) and len(value) > 2 and prefix:
+                uneven_lists.add(f"{prefix}{key}")
+            yield f"{prefix}{key}", as_text(value)
