@@ -43,6 +43,8 @@ def test_endings_stages_and_unused_columns_are_counted(answer):
 def test_a_long_list_of_repeats_gives_its_total(answer):
     games = league(1, teams=40, rounds=60)
     notes = answer("check", stdin=DATED + as_csv(games + games[:250]))["notes"]
+    assert any("250 rows in all" in note for note in notes)
+    notes = answer("check", "--assume", "repeats=each", stdin=DATED + as_csv(games + games[:250]))["notes"]
     assert any("of 250 in all" in note for note in notes)
 
 

@@ -12,7 +12,7 @@ from rankcli.read.columns.layout import Layout
 from rankcli.read.rows.outcomes import Outcomes
 from rankcli.text import squash
 
-_FEWEST_MEETINGS = 6
+_FEWEST_MEETINGS, _FEWEST_COPIES = 6, 5
 _WORTH_A_LOOK = 100_000
 Facts = list["Floats | Ints"]
 
@@ -28,6 +28,10 @@ def skip_repeats(
     found = (_throughout(facts, np.flatnonzero(sound)) if telling else None) or _by_id(
         audit, layout, facts, time
     )
+    if found is None and outcomes.scores and len(sound) <= _WORTH_A_LOOK:
+        found = _pasted_twice(
+            audit, facts, np.flatnonzero(sound & ~np.isnan(outcomes.scores[0])), time is not None
+        )
     if found is None:
         return
     rows, evidence = found
@@ -53,6 +57,32 @@ def _throughout(facts: Facts, rows: Ints) -> tuple[Ints, str] | None:
     if meetings < _FEWEST_MEETINGS or repeated < 0.9 or game.max() + 1 > 1.05 * meetings:
         return None
     return rows[occurrence(game) > 0], "nearly every game has several rows, all with the same result"
+
+
+def _pasted_twice(audit: Audit, facts: Facts, rows: Ints, timed: bool) -> tuple[Ints, str] | None:
+    """Too many exact copies for chance: a run of them, or more than there are true rematches on one day."""
+    if (occurrence(identify(*(fact[rows] for fact in facts))) > 0).sum() < _FEWEST_COPIES:
+        return None
+    sheet = audit.sheet
+    # A first column with no header numbers the rows, as pandas writes it.
+    columns = [at for at, header in enumerate(sheet.headers) if at or header or not any(sheet.headers)]
+    whole = identify(*(sheet.column(at).codes[rows] for at in columns))
+    copy, original = occurrence(whole) > 0, np.unique(whole, return_index=True)[1][whole]
+    pairing, score = (identify(*(fact[rows] for fact in some)) for some in (facts[:2], facts[3:5]))
+
+    def are_varied(some: Bools | Ints) -> bool:
+        return min(len(np.unique(each[some])) for each in (pairing, score)) >= _FEWEST_COPIES
+
+    if timed:
+        rematches = (occurrence(identify(pairing, facts[-1][rows])) > 0) & ~copy
+        if are_varied(copy) and copy.sum() > 2 * rematches.sum():
+            return rows[copy], f"{copy.sum():,} rows in all are exact copies, dates included"
+    copies = np.flatnonzero(copy)
+    runs = np.split(copies, 1 + np.flatnonzero((np.diff(copies) != 1) | (np.diff(original[copies]) != 1)))
+    pasted = [run for run in runs if len(run) >= _FEWEST_COPIES and are_varied(run)]
+    if not pasted:
+        return None
+    return rows[np.concatenate(pasted)], f"{sum(map(len, pasted)):,} rows in all repeat a run of earlier ones"
 
 
 def _by_id(audit: Audit, layout: Layout, facts: Facts, time: Floats | None) -> tuple[Ints, str] | None:
