@@ -197,3 +197,22 @@ def test_a_later_and_shorter_summary_is_not_taken_for_the_games():
         summary.append(row)
     games = read(saved(book.save))
     assert len(games) == 24 and any("not 'Ratios'" in note for note in games.notes)
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        [["Player 1", "Player 2", "Elo"], ["Ana", "Ben", 1510], ["Cleo", "Dev", 1490]] * 9,
+        [["Winner", "Runner up"], ["Ana", "Ben"]],
+    ],
+    ids=["without results", "far shorter"],
+)
+def test_a_first_sheet_that_only_looks_like_games_is_passed_over(first):
+    book = openpyxl.Workbook()
+    for row in first:
+        book.active.append(row)
+    games = book.create_sheet("Games")
+    games.append(["home", "away", "home_score", "away_score"])
+    for number, (home, away) in enumerate(permutations("ABCDEF", 2)):
+        games.append([home, away, number, 3])
+    assert len(read(saved(book.save))) == 30

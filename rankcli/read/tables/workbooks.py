@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from rankcli.errors import DataError, RankError
+from rankcli.read import vocabulary
 from rankcli.read.tables import limits
 from rankcli.read.tables.sheet import HEAD_ROWS, HeaderFinder, Rows, Sheet, as_text, best_header, from_rows
-from rankcli.text import fold, listing, quoted
+from rankcli.text import fold, listing, quoted, squash
 
 _FORMULA = re.compile(rb'<c r="([A-Z]+)(\d+)"([^<>]*)><f\b[^<>]*(?:/>|>[^<]*</f>)(?:<v>([^<]*))?')
+_RESULT = re.compile(rf"{vocabulary.SCORE_WORDS}|{vocabulary.WINNERS}|place|pos|rank|time|\bft|\bhs\b")
+_DWARFING = 10
 Cells = list[tuple[int, int]]
 
 
@@ -43,14 +46,28 @@ def read_workbook(
         return [sheet(titles[key], f"{name} ({titles[key]})") for key in dict.fromkeys(map(fold, wanted))]
     with_games = (title for find in finders for title, rows in tabs.items() if find(rows[:HEAD_ROWS]))
     found = list(dict.fromkeys(with_games)) or [next(iter(tabs))]
-    # A summary may have plainer headers than the games that it sums up, but it comes later and is shorter.
-    first = next(title for title in tabs if title in found and len(tabs[title]) >= len(tabs[found[0]]))
+    first = _likeliest(
+        {title: (best_header(tabs[title], finders)[0], len(tabs[title])) for title in found}, list(tabs)
+    )
     others = [title for title in found if title != first]
     note = (
         f"Only sheet {quoted(first)} of {name} was read, not {listing(map(quoted, others))}. "
         "Give --sheet for each one to read."
     )
     return [replace(sheet(first, name), notes=[note] if others else [])]
+
+
+def _likeliest(found: Mapping[str, tuple[list[str], int]], order: Sequence[str]) -> str:
+    """Of sheets that could hold games, with their headers and lengths, the plainest headers first."""
+    worded = [
+        title for title, (headers, _) in found.items() if _RESULT.search(" ".join(map(squash, headers)))
+    ]
+    titles = worded or list(found)
+    # A summary may have plainer headers than the games that it sums up, but it is shorter.
+    first = next(title for title in order if title in titles and found[title][1] >= found[titles[0]][1])
+    longest = max(titles, key=lambda title: found[title][1])
+    dwarfed = found[longest][1] > _DWARFING * found[first][1] and found[longest][0] != found[first][0]
+    return longest if dwarfed else first
 
 
 def refuse_unsaved_formulas(sheet: Sheet, columns: Iterable[int]) -> None:
