@@ -28,9 +28,9 @@ SIDES = {
         "opponent opposition rival rywal gegner adversaire adversario opp oppt against versus vs",
     ),
     "winner": (
-        "winner winnertie winning win won w chosen victor sieger gewinner vinder vinnare winnaar "
-        "vincitore ganador vencedor gagnant 胜方 胜者 勝者",
-        "loser losertie losing lose lost loss looser l rejected defeated runnerup runnersup opponent "
+        "winner winners winnertie winning win won w chosen victor sieger gewinner vinder vinnare winnaar "
+        "vincitore vainqueur ganador vencedor gagnant 胜方 胜者 勝者",
+        "loser losers losertie losing lose lost loss looser l rejected defeated runnerup runnersup opponent "
         "verlierer taber verliezer perdente perdedor perdant 负方 负者 敗者",
     ),
 }
@@ -341,7 +341,7 @@ NOT_WINNERS = (
 PARTNERS = "partner|teammate"
 OFFICIALS = (
     "ref|ump|judge|official|arbit|schied|duty|work|scorer|report|enter|submit|bye|host|venue|city|country|"
-    "place|site|location|next"
+    "place|site|location|next|assist|viewer"
 )
 
 # Columns that tell one contest from another.
@@ -518,7 +518,7 @@ RESULT_LETTERS = ("vde", "vdn", "snu", "gpe")
 BYE = r"\W*(((half|zero|full)[ -]?point |½ ?|1/2 ?)?bye( week| ?\d+)?|no game|free week)\W*"
 BYE_SHARES = {"half|½|1/2": 0.5, "zero": 0.0, "full": 1.0}
 UNDECIDED_TEAM = (
-    r"tb[dac]|(por|a) (definir(se)?|confirmar|d[eé]terminer)|"
+    r"tb[dac]|(por|a) (definir(se)?|designar|confirmar|d[eé]terminer)|"
     r"to be (announced|decided|confirmed)|(winner|loser|runner-up) .+|\d+(st|nd|rd|th) (place|seed)"
     r"|seed #?\d+|\?+"
 )

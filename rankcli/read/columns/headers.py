@@ -107,6 +107,12 @@ def _base(rest: str) -> str:
     return rest and (_ENTRANT.sub("", rest, count=1) or "team")
 
 
+def side_name(header: str) -> str:
+    """What a winner's column may call the side under this header: `Radiant` for `Radiant Team`."""
+    key = squash(header)
+    return re.sub("^team|(team)?(name)?$", "", key) or key
+
+
 def words_of(header: str) -> list[str]:
     """`team1_Player2` as team, 1, player and 2."""
     return [squash(word) for word in _WORD.findall(header[:100])]

@@ -25,6 +25,8 @@ _MARKS = frozenset(word for sides in MARKERS.values() for side in sides for word
 _ROLES = {"winner": ("winner", "loser"), "home": ("home", "away"), "opponent": ("team", "opponent")}
 _ORDINALS = {word: place for place, words in enumerate(vocabulary.ORDINALS, 1) for word in words.split()}
 _PLACED = re.compile(r"\d(st|nd|rd|th|er|位)|place|pos|rank|finish|platz|puesto|lugar|order|result|standing")
+# Robotics teams go by numbers, which are too large to be scores.
+_TEAM_NUMBER = re.compile(r"\d{4,5}")
 _MOST_COLUMNS = 300
 
 
@@ -81,7 +83,13 @@ def find_pool(probe: Probe) -> list[int]:
 
 def _ids_of_members(probe: Probe) -> list[int]:
     words = {at: header_words(probe.sheet.headers[at]) for at in probe.columns.unclaimed()[:_MOST_COLUMNS]}
-    ids = [at for at, own in words.items() if "id" in own and _is_a_member(own) and probe.sample(at)]
+    ids = [
+        at
+        for at, own in words.items()
+        if _is_a_member(own)
+        and probe.sample(at)
+        and ("id" in own or probe.mostly(at, _TEAM_NUMBER.fullmatch))
+    ]
     return ids if len(ids) > 3 else []
 
 

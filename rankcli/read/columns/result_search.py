@@ -11,7 +11,7 @@ from itertools import combinations
 from rankcli.lazy import Floats, np
 from rankcli.read import vocabulary
 from rankcli.read.columns import twins
-from rankcli.read.columns.headers import REPEATED, SINGLES
+from rankcli.read.columns.headers import REPEATED, SINGLES, side_name
 from rankcli.read.columns.leftovers import picks_a_side
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.sides import Pair, role_names
@@ -263,10 +263,10 @@ def _names_the_winner(probe: Probe, column: int, teams: Pair) -> bool:
         return not any(
             each.column == column and each.side for each in probe.columns.sided if each.family != "winner"
         )
-    headers = {fold(probe.sheet.headers[at]) for at in teams}
+    headers = {side_name(probe.sheet.headers[at]) for at in teams}
     return (
         values in _SIDE_CODES
-        or headers <= values
+        or headers <= set(map(side_name, values))
         or (probe.kind(column) is Kind.TEXT and picks_a_side(probe, column, teams))
     )
 

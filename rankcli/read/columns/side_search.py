@@ -63,6 +63,9 @@ def likely_sides(probe: Probe) -> list[Sides]:
     pairs = [pair for pair in pairs if not re.search(vocabulary.EQUIPMENT, keys[pair[0]])] or pairs
     headers = probe.sheet.headers
     worded = [pair for pair in pairs if all(_NAMES_ENTRANTS.search(squash(headers[at])) for at in pair)]
+    # As under known headers, teams come before their players.
+    if len(teams := [pair for pair in worded if all("team" in keys[at] for at in pair)]) == 1:
+        worded = teams if all("player" in keys[pair[0]] for pair in worded if pair != teams[0]) else worded
     distinct: list[Pair] = []
     # Names before ids and abbreviations.
     for pair in sorted(worded or pairs, key=lambda pair: -_wordiness(names[pair[0]] | names[pair[1]])):

@@ -57,6 +57,8 @@ def find_teams(probe: Probe) -> tuple[str, Pair] | None:
         figures = numeric and (
             len(keys[first.column]) == 1 or first.base == "p" or keys[first.column] in ("won", "win")
         )
+        # Beside an opponent's id, a bare id that never returns is the row's.
+        figures |= keys[first.column] == "id" and len(set(cells := probe.cells(first.column))) == len(cells)
         unlike = figures or _unlike_sides(probe, first.column, second.column, family)
         if first.column != second.column and (probe.forced(first.column) or not unlike):
             forced = probe.forced(first.column) + probe.forced(second.column)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model.labels import Labels
+from rankcli.read import vocabulary
 from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.layout import Layout
@@ -18,7 +19,7 @@ from rankcli.read.shapes.sets import joined_sets
 from rankcli.read.values import dates, marks, numbers
 from rankcli.read.values.remarks import Remark
 from rankcli.read.values.results import Result, is_side, read_result, read_sets, read_sides, share_of
-from rankcli.text import quoted
+from rankcli.text import count, fold, quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +48,7 @@ class Scores:
 def read_scores(audit: Audit, layout: Layout, given_up: Bools) -> Scores | None:
     """None when the file has no scores."""
     if "points" in layout.stats:
-        return from_columns(audit, layout.stats["points"], given_up)
+        return from_columns(audit, layout.stats["points"], given_up | _half_kept(audit, layout, given_up))
     if layout.score_cell is not None:
         scores = from_cell(audit, layout.score_cell)
         if layout.family == "winner":
@@ -70,6 +71,28 @@ def read_scores(audit: Audit, layout: Layout, given_up: Bools) -> Scores | None:
         margin = audit.numbers(column)
         return Scores(np.maximum(margin, 0), np.maximum(-margin, 0), np.zeros(len(margin), np.int16))
     return None
+
+
+def _half_kept(audit: Audit, layout: Layout, given_up: Bools) -> Bools | bool:
+    """Rows with one score, whose winner is known all the same."""
+    if "winner" not in layout.singles:
+        return False
+    first, second = (audit.sheet.column(at).where(marks.is_blank) for at in layout.stats["points"])
+    if not (half := (first != second) & audit.live & ~given_up).any():
+        return False
+    # A flag or a code may be a formula's, worked out from the blank.
+    half &= audit.sheet.column(layout.singles["winner"]).where(
+        lambda cell: fold(cell) in vocabulary.WON_OR_LOST
+    )
+    half &= np.any(
+        [audit.sheet.column(at).where(numbers.looks_numeric) for at in layout.stats["points"]], axis=0
+    )
+    if len(rows := np.flatnonzero(half)):
+        audit.notes.append(
+            f"{audit.sheet.name} gives only one side's score in {count(len(rows), 'row')}, so the result "
+            f"alone counts: {audit.lines(rows)}."
+        )
+    return half
 
 
 def _reversed(shares: Floats | None) -> Floats | None:

@@ -13,7 +13,7 @@ from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.flags import column_flag
-from rankcli.read.columns.headers import MARKERS
+from rankcli.read.columns.headers import MARKERS, side_name
 from rankcli.read.columns.layout import Layout
 from rankcli.read.values import marks, numbers
 from rankcli.read.values.names import loose_key, which_side
@@ -231,7 +231,15 @@ def side_words(audit: Audit, layout: Layout) -> dict[str, float]:
     ):
         spelt = [pattern.format(marker) for pattern in vocabulary.SIDE_PHRASES for marker in markers]
         words |= dict.fromkeys(
-            filter(None, [*spelt, header := squash(audit.sheet.headers[team]), header.removesuffix("name")]),
+            filter(
+                None,
+                [
+                    *spelt,
+                    header := squash(audit.sheet.headers[team]),
+                    header.removesuffix("name"),
+                    side_name(header),
+                ],
+            ),
             share,
         )
     return words

@@ -10,7 +10,7 @@ from rankcli.lazy import np
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
-from rankcli.read.columns.headers import SINGLES, STAT_OF, words_of
+from rankcli.read.columns.headers import MARKERS, SINGLES, STAT_OF, words_of
 from rankcli.read.columns.measures import best_measures, fits, measures_named
 from rankcli.read.columns.probe import Probe
 from rankcli.read.shapes.column_per_entrant import measure_of, winner_among
@@ -25,6 +25,7 @@ _NOT_NAMES = frozenset(
         *(word for words in (*SINGLES.values(), STAT_OF) for word in words if len(word) > 2),
         *vocabulary.RACE_FILE["entrant"].split(),
         *vocabulary.NOT_ENTRANTS.split(),
+        *(word for words in MARKERS["winner"] for word in words if len(word) > 3 and word != "victor"),
     }
 )
 _FIGURES = (Measure.SCORE, Measure.PLACE, Measure.TIME)

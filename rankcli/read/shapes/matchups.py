@@ -25,7 +25,7 @@ _BETWEEN = [
     )
 ]
 _OPENING_DATE = re.compile(r"(\d{1,4}([-/.])\d\d?\2\d{1,4}|[A-Z][a-z]{2} \d\d?(?=:))[ :,-]+")
-_CLOSING_SCORE = re.compile(r" \d{1,3} ?[-–:] ?\d[\d\s()\[\],:–-]*$")
+_CLOSING_SCORE = re.compile(r"[ #;|]\d{1,3} ?[-–:] ?\d[\d\s()\[\],:–-]*$")
 _WINS = re.compile(vocabulary.BEATS)
 _EACH_WITH_A_SCORE = re.compile(r"(\D*[^\d ]) +(\d{1,3}),? +(\D*[^\d ]) +(\d{1,3})( \(\w{1,4}\))?")
 
@@ -54,7 +54,7 @@ def split_matchup(cell: str) -> tuple[str, str, str] | None:
     if (ending := _CLOSING_SCORE.search(cell)) and (names := split_matchup(cell[: ending.start()])):
         # Beside a word for winning, the score may be either way round.
         letter = "W " * bool(_WINS.fullmatch(fold(names[2])))
-        return names[0].strip(), names[1].strip(" :,"), letter + ending[0].strip()
+        return names[0].strip(), names[1].strip(" :,#;|"), letter + ending[0][1:].strip()
     for between in _BETWEEN:
         if cuts := list(between.finditer(cell)):
             return (cell[: cuts[0].start()], cell[cuts[0].end() :], cuts[0][1]) if len(cuts) == 1 else None

@@ -34,7 +34,13 @@ def is_part_of_a_game(key: object, value: Any) -> bool:
 def _are_sets(key: str, value: Any) -> bool:
     if not (isinstance(value, list) and 0 < len(value) <= _MOST_SETS and _SETS.fullmatch(key)):
         return False
-    return all(isinstance(each, str) or (isinstance(each, list | dict) and len(each) == 2) for each in value)
+    return all(isinstance(each, str) or _is_a_score(each) for each in value)
+
+
+def _is_a_score(value: Any) -> bool:
+    if isinstance(value, dict) and not any(re.search("num|^(no|id|set)$", squash(key)) for key in value):
+        value = list(value.values())
+    return isinstance(value, list) and len(value) == 2 and all(isinstance(each, int | None) for each in value)
 
 
 def _by_name(key: str, value: Any) -> Record | None:
@@ -68,12 +74,13 @@ def _in_usual_form(record: Any) -> Any:
     return record
 
 
-def are_entrants(value: Any) -> bool:
-    """Whether it is a list of objects that each have a name, and a result or a side."""
+def are_entrants(value: Any, beside: Iterable[str] = ()) -> bool:
+    """Whether it lists objects that have a name, and a result, a side or a winner `beside` the list."""
     if not (isinstance(value, list) and value and all(isinstance(each, dict) for each in value)):
         return False
     keys = {squash(key) for key, _ in flatten(value[0], "", set())}
-    return bool(keys & _WHO and keys & _HOW) and not keys & {"opponent", "minute", "home", "hometeam"}
+    decided = keys & _HOW or "winner" in map(squash, beside)
+    return bool(keys & _WHO and decided) and not keys & {"opponent", "minute", "home", "hometeam"}
 
 
 def _is_a_field(key: str, value: Any) -> bool:
@@ -93,14 +100,16 @@ def by_entrant(records: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
         opening = [(line, _in_usual_form(record)) for line, record in opening]
         records = ((line, _in_usual_form(record)) for line, record in records)
     objects = [record for _, record in opening if isinstance(record, dict)]
-    lists = {key for each in objects for key, value in each.items() if are_entrants(value) and len(value) > 2}
+    lists = {
+        key for each in objects for key, value in each.items() if are_entrants(value, each) and len(value) > 2
+    }
     # A game between two teams may list their players too.
     if len(lists) != 1 or any(re.match("home|away|team[12ab]", squash(key)) for key in objects[0]):
         yield from chain(opening, records)
         return
     (key,) = lists
     for number, (line, record) in enumerate(chain(opening, records), 1):
-        if not (isinstance(record, dict) and are_entrants(record.get(key))):
+        if not (isinstance(record, dict) and are_entrants(record.get(key), record)):
             yield line, record
             continue
         for entrant in record[key]:

@@ -116,7 +116,11 @@ def _lists_of_records(document: Any) -> list[list[Any]]:
         elif isinstance(value, dict) and depth:
             inherited = inherited | {key: value[key] for key in ("date", "week", "round") if key in value}
         for key, member in value.items() if isinstance(value, dict) else enumerate(value):
-            inner = depth > 0 and isinstance(member, dict | list) and is_part_of_a_game(key, member)
+            inner = (
+                depth > 0
+                and isinstance(member, dict | list)
+                and (is_part_of_a_game(key, member) or (key == "players" and "winner" in value))
+            )
             if isinstance(member, dict | list) and len(groups) < limits.COLUMNS and not inner:
                 # A race's entrants may be listed under its name.
                 race = not records and len(members) > 1 and are_entrants(member)

@@ -42,6 +42,8 @@ _TOKEN = re.compile(
 _DECIMAL_COMMAS = re.compile(r"\d+(,\d+)? ?[-:] ?\d+(,\d+)?")
 # A spreadsheet keeps 28:25 as hours and minutes, or as minutes and seconds.
 _TIME = re.compile(r"(\d{1,3}):(\d\d):00|00?:(\d\d):(\d\d)")
+# A shoot-out around a score that is not level has settled a tie of two legs.
+_FLANKED = re.compile(r"\((\d\d?)\) ?(\d\d?) ?- ?(\d\d?) ?\((\d\d?)\)")
 _GOALS_BEHINDS = re.compile(r"(?<![\d.])(\d\d?)\.(\d\d?)(?:\.(\d{1,3})| ?\((\d{1,3})\))(?![\d.])")
 _SHARES = {"WON": 1.0, "LOST": 0.0, "TIED": 0.5}
 _UNFINISHED = Remark.RETIRED | Remark.FORFEIT | Remark.CANCELLED | Remark.UNDER_WAY
@@ -117,6 +119,8 @@ def read_result(cell: str) -> Result | None:
         return Result(remarks=status(text))
     if _DECIMAL_COMMAS.fullmatch(text):
         text = text.replace(",", ".")
+    elif (flanked := _FLANKED.fullmatch(text)) and flanked[2] != flanked[3] and flanked[1] != flanked[4]:
+        text = flanked.expand(r"\2-\3 (\1-\4 pens)")
     elif time := _TIME.fullmatch(text):
         text = "-".join(filter(None, time.groups()))
     if (scan := _scan(text)) and not (scan.figures or scan.extras) and (scan.pairs or scan.words):
