@@ -297,6 +297,7 @@ SHOOTOUT_HEADER = (
     r"pen(s|alt|$|\d|score|home|away|goal)|shootout|^scorep$|"
     r"^(home|away|score)?(pk|so|pso)(s|win)?(\d|home|away|score)?$"
 )
+ATTEMPTS = "taken|attempt|miss|saved|conceded"
 OVERTIME_HEADER = r"extratime|overtime|aet|^(home|away|score)?(et|ot)(\d|home|away|score|goals)?$"
 REMARK_HEADER = "status|method|termination|remark|comment|reason|result(text|desc|summary|note)"
 GAME_IDS = "(game|match|fixture)(id|url)|(boxscore)?(link|url)|id(game|match|partid[ao])"
@@ -420,7 +421,7 @@ STATUSES = {
     "UNPLAYED": (
         r"p ?- ?p|pp?|ppd\.?|post(p(oned|\.)?)?|"
         r"rescheduled|v|vs\.?|[-_?.x]{1,2} ?[-:] ?[-_?.x]{1,2}|-{3,}|"
-        "scheduled|timed|upcoming|pending|unplayed|yet to play|ytp|no decision yet|"
+        "scheduled|timed|upcoming|pending|unp(layed)?|yet to play|ytp|no decision yet|"
         "not (yet )?(played|started)( yet)?|preview"
     ),
     "CANCELLED": (
@@ -478,7 +479,7 @@ IN_REMARKS = {
 # A remark is looked for in any column, but there only these words can mean nothing else.
 UNMISTAKABLE = (
     "forfeit|walkover|walk over|w/o|cancel|abandon|postpon|no result|no contest|on penalties|fusen|"
-    "in progress|in play|on play"
+    "in progress|in play|on play|(?<![a-z])unp(layed)?(?![a-z])|not played"
 )
 # In a remark that names a side.
 WINS = "won|wins?|beat|defeat(s|ed)|victory|advanced?s?|awarded to|winner"

@@ -27,7 +27,10 @@ def apply_deciders(
     level = audit.live & (share == 0.5) if layout.deciders else np.zeros(0, bool)
     if not level.any():
         return
+    shot_out = np.zeros_like(level)
     for columns in sorted(layout.deciders, key=lambda each: not says(each, vocabulary.OVERTIME_HEADER)):
+        if says(columns, vocabulary.ATTEMPTS) and columns != layout.stats.get("shootout"):
+            continue
         trial = audit.trial()
         later = (
             from_cell(trial, columns[0])
@@ -50,6 +53,14 @@ def apply_deciders(
             continue
         if named or pinned:
             audit.take_problems(trial)
+        if shootout:
+            audit.reject_cells(
+                decisive & shot_out & (share != outcome),
+                columns[0],
+                "gives the shoot-out to the other side than an earlier column does. Leave one pair out with "
+                "--column ignore=HEADER",
+            )
+            shot_out |= decisive & (share == 0.5)
         if not len(rows := np.flatnonzero(decisive & (share == 0.5))):
             continue
         share[rows] = outcome[rows]
