@@ -89,7 +89,7 @@ def _without(key: str, marker: str) -> Iterator[str]:
         if not before or not after or before in _ENTRANTS or after in _ENTRANTS:
             yield _base(before + after)
         # T1_Score and score_p1 have a letter for the entrant.
-        letter = re.fullmatch("(.*?)(pl|p|t)", before)
+        letter = re.fullmatch("(.*?)(pl|p|t|f)", before)
         rest = "" if not letter else after if not letter[1] else "" if after else letter[1]
         if (
             marker.isdecimal()

@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import combinations, permutations
 
 from rankcli.lazy import Floats, np
 from rankcli.read import vocabulary
@@ -57,7 +57,7 @@ def likely_results(probe: Probe, family: str, teams: Pair) -> list[Candidate]:
     if sets := _sets_in_pairs(probe, family, teams, possible):
         return [sets]
     scored = [*_score_cells(probe, teams, possible), *_score_pairs(probe, family, teams, possible)]
-    winners = [at for at in free if _names_the_winner(probe, at, teams)]
+    winners = _first_sides(probe, teams, [at for at in free if _names_the_winner(probe, at, teams)])
     if not scored:
         return list(_winner_columns(winners))
     scored.sort(
@@ -269,6 +269,17 @@ def _names_the_winner(probe: Probe, column: int, teams: Pair) -> bool:
         or headers <= set(map(side_name, values))
         or (probe.kind(column) is Kind.TEXT and picks_a_side(probe, column, teams))
     )
+
+
+def _first_sides(probe: Probe, teams: Pair, winners: list[int]) -> list[int]:
+    """Where each side has its own W or L, only the first side's says what a winner's column does."""
+    order = probe.columns.marked_sides(*teams)
+    theirs = {
+        other
+        for one, other in permutations(winners, 2)
+        if probe.columns.marked_sides(one, other).items() & order.items()
+    }
+    return [at for at in winners if at not in theirs]
 
 
 def _tally(probe: Probe, candidate: Candidate, column: int, teams: Pair) -> tuple[int, int]:
