@@ -21,8 +21,9 @@ from rankcli.numerics.design import Design
 from rankcli.numerics.graph import Graph
 from rankcli.numerics.newton import GapModel
 from rankcli.numerics.orders import Orders
+from rankcli.numerics.steps import counting
 from rankcli.settings.options import HOME_EDGE, MAX_ITERATIONS, Option
-from rankcli.text import count, listing
+from rankcli.text import listing
 
 # Each scale's centre, and its units per unit of log-odds.
 _SCALES = {"log": (0.0, 1.0), "elo": (1500.0, 400 / math.log(10))}
@@ -80,23 +81,10 @@ def bt(
     if contests.prior:
         anchor = (contests.prior.on_scale(*_scale(contests, scale=scale)) - centre) / unit
         drawn += contests.prior.weight
-    cause, notes = None if drawn else _why_unbounded(results, contests), list[str]()
-    # Among partners, only trying shows whether there is a maximum.
-    doubtful = not (drawn or cause) and results.model.design.entangled
-    if not cause:
-        try:
-            limit = min(max_iterations, _RUNAWAY_STEPS) if doubtful else max_iterations
-            model, values, effects = _fit(results, anchor, drawn, limit, notes)
-        except ConvergenceError:
-            if not doubtful or max_iterations < _RUNAWAY_STEPS:
-                raise
-            cause = "These results put no limit on the strength of some partners"
-    if cause:
-        if prior_games == 0:
-            raise DataError(f"{cause}, so bt has no finite ratings. Give --prior-games a value above 0.")
-        drawn = 1.0
-        notes = [f"{cause}, so each team was given a prior of {count(drawn, 'drawn game')}."]
-        model, values, effects = _fit(results, anchor, drawn, max_iterations, notes)
+    with counting() as steps:
+        model, values, effects, drawn, notes = _bounded_fit(
+            results, contests, anchor, drawn, prior_games != 0, max_iterations
+        )
 
     def covariance() -> Floats | None:
         # Points and yards are not independent trials, so the likelihood overstates what they prove.
@@ -114,11 +102,12 @@ def bt(
         return Outlook(chances=two_way(games.gaps(centred) + lead + edge * games.hosted), lead=unit * lead)
 
     fitted = {"prior_games": drawn} | ({"home_edge": edge * unit} if home_edge else {})
+    solved = {"residual": lambda: model.residual(values, effects), "iterations": steps.taken}
     strength = np.exp(own - own.max())
     return Ratings(
         centre + unit * centred,
         extras={"strength": strength / strength.sum()},
-        fitted=fitted | (unknowns.describe(unit * values, unit * effects) if unknowns else {}),
+        fitted=fitted | (unknowns.describe(unit * values, unit * effects) if unknowns else {}) | solved,
         notes=notes,
         covariance=covariance,
         outlook=outlook,
@@ -161,6 +150,27 @@ def _of_orders(contests: Lineups) -> _Likelihood:
     won, lost = ((weight * each @ unknowns.sides)[: contests.size] for each in (beaten, 1 - beaten))
     model = GapModel(design, orders, unknowns.shrinkage(0.25), sides=True)
     return _Likelihood(model, unknowns, won, lost, strong)
+
+
+def _bounded_fit(
+    results: _Likelihood, contests: Contests, anchor: Floats, drawn: float, may_add: bool, limit: int
+) -> tuple[GapModel, Floats, Floats, float, list[str]]:
+    """With the drawn games that were used, and notes. One is added if there is no maximum without it."""
+    cause, notes = None if drawn else _why_unbounded(results, contests), list[str]()
+    # Among partners, only trying shows whether there is a maximum.
+    doubtful = not (drawn or cause) and results.model.design.entangled
+    if not cause:
+        try:
+            steps = min(limit, _RUNAWAY_STEPS) if doubtful else limit
+            return *_fit(results, anchor, drawn, steps, notes), drawn, notes
+        except ConvergenceError:
+            if not doubtful or limit < _RUNAWAY_STEPS:
+                raise
+            cause = "These results put no limit on the strength of some partners"
+    if not may_add:
+        raise DataError(f"{cause}, so bt has no finite ratings. Give --prior-games a value above 0.")
+    notes = [f"{cause}, so each team was given a prior of 1 drawn game."]
+    return *_fit(results, anchor, 1.0, limit, notes), 1.0, notes
 
 
 def _fit(

@@ -7,6 +7,7 @@ from rankcli.model.credits import Credits, weigh
 from rankcli.model.method import method
 from rankcli.model.ratings import Ratings
 from rankcli.numerics.linear import NormalEquations
+from rankcli.numerics.steps import counting
 
 
 def _scale(credits: Credits) -> tuple[float, float]:
@@ -31,5 +32,11 @@ def colley(credits: Credits) -> Ratings:
     if credits.prior:
         opinion = credits.prior.on_scale(*_scale(credits))
         ridge, side = ridge + credits.prior.weight, side + credits.prior.weight * (opinion - opinion.mean())
-    values = 0.5 + NormalEquations(design).weigh(credits.weight, ridge).solve(side[None])[0]
-    return Ratings(values, extras={"laplace": 0.5 + half_lead / (credits.games + 2)})
+    equations = NormalEquations(design).weigh(credits.weight, ridge)
+    with counting() as steps:
+        above_half = equations.solve(side[None])[0]
+    return Ratings(
+        0.5 + above_half,
+        extras={"laplace": 0.5 + half_lead / (credits.games + 2)},
+        fitted={"residual": lambda: equations.residual(above_half, side), "iterations": steps.taken},
+    )

@@ -6,9 +6,10 @@ from rankcli.lazy import Floats, Matrix, np
 from rankcli.model.credits import Credits
 from rankcli.model.method import method
 from rankcli.model.ratings import Ratings
-from rankcli.numerics.eigen import Filled, leading_singular_vector, perron
+from rankcli.numerics.eigen import Filled, eigenvalue_and_residual, leading_singular_vector, perron
 from rankcli.numerics.graph import strong_groups
 from rankcli.numerics.iterate import Underflow
+from rankcli.numerics.steps import counting
 from rankcli.settings.options import MAX_ITERATIONS, Option
 
 # The fill that joins up a reducible matrix, as a share of the mean row sum.
@@ -54,24 +55,31 @@ def keener(
     ]
     entries, everyone = sum(parts[1:], parts[0]), np.ones(credits.size)
 
-    def solve(fill: float) -> Floats:
-        matrix, advice = (
-            Filled(entries, fill * everyone, everyone),
-            "a higher --max-iterations, or another --solver",
-        )
-        if solver != "svd":
-            return perron(matrix, solver, max_iterations, advice)
-        inverse = 1 / leading_singular_vector(matrix, max_iterations, advice)
-        return inverse / inverse.sum()
+    def rate(fill: float, notes: list[str]) -> Ratings:
+        matrix = Filled(entries, fill * everyone, everyone)
+        with counting() as steps:
+            values, fitted = _solve(matrix, solver, max_iterations)
+        return Ratings(values, fitted=fitted | {"iterations": steps.taken}, notes=notes)
 
     cause = "Some teams have no chain of credits to the others"
     if fill or not strong_groups(entries).any():
         try:
-            return Ratings(solve(fill))
+            return rate(fill, [])
         except Underflow as error:
             cause = str(error)
     fill = _JOINING_FILL * (float(entries.sum()) / credits.size or 1) / credits.size
-    return Ratings(solve(fill), notes=[f"{cause}, so {fill:.3g} was added to every entry."])
+    return rate(fill, [f"{cause}, so {fill:.3g} was added to every entry."])
+
+
+def _solve(matrix: Filled, solver: str, limit: int) -> tuple[Floats, dict[str, float]]:
+    advice = "a higher --max-iterations, or another --solver"
+    if solver != "svd":
+        vector = perron(matrix, solver, limit, advice)
+        value, residual = eigenvalue_and_residual(vector, matrix @ vector)
+        return vector, {"eigenvalue": value, "residual": residual}
+    vector = leading_singular_vector(matrix, limit, advice)
+    square, residual = eigenvalue_and_residual(vector, matrix.T @ (matrix @ vector))
+    return 1 / vector / (1 / vector).sum(), {"singular_value": square**0.5, "residual": residual}
 
 
 def _entries(

@@ -10,10 +10,11 @@ from rankcli.lazy import Floats, Matrix, np
 from rankcli.model.credits import Credits
 from rankcli.model.method import method
 from rankcli.model.ratings import Ratings
-from rankcli.numerics.eigen import Filled, perron
+from rankcli.numerics.eigen import Filled, eigenvalue_and_residual, perron
 from rankcli.numerics.graph import strong_groups
 from rankcli.numerics.iterate import Underflow
 from rankcli.numerics.stationary import stationary, with_jump_state
+from rankcli.numerics.steps import counting
 from rankcli.settings.options import MAX_ITERATIONS, SEED, Option
 
 _RESCUE_DAMPING = 0.85
@@ -58,16 +59,20 @@ def markov(
     def rate(damping: float, notes: list[str]) -> Ratings:
         chain = Filled(votes if damping == 1 else damping * votes, jump, 1 - damping + damping * abstaining)
         if solver == "sample":
-            visits = _walk(chain, steps, seed)
+            visits, taken = _walk(chain, steps, seed), steps
         else:
             advice = "--damping 0.99, another --solver, or a higher --max-iterations"
-            visits = perron(chain, solver, max_iterations, advice, jump, stationary)
+            with counting() as counted:
+                visits = perron(chain, solver, max_iterations, advice, jump, stationary)
+            taken = counted.taken
         if credits.size == 2 and not abstaining.any():
             notes.append(
                 "Two teams alone come out level in markov, since each can only vote for the other. Try bt."
             )
         values = visits / exposure
-        return Ratings(values / values.sum(), fitted={"damping": damping}, notes=notes)
+        value, residual = eigenvalue_and_residual(visits, chain @ visits)
+        fitted = {"damping": damping, "eigenvalue": value, "residual": residual, "iterations": taken}
+        return Ratings(values / values.sum(), fitted=fitted, notes=notes)
 
     cause = "Votes do not lead from every team to every other"
     if damping not in (None, 1) or _irreducible(Filled(votes, jump, abstaining)):

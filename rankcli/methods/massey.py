@@ -9,6 +9,7 @@ from rankcli.model.method import method
 from rankcli.model.ratings import Matchups, Outlook, Ratings
 from rankcli.numerics.graph import centred
 from rankcli.numerics.newton import GapModel
+from rankcli.numerics.steps import counting
 from rankcli.settings.options import HOME_EDGE, Option
 
 # With fewer spare games than this, the residuals say too little about the noise for a normal interval.
@@ -49,7 +50,8 @@ def massey(contests: Contests, *, home_edge: bool, prior_games: float) -> Rating
     if unknowns := met.unknowns:
         ridge += unknowns.shrinkage(1.0)
     model = GapModel(design, lambda gaps: (weigh(gaps - margin, weight), weight), ridge, anchor)
-    found, effects = model.solve_quadratic()
+    with counting() as steps:
+        found, effects = model.solve_quadratic()
     own = found[:size] + (effects[-1 - home_edge] * contests.outside if outside else 0)
     # A prior can compare groups that never meet; the games alone cannot.
     values = own - own.mean() if prior or prior_games else centred(own, design.groups[:size])
@@ -64,6 +66,7 @@ def massey(contests: Contests, *, home_edge: bool, prior_games: float) -> Rating
     def outlook(games: Matchups) -> Outlook:
         return Outlook(lead=unknowns.leads(games, found, effects) if unknowns else None)
 
-    fitted = {"home_edge": float(effects[-1])} if home_edge else {}
+    fitted: dict[str, object] = {"home_edge": float(effects[-1])} if home_edge else {}
     fitted |= unknowns.describe(found, effects) if unknowns else {}
+    fitted |= {"residual": lambda: model.residual(found, effects), "iterations": steps.taken}
     return Ratings(values, fitted=fitted, covariance=covariance, outlook=outlook)

@@ -15,6 +15,7 @@ from rankcli.numerics.design import Design
 from rankcli.numerics.graph import Graph, strong_groups
 from rankcli.numerics.iterate import Underflow, gave_up, iterate
 from rankcli.numerics.newton import GapModel
+from rankcli.numerics.steps import counting
 from rankcli.settings.options import MAX_ITERATIONS, Option
 
 _EPSILON_SHARE = 0.05
@@ -94,22 +95,26 @@ def od(credits: Credits, *, epsilon: float | None, perturb: str, max_iterations:
 
     notes = []
     amount = (0.0 if perturb == "met" else suggested) if epsilon is None else epsilon
-    try:
-        defense = _solve(scaling := perturbed(amount), presence, max_iterations)
-        if defense is None:
-            if epsilon == 0:
-                raise DataError("Shutouts leave od with no finite ratings. Give --epsilon a value above 0.")
-            amount = suggested
-            notes.append(
-                f"Shutouts leave od with no finite ratings, so {amount:.3g} was added to each pair's score."
-            )
+    with counting() as steps:
+        try:
             defense = _solve(scaling := perturbed(amount), presence, max_iterations)
-    except Underflow as error:
-        if epsilon == 0:
-            raise DataError(f"{error}. Leave out --epsilon 0.") from None
-        fill = suggested * opponents.mean() / credits.size
-        notes.append(f"{error}, so {fill:.3g} was added to every entry.")
-        defense = _solve(scaling := replace(scaling, everywhere=fill), presence, max_iterations)
+            if defense is None:
+                if epsilon == 0:
+                    raise DataError(
+                        "Shutouts leave od with no finite ratings. Give --epsilon a value above 0."
+                    )
+                amount = suggested
+                notes.append(
+                    f"Shutouts leave od with no finite ratings, so {amount:.3g} was added to each pair's "
+                    "score."
+                )
+                defense = _solve(scaling := perturbed(amount), presence, max_iterations)
+        except Underflow as error:
+            if epsilon == 0:
+                raise DataError(f"{error}. Leave out --epsilon 0.") from None
+            fill = suggested * opponents.mean() / credits.size
+            notes.append(f"{error}, so {fill:.3g} was added to every entry.")
+            defense = _solve(scaling := replace(scaling, everywhere=fill), presence, max_iterations)
     assert defense is not None
     offense = scaling.offense(defense)
 
@@ -121,7 +126,11 @@ def od(credits: Credits, *, epsilon: float | None, perturb: str, max_iterations:
     return Ratings(
         offense / defense,
         extras={"offense": offense, "defense": defense, "scored": scored, "allowed": allowed},
-        fitted={"epsilon": amount},
+        fitted={
+            "epsilon": amount,
+            "residual": lambda: float(np.abs(scaling.alternate(defense) - defense).max()),
+            "iterations": steps.taken,
+        },
         notes=notes,
         outlook=outlook,
     )

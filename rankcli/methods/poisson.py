@@ -14,6 +14,7 @@ from rankcli.model.ratings import Matchups, Outlook, Ratings
 from rankcli.numerics.curves import PROBIT_TO_LOGIT, with_draws
 from rankcli.numerics.goals import corrections, result_chances
 from rankcli.numerics.newton import GapModel
+from rankcli.numerics.steps import counting
 from rankcli.settings.options import MAX_ITERATIONS, Option
 
 _RHO_PRIOR_SD = 0.1
@@ -59,9 +60,11 @@ def poisson(contests: Contests, *, shrinkage: float, max_iterations: int) -> Rat
 
     ridge = shrinkage * mean
     model = GapModel(design, loss, ridge, effect_ridge=ridge)
-    values, (level, edge, *shared) = model.minimise(
-        np.zeros(2 * size), max_iterations, "a higher --max-iterations or --shrinkage"
-    )
+    with counting() as steps:
+        values, effects = model.minimise(
+            np.zeros(2 * size), max_iterations, "a higher --max-iterations or --shrinkage"
+        )
+    level, edge, *shared = effects
     base, levels = math.log(mean) + level, shared or [0.0, 0.0]
     rates = np.exp(design.gaps(np.append(values, [base, edge, *shared])))
     attack, defense = (
@@ -93,7 +96,14 @@ def poisson(contests: Contests, *, shrinkage: float, max_iterations: int) -> Rat
     return Ratings(
         attack + defense - np.average(attack + defense, weights=~contests.outside + 1e-300),
         extras={"attack": attack, "defense": defense},
-        fitted={"base": base, "home_edge": float(edge), "rho": rho, "dispersion": dispersion},
+        fitted={
+            "base": base,
+            "home_edge": float(edge),
+            "rho": rho,
+            "dispersion": dispersion,
+            "residual": lambda: model.residual(values, effects),
+            "iterations": steps.taken,
+        },
         outlook=outlook,
     )
 

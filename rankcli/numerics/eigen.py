@@ -6,10 +6,11 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from rankcli.lazy import Floats, Matrix, np, sparse, sparse_linalg
+from rankcli.lazy import Floats, Ints, Matrix, np, sparse, sparse_linalg
 from rankcli.numerics import linear
 from rankcli.numerics.direct import factorise, factorising_cost
 from rankcli.numerics.iterate import Underflow, gave_up, iterate
+from rankcli.numerics.steps import count_step
 
 # Entries below this are lost to underflow, or soon would be.
 SMALLEST = 1e-290
@@ -33,6 +34,10 @@ class Filled:
     @property
     def T(self) -> Filled:
         return Filled(self.entries.T, self.right, self.left)
+
+    def among(self, some: Ints) -> Floats:
+        """These rows and the same columns, in full."""
+        return self.entries.tocsr()[some][:, some].toarray() + np.outer(self.left[some], self.right[some])
 
 
 Direct = Callable[[Filled, "Floats"], "Floats | None"]
@@ -69,6 +74,12 @@ def leading_singular_vector(matrix: Filled, limit: int, advice: str) -> Floats:
     if not vector.min() > SMALLEST:
         raise Underflow
     return vector
+
+
+def eigenvalue_and_residual(vector: Floats, image: Floats) -> tuple[float, float]:
+    """From a positive vector and its product with the matrix."""
+    value = float(image.sum() / vector.sum())
+    return value, float(np.abs(image - value * vector).max())
 
 
 def _unit(vector: Floats) -> Floats:
@@ -118,8 +129,13 @@ def _power(matrix: Filled, start: Floats, limit: int) -> Floats | None:
 def _arnoldi(matrix: Filled, start: Floats, limit: int) -> Floats | None:
     """ARPACK finds the large entries. The small ones are noise to it, and power steps settle those."""
     size = len(start)
+
+    def product(vector: Floats) -> Floats:
+        count_step()
+        return matrix @ vector
+
     if size > 2:
-        operator = sparse_linalg.LinearOperator((size, size), matrix.__matmul__, dtype=float)
+        operator = sparse_linalg.LinearOperator((size, size), product, dtype=float)
         try:
             found = sparse_linalg.eigs(
                 operator, 1, which="LR", v0=start, ncv=min(size, 50), maxiter=limit // 50 + 1
@@ -135,6 +151,7 @@ def _inverse_iteration(matrix: Filled, vector: Floats) -> Floats | None:
     identity = sparse.eye_array(len(vector))
     for _ in range(1000):
         ratios = matrix @ vector / vector
+        count_step()
         if np.ptp(ratios) <= 1e-13 * ratios.max():
             return vector
         # Scaled so that the answer is near 1 everywhere, and the smallest entries count like the largest.

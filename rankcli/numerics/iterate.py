@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from rankcli.errors import ConvergenceError
 from rankcli.lazy import Floats, np
+from rankcli.numerics.steps import count_step
 from rankcli.text import count
 
 _TOLERANCE = 1e-11
@@ -25,6 +26,7 @@ def iterate(
     current, changes = start, [math.inf]
     for taken in range(1, limit + 1):
         following = step(current)
+        count_step()
         change = float((np.abs(following - current) / np.maximum(following, 1e-300)).max())
         current = following
         if change <= _ROUNDING or change <= _TOLERANCE * (1 - change / changes[-1]):

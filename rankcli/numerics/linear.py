@@ -12,6 +12,7 @@ from rankcli.numerics.design import Design
 from rankcli.numerics.direct import factorise, factorising_cost
 from rankcli.numerics.iterate import gave_up
 from rankcli.numerics.orders import Curvature
+from rankcli.numerics.steps import count_step
 
 DENSE_SIZE = 400
 EXACT = 1e-13
@@ -61,9 +62,13 @@ class NormalEquations:
     ) -> Floats:
         """A solution for each row of `sides`."""
         if self.design.size <= DENSE_SIZE and self._cells <= _FEW_CELLS:
+            count_step()
             return np.linalg.solve(self.matrix().toarray(), sides.T).T
         problems = zip(sides, tolerances, 0 * sides if starts is None else starts, strict=True)
         return np.array([self._refine(*problem) for problem in problems])
+
+    def residual(self, solution: Floats, side: Floats) -> float:
+        return float(np.abs(self._times(solution) - side).max())
 
     def _times(self, vector: Floats) -> Floats:
         flows = self.design.members @ vector
@@ -90,7 +95,9 @@ class NormalEquations:
                 (precondition, limit), repeats = next(attempts), 0
             inverse = sparse_linalg.LinearOperator(shape, precondition, dtype=float)
             wanted = max(goal / miss / 3, _ROUNDING)
-            change, unfinished = sparse_linalg.cg(system, residual, rtol=wanted, maxiter=limit, M=inverse)
+            change, unfinished = sparse_linalg.cg(
+                system, residual, rtol=wanted, maxiter=limit, M=inverse, callback=count_step
+            )
             solution = solution + change
 
     def _balanced(self, residual: Floats) -> Floats:

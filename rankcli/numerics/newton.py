@@ -16,6 +16,7 @@ from rankcli.numerics.graph import centred
 from rankcli.numerics.iterate import gave_up
 from rankcli.numerics.linear import EXACT, NormalEquations
 from rankcli.numerics.orders import Curvature
+from rankcli.numerics.steps import count_step, counting
 
 _INVERTIBLE_SIZE = 3000
 # No gap moves further in one step: within this, logistic and exponential losses are sure to fall.
@@ -50,7 +51,10 @@ class GapModel:
         point, equations = self._with_effects(start), NormalEquations(self.design)
         length, responses = math.inf, None
         for _ in range(limit):
-            step, responses = self._step(point, equations, float(np.clip(length / 10, 1e-4, 0.05)), responses)
+            count_step()
+            tolerance = float(np.clip(length / 10, 1e-4, 0.05))
+            with counting():  # the linear solver's steps are not Newton's
+                step, responses = self._step(point, equations, tolerance, responses)
             previous, length = length, float(np.abs(step).max())
             if not np.isfinite(length):
                 break
@@ -91,6 +95,22 @@ class GapModel:
             self.design.normal_diagonal(curvature) + (self.node_loss(values)[1] if self.node_loss else 0)
         )
 
+    def residual(self, values: Floats, effects: Floats) -> float:
+        """The steepest slope that is left."""
+        point = np.concatenate([values, effects])
+        return float(np.abs(self._gradient(point, self.loss(self.design.gaps(point))[0])).max())
+
+    def _gradient(self, point: Floats, slope: Floats) -> Floats:
+        design = self.design
+        values, effects = np.split(point, [design.size])
+        node_slope = self.node_loss(values)[0] if self.node_loss else 0.0
+        return np.concatenate(
+            [
+                design.transposed @ slope + self.ridge * (values - self.anchor) + self.tilt + node_slope,
+                slope @ design.effects + self.effect_ridge * effects,
+            ]
+        )
+
     def _with_effects(self, values: Floats) -> Floats:
         return np.concatenate([values, np.zeros(self.design.effects.shape[1])])
 
@@ -99,15 +119,9 @@ class GapModel:
         design = self.design
         values, effects = np.split(point, [design.size])
         slope, curvature = self.loss(design.gaps(point))
-        node_slope, node_curvature = self.node_loss(values) if self.node_loss else (0.0, 0.0)
-        gradient = np.concatenate(
-            [
-                design.transposed @ slope + self.ridge * (values - self.anchor) + self.tilt + node_slope,
-                slope @ design.effects + self.effect_ridge * effects,
-            ]
-        )
+        gradient = self._gradient(point, slope)
         del slope
-        equations.weigh(curvature, self.ridge + node_curvature)
+        equations.weigh(curvature, self.ridge + (self.node_loss(values)[1] if self.node_loss else 0.0))
         if isinstance(curvature, Curvature):
             weighted = (
                 np.array([curvature @ each for each in design.effects.T]).reshape(-1, len(design.effects)).T
