@@ -248,6 +248,47 @@ def list_presets(
 ) -> Result:
     """List the leagues that --rules knows, and their files."""
 
+def matrix(
+    source: Source,
+    method: str,
+    *,
+    stat: Text | None = None,
+    higher_is_better: bool | None = None,
+    lower_is_better: bool | None = None,
+    margin_unit: float | None = None,
+    margin_cap: float | None = None,
+    with_: Text | None = None,
+    half_life: float | None = None,
+    forfeits: Literal["skip", "count"] | None = None,
+    prior: File | None = None,
+    prior_weight: float | None = None,
+    top: int | None = None,
+    min_games: int | None = None,
+    only: Text | None = None,
+    column: Text | None = None,
+    assume: Text | None = None,
+    delimiter: Text | None = None,
+    encoding: Text | None = None,
+    date_format: Text | None = None,
+    timezone: Text | None = None,
+    sheet: Text | None = None,
+    teams: File | None = None,
+    season: Text | None = None,
+    since: Text | None = None,
+    until: Text | None = None,
+    until_week: int | None = None,
+    where: Text | None = None,
+    format: Literal["table", "csv", "json", "markdown", "html", "latex"] | None = None,
+    output: File | None = None,
+    title: Text | None = None,
+    quiet: bool | None = None,
+    strict: bool | None = None,
+    plot: File | None = None,
+    config: File | None = None,
+    **options: Any,
+) -> Result:
+    """Show the matrix that the method solves."""
+
 def predict(
     source: Source,
     method: str,

@@ -11,7 +11,7 @@ import pytest
 
 import rankcli
 
-from .support import RANK, ROOT, SAMPLE, program
+from .support import HEADER, RANK, ROOT, SAMPLE, program, write
 
 
 def call(*command, site=None, **environment):
@@ -82,6 +82,10 @@ def test_a_plug_in_gets_every_command(site):
         "backtest -m hits:smoothing=1",
     ):
         assert "hits" in call(RANK, *command.split(), SAMPLE, site=site).stdout, command
+    credits = call(
+        RANK, "matrix", "hits", write("two.csv", HEADER + "A,B,3,1\nB,A,2,4\n"), "--format", "csv", site=site
+    )
+    assert credits.stdout == "team,A,B\nA,0,7\nB,3,0\n"
 
 
 def test_broken_plug_ins_are_reported_and_the_rest_work(site):

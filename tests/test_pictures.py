@@ -18,6 +18,7 @@ PICTURES = [
     ["bt", "--intervals"],
     ["od"],
     ["history", "elo"],
+    ["matrix", "colley"],
     ["backtest", "-m", "elo"],
     ["simulate", "elo", "--runs", "200"],
 ]

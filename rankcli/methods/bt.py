@@ -14,7 +14,7 @@ from rankcli.model.contests import Contests
 from rankcli.model.credits import weigh
 from rankcli.model.lineups import Lineups
 from rankcli.model.method import method
-from rankcli.model.ratings import Matchups, Outlook, Ratings
+from rankcli.model.ratings import Matchups, Outlook, Ratings, TeamMatrix
 from rankcli.model.unknowns import Unknowns
 from rankcli.numerics.curves import two_way
 from rankcli.numerics.design import Design
@@ -98,7 +98,9 @@ def bt(
     centred, edge = own - own.mean(), float(effects[-1]) if home_edge and not racing else 0.0
 
     def outlook(games: Matchups) -> Outlook:
-        lead = unknowns.leads(games, values, effects) if unknowns else np.zeros(len(games.home))
+        lead = (
+            unknowns.leads(games, values, effects) if unknowns and games.terms else np.zeros(len(games.home))
+        )
         return Outlook(chances=two_way(games.gaps(centred) + lead + edge * games.hosted), lead=unit * lead)
 
     fitted = {"prior_games": drawn} | ({"home_edge": edge * unit} if home_edge else {})
@@ -111,6 +113,7 @@ def bt(
         notes=notes,
         covariance=covariance,
         outlook=outlook,
+        matrix=lambda: TeamMatrix.of_chances(outlook),
     )
 
 

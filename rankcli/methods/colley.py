@@ -5,9 +5,14 @@ from __future__ import annotations
 from rankcli.lazy import np
 from rankcli.model.credits import Credits, weigh
 from rankcli.model.method import method
-from rankcli.model.ratings import Ratings
+from rankcli.model.ratings import Ratings, TeamMatrix
 from rankcli.numerics.linear import NormalEquations
 from rankcli.numerics.steps import counting
+
+_MEANING = (
+    "The ratings r solve Cr = b. C has each team's games plus 2 on its diagonal, and elsewhere minus the "
+    "number of meetings. b is 1 plus half of wins less losses. A prior or a half-life weights all three."
+)
 
 
 def _scale(credits: Credits) -> tuple[float, float]:
@@ -39,4 +44,5 @@ def colley(credits: Credits) -> Ratings:
         0.5 + above_half,
         extras={"laplace": 0.5 + half_lead / (credits.games + 2)},
         fitted={"residual": lambda: equations.residual(above_half, side), "iterations": steps.taken},
+        matrix=lambda: TeamMatrix.of(equations.matrix(), _MEANING, side + ridge / 2),
     )

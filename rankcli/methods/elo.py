@@ -13,7 +13,7 @@ from rankcli.model.contests import Contests
 from rankcli.model.credits import Credits
 from rankcli.model.lineups import Lineups
 from rankcli.model.method import method
-from rankcli.model.ratings import Matchups, Outlook, Ratings
+from rankcli.model.ratings import Matchups, Outlook, Ratings, TeamMatrix
 from rankcli.model.rounds import balancing_edge, rounds, share_of_the_win, waves
 from rankcli.numerics.curves import two_way
 from rankcli.numerics.keys import run_starts
@@ -112,6 +112,7 @@ def elo(
         start + unit * values,
         fitted=fitted | ({"size_edge": edges.size * unit} if uneven else {}),
         outlook=outlook,
+        matrix=lambda: TeamMatrix.of_chances(outlook),
         moves=moves,
         state=_State(strengths, len(contests), edges, fitted_on),
         settled=_State([], 0, edges, sys.maxsize),

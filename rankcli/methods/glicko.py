@@ -13,7 +13,7 @@ from rankcli.lazy import Floats, Ints, np
 from rankcli.model.contests import Contests
 from rankcli.model.lineups import Lineups
 from rankcli.model.method import method
-from rankcli.model.ratings import Matchups, Outlook, Ratings
+from rankcli.model.ratings import Matchups, Outlook, Ratings, TeamMatrix
 from rankcli.model.rounds import Round, balancing_edge, rounds
 from rankcli.numerics.curves import logistic, two_way
 from rankcli.numerics.iterate import gave_up
@@ -138,6 +138,7 @@ def glicko(contests: Contests, *, tau: float, period: int, resume: _State | None
         notes=[undated] * (contests.time is None) + [damped] * bool(players.damped),
         covariance=lambda: _UNIT**2 * variance,
         outlook=outlook,
+        matrix=lambda: TeamMatrix.of_chances(outlook),
         moves=moves,
         state=replace(resume, players=before, games=done),
         settled=_State(None, 0, edge, sys.maxsize),

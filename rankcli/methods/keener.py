@@ -5,7 +5,7 @@ from __future__ import annotations
 from rankcli.lazy import Floats, Matrix, np
 from rankcli.model.credits import Credits
 from rankcli.model.method import method
-from rankcli.model.ratings import Ratings
+from rankcli.model.ratings import Ratings, TeamMatrix
 from rankcli.numerics.eigen import Filled, eigenvalue_and_residual, leading_singular_vector, perron
 from rankcli.numerics.graph import strong_groups
 from rankcli.numerics.iterate import Underflow
@@ -14,6 +14,13 @@ from rankcli.settings.options import MAX_ITERATIONS, Option
 
 # The fill that joins up a reducible matrix, as a share of the mean row sum.
 _JOINING_FILL = 0.01
+_MEANINGS = [
+    f"Each cell is how well the row did against the column. The ratings r {solution}, and sum to 1."
+    for solution in (
+        "are its leading eigenvector",
+        "are the reciprocals of its leading right singular vector",
+    )
+]
 
 
 @method(
@@ -59,7 +66,8 @@ def keener(
         matrix = Filled(entries, fill * everyone, everyone)
         with counting() as steps:
             values, fitted = _solve(matrix, solver, max_iterations)
-        return Ratings(values, fitted=fitted | {"iterations": steps.taken}, notes=notes)
+        shown = TeamMatrix(matrix.among, _MEANINGS[solver == "svd"])
+        return Ratings(values, fitted=fitted | {"iterations": steps.taken}, notes=notes, matrix=lambda: shown)
 
     cause = "Some teams have no chain of credits to the others"
     if fill or not strong_groups(entries).any():

@@ -9,7 +9,7 @@ from rankcli.errors import DataError
 from rankcli.lazy import Floats, Matrix, np
 from rankcli.model.credits import Credits
 from rankcli.model.method import method
-from rankcli.model.ratings import Ratings
+from rankcli.model.ratings import Ratings, TeamMatrix
 from rankcli.numerics.eigen import Filled, eigenvalue_and_residual, perron
 from rankcli.numerics.graph import strong_groups
 from rankcli.numerics.iterate import Underflow
@@ -18,6 +18,10 @@ from rankcli.numerics.steps import counting
 from rankcli.settings.options import MAX_ITERATIONS, SEED, Option
 
 _RESCUE_DAMPING = 0.85
+_MEANING = (
+    "Each cell is the share of the row's votes that go to the column. The ratings are the stationary "
+    "distribution"
+)
 _WALKING = ("--solver sample", lambda settings: settings["solver"] == "sample")
 
 
@@ -70,9 +74,10 @@ def markov(
                 "Two teams alone come out level in markov, since each can only vote for the other. Try bt."
             )
         values = visits / exposure
+        shown = TeamMatrix(chain.T.among, _MEANING + ("." if raw else " over games played, scaled to sum 1."))
         value, residual = eigenvalue_and_residual(visits, chain @ visits)
         fitted = {"damping": damping, "eigenvalue": value, "residual": residual, "iterations": taken}
-        return Ratings(values / values.sum(), fitted=fitted, notes=notes)
+        return Ratings(values / values.sum(), fitted=fitted, notes=notes, matrix=lambda: shown)
 
     cause = "Votes do not lead from every team to every other"
     if damping not in (None, 1) or _irreducible(Filled(votes, jump, abstaining)):

@@ -6,7 +6,7 @@ from rankcli.lazy import Floats, np
 from rankcli.model.contests import Contests
 from rankcli.model.credits import weigh
 from rankcli.model.method import method
-from rankcli.model.ratings import Matchups, Outlook, Ratings
+from rankcli.model.ratings import Matchups, Outlook, Ratings, TeamMatrix
 from rankcli.numerics.graph import centred
 from rankcli.numerics.newton import GapModel
 from rankcli.numerics.steps import counting
@@ -14,6 +14,10 @@ from rankcli.settings.options import HOME_EDGE, Option
 
 # With fewer spare games than this, the residuals say too little about the noise for a normal interval.
 _FEWEST_SPARE_GAMES = 20
+_MEANING = (
+    "The ratings r solve Mr = b and average 0. M has each team's games on its diagonal, and elsewhere minus "
+    "the number of meetings. b is the team's total margin, less any fitted home edge and terms."
+)
 
 
 def _scale(contests: Contests, **options: object) -> tuple[float, float]:
@@ -66,7 +70,13 @@ def massey(contests: Contests, *, home_edge: bool, prior_games: float) -> Rating
     def outlook(games: Matchups) -> Outlook:
         return Outlook(lead=unknowns.leads(games, found, effects) if unknowns else None)
 
+    def matrix() -> TeamMatrix:
+        """Whatever else was fitted moves to the right-hand side."""
+        others = design.gaps(np.concatenate([found * (np.arange(design.size) >= size), effects]))
+        side = design.transposed @ weigh(margin - others, weight) + ridge * (anchor - own.mean())
+        return TeamMatrix.of(design.normal(weight, ridge), _MEANING, side[:size])
+
     fitted: dict[str, object] = {"home_edge": float(effects[-1])} if home_edge else {}
     fitted |= unknowns.describe(found, effects) if unknowns else {}
     fitted |= {"residual": lambda: model.residual(found, effects), "iterations": steps.taken}
-    return Ratings(values, fitted=fitted, covariance=covariance, outlook=outlook)
+    return Ratings(values, fitted=fitted, covariance=covariance, outlook=outlook, matrix=matrix)

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from rankcli.errors import ConvergenceError, DataError
-from rankcli.lazy import Floats, Matrix, csgraph, np, sparse
+from rankcli.lazy import Floats, Ints, Matrix, csgraph, np, sparse
 from rankcli.model.credits import Credits
 from rankcli.model.method import method
-from rankcli.model.ratings import Matchups, Outlook, Ratings
+from rankcli.model.ratings import Matchups, Outlook, Ratings, TeamMatrix
 from rankcli.numerics.design import Design
 from rankcli.numerics.graph import Graph, strong_groups
 from rankcli.numerics.iterate import Underflow, gave_up, iterate
@@ -23,6 +23,10 @@ _QUICK_ROUNDS, _PATIENCE = 100, 12
 # Newton's method finishes the job where alternation would take longer than this.
 _MOST_ROUNDS = 2000
 _WIDEST_LOG = 300
+_MEANING = (
+    "Each cell is what the column scored against the row, on average. A team's offense is its column over "
+    "each row's defense, and its defense is its row over each column's offense."
+)
 _ADVICE = "a higher --max-iterations, or a larger --epsilon"
 
 
@@ -49,6 +53,10 @@ class _Scaling:
 
     def alternate(self, defense: Floats) -> Floats:
         return self._adjusted(self.allowed, 1 / self.offense(defense))
+
+    def among(self, some: Ints) -> Floats:
+        own = self.allowed.tocsr()[some][:, some].toarray()
+        return own + self.everywhere + self.diagonal * np.eye(len(some))
 
     def _adjusted(self, matrix: Matrix, inverse: Floats) -> Floats:
         totals = matrix @ inverse
@@ -133,6 +141,7 @@ def od(credits: Credits, *, epsilon: float | None, perturb: str, max_iterations:
         },
         notes=notes,
         outlook=outlook,
+        matrix=lambda: TeamMatrix(scaling.among, _MEANING),
     )
 
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 from rankcli.lazy import Floats, np, optimize
 from rankcli.model.contests import Comparisons, Contests
 from rankcli.model.method import method
-from rankcli.model.ratings import Matchups, Outlook, Ratings
+from rankcli.model.ratings import Matchups, Outlook, Ratings, TeamMatrix
 from rankcli.numerics.curves import PROBIT_TO_LOGIT, with_draws
 from rankcli.numerics.goals import corrections, result_chances
 from rankcli.numerics.newton import GapModel
@@ -105,6 +105,7 @@ def poisson(contests: Contests, *, shrinkage: float, max_iterations: int) -> Rat
             "iterations": steps.taken,
         },
         outlook=outlook,
+        matrix=lambda: TeamMatrix.of_chances(outlook),
     )
 
 

@@ -61,4 +61,13 @@ class Places:
     rounds: Sequence[str] = ()
 
 
-Drawing = Dots | Scatter | Bumps | Calibration | Places
+@dataclass(frozen=True, eq=False)
+class HeatMap:
+    """A figure for each name against each. Colours part at the `middle`, if there is one."""
+
+    names: Sequence[str]
+    cells: Floats
+    middle: float | None = None
+
+
+Drawing = Dots | Scatter | Bumps | Calibration | Places | HeatMap

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.lazy import Bools, Floats, Ints, Matrix, np
 from rankcli.model.entries import Entries
 from rankcli.model.terms import Term
 
@@ -104,6 +104,38 @@ class Outlook:
 
 
 @dataclass(frozen=True, eq=False)
+class TeamMatrix:
+    """What a method works from. `among` gives some teams' rows and columns, and `meaning` explains them.
+
+    `side` is the right-hand side of a linear system. `chances` says that the cells are probabilities.
+    """
+
+    among: Callable[[Ints], Floats]
+    meaning: str
+    side: Floats | None = None
+    chances: bool = False
+
+    @classmethod
+    def of(cls, entries: Matrix, meaning: str, side: Floats | None = None) -> TeamMatrix:
+        """From a sparse matrix."""
+        return cls(lambda some: entries.tocsr()[some][:, some].toarray(), meaning, side)
+
+    @classmethod
+    def of_chances(cls, outlook: Callable[[Matchups], Outlook]) -> TeamMatrix:
+        def against(team: int, some: Ints) -> Floats:
+            chances = outlook(Matchups(np.full(len(some), team), some, np.zeros(len(some), bool))).chances
+            assert chances is not None
+            return chances @ [1, 0.5, 0]
+
+        return cls(
+            lambda some: np.array([against(team, some) for team in some]),
+            "Each cell is the chance that the row beats the column on neutral ground, with a draw as half. "
+            "These are the ranking's own chances; rank predict calibrates them.",
+            chances=True,
+        )
+
+
+@dataclass(frozen=True, eq=False)
 class Ratings:
     """What a method returns: one value per team, where higher is better. The rest is optional.
 
@@ -111,6 +143,7 @@ class Ratings:
     `state` comes back as `resume` when a sequential method is run again on more games, and `settled`
     when it is run on a resample, so that it need not tune itself again. `moves` gives how far each of a
     team's games moved its rating, from one pass. A value in `fitted` may be a function that gives it.
+    Without a `matrix`, `rank matrix` shows the credits.
     """
 
     values: Floats
@@ -122,3 +155,4 @@ class Ratings:
     state: Any = None
     settled: Any = None
     moves: Callable[[int], Floats] | None = None
+    matrix: Callable[[], TeamMatrix] | None = None

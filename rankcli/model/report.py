@@ -16,7 +16,8 @@ class Table:
 
     A `series` is that many columns after the first, such as weeks, of which the earliest may be left out.
     `omitted` counts those that already have been. A `shared` column has one value in all the rows under a
-    `heading`, and is shown beside that.
+    `heading`, and is shown beside that. A `banded` table that is too wide goes on below, under its first
+    column again.
     """
 
     columns: Sequence[Column]
@@ -26,6 +27,7 @@ class Table:
     caption: str = ""
     heading: str = ""
     shared: Column | None = None
+    banded: bool = False
 
     @classmethod
     def of(cls, columns: Iterable[Column]) -> Table:

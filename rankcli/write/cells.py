@@ -49,7 +49,7 @@ def _formatted(column: Column) -> list[str]:
         return list(map(_percent if column.kind is Kind.CHANCE else _arrow, values))
     decimals = column.decimals
     if column.kind is Kind.COUNT:
-        fractions = {value % 1 for value in column.scale or values if isinstance(value, float)}
+        fractions = {value % 1 for value in set(column.scale or values) if isinstance(value, float)} - {0}
         decimals = (
             2 if fractions & {0.25, 0.75} and fractions <= {0, 0.25, 0.5, 0.75} else int(bool(fractions))
         )

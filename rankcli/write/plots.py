@@ -5,10 +5,10 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Sequence
 from functools import singledispatch
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rankcli.lazy import np
-from rankcli.model.drawings import Bumps, Calibration, Dots, Places, Scatter
+from rankcli.model.drawings import Bumps, Calibration, Dots, HeatMap, Places, Scatter
 from rankcli.model.report import Report
 from rankcli.text import visible
 
@@ -29,7 +29,7 @@ _PALETTE = (
     "#8f8f14",
     "#1c2430",
 )
-_MOST_ROWS, _MOST_LINES, _LONGEST_LABEL = 50, 25, 32
+_MOST_ROWS, _MOST_LINES, _MOST_FIGURED, _LONGEST_LABEL = 50, 25, 12, 32
 
 
 def _labels(names: Sequence[str]) -> list[str]:
@@ -231,5 +231,48 @@ def _places(finishes: Places, figure: Figure, report: Report) -> None:
         ylim=(teams - 0.5, -0.5),
         xlabel=f"{'round reached' if finishes.rounds else 'finishing place'} (chance, %)",
     )
+    axes.tick_params(length=0)
+    axes.spines[["left", "bottom"]].set_visible(False)
+
+
+@draw.register(HeatMap)
+def _heat_map(heat: HeatMap, figure: Figure, report: Report) -> None:
+    size, labelled = len(heat.names), len(heat.names) <= _MOST_ROWS
+    side = float(np.clip(3.5 + 0.2 * size, 6.5, 12))
+    axes = _axes(figure, report, (side + 1, side))
+    # A diagonal of totals would leave no colours for the rest.
+    others = heat.cells[~np.eye(size, dtype=bool)] if size > 1 else heat.cells
+    if heat.middle is None:
+        colours, low, high = "Blues", min(others.min(), 0), others.max() or 1
+    else:
+        reach = np.abs(others - heat.middle).max() or 1
+        colours, low, high = "RdBu", heat.middle - reach, heat.middle + reach
+    image = axes.imshow(
+        heat.cells,
+        colours,
+        vmin=low,
+        vmax=high,
+        interpolation="nearest",
+        extent=(0.5, size + 0.5, size + 0.5, 0.5),
+    )
+    beyond: Any = "max" if heat.cells.max() > high else "neither"
+    figure.colorbar(image, ax=axes, shrink=0.6, extend=beyond)
+    if labelled:
+        axes.set_yticks(range(1, size + 1), _labels(heat.names), fontsize=8)
+        axes.set_xticks(range(1, size + 1), _labels(heat.names), fontsize=8, rotation=90)
+    else:
+        axes.set(xlabel="place in the ranking", ylabel="place in the ranking")
+    shades = image.to_rgba(heat.cells)[..., :3].mean(axis=2)
+    for (row, column), cell in np.ndenumerate(heat.cells) if size <= _MOST_FIGURED else ():
+        dark = shades[row, column] < 0.5
+        axes.text(
+            column + 1,
+            row + 1,
+            f"{cell:.3g}",
+            ha="center",
+            va="center",
+            fontsize=7,
+            color="white" if dark else "#1c2430",
+        )
     axes.tick_params(length=0)
     axes.spines[["left", "bottom"]].set_visible(False)

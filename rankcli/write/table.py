@@ -20,7 +20,7 @@ from rankcli.model.report import Report, Table
 from rankcli.text import visible
 from rankcli.write.cells import caption_of, cells_of, heading_of, tone_of
 
-MOST_RICH_ROWS = 500
+MOST_RICH_ROWS, _MOST_RICH_CELLS = 500, 3000
 _PIPE_WIDTH = 80
 _BAR_WIDTHS = (5, 20)
 _NARROWEST_NAME = 14
@@ -57,7 +57,7 @@ class Screen:
 
 
 def render_table(report: Report, screen: Screen) -> str:
-    tables = [_fitting(table, screen) for table in report.shown]
+    tables = [band for table in report.shown for band in _bands(_fitting(table, screen), screen)]
     remarks = [*report.remarks, *map(caption_of, tables)]
     parts = [
         _prose([report.heading], "bold", screen) + _prose([report.subheading], "dim", screen),
@@ -100,13 +100,29 @@ def _fitting(table: Table, screen: Screen) -> Table:
     return replace(table, columns=columns, series=table.series - cut, omitted=table.omitted + cut)
 
 
+def _bands(table: Table, screen: Screen) -> list[Table]:
+    if not (table.banded and screen.width):
+        return [table]
+    first, *rest = table.columns
+    room = screen.width - min(_width(first, cells_of(first)), screen.width // 2)
+    bands, used = list[list[Column]](), room
+    for column in rest:
+        width = _width(column, cells_of(column)) + 1
+        if used + width > room:
+            bands, used = [*bands, [first]], 0
+        bands[-1].append(column)
+        used += width
+    return [replace(table, columns=columns) for columns in bands]
+
+
 def _body(table: Table, tables: Sequence[Table], screen: Screen) -> list[str]:
     """Tables under headings are parts of one, and so line up."""
     if table.prose:
         return _paragraphs(table, screen)
     names = [column.name for column in table.columns]
     parts = [each for each in tables if each.heading and [column.name for column in each.columns] == names]
-    if sum(map(len, parts or [table])) > MOST_RICH_ROWS:
+    cells = sum(len(each) * len(each.columns) for each in tables if each.banded)
+    if sum(map(len, parts or [table])) > MOST_RICH_ROWS or cells > _MOST_RICH_CELLS:
         from rankcli.write.markup import long_table
 
         return [long_table(table)]

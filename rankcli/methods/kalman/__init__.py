@@ -23,7 +23,7 @@ from rankcli.methods.kalman.tuning import Tuning, tune
 from rankcli.model.contests import Contests
 from rankcli.model.lineups import Lineups
 from rankcli.model.method import method
-from rankcli.model.ratings import Matchups, Outlook, Ratings
+from rankcli.model.ratings import Matchups, Outlook, Ratings, TeamMatrix
 from rankcli.model.terms import Parts, describe, figures, look_up, term_of
 from rankcli.numerics.belief import OFF_SEASON_DAYS, Belief, Dynamics, absence, rest
 from rankcli.numerics.curves import PROBIT_TO_LOGIT, with_draws
@@ -98,13 +98,18 @@ def kalman(contests: Contests, *, also: str, resume: _State | None = None) -> Ra
     covariance = (
         _centred_covariance(belief, teams, active / active.sum()) * (tuning.points * tuning.noise) ** 2
     )
+
+    def outlook(games: Matchups) -> Outlook:
+        return _outlook(games, tuning, dynamics, belief, keys, contests.draw_rate)
+
     return Ratings(
         tuning.points * (strength - strength[active].mean()),
         extras={"sd": np.sqrt(np.diag(covariance) if full else covariance)},
         fitted=_fitted(contests, tuning, dynamics, belief, keys),
         notes=["There are no dates or weeks, so kalman lets no strength drift."] * (contests.time is None),
         covariance=lambda: covariance,
-        outlook=lambda games: _outlook(games, tuning, dynamics, belief, keys, contests.draw_rate),
+        outlook=outlook,
+        matrix=lambda: TeamMatrix.of_chances(outlook),
         moves=lambda team: tuning.points * _moves(contests, tuning, keys, full, team),
         state=_State(tuning, belief, keys, len(contests)),
         settled=_State(replace(tuning, games=sys.maxsize)),
