@@ -51,16 +51,20 @@ def answer(command: Command, method: Method | None, sources: Sequence[Any], sett
         with_prior=settings.get("prior") is not None,
     ).noting(*notes)
     del reading  # frees the games that were not chosen
-    forecasting = command.forecasts and not settings.get("uncalibrated")
-    if method:
-        given["rater"] = make_rater(Setup.of(method, settings), games, forecasting)
+    uncalibrated = bool(settings.get("uncalibrated"))
+    if method and "rater" in wanted:
+        given["rater"] = make_rater(Setup.of(method, settings), games)
+    if method and "predictor" in wanted:
+        from rankcli.forecast.coming import Predictor  # a ranking need not wait for this
+
+        given["predictor"] = Predictor(games, Setup.of(method, settings), uncalibrated)
     if "raters" not in wanted:
         return command.run(**given)
     named, raters = bool(settings["methods"]), {}
     for label, setup in setups.items():
         # Of all the methods, only those that have a meaning here are wanted.
         if named or setup.method.races or not games.racing:
-            raters[label] = make_rater(setup, games, forecasting)
+            raters[label] = make_rater(setup, games, command.forecasts and not uncalibrated)
     return _side_by_side(partial(command.run, **given), raters, named)
 
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rankcli.model.method import Method
 from rankcli.rating.setup import method_options, refuse_clashes
@@ -60,8 +60,8 @@ class Command:
     """`run` is given what its parameters name: any option, and any of these.
 
     `reading` is the files as they were read, and `games` the sound ones that were chosen. `rater` is the
-    METHOD, and `raters` has one for each SPEC. A command that `forecasts` gets their defaults for that.
-    `reviews` are files of users' ratings, in place of games.
+    METHOD as it ranks, and `predictor` as it forecasts. `raters` has one for each SPEC, with the defaults
+    for forecasts if the command `forecasts`. `reviews` are files of users' ratings, in place of games.
 
     An option that is not keyword-only may be given by position in Python. One of `options` may reword a
     shared one, and is then for the command alone to apply. Under Writing, a path is for the attachment of
@@ -109,6 +109,11 @@ class Command:
         for title, option in found.values():
             groups.setdefault(title, []).append(option)
         return groups
+
+    def call(self, **given: Any) -> Report:
+        """From another command. It takes what it has a parameter for, and defaults for the rest."""
+        values = {option.name: option.unset for option in self.offered()} | given
+        return self.run(**{name: values[name] for name in self.parameters if name in values})
 
     def offered(self, method: Method | None = None) -> list[Option]:
         return [option for group in self.groups(method).values() for option in group]

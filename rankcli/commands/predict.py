@@ -9,7 +9,7 @@ from rankcli.choose.fixtures import coming_week, known_fixtures
 from rankcli.choose.teams import find_side, split_names
 from rankcli.commands import command
 from rankcli.errors import DataError, UnsuitedError, UsageError
-from rankcli.forecast.coming import Forecast, forecast
+from rankcli.forecast.coming import Forecast, Predictor
 from rankcli.forecast.races import race_columns
 from rankcli.forecast.table import forecast_fields, forecast_table, score_fields
 from rankcli.forecast.totals import with_totals
@@ -72,7 +72,7 @@ RACE_COLUMNS = declare(
 )
 def predict(
     games: Games,
-    rater: Rater,
+    predictor: Predictor,
     *,
     game: Sequence[tuple[str, str]],
     field: Sequence[str],
@@ -80,14 +80,14 @@ def predict(
     next: bool,
     over: float | None,
     scores: bool,
-    uncalibrated: bool = False,
 ) -> Report:
+    rater = predictor.rater
     if bool(game) + bool(field) + next > 1:
         raise UsageError("Give only one of --game, --field and --next.")
     if (field or games.racing) and (scores or over is not None):
         raise UnsuitedError("--over and --scores need games between two sides.")
     if field or (games.racing and not game):
-        return _races(games, rater, field, next, uncalibrated)
+        return _races(predictor, field, next)
     coming: Games | Matchups
     if game:
         coming = Matchups.of(_asked(games, game), games.venues_known and not neutral)
@@ -102,7 +102,7 @@ def predict(
             )
         coming = coming_week(games, coming) if next else coming
         dates = coming.dates()
-    made = forecast(games, rater, coming, uncalibrated)
+    made = predictor.forecast(coming)
     columns, exact = (made.columns, {}) if games.racing else with_totals(games, rater, made, over, scores)
     fields = forecast_fields(games.teams, coming.entries, dates, columns)
     remarks = _venue_remarks(games, coming.hosted)
@@ -115,7 +115,8 @@ def predict(
     )
 
 
-def _races(games: Games, rater: Rater, field: Sequence[str], soon: bool, uncalibrated: bool) -> Report:
+def _races(predictor: Predictor, field: Sequence[str], soon: bool) -> Report:
+    games, rater = predictor.games, predictor.rater
     fixtures, remarks = games.take(~games.played), []
     fixtures = coming_week(games, fixtures) if soon and len(fixtures) else fixtures
     if field or not len(fixtures):
@@ -126,10 +127,10 @@ def _races(games: Games, rater: Rater, field: Sequence[str], soon: bool, uncalib
         )
         first, second = entries.pairs()
         pairs = entries.regrouped(np.full(len(first), 2), interleave(first, second))
-        made = forecast(games, rater, Matchups.of(pairs, hosted=False), uncalibrated)
+        made = predictor.forecast(Matchups.of(pairs, hosted=False))
         dates, titles = list[str | None]([None]), list[str | None]([None])
     else:
-        made, entries = forecast(games, rater, fixtures, uncalibrated), fixtures.entries
+        made, entries = predictor.forecast(fixtures), fixtures.entries
         dates, titles = fixtures.dates(), fixtures.titles()
     chances = np.column_stack([made.columns[name] for name in ("p_home", "p_draw", "p_away")])
     figures = race_columns(entries, chances, made.sharpness)

@@ -14,7 +14,6 @@ from rankcli.errors import PluginError
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model.columns import RANK, RECORD, TEAM, Column, Kind, declare, fill
 from rankcli.model.games import Games
-from rankcli.model.periods import this_season
 from rankcli.model.records import as_of, records, summary
 from rankcli.model.report import Report
 from rankcli.numerics.keys import totals
@@ -24,7 +23,7 @@ from rankcli.rating.intervals import interval_columns
 from rankcli.rating.movement import Movement, comings_and_goings, earlier_ranking
 from rankcli.rating.places import arrange, provisional_remark, ranks_within
 from rankcli.rating.rater import Fit, Rater, make_rater
-from rankcli.rating.standing import Standing, basis, describe, stand, standing_of
+from rankcli.rating.standing import Standing, basis, describe, on_record, stand, standing_of
 from rankcli.read.audit import findings
 from rankcli.settings.options import SEED, Option
 from rankcli.settings.shared import BY, LISTING, MOVEMENT, PLOT
@@ -128,7 +127,7 @@ def _ranking(
     def ranks_of(each: Standing) -> Floats:
         return ranks_within(each.rating, tables_of(each)) if by else each.rank
 
-    ranks, (current, period) = ranks_of(standing), _on_record(rater)
+    ranks, (current, period) = ranks_of(standing), on_record(rater)
     columns: dict[str, Any] = {
         "rank": ranks,
         "team": games.teams,
@@ -211,15 +210,6 @@ def _ranking(
         drawing=ranking_drawing(fields, rater.method.plotted),
         basis=basis(rater),
     )
-
-
-def _on_record(rater: Rater) -> tuple[Bools, str]:
-    """The games that records are of; and words for them, if a ranking that forgets leaves some out."""
-    games = rater.games
-    if rater.forgets:
-        current, period = this_season(games)
-        return current, period * (not current.all())
-    return np.ones(len(games), bool), ""
 
 
 def _mean_ratings(standing: Standing, by: Sections) -> Floats:

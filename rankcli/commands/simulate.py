@@ -12,7 +12,7 @@ from rankcli.choose.sections import Sections, about_games, as_team_sections, gam
 from rankcli.choose.teams import listed_teams
 from rankcli.commands import command
 from rankcli.errors import DataError
-from rankcli.forecast.coming import forecast
+from rankcli.forecast.coming import Predictor
 from rankcli.lazy import Bools
 from rankcli.league.choice import TABLE_RULES, rules_in_force
 from rankcli.league.dice import Dice, Examples
@@ -31,7 +31,6 @@ from rankcli.model.games import Games
 from rankcli.model.periods import last_season, season_in_play
 from rankcli.model.ratings import Matchups
 from rankcli.model.report import Report
-from rankcli.rating.rater import Rater
 from rankcli.rating.standing import basis
 from rankcli.read.brackets import read_bracket
 from rankcli.settings.options import SEED, Option
@@ -100,7 +99,7 @@ KNOCKOUTS = (
 )
 def simulate(
     games: Games,
-    rater: Rater,
+    predictor: Predictor,
     *,
     runs: int,
     qualify: int | None,
@@ -121,7 +120,6 @@ def simulate(
     min_games: int | None,
     only: Sequence[str],
     by: str | None,
-    uncalibrated: bool = False,
 ) -> Report:
     """A side of a --bracket is a team, `bye`, `winner of 1`, or a place in a table such as `3` or `1A`.
     Results come from the games, or from a column of the bracket called winner.
@@ -162,14 +160,14 @@ def simulate(
     matchups = Matchups.join(
         [*([league.fixtures] if league else []), *([knockout.pairings()] if knockout else [])]
     )
-    made = forecast(games, rater, matchups, uncalibrated)
-    dice = Dice.of(matchups, made, not uncalibrated, _examples(games, league))
+    made = predictor.forecast(matchups)
+    dice = Dice.of(matchups, made, not predictor.uncalibrated, _examples(games, league))
     chances = play_out(league, knockout, dice, runs=runs, seed=seed, relegate=relegate)
     notes += [*league.games.notes, *league.passed_over(chances.passed)] if league else []
     report = odds_report(games, league, knockout, chances, listed_teams(games, only), sort, top)
     return replace(
         report,
-        basis=basis(rater),
+        basis=basis(predictor.rater),
         summary=f"{count(runs, 'run')} of {report.summary}",
         notes=list(dict.fromkeys([*made.notes, *notes, *more])),
         about=made.about | {"runs": runs, "seed": seed, **report.about},

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from rankcli.choose.outsiders import find_departed, find_outsiders
@@ -83,6 +84,11 @@ class Rater:
             teams,
             half_life,
         )
+
+    @cached_property
+    def final(self) -> Fit:
+        """On all the games."""
+        return self.fit()
 
     def _run(self, credits: Contests, more: Mapping[str, Any]) -> Ratings:
         method = self.method

@@ -9,6 +9,7 @@ from typing import Any
 from rankcli.choose.teams import listed_teams, require_some
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model.contests import Contests
+from rankcli.model.periods import this_season
 from rankcli.model.records import games_used, thin_records
 from rankcli.rating.places import listing_order, ranks_among
 from rankcli.rating.rater import Fit, Rater
@@ -39,9 +40,18 @@ def stand(rater: Rater, fit: Fit, so_far: Contests, wanted: Bools, min_games: in
 
 
 def standing_of(rater: Rater, only: Sequence[str], min_games: int | None) -> Standing:
-    standing = stand(rater, rater.fit(), rater.credits, listed_teams(rater.games, only), min_games)
+    standing = stand(rater, rater.final, rater.credits, listed_teams(rater.games, only), min_games)
     require_some(standing.listed)
     return standing
+
+
+def on_record(rater: Rater) -> tuple[Bools, str]:
+    """The games that records are of; and words for them, if a ranking that forgets leaves some out."""
+    games = rater.games
+    if rater.forgets:
+        current, period = this_season(games)
+        return current, period * (not current.all())
+    return np.ones(len(games), bool), ""
 
 
 def basis(rater: Rater) -> str:
