@@ -10,12 +10,14 @@ from rankcli.choose.teams import find_team
 from rankcli.commands import command
 from rankcli.errors import DataError, UsageError
 from rankcli.forecast.forecaster import Forecaster, forecast_columns
-from rankcli.lazy import Floats, Ints, np
+from rankcli.lazy import Floats, np
 from rankcli.model.columns import Column, Kind, declare, fill
 from rankcli.model.games import Games
 from rankcli.model.records import records
 from rankcli.model.report import Report, Table
+from rankcli.rating import logs
 from rankcli.rating.impacts import impacts
+from rankcli.rating.logs import Log
 from rankcli.rating.rater import Fit, Rater
 from rankcli.rating.standing import Standing, basis, describe, standing_of
 from rankcli.read.audit import findings
@@ -23,21 +25,8 @@ from rankcli.settings.options import Option
 from rankcli.settings.shared import MIN_GAMES, ONLY
 from rankcli.text import count, quoted
 
-COLUMNS = declare(
-    Column("date", Kind.TEXT),
-    Column("week", Kind.COUNT),
-    Column("contest", Kind.TEXT),
-    Column("entrants", Kind.COUNT, "of"),
-    Column("place", Kind.COUNT),
+COLUMNS = logs.COLUMNS | declare(
     Column("expected_place", header="expected", decimals=1),
-    Column("partner", Kind.TEXT),
-    Column("opponent", Kind.NAME),
-    Column("opponent_rank", Kind.COUNT, "rank"),
-    Column("venue", Kind.TEXT, "at"),
-    Column("result", Kind.RESULT),
-    Column("weight", Kind.COUNT),
-    Column("scored", Kind.COUNT),
-    Column("allowed", Kind.COUNT),
     Column("expected_margin", header="margin", decimals=1, signed=True),
     Column("expected", Kind.CHANCE),
     Column("surprise", decimals=2, signed=True),
@@ -65,17 +54,17 @@ def explain(
     standing, own = standing_of(rater, only, min_games), used.take(rows)
     duels = own.duels()
     duels = duels.take(duels.having(chosen) > 0)
-    first = _sides_of(duels, number) % 2 == 0
-    expected = _expectations(games, rater, standing.fit, duels)
-    chance = np.where(first, expected["p_home"], expected["p_away"]) + expected["p_draw"] / 2
-    share = np.where(first, duels.result, 1 - duels.result)
-    columns: dict[str, Any] = {"date": own.dates(), **({} if own.week is None else {"week": own.week})}
+    log, pairs = Log.of(own, number), Log.of(duels, number)
+    expected, columns = _expectations(games, rater, standing.fit, duels), log.columns(standing)
+    chance = pairs.own(expected["p_home"], expected["p_away"]) + expected["p_draw"] / 2
     if own.racing:
-        columns |= _races(own, number, share, chance)
+        rivals = own.entries.sizes - 1
+        contest = np.repeat(np.arange(len(own)), rivals)
+        columns["expected_place"] = 1 + np.bincount(contest, 1 - chance)
+        columns["surprise"] = np.bincount(contest, pairs.share - chance) / rivals
     else:
-        columns |= _games(own, number, standing, share)
-        columns["expected_margin"] = np.where(first, 1, -1) * expected["margin"]
-        columns |= {"expected": chance, "surprise": share - chance}
+        columns["expected_margin"] = pairs.own(expected["margin"], -expected["margin"])
+        columns |= {"expected": chance, "surprise": pairs.share - chance}
     fields = fill(COLUMNS, columns | {"impact": impacts(rater, standing.fit, number, rows)})
     everyone, rank = records(used), standing.rank[number]
     if own.racing:
@@ -83,7 +72,7 @@ def explain(
         record = f"{count(everyone['wins'][number], 'win')} in {count(everyone['games'][number], 'contest')}"
         remarks = ["Expected is the place that today's ratings imply."]
     else:
-        about, remarks = _highlights(fields, own, standing, _sides_of(own, number) ^ 1, share, everyone)
+        about, remarks = _highlights(fields, log, standing, everyone)
         record = f"record {_record(*(everyone[name][number] for name in ('wins', 'losses', 'ties')))}"
         remarks += ["Margin and expected are the lead and the share of the win that today's ratings imply."]
     how = "when it was played" if rater.method.sequential else "compared with leaving it out"
@@ -106,42 +95,6 @@ def explain(
     )
 
 
-def _sides_of(games: Games, team: int) -> Ints:
-    return games.entries.side[games.entries.team == team]
-
-
-def _games(own: Games, team: int, standing: Standing, share: Floats) -> dict[str, Any]:
-    entries, sides = own.entries, _sides_of(own, team)
-    first, scores = sides % 2 == 0, own.stat("points") if own.scored else (np.full(len(own), np.nan),) * 2
-    venues = np.where(own.hosted, np.where(first, "home", "away"), "neutral").tolist()
-    members = np.split(entries.team, entries.first_member[1:-1]) if not entries.solo else []
-    partners = [[own.teams[each] for each in members[side] if each != team] for side in sides if members]
-    return {
-        **({"partner": [" / ".join(names) or None for names in partners]} if partners else {}),
-        "opponent": entries.names(own.teams, sides ^ 1),
-        "opponent_rank": np.where(entries.headcounts == 1, entries.means(standing.rank), np.nan)[sides ^ 1],
-        "venue": venues if own.venues_known else [None] * len(own),
-        "result": ["LTW"[int(2 * each)] for each in share.tolist()],
-        **({} if (own.weight == 1).all() else {"weight": own.weight}),
-        "scored": np.where(first, *scores),
-        "allowed": np.where(first, *scores[::-1]),
-    }
-
-
-def _races(own: Games, team: int, share: Floats, chance: Floats) -> dict[str, Any]:
-    """`share` and `chance` are against each other side in turn."""
-    entries, sides = own.entries, _sides_of(own, team)
-    contest, rivals = np.repeat(np.arange(len(own)), entries.sizes - 1), entries.sizes - 1
-    return {
-        "contest": own.titles(),
-        "place": 1.0 * entries.spans(own.places)[0][sides],
-        "entrants": 1.0 * entries.sizes,
-        **({"scored": entries.score[sides]} if own.scored and entries.score is not None else {}),
-        "expected_place": 1 + np.bincount(contest, 1 - chance),
-        "surprise": np.bincount(contest, share - chance) / rivals,
-    }
-
-
 def _race_table(fields: Mapping[str, Column]) -> Table:
     hidden = {"surprise"} | (set() if fields["date"].blank and fields["contest"].blank else {"week"})
     return Table.of(column for name, column in fields.items() if name not in hidden)
@@ -152,11 +105,7 @@ def _table(fields: Mapping[str, Column]) -> Table:
     shown = {name: column for name, column in fields.items() if name not in ("scored", "allowed", "surprise")}
     if not shown["date"].blank:
         shown.pop("week", None)
-    games = zip(*(fields[name].values for name in ("result", "scored", "allowed")), strict=True)
-    results = [
-        letter if ours is None else f"{letter} {ours:.10g}-{theirs:.10g}" for letter, ours, theirs in games
-    ]
-    shown["result"] = replace(shown["result"], labels=results)
+    shown["result"] = logs.with_scores(fields)
     shown["venue"] = replace(
         shown["venue"], labels=[(venue or "")[:1].upper() for venue in shown["venue"].values]
     )
@@ -181,22 +130,13 @@ def _record(wins: float, losses: float, ties: float) -> str:
 
 
 def _highlights(
-    fields: Mapping[str, Column],
-    own: Games,
-    standing: Standing,
-    opponent: Ints,
-    share: Floats,
-    everyone: dict[str, Floats],
+    fields: Mapping[str, Column], log: Log, standing: Standing, everyone: dict[str, Floats]
 ) -> tuple[dict[str, Any], list[str]]:
-    """`opponent` is the other side of each game."""
     about: dict[str, Any] = {}
-    remarks, (rank_of, rating_of) = [], map(own.entries.means, (standing.rank, standing.rating))
-    for key, result, sign in (("best_win", 1, 1), ("worst_loss", 0, -1)):
+    remarks, own = [], log.games
+    for key in ("best_win", "worst_loss"):
         about[key] = None
-        if len(candidates := np.flatnonzero(share == result)):
-            # A provisional opponent's rating says little, so it is never the best win.
-            merit = np.where(np.isnan(rank_of[opponent]) & (sign > 0), -np.inf, sign * rating_of[opponent])
-            row = candidates[np.argmax(merit[candidates])]
+        if (row := log.standouts(standing, wins=key == "best_win")[log.team[0]]) >= 0:
             about[key] = game = {
                 name: fields[name].values[row]
                 for name in ("opponent", "opponent_rank", "date", "scored", "allowed")
@@ -207,7 +147,7 @@ def _highlights(
             remarks.append(
                 f"{key.replace('_', ' ').capitalize()}: {game['opponent']}{f' ({details})' * bool(details)}."
             )
-    once = np.unique(own.entries.team[np.isin(own.entries.side, opponent)])
+    once = np.unique(own.entries.team[np.isin(own.entries.side, log.side ^ 1)])
     combined = {name: float(everyone[name][once].sum()) for name in ("wins", "losses", "ties")}
     about["opponents_record"] = {
         name: int(total) if total.is_integer() else total for name, total in combined.items()

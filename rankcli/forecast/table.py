@@ -16,8 +16,8 @@ _SCORES_SHOWN = 10
 COLUMNS = declare(
     Column("method", Kind.NAME),
     Column("date", Kind.TEXT),
-    Column("home", Kind.TEXT),
-    Column("away", Kind.TEXT),
+    Column("home", Kind.SIDE),
+    Column("away", Kind.SIDE),
     Column("p_home", Kind.CHANCE),
     Column("p_draw", Kind.CHANCE),
     Column("p_away", Kind.CHANCE),

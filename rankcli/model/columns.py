@@ -11,9 +11,12 @@ from rankcli.lazy import Ints
 
 
 class Kind(Enum):
-    """A NAME says whose row it is. A RESULT starts with W, L or T. A CHANGE is in places gained."""
+    """A NAME says whose row it is, and a SIDE names any other. A RESULT starts with W, L or T. A CHANGE is
+    in places gained.
+    """
 
     NAME = auto()
+    SIDE = auto()
     TEXT = auto()
     RESULT = auto()
     COUNT = auto()
@@ -43,7 +46,7 @@ class Column:
 
     @property
     def numeric(self) -> bool:
-        return self.kind not in (Kind.NAME, Kind.TEXT, Kind.RESULT)
+        return self.kind not in (Kind.NAME, Kind.SIDE, Kind.TEXT, Kind.RESULT)
 
     @property
     def blank(self) -> bool:
@@ -71,6 +74,16 @@ RECORD = (
     Column("losses", Kind.COUNT, "L", lower_is_better=True),
     Column("ties", Kind.COUNT, "T"),
 )
+
+
+def record_column(
+    name: str, wins: Sequence[float], losses: Sequence[float], ties: Sequence[float] = ()
+) -> Column:
+    """`10-2`, or `10-2-1` if anyone has a tie. It sorts by the share won."""
+    rows = list(zip(wins, losses, *[ties] * any(ties), strict=True))
+    form = "-".join("{}" if isinstance(each, int) else "{:.1f}" for each in rows[0])
+    shares = [(won + sum(tied) / 2) / (won + lost + sum(tied) or 1) for won, lost, *tied in rows]
+    return Column(name, values=shares, labels=[form.format(*row) for row in rows])
 
 
 def declare(*columns: Column) -> dict[str, Column]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from rankcli.model.columns import RECORD, Column, Kind
+from rankcli.model.columns import RECORD, Column, Kind, record_column
 from rankcli.model.drawings import Dots, Drawing, Scatter
 from rankcli.model.report import Table
 
@@ -21,11 +21,7 @@ def ranking_table(fields: Mapping[str, Column], scale: Sequence[float], new: Col
         for rank, rating in zip(ranks, ratings, strict=True)
     ]
     shown["rating"] = replace(shown["rating"], bars=bars)
-    games, *tallies = (shown.pop(column.name).values for column in RECORD)
-    shares = [(won + tied / 2) / (played or 1) for played, won, _, tied in zip(games, *tallies, strict=True)]
-    tallies = tallies[: 2 + any(tallies[2])]
-    form = "-".join("{}" if isinstance(tally[0], int) else "{:.1f}" for tally in tallies)
-    shown["record"] = Column("record", values=shares, labels=list(map(form.format, *tallies)))
+    shown["record"] = record_column("record", *[shown.pop(column.name).values for column in RECORD][1:])
     if "mean_place" in shown:
         # Nearly every entrant loses nearly every race, so a record would say little.
         del shown["record"]
