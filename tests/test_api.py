@@ -90,7 +90,10 @@ def test_each_function_shows_its_options(entry):
     command, function = entry.load(), getattr(rankcli, entry.function)
     offered = {option.name for option in command.offered(registry.get("bt") if entry.takes_method else None)}
     assert entry.takes_method == bool({"rater", "predictor"} & command.parameters.keys())
-    assert set(command.parameters) - {"reading", "reviews", "games", "rater", "raters", "predictor", "settings"} <= offered
+    assert (
+        set(command.parameters) - {"reading", "reviews", "games", "rater", "raters", "predictor", "settings"}
+        <= offered
+    )
     assert {option.keyword for option in command.offered()} <= set(inspect.signature(function).parameters)
     assert function.__doc__.startswith(entry.summary) and entry.function in rankcli.__all__
 

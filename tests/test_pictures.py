@@ -56,7 +56,7 @@ PROBE = """
 const frame = document.querySelector("iframe");
 frame.onload = () => {
   const page = frame.contentDocument;
-  const teams = () => [...page.querySelectorAll(".name")].map((cell) => cell.textContent);
+  const teams = () => [...page.querySelectorAll("td.name")].map((cell) => cell.textContent);
   const click = (name) => {
     [...page.querySelectorAll("th button")].find((b) => b.textContent === name).click();
     return teams();

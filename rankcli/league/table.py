@@ -33,7 +33,7 @@ COLUMNS = declare(
     Column("bonus", Kind.COUNT),
     Column("byes", Kind.COUNT),
     Column("adjustment", Kind.COUNT),
-    Column("form", Kind.TEXT),
+    Column("form", Kind.FORM),
     Column("tiebreak", Kind.TEXT, "tie"),
     replace(RANK, name="seed"),
     Column("change", Kind.CHANGE),

@@ -11,14 +11,15 @@ from rankcli.lazy import Ints
 
 
 class Kind(Enum):
-    """A NAME says whose row it is, and a SIDE names any other. A RESULT starts with W, L or T. A CHANGE is
-    in places gained.
+    """A NAME says whose row it is, and a SIDE names any other. A RESULT starts with W, L or T, and a FORM
+    is a run of such letters. A CHANGE is in places gained.
     """
 
     NAME = auto()
     SIDE = auto()
     TEXT = auto()
     RESULT = auto()
+    FORM = auto()
     COUNT = auto()
     FIGURE = auto()
     CHANCE = auto()
@@ -31,6 +32,9 @@ class Column:
 
     `header` is a shorter name for people. Without `decimals`, figures get enough to tell apart those in
     `scale`, or else their own. `labels` are shown in place of values, and `bars` are lengths from 0 to 1.
+
+    The rest is for web pages: `trends` are heights from 0 to 1 for a small line in each row, `stressed`
+    cells are bold, and a phone leaves out a `minor` column.
     """
 
     name: str
@@ -43,20 +47,22 @@ class Column:
     scale: Sequence[float] | None = None
     labels: Sequence[str | None] | None = None
     bars: Sequence[float | None] | None = None
+    trends: Sequence[Sequence[float | None]] | None = None
+    stressed: Sequence[bool] | None = None
+    minor: bool = False
 
     @property
     def numeric(self) -> bool:
-        return self.kind not in (Kind.NAME, Kind.SIDE, Kind.TEXT, Kind.RESULT)
+        return self.kind not in (Kind.NAME, Kind.SIDE, Kind.TEXT, Kind.RESULT, Kind.FORM)
 
     @property
     def blank(self) -> bool:
         return all(value in (None, "") for value in self.values) and not any(self.labels or ())
 
     def part(self, rows: slice) -> Column:
-        labels, bars = self.labels and self.labels[rows], self.bars and self.bars[rows]
-        return replace(
-            self, values=self.values[rows], labels=labels, bars=bars, scale=self.scale or self.values
-        )
+        names = ("values", "labels", "bars", "trends", "stressed")
+        by_row: dict[str, Any] = {name: (each := getattr(self, name)) and each[rows] for name in names}
+        return replace(self, **by_row, scale=self.scale or self.values)
 
     def of(self, values: Any, rows: Ints | None = None) -> Column:
         """With these values, or some rows of them. An array's NaN is a blank."""

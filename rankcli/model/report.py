@@ -8,6 +8,7 @@ from typing import Any
 
 from rankcli.model.columns import Column
 from rankcli.model.drawings import Drawing
+from rankcli.model.site import Site
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +58,7 @@ class Report:
     `tables` are for a terminal or a page, and `printed` for Markdown and LaTeX; both default to the fields.
     `summary`, `details` and `remarks` are for people too, and so is `basis`, which names the method.
     `problems` are the notes that fail the run, and `attachments` are further reports, each under the option
-    that writes it to a file. `headline` is the user's own title.
+    that writes it to a file. `headline` is the user's own title. A `site` is written to a folder.
     """
 
     title: str
@@ -74,6 +75,7 @@ class Report:
     attachments: Mapping[str, Report] = field(default_factory=dict)
     basis: str = ""
     headline: str = ""
+    site: Site | None = None
 
     def __len__(self) -> int:
         return len(next(iter(self.fields.values())).values)

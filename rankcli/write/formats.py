@@ -54,7 +54,7 @@ def render(report: Report, format: str, stream: IO[str] | None = None) -> str:
 
         return render_csv(report) if format == "csv" else render_json(report)
     if format == "html":
-        from rankcli.write.page import render_page
+        from rankcli.write.html import render_page
 
         return render_page(report)
     from rankcli.write.markup import render_latex, render_markdown

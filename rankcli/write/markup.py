@@ -34,7 +34,7 @@ _LATEX = str.maketrans(
 )
 
 
-def lay_out(
+def _lay_out(
     table: Table, style: Any, cells: Callable[[Column], list[str]], header: Callable[[str], str]
 ) -> str:
     return tabulate(
@@ -53,7 +53,7 @@ def _markdown(text: str) -> str:
 def _tables(report: Report, style: str, escape: Callable[[str], str], heading: str) -> list[str]:
     return [
         (heading % escape(heading_of(table)) if table.heading else "")
-        + lay_out(table, style, lambda column: list(map(escape, cells_of(column))), escape)
+        + _lay_out(table, style, lambda column: list(map(escape, cells_of(column))), escape)
         for table in report.printed or [Table(list(report.fields.values()))]
     ]
 
@@ -77,4 +77,4 @@ def render_latex(report: Report) -> str:
 def long_table(table: Table) -> str:
     """Plain text, for a table with so many rows that rich would take seconds."""
     rule, row = Line("", "─", "──", ""), DataRow("", "  ", "")
-    return lay_out(table, TableFormat(None, rule, None, None, row, row, 0, None), cells_of, str)
+    return _lay_out(table, TableFormat(None, rule, None, None, row, row, 0, None), cells_of, str)

@@ -1,0 +1,63 @@
+"""Web pages, as plain text and reports. Only `write/` makes markup of them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rankcli.model.report import Report
+
+Glossary = Sequence[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Line:
+    """A figure over time, with a label for each moment."""
+
+    name: str
+    moments: Sequence[str]
+    values: Sequence[float]
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    """The `report` gives the tables and their remarks, and its data is saved beside the page as `file`.
+
+    The `glossary` explains words or headers. If `folded`, the tables are behind that label.
+    """
+
+    heading: str = ""
+    paragraphs: Sequence[str] = ()
+    report: Report | None = None
+    file: str = ""
+    glossary: Glossary = ()
+    line: Line | None = None
+    folded: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    """The `address` is its path with no extension. One with a `tab` is in the menu.
+
+    `facts` are headline figures under their labels, and `search` prompts for a name to filter the rows by.
+    """
+
+    address: str
+    title: str
+    lead: str = ""
+    sections: Sequence[Section] = ()
+    tab: str = ""
+    facts: Glossary = ()
+    search: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Site:
+    """`addresses` are those of the pages that names link to."""
+
+    title: str
+    pages: Sequence[Page]
+    addresses: Mapping[str, str] = field(default_factory=dict)
+    footer: str = ""
