@@ -25,7 +25,8 @@ SIDES = {
     # The first side may also have no marker at all: team, opponent, points, opp_points.
     "opponent": (
         "tm own for",
-        "opponent opposition rival rywal gegner adversaire adversario opp oppt against versus vs",
+        "opponent opposition rival oponente avversario tegenstander "
+        "rywal gegner adversaire adversario opp oppt against versus vs",
     ),
     "winner": (
         "winner winners winnertie winning win won w chosen victor sieger gewinner vinder vinnare winnaar "
@@ -80,6 +81,8 @@ PAIRS = (
     ("gameswon", "gameslost", "opponent", "points"),
     ("r", "ra", "opponent", "points"),
     ("gf", "ga", "opponent", "points"),
+    ("gf", "gc", "opponent", "points"),
+    ("gp", "gc", "opponent", "points"),
     ("pf", "pa", "opponent", "points"),
     ("scored", "allowed", "opponent", "points"),
     ("scored", "conceded", "opponent", "points"),
@@ -123,7 +126,8 @@ SINGLES = {
     ),
     "away_first_score": "awayfirstscore",
     "winner": (
-        "winner winningteam result ftr res outcome wl wlt wld won win result1 homeresult team1result "
+        "winner winningteam sieger gewinner "
+        "result ftr res outcome wl wlt wld won win result1 homeresult team1result "
         "player1result whiteresult homewin homewon homewinner teamshomewinner matchwinner winnername "
         "winnerteam victor preferred preference choice vote verdict"
     ),
@@ -391,6 +395,7 @@ LOWER_IS_BETTER = "stroke|gross|topar|error|loss|rmse|mae|mse|fault|seconds|minu
 NOT_ENTRANTS = "id no nr index unnamed sum avg average mean check players length duration buyin pot par away"
 GOLF_HEADER = r"(hole|h)0?9|par|topar|strokes|handicap|putts|(front|back)(9|nine)"
 WINNING_SIDE = "(game|match|race)?(winn(er|ing)|victor)(team|side|player|name)?(id|name)?"
+APPEARANCES = "gp|mp|pj|pld|caps|apps|appearances|(total)?(games|matches)(played)?|played|starts"
 TALLY_HEADER = "w|l|d|p|gp|pld|played|games|wins|won|losses|lost|draws|drawn|gd|races|starts|matches"
 
 # ---- Cells

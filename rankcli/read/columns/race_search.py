@@ -21,7 +21,7 @@ Found = dict[Measure, list[int]]
 
 _SIDES = frozenset(vocabulary.RACE_FILE["side"].split())
 _OTHERS = frozenset(MARKERS["opponent"][1])
-_DURATION = re.compile(r"\d[:'hm] ?\d")
+_DURATION = re.compile(r"\d[:'hm] ?\d", re.IGNORECASE)
 _FEWEST_TIMES = 8
 # A gun time is within this share of the net time, and a split is not.
 _NEARLY = 0.9
@@ -33,11 +33,13 @@ def complete_roles(probe: Probe, names: list[int], known: Found, guesses: Guesse
     # Games may be numbered as places are, but then they have no time to go with it.
     if not (names and found) and not {Measure.PLACE, Measure.TIME} <= known.keys() and likely_sides(probe):
         return names, known
-    found = found or _by_runs(probe) or _by_times(probe) or _by_words(probe)
+    if not found and _has_tallies(probe):
+        return names, known
+    found = found or _by_runs(probe) or _by_times(probe) or (_by_words(probe) if _contests(probe) else {})
     if list(found) == [Measure.PLACE] and not probe.columns.forced:
         found = _by_times(probe) | found  # a ranking has places too, but only a race has times
         found = {measure: found[measure] for measure in Measure if measure in found}
-    guessed = [] if names or not found else _entrants(probe, found)
+    guessed = [] if names or not found else _entrants(probe, found, bool(known))
     roles = [("entrant", at) for at in guessed]
     roles += [(measure.value, each[0]) for measure, each in found.items() if known.get(measure) != each]
     if not (names or guessed):
@@ -47,6 +49,21 @@ def complete_roles(probe: Probe, names: list[int], known: Found, guesses: Guesse
         flags = " ".join(column_flag(probe.sheet, role, at) for role, at in roles)
         guesses.record(claim, "no other column could be", "other --column flags", flags)
     return names or guessed, found
+
+
+def _has_tallies(probe: Probe) -> bool:
+    """A table of a season's statistics has names and figures too, but also a count of games played."""
+    return any(re.fullmatch(vocabulary.APPEARANCES, key) for key in probe.columns.keys)
+
+
+def _contests(probe: Probe) -> list[int]:
+    """The columns that could tell contests apart. A season is too long to be one."""
+    return [
+        at
+        for at in probe.columns.unclaimed()
+        if re.fullmatch(vocabulary.CONTEST_HEADER, key := probe.columns.keys[at])
+        and not re.match("season|year", key)
+    ]
 
 
 def _whole_results(probe: Probe) -> dict[int, list[str]]:
@@ -163,14 +180,17 @@ def _runs_of_places(cells: Sequence[str]) -> list[int]:
     return starts.tolist() if counted and 2 <= starts[-1] <= len(cells) / 3 else []
 
 
-def _entrants(probe: Probe, found: Found) -> list[int]:
-    """Entrants return, though never within a run of places. In one timed race, each is there once."""
+def _entrants(probe: Probe, found: Found, headed: bool) -> list[int]:
+    """Entrants return, though never within a run of places. In one timed race, each is there once.
+
+    Under `headed` results, a column that says it has names need not have any twice.
+    """
     keys, free = probe.columns.keys, probe.columns.unclaimed()
-    contests = [at for at in free if re.fullmatch(vocabulary.CONTEST_HEADER, keys[at])]
+    contests = _contests(probe)
     texts = [
         at
         for at in free
-        if at not in contests
+        if not re.fullmatch(vocabulary.CONTEST_HEADER, keys[at])
         and [at] not in found.values()
         and probe.kind(at) is Kind.TEXT
         and len(probe.sample(at)) > 2
@@ -180,12 +200,14 @@ def _entrants(probe: Probe, found: Found) -> list[int]:
     def return_in_turn(column: int, run: list[int]) -> bool:
         rows = [(each, name) for each, name in zip(run, probe.names(column), strict=True) if name]
         return len(set(rows)) >= 0.99 * len(run) and (
-            says_name(column) or len({name for _, name in rows}) <= 0.7 * len(rows)
+            (headed and says_name(column)) or len({name for _, name in rows}) <= 0.7 * len(rows)
         )
 
     def says_name(column: int) -> bool:
         return bool(re.search(vocabulary.NAME_WORDS, keys[column]))
 
+    if _has_tallies(probe):
+        return []
     if Measure.PLACE in found and (run := _runs_of_places(probe.cells(found[Measure.PLACE][0]))):
         texts = [at for at in texts if return_in_turn(at, run)]
     elif Measure.TIME in found and not contests:

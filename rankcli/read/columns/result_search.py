@@ -188,8 +188,10 @@ def _belongs_to_a_side(probe: Probe, column: int, teams: Pair) -> bool:
 
 
 def _counts_rows(figures: Floats) -> bool:
-    """A row number, a week or a year only ever goes one way."""
+    """A row number, a week or a year only ever goes one way, though weeks start again each season."""
     steps = np.diff(figures[~np.isnan(figures)])
+    if len(steps) >= 30 and (steps == 1).sum() >= 3 and np.isin(steps, (0, 1)).mean() > 0.95:
+        return True
     one_way = steps.any() and ((steps >= 0).all() or (steps <= 0).all())
     return bool(one_way and (len(steps) >= 7 or (len(steps) >= 3 and (np.abs(steps) == 1).all())))
 

@@ -31,6 +31,7 @@ _NOT_NAMES = frozenset(
 _FIGURES = (Measure.SCORE, Measure.PLACE, Measure.TIME)
 # Beside one of these, the figures are that entrant's statistics.
 _ENTRANT = r"(.*team|home|away|visitor|opponent|opp|player|driver|model|school|club)(name)?\d?|name"
+_FORECASTS = "prob|probability|odds?|pred|predicted|predic[ct]ion"
 _ASIDES = "note|comment|remark|memo|descr|winner|location|venue|host|first|start|dealer|備考"
 _ABOUT_A_CONTEST = f"{vocabulary.CONTEST_HEADER}|.*({_ASIDES}).*|place|month"
 
@@ -137,6 +138,7 @@ def _is_a_name(header: str) -> bool:
         known
         or measures_named(key)
         or key in _NOT_NAMES
+        or any(re.fullmatch(_FORECASTS, word) for word in words)
         or (len(words) > 1 and _NOT_NAMES.intersection(words))
     )
 
