@@ -14,7 +14,7 @@ from rankcli.read.columns.layout import Layout
 from rankcli.read.hints import Hints
 from rankcli.read.roster import Roster
 from rankcli.read.rows.extras import make_source
-from rankcli.read.rows.noise import clear_noise, skip_undecided
+from rankcli.read.rows.noise import clear_noise, skip_undecided, skip_wins_over_nobody
 from rankcli.read.rows.order import in_true_order
 from rankcli.read.rows.outcomes import Outcomes, read_outcomes
 from rankcli.read.rows.placeholders import without_placeholders
@@ -59,6 +59,7 @@ def read_games(table: Table, hints: Hints, roster: Roster) -> FileGames:
         outcomes = replace(outcomes, share=np.where(np.isnan(wins[:, 0]), np.nan, 1.0))
     share, unplayed = outcomes.share, np.isnan(outcomes.share)
     skip_undecided(audit, layout, unplayed)
+    skip_wins_over_nobody(audit, layout, share)
     audit.reject_cells(first == second, layout.teams[0], "plays itself. Correct one of the names.")
     weight = counts.read_weights(audit, layout, share)
     venues = read_venues(audit, layout, table.venues)

@@ -167,7 +167,7 @@ RACE_FILE = {
         "finishposition finishorder finishingposition finalposition finishpos finishplace finalplace "
         "finalrank raceposition overallplace overallposition overallrank rankoverall rankall totalrank "
         "positionorder place placement placing position pos finish "
-        "fin finished pl plc rank ranking rk standing overall platz platzierung rang posicion puesto "
+        "fin finished pl plc rank ranking rk rnk standing overall platz platzierung rang posicion puesto "
         "lugar posicao colocacao posizione classement plaats positie plass plassering placering plats "
         "miejsce sija "
         "poradi 順位 着順 名次 순위 result"
@@ -355,7 +355,7 @@ CONTEST_HEADER = (
     "course|circuit|layout|map|dataset|task|benchmark|meet|regatta|grandprix|gp|season|year|week|day|cup|"
     "competition|spiel|rennen|runde|partie|partida|carrera|corrida|ronda|etapa|gara|manche|scene|problem)"
     "(id|key|no|nr|num|number|name|title|type|code|index|idx|uuid)?|id(game|race|match|partida)|.*date|"
-    "datum|fecha|data|night|giornata|jornada|rodada|日付|日期|场次"
+    "datum|fecha|data|night|giornata|jornada|rodada|日付|日期|场次|(試合|レース)(no|番号|id)"
 )
 # In JSON, lists that hold a contest's entrants, a side's members, or a figure for each.
 ENTRANT_LISTS = (
@@ -431,6 +431,7 @@ STATUSES = {
     ),
     "CANCELLED": (
         r"c ?- ?c|a ?- ?a|canc(ell?ed|\.)?|c|abd\.?|aban(d|doned)?\.?|void(ed)?|annulled|n/?c|n/?r|"
+        "ncnc|double loss|"
         "no[ _-]?(contest|result)|rain(ed)?[ -]?out|abgesagt|abgebrochen|annul[eé]|anulado|cancelado|"
         "suspendido|annullata|sospesa|cnc|could not continue"
     ),
@@ -508,8 +509,9 @@ SIDE_PHRASES = (
     "t{}",
 )
 DRAW = (
-    r"(match )?(tie|draw)(d|n)?\b.*|drew( with)?|halved|agreed|repetition|stalemate|insufficient|d|t|x|=|"
-    "equal|both(?!.*forfeit).*|neither|same|empate|remis|nul|unentschieden|pareggio"
+    r"(match )?(tie|draw)(d|n)?\b.*|drawdraw|"
+    r"drew( with)?|halved|agreed|repetition|stalemate|insufficient|d|t|x|=|"
+    "equal|both(?!.*forfeit).*|neither|same|empate|remis|nul|unentschieden|pareggio|döntetlen"
 )
 _WON = "w win won victory beat otw sow sieg victoire victoria vitoria vittoria ganó gano ganado"
 _LOST = (

@@ -35,10 +35,13 @@ def complete_roles(probe: Probe, names: list[int], known: Found, guesses: Guesse
         return names, known
     if not found and _has_tallies(probe):
         return names, known
-    found = found or _by_runs(probe) or _by_times(probe) or (_by_words(probe) if _contests(probe) else {})
+    if not found:
+        worded = _by_words(probe)
+        places = _by_runs(probe) or {each: at for each, at in worded.items() if each is Measure.PLACE}
+        found = places or _by_times(probe) or (worded if _contests(probe) else {})
     if list(found) == [Measure.PLACE] and not probe.columns.forced:
-        found = _by_times(probe) | found  # a ranking has places too, but only a race has times
-        found = {measure: found[measure] for measure in Measure if measure in found}
+        # A ranking has places too, but only a race has times.
+        found = found | {each: at for each, at in _by_times(probe).items() if each is Measure.TIME}
     guessed = [] if names or not found else _entrants(probe, found, bool(known))
     roles = [("entrant", at) for at in guessed]
     roles += [(measure.value, each[0]) for measure, each in found.items() if known.get(measure) != each]

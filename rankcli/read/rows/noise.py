@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 from operator import not_
 
 from rankcli.errors import DataError
-from rankcli.lazy import Bools, np
+from rankcli.lazy import Bools, Floats, np
 from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.audit.rows import Audit
@@ -19,6 +19,7 @@ from rankcli.text import quoted, squash
 
 _RULE = re.compile(r"[-=_*:~ ]{3,}")
 _BYE = re.compile(vocabulary.BYE, re.IGNORECASE)
+_NOBODY = frozenset({"None", "null", "NULL", "nan", "NaN", "N/A"})
 _BYES = re.compile(r"\bbyes?\b", re.IGNORECASE)
 _DRAWN = re.compile(r"draw|tie", re.IGNORECASE)
 _UNDECIDED = re.compile(vocabulary.UNDECIDED_TEAM, re.IGNORECASE)
@@ -59,6 +60,15 @@ def clear_noise(audit: Audit, layout: Layout) -> None:
             audit.reject_cells(
                 too_long, column, f"is longer than the limit of {limits.NAME} characters for a name."
             )
+
+
+def skip_wins_over_nobody(audit: Audit, layout: Layout, share: Floats) -> None:
+    """A program writes a bye's opponent as None. A team of that name would sometimes be first, or not lose."""
+    first, second = (audit.sheet.column(column) for column in layout.teams)
+    if _NOBODY.isdisjoint(second.values) or not _NOBODY.isdisjoint(first.values):
+        return
+    if (share[rows := audit.live & second.where(_NOBODY.__contains__)] == 1).all():
+        audit.skip(rows, "a win over nobody, taken as a bye", note=True)
 
 
 def _skip_headers(audit: Audit, layout: Layout) -> None:

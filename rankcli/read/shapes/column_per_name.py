@@ -25,8 +25,9 @@ _NOT_NAMES = frozenset(
         *(word for words in (*SINGLES.values(), STAT_OF) for word in words if len(word) > 2),
         *vocabulary.RACE_FILE["entrant"].split(),
         *vocabulary.NOT_ENTRANTS.split(),
-        *(word for words in MARKERS["winner"] for word in words if len(word) > 3 and word != "victor"),
+        *(word for words in MARKERS["winner"] for word in words if len(word) > 3),
     }
+    - {"victor"}
 )
 _FIGURES = (Measure.SCORE, Measure.PLACE, Measure.TIME)
 # Beside one of these, the figures are that entrant's statistics.

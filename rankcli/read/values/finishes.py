@@ -16,7 +16,7 @@ NOT_FINISHED, NOT_STARTED = math.inf, -math.inf
 _NOT_FINISHED = re.compile(rf"(?:{vocabulary.NOT_FINISHED})(?: ?[(:].*)?")
 _NOT_STARTED = re.compile(rf"(?:{vocabulary.NOT_STARTED})(?: ?[(:].*)?")
 _PLACE = re.compile(
-    r"(?:t-?|[=#p])? ?(\d{1,6}(?:\.[05])?)\.?(?:st|nd|rd|th|er|re|[eoa°位])?(?: place)? ?[=t*]?"
+    r"(?:t-?|[=#p])? ?(\d{1,6}(?:\.[05])?)\.?(?:st|nd|rd|th|er|re|[eoa°位着])?(?: place)? ?[=t*]?"
 )
 _TIME = re.compile(
     r"(?:(\d+) days?,? )?(?:(?:(\d{1,3})(?::|h ?))?(\d{1,4})(?::|' ?|m(?:in)? ?))?(\d{1,6})"
