@@ -59,7 +59,8 @@ def read_games(table: Table, hints: Hints, roster: Roster) -> FileGames:
         outcomes = replace(outcomes, share=np.where(np.isnan(wins[:, 0]), np.nan, 1.0))
     share, unplayed = outcomes.share, np.isnan(outcomes.share)
     skip_undecided(audit, layout, unplayed)
-    skip_wins_over_nobody(audit, layout, share)
+    if outcomes.scores is None:
+        skip_wins_over_nobody(audit, layout, share)
     audit.reject_cells(first == second, layout.teams[0], "plays itself. Correct one of the names.")
     weight = counts.read_weights(audit, layout, share)
     venues = read_venues(audit, layout, table.venues)

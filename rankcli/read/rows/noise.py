@@ -20,6 +20,7 @@ from rankcli.text import quoted, squash
 _RULE = re.compile(r"[-=_*:~ ]{3,}")
 _BYE = re.compile(vocabulary.BYE, re.IGNORECASE)
 _NOBODY = frozenset({"None", "null", "NULL", "nan", "NaN", "N/A"})
+_FEWEST_BYES = 5
 _BYES = re.compile(r"\bbyes?\b", re.IGNORECASE)
 _DRAWN = re.compile(r"draw|tie", re.IGNORECASE)
 _UNDECIDED = re.compile(vocabulary.UNDECIDED_TEAM, re.IGNORECASE)
@@ -63,11 +64,12 @@ def clear_noise(audit: Audit, layout: Layout) -> None:
 
 
 def skip_wins_over_nobody(audit: Audit, layout: Layout, share: Floats) -> None:
-    """A program writes a bye's opponent as None. A team of that name would sometimes be first, or not lose."""
+    """A program writes a bye's opponent as None. A team of that name would not always be second and lose."""
     first, second = (audit.sheet.column(column) for column in layout.teams)
     if _NOBODY.isdisjoint(second.values) or not _NOBODY.isdisjoint(first.values):
         return
-    if (share[rows := audit.live & second.where(_NOBODY.__contains__)] == 1).all():
+    rows = audit.live & second.where(_NOBODY.__contains__)
+    if rows.sum() >= _FEWEST_BYES and (share[rows] == 1).all():
         audit.skip(rows, "a win over nobody, taken as a bye", note=True)
 
 
