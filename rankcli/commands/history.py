@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
 
 from rankcli.commands import command
 from rankcli.lazy import np
 from rankcli.model.columns import RANK, TEAM, Column, Kind, declare, fill
 from rankcli.model.drawings import Bumps
 from rankcli.model.games import Games
-from rankcli.model.periods import Periods, weekly_periods
+from rankcli.model.periods import weekly_periods
 from rankcli.model.records import summary
 from rankcli.model.report import Report, Table
-from rankcli.progress import track
 from rankcli.rating.places import arrange
-from rankcli.rating.rater import Rater, by_first_appearance
-from rankcli.rating.standing import Standing, basis, describe, stand, standing_of
-from rankcli.rating.trajectory import trajectory
+from rankcli.rating.rater import Rater
+from rankcli.rating.standing import basis, describe, standing_of
+from rankcli.rating.weeks import weekly_standings
 from rankcli.read.audit import findings
 from rankcli.settings.shared import MIN_GAMES, ONLY, PLOT, TOP
 
@@ -40,9 +38,8 @@ def history(
     final = standing_of(rater, only, min_games)
     listed = arrange(final.order(games.teams), final.rank, {}, COLUMNS, None, top)
     shown = np.isin(np.arange(len(games.teams)), listed)
-    weeks = chain(_earlier_weeks(rater, periods, final, min_games), [final])
     orders, ranks, ratings, rescued = [], [], [], 0
-    for _, standing in zip(track(periods.names, "Rating each week"), weeks, strict=True):
+    for standing in weekly_standings(rater, periods, final, min_games):
         rescued += bool(set(standing.fit.ratings.notes) - set(final.fit.ratings.notes))
         orders.append(order := standing.order(games.teams, shown))
         ranks.append(standing.rank[order])
@@ -82,20 +79,3 @@ def _short(period: int | str) -> str:
     """A date without its year, or a week without its season."""
     text = str(period)
     return text[5:] if text[4:5] == "-" and " " not in text else text.rpartition(" ")[2]
-
-
-def _earlier_weeks(
-    rater: Rater, periods: Periods, final: Standing, min_games: int | None
-) -> Iterator[Standing]:
-    contests, teams = by_first_appearance(rater)
-    ends = np.cumsum(np.bincount(periods.index))[:-1]
-    # A game that was put off leaves a hole in the order, which a running state cannot have.
-    whole = np.maximum.accumulate(periods.index)[ends - 1] == np.arange(len(ends))
-    fits, counts = trajectory(rater, contests, ends[whole]), rater.credits.prefixes(ends[whole])
-    for period in range(len(ends)):
-        if whole[period]:
-            fit, so_far = next(fits), next(counts)
-        else:
-            fit = rater.fit(contests.take(periods.index <= period), final.fit.ratings.settled)
-            so_far = rater.credits.take(periods.index <= period)
-        yield stand(rater, replace(fit, teams=teams[fit.teams]), so_far, final.listed, min_games)

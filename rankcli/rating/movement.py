@@ -52,13 +52,7 @@ def earlier_ranking(
     """Ranks are within the `tables`, if teams have them."""
     previous = since.previous
     if since.weekly:
-        if games.week is None:
-            time = games.clock("--movement")
-            earlier = time <= time.max() - 7
-        else:
-            index = weekly_periods(games, "--movement").index
-            earlier = index < index.max()
-        if not earlier.any():
+        if not (earlier := before_the_last_week(games)).any():
             return None, ["There are no games from an earlier week, so there is no movement yet."]
         return Earlier(rank_earlier(earlier)), []
     if previous is None:
@@ -90,6 +84,14 @@ def earlier_ranking(
         notes.append(f"{saved.name} is a {other} ranking, so some of the change is the method's.")
     # In a ranking of ours, a name that is gone has left the games. In any other, it may be spelt another way.
     return Earlier(ranks, gone), notes + ([] if saved.ours else saved.unmatched(teams))
+
+
+def before_the_last_week(games: Games) -> Bools:
+    if games.week is None:
+        time = games.clock("--movement")
+        return time <= time.max() - 7
+    index = weekly_periods(games, "--movement").index
+    return index < index.max()
 
 
 def _is_missing(path: Path) -> bool:
