@@ -24,15 +24,19 @@ def replace_files(contents: Mapping[Path, bytes]) -> None:
             else:
                 target = Path(os.path.realpath(path))  # a link stays a link
                 drafts[path] = (target.with_name(f".rank-{os.urandom(8).hex()}.tmp"), target)
-                _write_draft(drafts[path][0], old, content)
+                write_draft(drafts[path][0], old, content)
         for path in drafts:
             Path.replace(*drafts[path])
     except OSError as error:
-        raise RankError(f"Cannot write {path}: {(error.strerror or str(error)).lower()}.") from None
+        raise cannot_write(path, error) from None
     finally:
         for draft, _ in drafts.values():
             with suppress(OSError):
                 draft.unlink()
+
+
+def cannot_write(path: Path, error: OSError) -> RankError:
+    return RankError(f"Cannot write {path}: {(error.strerror or str(error)).lower()}.")
 
 
 def _status(path: Path) -> os.stat_result | None:
@@ -50,7 +54,8 @@ def _is_stream(path: Path, status: os.stat_result | None) -> bool:
     )
 
 
-def _write_draft(draft: Path, old: os.stat_result | None, content: bytes) -> None:
+def write_draft(draft: Path, old: os.stat_result | None, content: bytes, sync: bool = True) -> None:
+    """With the owner and permissions of the `old` file that it will replace."""
     with draft.open("xb") as file:
         if old:
             # Anyone may hand a file to a group of theirs, but only root to another owner.
@@ -59,5 +64,6 @@ def _write_draft(draft: Path, old: os.stat_result | None, content: bytes) -> Non
                     os.chown(draft, *owner)
             draft.chmod(old.st_mode)
         file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
+        if sync:
+            file.flush()
+            os.fsync(file.fileno())
