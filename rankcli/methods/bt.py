@@ -52,6 +52,11 @@ def _scale(credits: Contests, *, scale: str, **options: object) -> tuple[float, 
 @method(
     summary="Bradley-Terry: the strengths that make the results most likely.",
     use_when="You rank models from votes, or any entrants who met very unevenly, and want error bars.",
+    explanation=(
+        "The gap between two ratings gives the chance that one beats the other, and the ratings are those "
+        "that make the real results most likely. Beating the strong counts for more, and taking part more "
+        "often is no advantage."
+    ),
     stat="wins",
     extras=["strength"],
     members=True,

@@ -60,6 +60,10 @@ def _scale(contests: Contests, *, divisor: float, start: float, **options: objec
 @method(
     summary="Points change hands after every game.",
     use_when="Recent form should count most, and players want to follow their own rating game by game.",
+    explanation=(
+        "After each result, the winner takes points from the loser: few if the win was expected, and many "
+        "for an upset. So a rating follows recent form."
+    ),
     stat="wins",
     members=True,
     sequential=True,

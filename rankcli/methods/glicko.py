@@ -76,6 +76,11 @@ def _scale(contests: Contests, **options: object) -> tuple[float, float]:
 @method(
     summary="Glicko-2: Elo with a deviation that shows how sure each rating is.",
     use_when="Players come and go, as in a chess club, and a newcomer's rating should settle quickly.",
+    explanation=(
+        "After each result, the winner gains points and the loser drops some: few if the win was expected, "
+        "and many for an upset. A rating moves quickly while little is known, as for a newcomer or after a "
+        "break, and then settles."
+    ),
     stat="wins",
     extras=["deviation", "volatility"],
     lower_is_better=["deviation", "volatility"],

@@ -26,6 +26,11 @@ _MEANINGS = [
 @method(
     summary="Keener's eigenvector of smoothed score shares.",
     use_when="You want the textbook ranking on any statistic or blend, in a league with an even schedule.",
+    explanation=(
+        "Each pair that has met splits one unit of credit by what they scored against each other, with less "
+        "and less added for running up the score. A rating is the sum of those credits, each weighted by "
+        "the opponent's own rating, so doing well against the strong counts most."
+    ),
     blends=True,
     ratio_scale=True,
     options=[

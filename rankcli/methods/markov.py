@@ -28,6 +28,11 @@ _WALKING = ("--solver sample", lambda settings: settings["solver"] == "sample")
 @method(
     summary="Where a fair-weather fan spends the most time.",
     use_when="You want to blend several statistics, or to reward wins over teams that rarely lose.",
+    explanation=(
+        "Think of a fan who keeps moving to whoever has done well against their present favourite. A rating "
+        "is the share of the time that such a fan would spend with each, so it is high for those who do "
+        "well against others who do well."
+    ),
     blends=True,
     ratio_scale=True,
     options=[

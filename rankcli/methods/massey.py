@@ -30,6 +30,10 @@ def _scale(contests: Contests, **options: object) -> tuple[float, float]:
 @method(
     summary="Least squares on the margins.",
     use_when="You want ratings in points, whose difference is a point spread.",
+    explanation=(
+        "The gap between two ratings is the margin to expect when they meet on neutral ground. The ratings "
+        "are those that come closest to all the real margins at once, and 0 is average."
+    ),
     options=[
         HOME_EDGE,
         Option("prior_games", float, "Drawn games against an average team, for each team.", 0.0, at_least=0),

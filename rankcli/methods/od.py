@@ -68,6 +68,11 @@ class _Scaling:
 @method(
     summary="Offense and defense, each adjusted for the other side's.",
     use_when="You want to know why a team is good: separate ratings for scoring and for stopping.",
+    explanation=(
+        "Everyone has an offense, which is high for scoring against good defenses, and a defense, which is "
+        "low for stopping good offenses. Each is worked out from the other until they settle. The rating is "
+        "offense over defense."
+    ),
     extras=["offense", "defense", "scored", "allowed"],
     lower_is_better=["defense", "allowed"],
     plotted=("offense", "defense"),

@@ -18,6 +18,7 @@ class Method:
     summary: str
     name: str = ""
     use_when: str = ""
+    explanation: str = ""
     stat: str = "points"
     options: Sequence[Option] = ()
     extras: Sequence[str] = ()

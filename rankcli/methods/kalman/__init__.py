@@ -53,6 +53,11 @@ def _scale(contests: Contests, **options: object) -> tuple[float, float]:
     use_when=(
         "You want the best forecast, or who is strongest today. Start here if you have dates and scores."
     ),
+    explanation=(
+        "A rating is an estimate of strength today, and 0 is average. After each result it moves by how "
+        "much better or worse that was than expected, allowing for the opposition and the venue. It moves "
+        "most while little is known, and old results fade."
+    ),
     extras=["sd"],
     lower_is_better=["sd"],
     on_rating_scale=["sd"],
