@@ -64,6 +64,8 @@ COMMANDS = [
     ["compare", "-m", "elo", "-m", "massey"],
     ["explain", "colley", "--team", "Oxbow"],
     ["history", "elo"],
+    ["matrix", "colley", "--top", "5"],
+    ["resume", "elo", "--top", "3"],
 ]
 
 

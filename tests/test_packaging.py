@@ -127,6 +127,7 @@ def test_an_install_works_outside_the_checkout(kind, tmp_path):
         str(site)
     )
     assert "Kestrel" in call(site / "bin" / "rank", "keener", SAMPLE, "--format", "html", site=site).stdout
+    assert call(site / "bin" / "rank", "site", "elo", SAMPLE, "-o", "www", site=site).returncode == 0
     assert (site / "rankcli" / "py.typed").exists()
 
 

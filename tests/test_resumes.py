@@ -5,7 +5,9 @@ from itertools import product
 import numpy as np
 import pytest
 
+import rankcli
 from rankcli.rating.resumes import MOST_EXACT_GAMES, strength_of_record
+from rankcli.write.table import Screen, render_table
 
 from .support import DATED, ROOT, SAMPLE, as_csv, by_team, league, order, wins, write
 
@@ -106,3 +108,8 @@ def test_a_college_season(answer, real):
         15,
         None,
     )
+
+
+def test_a_narrow_terminal_leaves_out_the_last_columns_and_says_so():
+    text = render_table(rankcli.resume(SAMPLE, "elo"), Screen(70))
+    assert max(map(len, text.splitlines())) <= 70 and "also shows worst_loss and to_come" in text

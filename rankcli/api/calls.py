@@ -26,6 +26,7 @@ from rankcli.settings.values import Settings
 def answer(command: Command, method: Method | None, sources: Sequence[Any], settings: Settings) -> Report:
     wanted = command.parameters
     given: dict[str, Any] = {name: settings[name] for name in wanted if name in settings}
+    given |= {"settings": settings} if "settings" in wanted else {}
     if not command.reads_files:
         return command.run(**given)
     if "reviews" in wanted:

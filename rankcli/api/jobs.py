@@ -13,6 +13,7 @@ from rankcli.api.config import read_config
 from rankcli.api.result import Result
 from rankcli.commands import Command
 from rankcli.errors import StrictError, UsageError
+from rankcli.model.method import Method
 from rankcli.progress import stage
 from rankcli.rating import registry
 from rankcli.settings.values import RANKING, Saved, Settings, resolve
@@ -40,23 +41,12 @@ def run(
     name, saved = command.entry.name, read_config(config) if config else Saved()
     subject = " ".join(filter(None, [name * (name != RANKING), method_name]))
     settings = resolve(command.offered(method), options, saved, name, method_name or "", subject)
-    written = [option.name for option in command.groups()["Writing"] if option.kind is Path]
-    for each in written:
-        if each != "output" and str(settings[each]) == "-":
-            raise UsageError(f"--{each} needs a file name.")
-    paths = {each: settings[each] for each in written if str(settings[each] or "-") != "-"}
-    # A format flag that the settings file's output cannot hold asks for standard output.
-    if (
-        "output" in paths
-        and "format" in settings.given
-        and "output" not in settings.given
-        and format_for(paths["output"]) != settings["format"]
-    ):
-        del paths["output"]
+    inputs = [*sources, settings.get("teams"), settings.get("rules"), *settings.get("bracket", ()), config]
+    if command.publishes:
+        return _publish(command, method, sources, settings, inputs)
+    paths = _paths(command, settings)
     formats = _formats(settings, paths)
-    _protect_inputs(
-        paths, [*sources, settings.get("teams"), settings.get("rules"), *settings.get("bracket", ()), config]
-    )
+    _protect_inputs(paths, inputs)
     result = Result.of(answer(command, method, sources, settings))
     if config:
         summary = ", ".join(filter(None, [result.summary, f"settings from {config}"]))
@@ -80,6 +70,46 @@ def run(
             contents[paths[each]] = file_contents(report, formats[each])
     replace_files(contents)
     return Outcome(result, None if "output" in paths else formats["output"], settings["quiet"])
+
+
+def _publish(
+    command: Command, method: Method | None, sources: Sequence[Any], settings: Settings, inputs: Sequence[Any]
+) -> Outcome:
+    from rankcli.write.folders import replace_folder
+    from rankcli.write.html import render_site
+
+    folder = settings["output"]
+    if str(folder or "-") == "-":
+        raise UsageError("A site needs a folder. Name it with -o FOLDER.")
+    result = Result.of(answer(command, method, sources, settings))
+    if settings["strict"] and result.notes:
+        raise StrictError(result.notes)
+    stage("Writing")
+    assert result.site is not None
+    contents = render_site(result.site)
+    for name in contents:
+        if "/" not in name:
+            _protect_inputs({"output": folder / name}, inputs)
+    replace_folder(folder, contents)
+    return Outcome(result, None, settings["quiet"])
+
+
+def _paths(command: Command, settings: Settings) -> dict[str, Path]:
+    """The files to write, under their options."""
+    written = [option.name for option in command.groups()["Writing"] if option.kind is Path]
+    for each in written:
+        if each != "output" and str(settings[each]) == "-":
+            raise UsageError(f"--{each} needs a file name.")
+    paths = {each: settings[each] for each in written if str(settings[each] or "-") != "-"}
+    # A format flag that the settings file's output cannot hold asks for standard output.
+    if (
+        "output" in paths
+        and "format" in settings.given
+        and "output" not in settings.given
+        and format_for(paths["output"]) != settings["format"]
+    ):
+        del paths["output"]
+    return paths
 
 
 def _formats(settings: Settings, paths: Mapping[str, Path]) -> dict[str, str]:

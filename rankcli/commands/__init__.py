@@ -59,13 +59,15 @@ def entries() -> dict[str, Entry]:
 class Command:
     """`run` is given what its parameters name: any option, and any of these.
 
-    `reading` is the files as they were read, and `games` the sound ones that were chosen. `rater` is the
-    METHOD as it ranks, and `predictor` as it forecasts. `raters` has one for each SPEC, with the defaults
-    for forecasts if the command `forecasts`. `reviews` are files of users' ratings, in place of games.
+    `reading` is the files as they were read, and `games` the sound ones that were chosen. `reviews` are files
+    of users' ratings, in place of games. `rater` is the METHOD as it ranks, and `predictor` as it forecasts.
+    `raters` has one for each SPEC, with the defaults for forecasts if the command `forecasts`. `settings` has
+    every option's value.
 
     An option that is not keyword-only may be given by position in Python. One of `options` may reword a
     shared one, and is then for the command alone to apply. Under Writing, a path is for the attachment of
     that name. With `findings`, the notes are the answer, and Python does not issue them as warnings.
+    One that `publishes` writes its report's site to a folder, and has no formats.
     """
 
     run: Callable[..., Report]
@@ -73,6 +75,7 @@ class Command:
     options: Groups
     forecasts: bool = False
     findings: bool = False
+    publishes: bool = False
 
     @cached_property
     def entry(self) -> Entry:
@@ -94,7 +97,10 @@ class Command:
         """Every option under its heading."""
         shared: Groups = {"Reading": READING, "Choosing games": CHOOSING} if self.reads_files else {}
         shared = {"Reading": READING_ANY} if "reviews" in self.parameters else shared
-        shared = {**shared, "Writing": WRITING}
+        shared = {
+            **shared,
+            "Writing": [each for each in WRITING if not (self.publishes and each.name == "format")],
+        }
         own = {title: group for title, group in self.options.items() if title not in shared}
         found: dict[str, tuple[str, Option]] = {}
         if method:
@@ -120,10 +126,10 @@ class Command:
 
 
 def command(
-    *examples: str, options: Groups | None = None, forecasts: bool = False, findings: bool = False
+    *examples: str, options: Groups | None = None, **kind: bool
 ) -> Callable[[Callable[..., Report]], Command]:
     """In an example, `{method}` stands for the method whose help is shown."""
-    return lambda run: Command(run, examples, options or {}, forecasts, findings)
+    return lambda run: Command(run, examples, options or {}, **kind)
 
 
 def _either(one: Option, other: Option) -> Option:

@@ -47,8 +47,8 @@ COLUMNS = declare(
     Column("top_wins", Kind.COUNT),
     Column("top_losses", Kind.COUNT, lower_is_better=True),
     Column("best_win", Kind.SIDE),
-    Column("worst_loss", Kind.SIDE),
-    Column("remaining_sos", header="to_come"),
+    Column("worst_loss", Kind.SIDE, minor=True),
+    Column("remaining_sos", header="to_come", minor=True),
 )
 
 
@@ -131,7 +131,8 @@ def resume(
     )
     remarks = [
         f"The benchmark is {games.teams[benchmark]}, ranked {standing.rank[benchmark]:.0f}. SOR is its "
-        "chance of doing as well in the team's games, and WAB is the team's wins less those that it would expect."
+        "chance of doing as well in the team's games, and WAB is the team's wins less those that it would "
+        "expect."
     ]
     remarks += [f"The resumes are of {period}."] * bool(period)
     remarks += [

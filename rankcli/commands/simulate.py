@@ -38,6 +38,19 @@ from rankcli.settings.shared import BY, LISTING, PLOT, QUALIFY, UNCALIBRATED
 from rankcli.text import count
 
 _BRACKET = ("--bracket", lambda settings: settings["bracket"])
+SEASON = (
+    Option("runs", int, "How many seasons to play out.", 10_000, at_least=1, at_most=10_000_000),
+    QUALIFY,
+    Option("relegate", int, "Places that go down.", at_least=1),
+    Option(
+        "round_robin",
+        int,
+        "Add the fixtures needed for each pair to meet this often.",
+        at_least=1,
+        at_most=100,
+    ),
+    *TABLE_RULES,
+)
 KNOCKOUTS = (
     Option(
         "bracket",
@@ -74,17 +87,7 @@ KNOCKOUTS = (
     "rank simulate {method} games.csv --bracket bracket.csv",
     options={
         "Simulation": (
-            Option("runs", int, "How many seasons to play out.", 10_000, at_least=1, at_most=10_000_000),
-            QUALIFY,
-            Option("relegate", int, "Places that go down.", at_least=1),
-            Option(
-                "round_robin",
-                int,
-                "Add the fixtures needed for each pair to meet this often.",
-                at_least=1,
-                at_most=100,
-            ),
-            *TABLE_RULES,
+            *SEASON,
             UNCALIBRATED,
             SEED,
         ),

@@ -33,8 +33,8 @@ class Column:
     `header` is a shorter name for people. Without `decimals`, figures get enough to tell apart those in
     `scale`, or else their own. `labels` are shown in place of values, and `bars` are lengths from 0 to 1.
 
-    The rest is for web pages: `trends` are heights from 0 to 1 for a small line in each row, `stressed`
-    cells are bold, and a phone leaves out a `minor` column.
+    A narrow screen leaves out a `minor` column. In a web page, `trends` are heights from 0 to 1 for a small
+    line in each row, and `stressed` cells are bold.
     """
 
     name: str

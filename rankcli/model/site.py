@@ -4,12 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
+
+from rankcli.model.columns import Column
 
 if TYPE_CHECKING:
     from rankcli.model.report import Report
 
-Glossary = Sequence[tuple[str, str]]
+
+class Meaning(NamedTuple):
+    """Of a header. A phone leaves out a `minor` one, with its column."""
+
+    word: str
+    text: str
+    minor: bool = False
 
 
 @dataclass(frozen=True)
@@ -25,14 +33,14 @@ class Line:
 class Section:
     """The `report` gives the tables and their remarks, and its data is saved beside the page as `file`.
 
-    The `glossary` explains words or headers. If `folded`, the tables are behind that label.
+    If `folded`, the tables are behind that label.
     """
 
     heading: str = ""
     paragraphs: Sequence[str] = ()
     report: Report | None = None
     file: str = ""
-    glossary: Glossary = ()
+    glossary: Sequence[Meaning] = ()
     line: Line | None = None
     folded: str = ""
 
@@ -41,7 +49,7 @@ class Section:
 class Page:
     """The `address` is its path with no extension. One with a `tab` is in the menu.
 
-    `facts` are headline figures under their labels, and `search` prompts for a name to filter the rows by.
+    `facts` are columns of one cell, under their labels. `search` prompts for a name to filter the rows by.
     """
 
     address: str
@@ -49,7 +57,7 @@ class Page:
     lead: str = ""
     sections: Sequence[Section] = ()
     tab: str = ""
-    facts: Glossary = ()
+    facts: Sequence[tuple[str, Column]] = ()
     search: str = ""
 
 

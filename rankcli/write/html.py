@@ -20,7 +20,7 @@ from rankcli.write.data import render_csv, render_json
 
 _ASSETS = ("style.css", "script.js")
 _PARTNERS = " / "
-_LONGEST_UNSEARCHED = 25
+_LONGEST_UNSEARCHED, _LONGEST_WORD = 25, 14
 
 
 class _Cell(NamedTuple):
@@ -86,6 +86,8 @@ def _environment() -> Environment:
         "classes_of": _classes_of,
         "heading_of": heading_of,
         "caption_of": caption_of,
+        "cells_of": cells_of,
+        "tone_of": tone_of,
         "plotted": plotted,
     }
     return environment
@@ -94,6 +96,7 @@ def _environment() -> Environment:
 def _classes_of(column: Column) -> str:
     names = {"figure": column.numeric, "side": column.kind is Kind.SIDE, "name": column.kind is Kind.NAME}
     names |= {"minor": column.minor, "words": column.kind is Kind.TEXT}
+    names |= {"risk": column.kind is Kind.CHANCE and column.lower_is_better}
     return " ".join(name for name, applies in names.items() if applies)
 
 
@@ -107,9 +110,12 @@ def _cells(column: Column, addresses: Mapping[str, str]) -> list[_Cell]:
     def cell(row: int, text: str) -> _Cell:
         value, stressed = column.values[row], column.stressed and column.stressed[row]
         keyed = value is not None and (column.numeric or (column.labels and not named and value != text))
+        long = named and max(map(len, text.split()), default=0) > _LONGEST_WORD
         return _Cell(
             text,
-            " ".join(filter(None, [classes, tone_of(column, text), "stressed" * bool(stressed)])),
+            " ".join(
+                filter(None, [classes, tone_of(column, text), "stressed" * bool(stressed), "long" * long])
+            ),
             "" if not keyed else f"{value:.12g}" if column.numeric else visible(str(value)),
             _links(text, value, addresses) if named and value else [],
             f"{column.bars[row] or 0:.0%}" if column.bars else "",

@@ -17,7 +17,7 @@ from rich.text import Text
 
 from rankcli.model.columns import Column
 from rankcli.model.report import Report, Table
-from rankcli.text import visible
+from rankcli.text import listing, visible
 from rankcli.write.cells import caption_of, cells_of, heading_of, tone_of
 
 MOST_RICH_ROWS, _MOST_RICH_CELLS = 500, 3000
@@ -90,14 +90,26 @@ def _width(column: Column, cells: Sequence[str]) -> int:
 
 
 def _fitting(table: Table, screen: Screen) -> Table:
-    """As much of a series as there is room for."""
-    if not (table.series and screen.width):
+    """As much of a series, or as many minor columns, as there is room for."""
+    if not screen.width:
         return table
+    if not table.series:
+        return _without_minor_columns(table, screen.width)
     widths, cut = [_width(column, cells_of(column)) + 1 for column in table.columns], 0
     while cut < table.series - 1 and sum(widths) - sum(widths[1 : 1 + cut]) > screen.width:
         cut += 1
     columns = [table.columns[0], *table.columns[1 + cut :]]
     return replace(table, columns=columns, series=table.series - cut, omitted=table.omitted + cut)
+
+
+def _without_minor_columns(table: Table, room: int) -> Table:
+    columns, left_out = list(table.columns), list[str]()
+    for minor in [column for column in reversed(columns) if column.minor]:
+        if sum(_width(column, cells_of(column)) + 1 for column in columns) > room + 1:
+            columns.remove(minor)
+            left_out.insert(0, minor.name)
+    caption = f"A wider window also shows {listing(left_out)}."
+    return replace(table, columns=columns, caption=caption) if left_out else table
 
 
 def _bands(table: Table, screen: Screen) -> list[Table]:

@@ -1,0 +1,155 @@
+"""site METHOD: Write a static web site of the ranking, results and odds."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from rankcli.commands import command
+from rankcli.commands.predict import predict
+from rankcli.commands.rank import UNCERTAINTY, rank
+from rankcli.commands.resume import BUBBLE, resume
+from rankcli.commands.simulate import KNOCKOUTS, SEASON, simulate
+from rankcli.commands.standings import standings
+from rankcli.errors import DataError, UsageError
+from rankcli.forecast.coming import Predictor
+from rankcli.league.choice import TABLE_RULES
+from rankcli.model.columns import Column, Kind
+from rankcli.model.games import Games
+from rankcli.model.report import Report
+from rankcli.pages.assembly import assemble, is_open, suitable_pages
+from rankcli.pages.material import Material, Weeks
+from rankcli.rating.movement import before_the_last_week
+from rankcli.rating.rater import Rater
+from rankcli.rating.standing import standing_of
+from rankcli.settings.options import SEED, Option
+from rankcli.settings.shared import BY, MIN_GAMES, ONLY, TOP
+from rankcli.settings.values import Settings
+from rankcli.text import listing, quoted, suggestion
+
+Made = TypeVar("Made")
+
+_REPORTS = {"standings": standings, "coming": predict, "odds": simulate, "resumes": resume}
+PAGES = ("standings", "results", "coming", "odds", "resumes")
+# Options that would do nothing without a page, and so ask for it.
+_ASKED_BY = {
+    "standings": {"by", "qualify", *(option.name for option in TABLE_RULES)},
+    "odds": {"round_robin", "bracket"},
+    "resumes": {"bubble"},
+}
+
+
+@command(
+    "rank site {method} games.csv -o site --title 'Thursday League'",
+    "rank site {method} games.csv -o site --top 25 --qualify 4",
+    options={
+        "Site": (
+            Option(
+                "pages",
+                str,
+                f"Which of {listing(PAGES)} to write, or none. Default: those that the games allow.",
+                metavar="LIST",
+            ),
+            BUBBLE,
+        ),
+        "Front page": (
+            TOP,
+            MIN_GAMES,
+            ONLY,
+            Option(
+                "previous",
+                Path,
+                "Show places gained since this saved ranking. Default: since a week earlier.",
+            ),
+            *(option for option in UNCERTAINTY if option.name != SEED.name),
+        ),
+        "Standings and odds": (
+            *SEASON,
+            replace(BY, help="A table, with its own places, for each value of this column."),
+            SEED,
+        ),
+        "Knockout rounds": KNOCKOUTS,
+        "Writing": (
+            Option(
+                "output",
+                Path,
+                "The folder. Only what rank wrote there is replaced.",
+                metavar="FOLDER",
+                short="-o",
+            ),
+            Option("title", str, "The name of the site."),
+        ),
+    },
+    publishes=True,
+)
+def site(games: Games, rater: Rater, predictor: Predictor, settings: Settings) -> Report:
+    """`output` is required. The result has a row for each page."""
+    notes: list[str] = []
+
+    def optional(what: str, make: Callable[[], Made], required: bool = False) -> Made | None:
+        try:
+            return make()
+        except DataError as error:
+            if required:
+                raise
+            notes.append(f"The site has no {what}. {error}")
+            return None
+
+    asked, pages = _pages(games, settings)
+    inputs = {**settings, "games": games, "rater": rater, "predictor": predictor}
+    whole = inputs | {"top": None, "only": (), "previous": None}
+    standing, timed = (
+        standing_of(rater, (), settings["min_games"]),
+        games.time is not None or games.week is not None,
+    )
+    weeks = optional("trends", partial(Weeks.of, rater, standing, settings["min_games"])) if timed else None
+    moved = bool(weeks and settings["previous"] is None and before_the_last_week(rater.games).any())
+    listed = rank.call(**inputs | {"by": None, "movement": moved})
+    ranking = listed
+    if settings["top"] or settings["only"]:
+        ranking = rank.call(**whole | {"by": None, "movement": moved, "previous": settings["previous"]})
+    made = {
+        name: optional(f"{name} page", partial(each.call, **whole), name in asked)
+        for name, each in _REPORTS.items()
+        if name in pages
+    }
+    reports = {
+        name: each
+        for name, each in made.items()
+        if each and (name != "odds" or name in asked or is_open(each))
+    }
+    material = Material(
+        games, rater, standing, ranking, weeks if weeks and len(weeks.names) > 1 else None, reports
+    )
+    built = assemble(material, listed, settings["title"], "results" in pages)
+    fields = {
+        "page": Column("page", Kind.TEXT).of([f"{page.address}.html" for page in built.pages]),
+        "title": Column("title", Kind.TEXT).of([page.title for page in built.pages]),
+    }
+    notes = [*(note for report in (listed, *reports.values()) for note in report.notes), *notes]
+    return Report(
+        "Pages",
+        fields,
+        listed.summary,
+        notes=list(dict.fromkeys(notes)),
+        about=listed.about,
+        basis=listed.basis,
+        site=built,
+    )
+
+
+def _pages(games: Games, settings: Settings) -> tuple[Collection[str], Collection[str]]:
+    """Those that the user has asked for, which must be made; and all to try."""
+    if settings["pages"] is None:
+        asked = {page for page, options in _ASKED_BY.items() if options & settings.chosen}
+        pages = {"results", *asked, *suitable_pages(games)}
+        return asked, pages | ({"odds"} if {"standings", "coming"} <= pages else set())
+    named = {name.strip().lower() for name in settings["pages"].split(",")} - {"none"}
+    if unknown := sorted(named - set(PAGES)):
+        raise UsageError(
+            f"--pages has no {quoted(unknown[0])}; there are {listing(PAGES)}.{suggestion(unknown[0], PAGES)}"
+        )
+    return named, named

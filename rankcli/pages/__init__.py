@@ -1,0 +1,1 @@
+"""A site's pages, made from the commands' reports and in a reader's words."""
