@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 
 from rankcli.lazy import Bools, Floats, Ints, np
@@ -28,7 +29,7 @@ def skip_repeats(
     found = (_throughout(facts, np.flatnonzero(sound)) if telling else None) or _by_id(
         audit, layout, facts, time
     )
-    if found is None and outcomes.scores and len(sound) <= _WORTH_A_LOOK:
+    if found is None and outcomes.scores:
         found = _pasted_twice(
             audit, facts, np.flatnonzero(sound & ~np.isnan(outcomes.scores[0])), time is not None
         )
@@ -61,7 +62,10 @@ def _throughout(facts: Facts, rows: Ints) -> tuple[Ints, str] | None:
 
 def _pasted_twice(audit: Audit, facts: Facts, rows: Ints, timed: bool) -> tuple[Ints, str] | None:
     """Too many exact copies for chance: a run of them, or more than there are true rematches on one day."""
-    if (occurrence(identify(*(fact[rows] for fact in facts))) > 0).sum() < _FEWEST_COPIES:
+    # One number for each row sorts far faster than its facts, and shows that most files have no copies.
+    prints = sum(fact * math.log(prime) for fact, prime in zip(facts, (2, 3, 5, 7, 11, 13), strict=False))
+    ordered = np.sort(np.asarray(prints)[rows])
+    if (ordered[1:] == ordered[:-1]).sum() < _FEWEST_COPIES:
         return None
     sheet = audit.sheet
     # A first column with no header numbers the rows, as pandas writes it.
@@ -78,8 +82,10 @@ def _pasted_twice(audit: Audit, facts: Facts, rows: Ints, timed: bool) -> tuple[
         if are_varied(copy) and copy.sum() > 2 * rematches.sum():
             return rows[copy], f"{copy.sum():,} rows in all are exact copies, dates included"
     copies = np.flatnonzero(copy)
-    runs = np.split(copies, 1 + np.flatnonzero((np.diff(copies) != 1) | (np.diff(original[copies]) != 1)))
-    pasted = [run for run in runs if len(run) >= _FEWEST_COPIES and are_varied(run)]
+    breaks = 1 + np.flatnonzero((np.diff(copies) != 1) | (np.diff(original[copies]) != 1))
+    bounds = np.concatenate([[0], breaks, [len(copies)]])
+    runs = (copies[bounds[at] : bounds[at + 1]] for at in np.flatnonzero(np.diff(bounds) >= _FEWEST_COPIES))
+    pasted = list(filter(are_varied, runs))
     if not pasted:
         return None
     return rows[np.concatenate(pasted)], f"{sum(map(len, pasted)):,} rows in all repeat a run of earlier ones"
