@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import random
 from pathlib import Path
 
 import numpy as np
@@ -266,3 +267,16 @@ def test_names_in_an_outside_previous_ranking_that_do_not_match_are_noted(answer
 def test_one_game_leaves_both_ranks_open():
     rows = rank_text(HEADER + "A,B,40,10\n", "colley", intervals=True).rows
     assert [(row["rank_best"], row["rank_worst"]) for row in rows] == [(1, 2), (1, 2)]
+
+
+def test_ties_narrow_bts_own_intervals_as_they_do_the_bootstraps(answer):
+    dice = random.Random(0)
+    votes = "model_a,model_b,winner,voter\n" + "".join(
+        f"{','.join(dice.sample('PQRS', 2))},{dice.choice(['model_a', 'model_b', 'tie', 'tie'])},{voter}\n"
+        for voter in range(4000)
+    )
+    own, resampled = (
+        sum(row["high"] - row["low"] for row in answer("bt", "--intervals", *flags, stdin=votes)["rows"])
+        for flags in ([], ["--cluster", "voter"])
+    )
+    assert own == pytest.approx(resampled, rel=0.1)

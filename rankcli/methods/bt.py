@@ -30,6 +30,8 @@ _SCALES = {"log": (0.0, 1.0), "elo": (1500.0, 400 / math.log(10))}
 # An effect past this has run away: nothing in the results holds it back. So has a member's strength that is
 # still moving after this many steps.
 _RUNAWAY_EDGE, _RUNAWAY_STEPS = 8.0, 25
+# With a few games, ties may be chance, and must not make intervals narrow.
+_CAUTION, _LEAST_SCATTER = 10.0, 0.1
 _ADVICE = "a higher --max-iterations, or --prior-games 1"
 
 
@@ -96,7 +98,8 @@ def bt(
         if contests.stat != "wins":
             return None
         if (inverse := model.covariance(values, effects)) is not None:
-            return inverse[:size, :size] * unit**2
+            scatter = 1.0 if racing else _scatter(model, np.append(values, effects), contests)
+            return inverse[:size, :size] * scatter * unit**2
         return model.variances(values, effects)[:size] * unit**2 if racing else None
 
     own, unknowns = values[:size], results.unknowns
@@ -120,6 +123,16 @@ def bt(
         outlook=outlook,
         matrix=lambda: TeamMatrix.of_chances(outlook),
     )
+
+
+def _scatter(model: GapModel, point: Floats, contests: Contests) -> float:
+    """A result's variance as a share of what wins and losses alone would give. Each tie takes off 1/4."""
+    met = contests.comparisons()
+    ties = float(met.weight @ (met.first_credit == met.second_credit))
+    if not ties:
+        return 1.0
+    decided = float(met.weight @ two_way(model.design.gaps(point))[:, ::2].prod(axis=1))
+    return max(1 - ties / 4 / (decided + _CAUTION), _LEAST_SCATTER)
 
 
 def _of_pairs(contests: Contests, home_edge: bool) -> _Likelihood:
