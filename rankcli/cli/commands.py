@@ -5,6 +5,8 @@ from __future__ import annotations
 import sys
 from collections.abc import Sequence
 from contextlib import nullcontext
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -25,11 +27,13 @@ EXAMPLES = (
     "rank kalman games.csv",
     "rank keener --stat yards games.csv",
     "rank colley games.csv --top 25 --previous poll.csv -o poll.csv",
+    "rank site kalman games.csv -o site",
     "rank check games.csv",
 )
 _ABOUT = "Turn a file of games into ratings, rankings and forecasts."
 _FOOTER = "With no FILE, or with -, games come from standard input. rank COMMAND --help lists its options."
 _CONFIG = Path("rank.toml")
+_HEADING = attrgetter("heading")
 _CONTEXT = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 
 
@@ -164,8 +168,10 @@ class Methods(click.Group):
                 ]
             )
         if self.others:
-            with formatter.section("Commands"):
-                formatter.write_dl([(entry.usage, entry.summary) for entry in self.others.values()])
+            width = max(len(entry.usage) for entry in self.others.values())
+            for heading, listed in groupby(sorted(self.others.values(), key=_HEADING), _HEADING):
+                with formatter.section(heading):
+                    formatter.write_dl([(entry.usage.ljust(width), entry.summary) for entry in listed])
             with formatter.section("Options"):
                 formatter.write_dl(
                     [record for each in self.get_params(ctx) if (record := each.get_help_record(ctx))]

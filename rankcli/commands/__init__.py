@@ -31,6 +31,7 @@ class Entry:
     function: str
     usage: str
     summary: str
+    heading: str
 
     @property
     def name(self) -> str:
@@ -46,12 +47,16 @@ class Entry:
 
 @cache
 def entries() -> dict[str, Entry]:
-    """By the command's name. A first line reads `predict METHOD: Forecast the unplayed fixtures.`"""
+    """By the command's name. A first line reads `Forecasts / predict METHOD: Forecast the fixtures.`
+
+    The heading before the slash may be left out.
+    """
     found = []
     for path in Path(__file__).parent.glob("[!_.]*.py"):
         with path.open(encoding="utf-8") as file:
             usage, _, summary = file.readline().strip('"\n').partition(": ")
-        found.append(Entry(path.stem, usage, summary))
+        heading, _, usage = usage.rpartition(" / ")
+        found.append(Entry(path.stem, usage, summary, heading or "Other commands"))
     return {entry.name: entry for entry in sorted(found, key=lambda entry: entry.name)}
 
 

@@ -1,4 +1,4 @@
-"""backtest: Score methods on games that they had not seen."""
+"""Forecasts / backtest: Score methods on games that they had not seen."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""check: Show how a file is read, and everything suspicious in it."""
+"""Looking closer / check: Show how a file is read, and everything suspicious in it."""
 
 from __future__ import annotations
 

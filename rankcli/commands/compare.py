@@ -1,4 +1,4 @@
-"""compare: Put rankings side by side, with a consensus."""
+"""Looking closer / compare: Put rankings side by side, with a consensus."""
 
 from __future__ import annotations
 

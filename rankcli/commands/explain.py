@@ -1,4 +1,4 @@
-"""explain METHOD: Show why a team is ranked where it is."""
+"""Looking closer / explain METHOD: Show why a team is ranked where it is."""
 
 from __future__ import annotations
 

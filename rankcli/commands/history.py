@@ -1,4 +1,4 @@
-"""history METHOD: Show ratings and ranks after each week."""
+"""Looking closer / history METHOD: Show ratings and ranks after each week."""
 
 from __future__ import annotations
 

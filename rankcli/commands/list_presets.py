@@ -1,4 +1,4 @@
-"""presets: List the leagues that --rules knows, and their files."""
+"""Leagues / presets: List the leagues that --rules knows, and their files."""
 
 from __future__ import annotations
 

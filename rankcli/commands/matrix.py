@@ -1,4 +1,4 @@
-"""matrix METHOD: Show the matrix that the method solves."""
+"""Looking closer / matrix METHOD: Show the matrix that the method solves."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""predict METHOD: Forecast the unplayed fixtures, or any game."""
+"""Forecasts / predict METHOD: Forecast the unplayed fixtures, or any game."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""resume METHOD: Show what each team has achieved, and against whom."""
+"""Looking closer / resume METHOD: Show what each team has achieved, and against whom."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""simulate METHOD: Play out the season and its knockout rounds many times."""
+"""Forecasts / simulate METHOD: Play out the season and its knockout rounds many times."""
 
 from __future__ import annotations
 

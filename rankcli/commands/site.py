@@ -1,4 +1,4 @@
-"""site METHOD: Write a static web site of the ranking, results and odds."""
+"""Leagues / site METHOD: Write a static web site of the ranking, results and odds."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""standings: Show the official table, with tiebreakers."""
+"""Leagues / standings: Show the official table, with tiebreakers."""
 
 from __future__ import annotations
 

@@ -25,7 +25,7 @@ _LEAST_DISPERSION, _LOW_SCORING = 0.6, 6.0
 
 
 @method(
-    summary="Scoring rates for attack and defense, with recent games counting most.",
+    summary="Scoring rates for attack and defense, recent games counting most.",
     use_when="The sport is low-scoring, such as soccer or hockey, and you want likely scores and draws.",
     explanation=(
         "Everyone has an attack and a defense, which together give the score to expect from each side. They "
