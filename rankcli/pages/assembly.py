@@ -64,10 +64,11 @@ def is_open(odds: Report) -> bool:
 
 
 def _odds_page(material: Material, odds: Report) -> Page:
-    """Where a win is one point, the points would say nothing more."""
-    same = odds.columns.get("expected_points") == odds.columns.get("expected_wins")
+    """Where the table goes by percentage, the points would say little more than the wins."""
+    standings = material.reports.get("standings")
+    hidden = "points" if standings is not None and "pct" in standings.fields else None
     tables = [
-        replace(table, columns=[each for each in table.columns if not (same and each.name == "points")])
+        replace(table, columns=[each for each in table.columns if each.name != hidden])
         for table in odds.shown
     ]
     section = material.words.section(

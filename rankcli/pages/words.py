@@ -122,9 +122,8 @@ class Words:
 
 @cache
 def _day(iso: str, year: bool) -> str:
-    """Its spaces do not break."""
     day = date.fromisoformat(iso)
-    return f"{day.day}\xa0{day:%b}" + f" {day.year}" * year
+    return f"{day.day} {day:%b}" + f" {day.year}" * year
 
 
 def _for_readers(remarks: Iterable[str]) -> Sequence[str]:

@@ -127,6 +127,22 @@ def title_odds(repeats: int, data: Path) -> None:
     )
 
 
+def sites(repeats: int, data: Path) -> None:
+    def site(*arguments: str) -> Timing:
+        return Timing([RANK, "site", *arguments, "-o", "site"], writes="site")
+
+    timings = yardstick()
+    if (season := data.resolve() / "cfbd-2021.csv").exists():
+        for method in ("colley", "kalman"):
+            timings[f"{method}, a whole college season"] = site(method, str(season))
+            timings[f"{method}, with five weeks to come"] = site(method, str(season), "--until-week", "9")
+    timings |= {
+        f"colley, {name}": site("colley", league(name)) for name in ("100 teams", "400 teams", "1,600 teams")
+    }
+    measure(timings, repeats)
+    show("A site, against importing pandas", [against_pandas(timings, name) for name in timings], HEADERS)
+
+
 def races(repeats: int, with_peers: bool) -> None:
     path, peers = league("races"), RACE_PEERS * with_peers
     timings = {method: Timing([RANK, method, path, "--format", "csv"]) for method in RACE_METHODS}
@@ -241,7 +257,19 @@ def scaling(repeats: int) -> None:
 
 
 def main() -> None:
-    parts = ["start-up", "season", "1m", "10m", "shapes", "forecasts", "odds", "races", "ragged", "scaling"]
+    parts = [
+        "start-up",
+        "season",
+        "1m",
+        "10m",
+        "shapes",
+        "forecasts",
+        "odds",
+        "site",
+        "races",
+        "ragged",
+        "scaling",
+    ]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default all")
     parser.add_argument("--repeats", type=int, default=5, help="runs of each command; the best is shown")
@@ -261,6 +289,7 @@ def main() -> None:
         "races": lambda: races(arguments.repeats, not arguments.no_peers),
         "shapes": lambda: shapes(arguments.repeats),
         "odds": lambda: title_odds(arguments.repeats, arguments.data),
+        "site": lambda: sites(arguments.repeats, arguments.data),
         "forecasts": lambda: forecasts(arguments.repeats, arguments.data),
     }
     for part in arguments.parts or parts:

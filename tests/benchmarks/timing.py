@@ -3,6 +3,7 @@
 import csv
 import os
 import resource
+import shutil
 import subprocess
 import sys
 import threading
@@ -29,6 +30,7 @@ class Timing:
     times: list[float] = field(default_factory=list)
     megabytes: float = 0
     failure: str = ""
+    writes: str = ""  # a folder, which each run starts without
 
     @property
     def output(self) -> Path:
@@ -43,6 +45,8 @@ class Timing:
         def cap() -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (PEER_BYTES, PEER_BYTES))
 
+        if self.writes:
+            shutil.rmtree(WORK / self.writes, ignore_errors=True)
         with self.output.open("w") as output:
             started = time.perf_counter()
             process = subprocess.Popen(
