@@ -182,6 +182,35 @@ def test_the_cron_job(downloads):
     ).read_text()
 
 
+def test_the_site_from_cron_and_from_ci(downloads):
+    follow("A site from cron")
+    Path(".local/bin").mkdir(parents=True)
+    Path(".local/bin/rank").symlink_to(RANK)
+    shell(blocks(recipe("A site from cron"), "cron")[0].split(maxsplit=5)[5], path="/usr/bin:/bin")
+    shell(re.search("run: (rank .*)", blocks(recipe("A site from CI"), "yaml")[0])[1])
+    front = Path("site/index.html").read_text()
+    assert "Saturday Ratings" in front and front == Path("public_html/ratings/index.html").read_text()
+
+
+def test_the_example_of_a_site():
+    shutil.copytree(ROOT / "data", "data")
+    shell(blocks((ROOT / "docs" / "site.md").read_text(), "sh")[0])
+    assert "Sample League" in Path("site/odds.html").read_text()
+
+
+def test_the_worked_example(answer):
+    text = (ROOT / "docs" / "methods.md").read_text().partition("## A worked example")[2]
+    games = write("five.csv", blocks(text, "csv")[0])
+    for method, table in zip(("colley", "keener"), re.findall(r"(?:^\|.*\n)+", text, re.M), strict=True):
+        header, _, *rows = [line.strip("| ").split(" | ") for line in table.splitlines()]
+        found = answer("matrix", method, games)
+        assert header == [*found["rows"][0], "rating"]
+        for (team, *figures), row in zip(rows, found["rows"], strict=True):
+            true = [*list(row.values())[1:], found["ratings"][team]]
+            assert team == row["team"] and list(map(float, figures)) == [round(each, 4) for each in true]
+    assert f"times {found['fitted']['eigenvalue']:.4f}, the eigenvalue" in text
+
+
 def table_rows(page, heading):
     section = (ROOT / "docs" / page).read_text().split(f"## {heading}\n")[1].split("\n## ")[0]
     return [line.strip("| ").split(" | ") for line in section.splitlines() if line.startswith("| `")]
