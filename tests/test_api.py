@@ -102,3 +102,9 @@ def test_results_and_functions_can_go_to_another_process():
     result = rankcli.rank(source=SAMPLE, method="od")
     assert pickle.loads(pickle.dumps(result)).render() == result.render()
     assert pickle.loads(pickle.dumps(rankcli.rank)) is rankcli.rank
+
+
+def test_a_dataframes_result_may_replace_a_file():
+    saved = write("ranking.csv", "last week's")
+    rankcli.rank(pd.read_csv(SAMPLE), "colley", output=saved)
+    assert saved.read_text().startswith("rank,team")

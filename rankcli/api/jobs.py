@@ -130,8 +130,9 @@ def _formats(settings: Settings, paths: Mapping[str, Path]) -> dict[str, str]:
 
 def _protect_inputs(paths: Mapping[str, Path], inputs: Sequence[Any]) -> None:
     read = [Path(each) for each in inputs if isinstance(each, str | os.PathLike) and Path(each).is_file()]
+    piped = any(isinstance(each, str) and each == "-" for each in inputs)
     for name, path in paths.items():
-        if path.is_file() and (any(map(path.samefile, read)) or ("-" in inputs and _is_standard_input(path))):
+        if path.is_file() and (any(map(path.samefile, read)) or (piped and _is_standard_input(path))):
             raise UsageError(
                 f"--{name} {path} would replace a file that this run reads. Choose another name."
             )
