@@ -280,3 +280,10 @@ def test_ties_narrow_bts_own_intervals_as_they_do_the_bootstraps(answer):
         for flags in ([], ["--cluster", "voter"])
     )
     assert own == pytest.approx(resampled, rel=0.1)
+
+
+@pytest.mark.parametrize("command", ["history", "matrix", "resume", "explain --team A"])
+def test_every_view_of_a_ranking_says_that_groups_never_meet(command, answer):
+    name, *flags = command.split()
+    games = DATED + "2024-03-02,A,B,1,0\n2024-03-09,C,D,2,0\n"
+    assert any("never meet" in note for note in answer(name, "colley", *flags, stdin=games)["notes"])

@@ -19,8 +19,7 @@ from rankcli.rating import logs
 from rankcli.rating.impacts import impacts
 from rankcli.rating.logs import Log
 from rankcli.rating.rater import Fit, Rater
-from rankcli.rating.standing import Standing, basis, describe, standing_of
-from rankcli.read.audit import findings
+from rankcli.rating.standing import Standing, basis, describe, notes_on, standing_of
 from rankcli.settings.options import Option
 from rankcli.settings.shared import MIN_GAMES, ONLY
 from rankcli.text import count, quoted
@@ -82,7 +81,7 @@ def explain(
         fields,
         f"Rating {standing.rating[number]:.5g}, {record}",
         remarks,
-        [*used.notes, *findings.warnings(games), *standing.fit.ratings.notes],
+        notes_on(rater, games, standing),
         describe(rater, standing.fit)
         | {
             "team": games.teams[number],

@@ -15,9 +15,8 @@ from rankcli.model.records import summary
 from rankcli.model.report import Report, Table
 from rankcli.rating.places import arrange
 from rankcli.rating.rater import Rater
-from rankcli.rating.standing import basis, describe, standing_of
+from rankcli.rating.standing import basis, describe, notes_on, standing_of
 from rankcli.rating.weeks import weekly_standings
-from rankcli.read.audit import findings
 from rankcli.settings.shared import MIN_GAMES, ONLY, PLOT, TOP
 
 COLUMNS = declare(Column("period", Kind.TEXT), TEAM, RANK, Column("rating"))
@@ -67,7 +66,7 @@ def history(
         fields,
         summary(rater.games, len(final.fit.teams)),
         [remark] * bool(rescued),
-        [*rater.games.notes, *findings.warnings(games), *final.fit.ratings.notes],
+        notes_on(rater, games, final),
         describe(rater, final.fit),
         [table],
         drawing=Bumps(names.values[:ranked], periods.names, by_week[listed[:ranked]]),

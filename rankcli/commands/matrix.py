@@ -16,8 +16,7 @@ from rankcli.model.records import summary
 from rankcli.model.report import Report, Table
 from rankcli.rating.places import arrange, provisional_remark
 from rankcli.rating.rater import Fit, Rater
-from rankcli.rating.standing import basis, describe, standing_of
-from rankcli.read.audit import findings
+from rankcli.rating.standing import basis, describe, notes_on, standing_of
 from rankcli.settings.shared import MIN_GAMES, ONLY, PLOT, TOP
 
 MOST_TEAMS = 500
@@ -66,7 +65,7 @@ def matrix(
             *[part] * (len(rows) < len(fit.teams)),
             *provisional_remark(int(np.isnan(standing.rank[rows]).sum())),
         ],
-        [*rater.games.notes, *findings.warnings(games), *fit.ratings.notes],
+        notes_on(rater, games, standing),
         describe(rater, fit) | about,
         [Table(list(fields.values()), banded=True)],
         drawing=HeatMap(names, cells, middle),

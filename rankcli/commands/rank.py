@@ -23,7 +23,7 @@ from rankcli.rating.intervals import interval_columns
 from rankcli.rating.movement import Movement, comings_and_goings, earlier_ranking
 from rankcli.rating.places import arrange, provisional_remark, ranks_within
 from rankcli.rating.rater import Fit, Rater, make_rater
-from rankcli.rating.standing import Standing, basis, describe, on_record, stand, standing_of
+from rankcli.rating.standing import Standing, basis, describe, notes_on, on_record, stand, standing_of
 from rankcli.read.audit import findings
 from rankcli.settings.options import SEED, Option
 from rankcli.settings.shared import BY, LISTING, MOVEMENT, PLOT
@@ -143,9 +143,9 @@ def _ranking(
             rater.method.name, f"has an extra column '{min(clash)}', which rank already writes."
         )
     columns |= {name: fit.spread(values, size) for name, values in fit.ratings.extras.items()}
-    notes = [*used.notes, *findings.warnings(games), *_unrated(games, standing), *fit.ratings.notes]
-    groups, group_notes = findings.describe_groups(fit.credits.graph, fit.credits.teams)
-    if group_notes:
+    notes, graph = notes_on(rater, games, standing), fit.credits.graph
+    if graph.groups.any():
+        groups = findings.describe_groups(graph, fit.credits.teams)[0]
         columns["group"] = fit.spread(groups * 1.0, size)
     about = describe(rater, fit)
     if rater.method.prior_scale:
@@ -203,7 +203,7 @@ def _ranking(
         fields,
         summary(used, len(fit.teams)) + _fitted_summary(about["fitted"]),
         remarks,
-        [*notes, *group_notes, *movement_notes],
+        [*notes, *movement_notes],
         about,
         tables=tables,
         printed=tables,
@@ -229,13 +229,3 @@ def _fitted_summary(fitted: Mapping[str, Any]) -> str:
         for name, value in fitted.get("with", {}).items()
     ]
     return "".join(f", {part}" for part in parts)
-
-
-def _unrated(games: Games, standing: Standing) -> list[str]:
-    """Teams that played, but only in games that were left out."""
-    unrated = np.isnan(standing.rating)
-    if not unrated.any():
-        return []
-    unrated &= games.take(games.played).taking_part()
-    names = [games.teams[team] for team in np.flatnonzero(unrated).tolist()]
-    return [f"No game is left to rate {listing(names)} by, so the ranking does not list them."] * bool(names)

@@ -23,8 +23,7 @@ from rankcli.rating.logs import Log
 from rankcli.rating.places import arrange, provisional_remark
 from rankcli.rating.rater import Rater
 from rankcli.rating.resumes import MOST_EXACT_GAMES, rpi, strength_of_record
-from rankcli.rating.standing import Standing, basis, describe, on_record, standing_of
-from rankcli.read.audit import findings
+from rankcli.rating.standing import Standing, basis, describe, notes_on, on_record, standing_of
 from rankcli.settings.options import Option
 from rankcli.settings.shared import MIN_GAMES, ONLY, SORT, TOP, UNCALIBRATED
 from rankcli.text import count
@@ -145,11 +144,7 @@ def resume(
         fields,
         summary(rater.games, len(standing.fit.teams)),
         remarks + provisional_remark(int(np.isnan(standing.rank[rows]).sum())),
-        list(
-            dict.fromkeys(
-                [*rater.games.notes, *findings.warnings(games), *standing.fit.ratings.notes, *made.notes]
-            )
-        ),
+        list(dict.fromkeys([*notes_on(rater, games, standing), *made.notes])),
         describe(rater, standing.fit) | {"bubble": bubble, "benchmark": games.teams[benchmark]},
         [table],
         [table],

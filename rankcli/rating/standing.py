@@ -9,10 +9,13 @@ from typing import Any
 from rankcli.choose.teams import listed_teams, require_some
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model.contests import Contests
+from rankcli.model.games import Games
 from rankcli.model.periods import this_season
 from rankcli.model.records import games_used, thin_records
 from rankcli.rating.places import listing_order, ranks_among
 from rankcli.rating.rater import Fit, Rater
+from rankcli.read.audit import findings
+from rankcli.text import listing
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +55,28 @@ def on_record(rater: Rater) -> tuple[Bools, str]:
         current, period = this_season(games)
         return current, period * (not current.all())
     return np.ones(len(games), bool), ""
+
+
+def notes_on(rater: Rater, games: Games, standing: Standing) -> list[str]:
+    """All that should be said of a ranking of these games, whichever command shows it."""
+    fit = standing.fit
+    return [
+        *rater.games.notes,
+        *findings.warnings(games),
+        *_unrated(games, standing),
+        *fit.ratings.notes,
+        *findings.describe_groups(fit.credits.graph, fit.credits.teams)[1],
+    ]
+
+
+def _unrated(games: Games, standing: Standing) -> list[str]:
+    """Teams that played, but only in games that were left out."""
+    unrated = np.isnan(standing.rating)
+    if not unrated.any():
+        return []
+    unrated &= games.take(games.played).taking_part()
+    names = [games.teams[team] for team in np.flatnonzero(unrated).tolist()]
+    return [f"No game is left to rate {listing(names)} by, so the ranking does not list them."] * bool(names)
 
 
 def basis(rater: Rater) -> str:
