@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from rankcli.choose.conditions import Condition
-from rankcli.errors import DataError
+from rankcli.errors import DataError, UnsuitedError
 from rankcli.lazy import Bools, np
 from rankcli.model.games import Games
 from rankcli.model.labels import Labels
@@ -59,6 +59,16 @@ def listed_teams(games: Games, only: Sequence[str]) -> Bools:
     for text in only:
         listed &= teams_having(games, only_condition(games, text))[0]
     return listed
+
+
+def require_teams(games: Games, purpose: str) -> None:
+    if games.lineups is not None:
+        kind = "contests of more than two" if games.racing else "sides of several players"
+        whole = " To keep each side as one team, add --assume sides=whole" * (not games.racing)
+        raise UnsuitedError(
+            f"{purpose} needs games between two teams, and {games.source.name} has {kind}. rank colley gives "
+            f"everyone's record, and rank predict the chances.{whole}"
+        )
 
 
 def require_some(listed: Bools) -> None:

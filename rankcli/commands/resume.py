@@ -7,12 +7,11 @@ from dataclasses import replace
 from typing import Any
 
 from rankcli.choose.fixtures import known_fixtures
-from rankcli.choose.teams import listed_teams, require_some
+from rankcli.choose.teams import listed_teams, require_some, require_teams
 from rankcli.commands import command
 from rankcli.errors import DataError
 from rankcli.forecast.coming import Predictor
 from rankcli.lazy import Floats, np
-from rankcli.league.scope import require_teams
 from rankcli.model.columns import RANK, RECORD, TEAM, Column, Kind, declare, fill, record_column
 from rankcli.model.games import Games
 from rankcli.model.ratings import Matchups

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from rankcli.choose.games import from_then_on
 from rankcli.choose.sections import Sections, about_games, as_team_sections, game_sections, team_sections
-from rankcli.choose.teams import listed_teams
+from rankcli.choose.teams import listed_teams, require_teams
 from rankcli.commands import command
 from rankcli.errors import DataError
 from rankcli.forecast.coming import Predictor
@@ -25,7 +25,7 @@ from rankcli.league.pools import is_round_robin
 from rankcli.league.postseason import make_knockout
 from rankcli.league.rules import Points, RulesInForce
 from rankcli.league.sampling import play_out
-from rankcli.league.scope import Scope, is_one_table, require_teams, scope_of
+from rankcli.league.scope import Scope, is_one_table, scope_of
 from rankcli.league.sides import SideReader
 from rankcli.model.games import Games
 from rankcli.model.periods import last_season, season_in_play

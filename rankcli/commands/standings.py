@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from rankcli.choose.sections import Sections, about_games, game_sections, team_sections
-from rankcli.choose.teams import listed_teams, require_some
+from rankcli.choose.teams import listed_teams, require_some, require_teams
 from rankcli.commands import command
 from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, Ints, np
@@ -16,7 +16,7 @@ from rankcli.league.awards import with_bye_takers
 from rankcli.league.choice import TABLE_RULES, rules_in_force
 from rankcli.league.fixtures import remaining_fixtures
 from rankcli.league.league import League, make_league
-from rankcli.league.scope import current_season, is_one_table, require_teams, scope_of, without_knockouts
+from rankcli.league.scope import current_season, is_one_table, scope_of, without_knockouts
 from rankcli.league.table import COLUMNS, as_published, figures, recent_form, tiebreak_columns
 from rankcli.league.tiebreak import UNSEPARATED, Judge
 from rankcli.model.columns import fill

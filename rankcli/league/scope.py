@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from rankcli.choose.sections import Sections
-from rankcli.errors import DataError, UnsuitedError, UsageError
+from rankcli.errors import DataError, UsageError
 from rankcli.lazy import Bools, np
 from rankcli.league.pools import (
     after_the_pools,
@@ -35,16 +35,6 @@ class Scope:
     knockouts: Games
     pools: Sections | None = None
     drawn: Sections | None = None
-
-
-def require_teams(games: Games, purpose: str) -> None:
-    if games.lineups is not None:
-        kind = "contests of more than two" if games.racing else "sides of several players"
-        whole = " To keep each side as one team, add --assume sides=whole" * (not games.racing)
-        raise UnsuitedError(
-            f"{purpose} needs games between two teams, and {games.source.name} has {kind}. rank colley gives "
-            f"everyone's record, and rank predict the chances.{whole}"
-        )
 
 
 def current_season(games: Games) -> Games:

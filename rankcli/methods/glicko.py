@@ -13,6 +13,7 @@ from rankcli.lazy import Floats, Ints, np
 from rankcli.model.contests import Contests
 from rankcli.model.lineups import Lineups
 from rankcli.model.method import method
+from rankcli.model.periods import A_MONDAY
 from rankcli.model.ratings import Matchups, Outlook, Ratings, TeamMatrix
 from rankcli.model.rounds import Round, balancing_edge, rounds
 from rankcli.numerics.curves import logistic, two_way
@@ -23,7 +24,6 @@ from rankcli.text import count
 
 _UNIT = 400 / math.log(10)
 _START, _DEVIATION, _VOLATILITY = 1500.0, 350.0, 0.06
-_A_MONDAY = 4
 # With no dates, a period has as many games for each team as Glickman advises, unless that makes too many.
 _GAMES_IN_A_PERIOD, _MOST_PERIODS = 10, 2000
 _REFIT_GROWTH = 1.5
@@ -152,7 +152,7 @@ def glicko(contests: Contests, *, tau: float, period: int, resume: _State | None
 
 def _periods(contests: Contests, days: int) -> Floats:
     if contests.time is not None:
-        return np.floor((contests.time - _A_MONDAY) / days)
+        return np.floor((contests.time - A_MONDAY) / days)
     total = contests.weight.sum()
     length = max(_GAMES_IN_A_PERIOD * contests.size * total / contests.games.sum(), total / _MOST_PERIODS)
     return np.floor((np.cumsum(contests.weight) - contests.weight) / length + 1e-9)

@@ -11,7 +11,7 @@ from rankcli.model.labels import Labels
 # A pause starts a new season when it is very long, or fairly long and most of a year after the last start.
 _PAUSE, _LONG_PAUSE, _SEASON_SPAN = 40, 120, 320
 _LONGEST_SEASON = 550
-_A_MONDAY = 4
+A_MONDAY = 4  # in days since 1970
 
 
 def seasons(games: Games) -> Labels:
@@ -72,7 +72,7 @@ def weeks(games: Games, purpose: str) -> Floats:
     if games.week is not None:
         return games.week
     time, codes = games.clock(purpose), seasons(games).codes
-    number = np.floor((time - _A_MONDAY) / 7)
+    number = np.floor((time - A_MONDAY) / 7)
     first = np.full(int(codes.max()) + 1, np.inf)
     np.fmin.at(first, codes, number)
     return number - first[codes] + 1

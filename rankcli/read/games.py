@@ -77,7 +77,6 @@ def read_games(table: Table, hints: Hints, roster: Roster) -> FileGames:
             lineups = lineups.regrouped(lineups.sizes, np.arange(2 * len(share)) ^ swapped.repeat(2))
     if lineups is not None:
         first, second = lineups.leaders()
-    days = timeline.days
     games = Games(
         teams=(),
         home=first,
@@ -85,24 +84,17 @@ def read_games(table: Table, hints: Hints, roster: Roster) -> FileGames:
         result=share,
         hosted=np.zeros(len(share), bool) if venues is None else venues != NEUTRAL,
         decided=outcomes.decided,
-        stage=timeline.stage,
         weight=weight,
-        time=timeline.time,
-        moment=days.moment if days and timeline.dated else None,
-        week=timeline.week,
-        season=timeline.season,
         source=make_source(audit, layout, swapped, outcomes.scores, share),
-        dated=timeline.dated,
         venues_known=venues is not None,
-        date_doubt=days.doubt if days else None,
-        days_guessed=bool(days and days.shifted),
         low_wins=hints.low_wins and outcomes.scores is not None,
         lineups=lineups,
+        **timeline.for_games(),
     ).take(audit.live & ~audit.wrong)
     games = without_placeholders(in_true_order(games, audit, layout, timeline), audit.guesses)
     if wins is not None:
         games = counts.one_row_per_outcome(games, wins)
-    return FileGames(games, layout, audit, timeline.sortable, days.day_first if days else None)
+    return FileGames(games, layout, audit, timeline.sortable, timeline.day_first)
 
 
 def _reject_repeats(audit: Audit, lineups: Entries, roster: Roster, rows: Bools) -> None:

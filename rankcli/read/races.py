@@ -49,14 +49,8 @@ def read_races(table: RaceTable, hints: Hints, roster: Roster) -> FileGames:
     played = ~np.isnan(lineups.place[lineups.first_side[:-1]])
     with_results = entries.rows(started & ~np.isnan(finishes.order))
     timeline = read_timeline(audit, layout, with_results, hints)
-
-    def mine(values: Floats | None) -> Floats | None:
-        return None if values is None else values[rows]
-
-    first, days = lineups.first_side[:-1], timeline.days
-    lead = 1.0 * (lineups.place[first] < lineups.place[first + 1]) - (
-        lineups.place[first] > lineups.place[first + 1]
-    )
+    first = lineups.first_side[:-1]
+    lead = np.sign(lineups.place[first + 1] - lineups.place[first])
     games = Games(
         teams=(),
         home=rows,
@@ -64,25 +58,18 @@ def read_races(table: RaceTable, hints: Hints, roster: Roster) -> FileGames:
         result=np.where(played, (1 + lead) / 2, np.nan),
         hosted=np.zeros(len(rows), bool),
         decided=np.zeros(len(rows), np.int8),
-        stage=timeline.stage[rows],
         weight=np.ones(len(rows)),
-        time=mine(timeline.time),
-        moment=mine(days.moment) if days and timeline.dated else None,
-        week=mine(timeline.week),
-        season=timeline.season and timeline.season.take(rows),
         source=_source(entries, layout, sides),
-        dated=timeline.dated,
-        date_doubt=days.doubt if days else None,
-        days_guessed=bool(days and days.shifted),
         rows=rows,
         low_wins=finishes.low_wins or (hints.low_wins and finishes.score is None),
+        **timeline.for_games(rows),
     ).with_lineups(lineups)
     games = in_true_order(_between_two(games), audit, layout, timeline)
     if games.time is None and timeline.year is not None:
         games = replace(games, time=_season_clock(games.from_rows(timeline.year)))
     sound = audit.live & ~audit.wrong
     counts = int((sound & with_results).sum()), int((sound & ~with_results).sum())
-    return FileGames(games, layout, audit, timeline.sortable, days.day_first if days else None, counts)
+    return FileGames(games, layout, audit, timeline.sortable, timeline.day_first, counts)
 
 
 def _source(entries: EntryAudit, layout: Layout, sides: Ints) -> Source:

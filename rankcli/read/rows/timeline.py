@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from dataclasses import dataclass
+from typing import Any
 
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model.games import Stage
@@ -39,6 +40,23 @@ class Timeline:
     sortable: bool = False
     year: Floats | None = None
     progress: Floats | None = None
+
+    def for_games(self, rows: Ints | None = None) -> dict[str, Any]:
+        """The fields of `Games` that say when, for all the rows or for some."""
+        days = self.days
+        moment = days.moment if days and self.dated else None
+        by_row = {"stage": self.stage, "time": self.time, "moment": moment, "week": self.week}
+        return {
+            **{name: each if each is None or rows is None else each[rows] for name, each in by_row.items()},
+            "season": self.season if self.season is None or rows is None else self.season.take(rows),
+            "dated": self.dated,
+            "date_doubt": days.doubt if days else None,
+            "days_guessed": bool(days and days.shifted),
+        }
+
+    @property
+    def day_first(self) -> bool | None:
+        return self.days.day_first if self.days else None
 
 
 def read_timeline(audit: Audit, layout: Layout, played: Bools, hints: Hints) -> Timeline:
