@@ -208,3 +208,9 @@ def test_real_seasons(site, real):
     )
     assert pages == {"standings", "results", "coming", "odds", "resumes"}
     assert Read("site/index.html").rows[1][2] == "Georgia"
+
+
+def test_with_only_a_team_has_one_rank_on_every_page(site):
+    site("colley", SAMPLE, "--teams", TEAMS, "--only", "conference=Coast", "--runs", 20)
+    for row in saved("ranking.json"):
+        assert saved(f"teams/{row['team'].lower().replace(' ', '-')}.ratings.json")[-1]["rank"] == row["rank"]

@@ -55,8 +55,8 @@ _ASKED_BY = {
             ),
             BUBBLE,
         ),
-        "Front page": (
-            TOP,
+        "Ranking": (
+            replace(TOP, help="List only the first N on the front page."),
             MIN_GAMES,
             ONLY,
             Option(
@@ -100,17 +100,14 @@ def site(games: Games, rater: Rater, predictor: Predictor, settings: Settings) -
 
     asked, pages = _pages(games, settings)
     inputs = {**settings, "games": games, "rater": rater, "predictor": predictor}
-    whole = inputs | {"top": None, "only": (), "previous": None}
-    standing, timed = (
-        standing_of(rater, (), settings["min_games"]),
-        games.time is not None or games.week is not None,
-    )
-    weeks = optional("trends", partial(Weeks.of, rater, standing, settings["min_games"])) if timed else None
+    whole, min_games = inputs | {"top": None, "previous": None}, settings["min_games"]
+    standing = standing_of(rater, settings["only"], min_games)
+    timed = games.time is not None or games.week is not None
+    weeks = optional("trends", partial(Weeks.of, rater, standing, min_games)) if timed else None
     moved = bool(weeks and settings["previous"] is None and before_the_last_week(rater.games).any())
-    listed = rank.call(**inputs | {"by": None, "movement": moved})
-    ranking = listed
-    if settings["top"] or settings["only"]:
-        ranking = rank.call(**whole | {"by": None, "movement": moved, "previous": settings["previous"]})
+    ranked = partial(rank.call, **inputs | {"by": None, "movement": moved})
+    listed = ranked()
+    ranking = ranked(top=None) if settings["top"] else listed
     made = {
         name: optional(f"{name} page", partial(each.call, **whole), name in asked)
         for name, each in _REPORTS.items()

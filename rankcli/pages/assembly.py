@@ -110,7 +110,8 @@ def assemble(material: Material, listed: Report, title: str | None, results: boo
     )
     pages += team_pages(material, where)
     usual = "Ratings" if words.entrant == "entrant" else f"{words.entrant.title()} ratings"
-    footer = as_of(material.played, "Results") + ". " if material.played.dates()[0] else ""
+    updated = as_of(material.played, "Results")
+    footer = f"{updated}. " * (updated != "Results")
     return Site(
         title or usual,
         pages,

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
 
+from rankcli.lazy import np
 from rankcli.model.columns import Column
 from rankcli.model.games import Games
 from rankcli.model.report import Report, Table
@@ -74,8 +75,7 @@ class Words:
     @classmethod
     def of(cls, games: Games) -> Words:
         headers = " ".join(map(squash, games.source.columns))
-        known = sorted(filter(None, games.dates()))
-        years = bool(known) and (date.fromisoformat(known[-1]) - date.fromisoformat(known[0])).days > 330
+        years = games.time is not None and bool(np.fmax.reduce(games.time) - np.fmin.reduce(games.time) > 330)
         if games.racing:
             who = re.search(r"\b(driver|rider|runner|player|horse|model)", headers)
             return cls(
