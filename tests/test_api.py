@@ -13,7 +13,7 @@ import rankcli
 from rankcli.commands import entries
 from rankcli.rating import registry
 
-from .support import SAMPLE, TEAMS, by_team, wins
+from .support import SAMPLE, TEAMS, by_team, wins, write
 
 
 def test_a_dataframe_in_and_out():

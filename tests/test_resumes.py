@@ -34,7 +34,7 @@ def test_records_are_measured_by_the_benchmarks_own_forecasts(answer):
     for row in rows:
         played = own_games(row["team"])
         asked = [("--game", *(benchmark, other)[:: 1 if home else -1]) for other, home, _ in played]
-        forecasts = answer("predict", "massey", games, *np.ravel(asked))["rows"]
+        forecasts = answer("predict", "massey", games, "--half-life", 0, *np.ravel(asked))["rows"]
         chances = [
             [each["p_away"], each["p_draw"], each["p_home"]][:: 1 if home else -1]
             for each, (_, home, _) in zip(forecasts, played, strict=True)
@@ -97,6 +97,11 @@ def test_past_the_exact_limit_the_approximation_is_close(draw):
 def test_what_has_no_resume_is_refused(refusal):
     assert "smaller --bubble" in refusal("resume", "colley", "--bubble", 3, stdin=wins("A>B"))
     assert "rank predict" in refusal("resume", "bt", ROOT / "data" / "races.csv")
+
+
+def test_the_benchmark_is_about_level_with_itself_over_many_seasons(answer, real):
+    found = answer("resume", "colley", real / "nflverse-games.csv")
+    assert abs(by_team(found, "wab")[found["benchmark"]]) < 5
 
 
 def test_a_college_season(answer, real):

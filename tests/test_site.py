@@ -174,8 +174,8 @@ def test_the_whole_file_is_fitted_once_to_rank_and_once_to_forecast(monkeypatch)
         return fit(rater, credits, *rest)
 
     monkeypatch.setattr(Rater, "fit", counted)
-    result = rankcli.site(SAMPLE, "massey", output="site", top=3, bubble=3, runs=10)
-    assert whole.count("massey") == 2 and result.rows[0]["page"] == "index.html"
+    result = rankcli.site(SAMPLE, "kalman", output="site", top=3, bubble=3, runs=10)
+    assert whole.count("kalman") == 2 and result.rows[0]["page"] == "index.html"
 
 
 def test_an_address_depends_on_the_name_alone():

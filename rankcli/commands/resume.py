@@ -31,8 +31,8 @@ _USUAL_BUBBLE = 25
 BUBBLE = Option(
     "bubble",
     int,
-    f"The rank of the team that records are measured against. Default: {_USUAL_BUBBLE}, or the median team "
-    "if that is higher.",
+    "The rank of the team that records are measured against. "
+    f"Default: {_USUAL_BUBBLE}, or the middle rank in a league of under {2 * _USUAL_BUBBLE}.",
     at_least=1,
 )
 COLUMNS = declare(
@@ -90,6 +90,9 @@ def resume(
     hosted, visiting = log.games.hosted[log.game], log.games.hosted[log.game] & (log.side % 2 == 1)
     kinds, kind = np.unique(4 * opponent + 2 * hosted + visiting, return_inverse=True)
     other, away = kinds // 4, kinds % 2 == 1
+    if not rater.forgets and games.time is not None:
+        # A ranking that counts every game alike must not be judged by today's form.
+        predictor = replace(predictor, setup=replace(predictor.setup, half_life=0.0))
     made = predictor.forecast(
         Matchups(np.where(away, other, benchmark), np.where(away, benchmark, other), kinds % 4 > 1)
     )
