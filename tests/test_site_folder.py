@@ -37,6 +37,8 @@ def test_only_our_own_files_are_replaced_or_removed():
     replace_folder(SITE, NEW)
     assert held() == NEW | theirs and (SITE / "index.html").stat().st_mode & 0o777 == 0o640
     assert before == [path.stat().st_ino for path in (SITE, SITE / "same.css")]
+    replace_folder(SITE, NEW | {"edited.html": b"back"})
+    assert held()["edited.html"] == b"back"
 
 
 @pytest.mark.parametrize("name", ["index.html", MANIFEST])

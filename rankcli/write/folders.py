@@ -80,12 +80,15 @@ def _written_before(folder: Path) -> dict[str, str]:
 def _changes(folder: Path, contents: Mapping[str, bytes]) -> dict[str, tuple[bytes | None, bytes | None]]:
     """The old and the new content of each file that differs, with None for no file."""
     before, digests = _written_before(folder), {name: _digest(content) for name, content in contents.items()}
-    manifest = json.dumps({"version": _VERSION, "files": digests}, indent=1).encode() + b"\n"
     changes: dict[str, tuple[bytes | None, bytes | None]] = {}
-    # A file that was edited since is no longer only ours, and stays.
-    for name in before.keys() - {MANIFEST, *contents}:
-        if (old := _read(folder / name)) is not None and _digest(old) == before[name]:
+    for name in sorted(before.keys() - {MANIFEST, *contents}):
+        if (old := _read(folder / name)) is None:
+            continue
+        if _digest(old) == before[name]:
             changes[name] = old, None
+        else:  # edited since, so it stays; and it stays listed, in case the page comes back
+            digests[name] = before[name]
+    manifest = json.dumps({"version": _VERSION, "files": digests}, indent=1).encode() + b"\n"
     foreign = []
     for name, new in {MANIFEST: manifest, **contents}.items():
         if (old := _read(folder / name)) != new:
