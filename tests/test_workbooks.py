@@ -48,3 +48,8 @@ def test_text_that_a_cell_cannot_hold_is_not_cut_short():
     with pytest.raises(rankcli.DataError, match="no room"):
         rank_text(ladder("AB"), "colley", title="A" * 40_000).save("table.xlsx")
     assert not Path("table.xlsx").exists()
+
+
+def test_dates_are_dates():
+    rankcli.predict(SAMPLE, "elo").save("table.xlsx")
+    assert openpyxl.load_workbook("table.xlsx")["Table"]["A2"].value.year == 2026

@@ -21,8 +21,8 @@ from rankcli.text import count, listing, quoted
 
 COLUMNS = declare(
     *(Column(name, Kind.COUNT) for name in ("games", "fixtures", "teams", "ties", "home_wins", "neutral")),
-    Column("first_date", Kind.TEXT),
-    Column("last_date", Kind.TEXT),
+    Column("first_date", Kind.DATE),
+    Column("last_date", Kind.DATE),
 )
 
 

@@ -28,7 +28,7 @@ from rankcli.settings.shared import UNCALIBRATED
 from rankcli.text import count, quoted
 
 RACE_COLUMNS = declare(
-    Column("date", Kind.TEXT),
+    Column("date", Kind.DATE),
     Column("contest", Kind.TEXT),
     TEAM,
     Column("p_win", Kind.CHANCE),

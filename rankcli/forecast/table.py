@@ -15,7 +15,7 @@ _SCORES_SHOWN = 10
 
 COLUMNS = declare(
     Column("method", Kind.NAME),
-    Column("date", Kind.TEXT),
+    Column("date", Kind.DATE),
     Column("home", Kind.SIDE),
     Column("away", Kind.SIDE),
     Column("p_home", Kind.CHANCE),

@@ -12,12 +12,13 @@ from rankcli.lazy import Ints
 
 class Kind(Enum):
     """A NAME says whose row it is, and a SIDE names any other. A RESULT starts with W, L or T, and a FORM
-    is a run of such letters. A CHANGE is in places gained.
+    is a run of such letters. A DATE is YYYY-MM-DD. A CHANGE is in places gained.
     """
 
     NAME = auto()
     SIDE = auto()
     TEXT = auto()
+    DATE = auto()
     RESULT = auto()
     FORM = auto()
     COUNT = auto()
@@ -53,7 +54,7 @@ class Column:
 
     @property
     def numeric(self) -> bool:
-        return self.kind not in (Kind.NAME, Kind.SIDE, Kind.TEXT, Kind.RESULT, Kind.FORM)
+        return self.kind not in (Kind.NAME, Kind.SIDE, Kind.TEXT, Kind.DATE, Kind.RESULT, Kind.FORM)
 
     @property
     def blank(self) -> bool:

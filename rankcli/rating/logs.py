@@ -13,7 +13,7 @@ from rankcli.model.games import Games
 from rankcli.rating.standing import Standing
 
 COLUMNS = declare(
-    Column("date", Kind.TEXT),
+    Column("date", Kind.DATE),
     Column("week", Kind.COUNT),
     Column("contest", Kind.TEXT),
     Column("entrants", Kind.COUNT, "of"),
