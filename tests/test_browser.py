@@ -73,7 +73,7 @@ def test_the_single_page_sorts_and_fits_a_phone(run, tab):
     for header in ("rating", "rating", "team"):
         tab.get_by_role("button", name=header).click()
         seen.append(names(tab))
-    assert seen == [teams, teams[::-1], teams, sorted(teams)]
+    assert seen == [teams, teams, teams[::-1], sorted(teams)]
     assert overflow(tab) <= 0 and tab.locator("img").count() == 0
 
 
@@ -136,6 +136,15 @@ def test_the_site_works_by_keyboard_under_any_path(run, tab, tmp_path):
         days = tab.locator("td:first-child").evaluate_all("all => all.map((each) => each.dataset.key)")
         assert days == sorted(days) and days[0] < days[-1]
         server.shutdown()
+
+
+def test_a_search_leads_on_to_everyone(run, tab):
+    run("site", "colley", "-o", "site", "--top", 1, stdin="winner,loser\nAsh,King's Head\n")
+    visit(tab, "site/index.html")
+    tab.get_by_role("searchbox").fill("king’s")
+    tab.get_by_role("link", name="Look in").click()
+    tab.get_by_role("searchbox").fill("king’s")
+    assert names(tab) == ["King's Head"]
 
 
 def test_light_and_dark(run, tab):

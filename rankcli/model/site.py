@@ -63,9 +63,10 @@ class Page:
 
 @dataclass(frozen=True, eq=False)
 class Site:
-    """`addresses` are those of the pages that names link to."""
+    """`addresses` are those of the pages that names link to, and `directory` that of a list of them all."""
 
     title: str
     pages: Sequence[Page]
     addresses: Mapping[str, str] = field(default_factory=dict)
     footer: str = ""
+    directory: str = ""

@@ -30,7 +30,7 @@ def ranking_table(fields: Mapping[str, Column], scale: Sequence[float], new: Col
     if "rank_best" in shown:
         best, worst = shown.pop("rank_best").values, shown.pop("rank_worst").values
         spans = [None if one == other else f"{one}–{other}" for one, other in zip(best, worst, strict=True)]
-        shown["ranks"] = Column("ranks", Kind.COUNT, values=best, labels=spans)
+        shown["ranks"] = Column("ranks", Kind.COUNT, lower_is_better=True, values=best, labels=spans)
     if change := shown.get("change"):
         entries = zip(change.values, fields["team"].values, strict=True)
         shown["change"] = replace(
