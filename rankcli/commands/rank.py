@@ -21,7 +21,7 @@ from rankcli.rating.boards import boards, in_sections, section_field
 from rankcli.rating.display import ranking_drawing, ranking_table
 from rankcli.rating.intervals import interval_columns
 from rankcli.rating.movement import Movement, comings_and_goings, earlier_ranking
-from rankcli.rating.places import arrange, provisional_remark, ranks_within
+from rankcli.rating.places import arrange, provisional_remark
 from rankcli.rating.rater import Fit, Rater, make_rater
 from rankcli.rating.standing import Standing, basis, describe, notes_on, on_record, stand, standing_of
 from rankcli.read.audit import findings
@@ -94,7 +94,7 @@ def rank(
     sort: str | None,
     min_games: int | None,
     only: Sequence[str],
-    by: str | None,
+    by: str | Sections | None,
     previous: Path | Report | None,
     movement: bool,
     intervals: bool,
@@ -104,10 +104,9 @@ def rank(
 ) -> Report:
     bounds = partial(interval_columns, cluster=cluster, resamples=resamples, seed=seed) if intervals else None
     wishes = _Wishes(top, sort, min_games, only, bounds)
-    if not (by and about_games(games, by)):
-        return _ranking(
-            games, rater, wishes, Movement(previous, movement), team_sections(games, by) if by else None
-        )
+    if not (isinstance(by, str) and by and about_games(games, by)):
+        sections = team_sections(games, by) if isinstance(by, str) else by
+        return _ranking(games, rater, wishes, Movement(previous, movement), sections)
 
     def board(some: Games, which: tuple[str, str]) -> Report:
         return _ranking(some, make_rater(rater.setup, some), wishes, Movement(previous, movement, which))
@@ -120,14 +119,7 @@ def _ranking(
 ) -> Report:
     standing, used = standing_of(rater, wishes.only, wishes.min_games), rater.games
     fit, size, ranked = standing.fit, len(games.teams), ~np.isnan(standing.rank)
-
-    def tables_of(each: Standing) -> Ints:
-        return np.where(np.isnan(each.rank), -1, by.with_blanks if by else 0)
-
-    def ranks_of(each: Standing) -> Floats:
-        return ranks_within(each.rating, tables_of(each)) if by else each.rank
-
-    ranks, (current, period) = ranks_of(standing), on_record(rater)
+    ranks, (current, period) = standing.within(by).rank, on_record(rater)
     columns: dict[str, Any] = {
         "rank": ranks,
         "team": games.teams,
@@ -151,13 +143,13 @@ def _ranking(
     if rater.method.prior_scale:
         about["fitted"]["draw_rate"] = used.draw_rate
     if wishes.intervals:
-        bounds, about["intervals"], interval_notes = wishes.intervals(rater, fit, tables_of(standing))
+        bounds, about["intervals"], interval_notes = wishes.intervals(rater, fit, standing.tables(by))
         columns |= bounds
         notes += interval_notes
 
     def rank_earlier(earlier: Bools) -> Floats:
         credits = rater.credits.take(earlier)
-        return ranks_of(stand(rater, rater.fit(credits), credits, standing.listed, wishes.min_games))
+        return stand(rater, rater.fit(credits), credits, standing.listed, wishes.min_games).within(by).rank
 
     before, movement_notes = earlier_ranking(used, rater.method.name, since, rank_earlier, by)
     columns |= since.column(before, ranks)

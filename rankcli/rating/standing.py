@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from rankcli.choose.sections import Sections
 from rankcli.choose.teams import listed_teams, require_some
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model.contests import Contests
 from rankcli.model.games import Games
 from rankcli.model.periods import this_season
 from rankcli.model.records import games_used, thin_records
-from rankcli.rating.places import listing_order, ranks_among
+from rankcli.rating.places import listing_order, ranks_among, ranks_within
 from rankcli.rating.rater import Fit, Rater
 from rankcli.read.audit import findings
 from rankcli.text import listing
@@ -26,6 +27,14 @@ class Standing:
     rating: Floats
     rank: Floats
     listed: Bools
+
+    def tables(self, by: Sections | None) -> Ints:
+        """Each ranked team's section, and -1 for the rest."""
+        return np.where(np.isnan(self.rank), -1, by.with_blanks if by else 0)
+
+    def within(self, by: Sections | None) -> Standing:
+        """With ranks that count from 1 in each section."""
+        return replace(self, rank=ranks_within(self.rating, self.tables(by))) if by else self
 
     def order(self, names: Sequence[str], among: Bools | bool = True) -> Ints:
         """The listed teams from the top: those with a rank, then the provisional. Equals go by name."""
