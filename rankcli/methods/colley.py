@@ -24,8 +24,8 @@ def _scale(credits: Credits) -> tuple[float, float]:
     use_when="Only wins and losses may count, and the ranking must be easy to defend.",
     explanation=(
         "Everyone starts at 0.500. A rating is a winning percentage, raised for strong opponents and "
-        "lowered for weak ones, with all the ratings worked out together. Only who won matters, and not by "
-        "how much."
+        "lowered for weak ones, with all the ratings worked out together. Only who came out ahead matters, "
+        "and not by how much."
     ),
     stat="wins",
     extras=["laplace"],

@@ -201,7 +201,7 @@ def rateable(games: Games, forfeits: str) -> Games:
     if not len(games):
         raise DataError(
             f"{games.source.name} has no played games to rate. Fill in some results, or choose other games. "
-            "A calibrated forecast can also start from --prior alone."
+            "predict and simulate can also start from --prior alone."
         )
     return games
 
