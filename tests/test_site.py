@@ -214,3 +214,40 @@ def test_with_only_a_team_has_one_rank_on_every_page(site):
     site("colley", SAMPLE, "--teams", TEAMS, "--only", "conference=Coast", "--runs", 20)
     for row in saved("ranking.json"):
         assert saved(f"teams/{row['team'].lower().replace(' ', '-')}.ratings.json")[-1]["rank"] == row["rank"]
+
+
+DIVISIONS = "date,division,home,away,score\n" + "".join(
+    f"2024-03-{day},{division},{home},{away},{score}\n"
+    for division, (a, b, c) in {"Premier": ("Ash", "Elm", "Fir"), "Second": ("Oak", "Yew", "Box")}.items()
+    for day, home, away, score in (("02", a, b, "2-0"), ("09", b, c, "1-1"), ("16", c, a, "0-0"))
+)
+
+
+def test_divisions_that_never_meet_are_ranked_apart_with_no_note(site):
+    site("colley", "--strict", stdin=DIVISIONS)
+    assert [(row["division"], row["rank"]) for row in saved("ranking.json")] == [
+        (division, rank) for division in ("Premier", "Second") for rank in (1, 2, 3)
+    ]
+    assert saved("teams/box.ratings.json")[-1]["rank"] == 2
+
+
+def test_a_record_is_in_the_order_of_the_leagues_table(site):
+    site("colley", "--rules", "football", stdin=DIVISIONS)
+    for page in ("index", "teams/ash"):
+        assert "W-D-L" in (text := Read(f"site/{page}.html").text) and "1-1-0" in text
+
+
+def test_a_page_follows_its_commands_settings(site, answer):
+    write("rank.toml", '[standings]\npoints = "2,1,0"\ntop = 1\n')
+    site("colley", stdin=DIVISIONS)
+    assert [row["points"] for row in saved("standings.json")] == [3, 2, 1] * 2
+    site("colley", "--points", "3,1,0", stdin=DIVISIONS)
+    assert saved("standings.json")[0]["points"] == 4
+
+
+def test_a_tournament_has_odds_before_it_has_a_table(site, real, real_leagues):
+    flags = ["--since", 2018, "--until", "2022-11-19", "--rules", "world-cup", "--runs", 50]
+    flags += ["--teams", real_leagues / "world-cup-2022-groups.csv"]
+    flags += ["--bracket", real_leagues / "world-cup-2022-bracket.csv"]
+    assert "odds" in site("elo", real / "internationals.csv", *flags)
+    assert "never met" not in Read("site/odds.html").text

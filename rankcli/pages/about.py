@@ -28,8 +28,8 @@ def about_page(material: Material) -> Page:
         )
     if odds := material.reports.get("odds"):
         forecasts.append(
-            f"For the odds, all that is left was played out {count(odds.about['runs'], 'time')} with those "
-            "chances. Each figure is the share of those runs in which the thing happened."
+            f"For the odds, all that is left was played out {count(odds.about['runs'], 'time')} with the "
+            "same ratings. Each figure is the share of those runs in which the thing happened."
         )
     sections += [Section("Forecasts", forecasts)] * bool(forecasts)
     if "standings" in material.reports:
@@ -67,6 +67,8 @@ def _inputs(material: Material) -> list[str]:
         )
     if fitted.get("home_edge") and games.hosted.any():
         sentences.append("The advantage of playing at home is measured, and is not counted as strength.")
+    if games.low_wins:
+        sentences.append("The lower score wins.")
     if "half_life" in fitted:
         sentences.append(
             f"A {words.game} that is {count(round(fitted['half_life']), 'day')} old counts half."

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from rankcli.choose.sections import Sections
 from rankcli.lazy import np
+from rankcli.league.scope import scope_of
 from rankcli.model.columns import Kind
 from rankcli.model.games import Games
 from rankcli.model.periods import last_season
 from rankcli.model.records import as_of, typical_games
-from rankcli.model.report import Report
+from rankcli.model.report import Report, Table
 from rankcli.model.site import Page, Site
 from rankcli.numerics.keys import identify
 from rankcli.pages.about import about_page
@@ -18,6 +20,7 @@ from rankcli.pages.front import directory_page, front_page
 from rankcli.pages.material import Material
 from rankcli.pages.results import coming_page, results_page
 from rankcli.pages.teams import team_pages
+from rankcli.rating.rater import Rater
 
 _MOST_MEETINGS = 20
 # In a league this large, most never meet, and records alone cannot be compared.
@@ -54,6 +57,15 @@ def _is_a_league(season: Games) -> bool:
     )
 
 
+def separate_divisions(rater: Rater) -> Sections | None:
+    """The league's tables, if no rated game joins two of them."""
+    games = rater.games
+    if games.lineups is not None or not rater.final.credits.graph.groups.any():
+        return None
+    pools = scope_of(games, "all", None).pools
+    return pools if pools and (pools.codes[games.home] == pools.codes[games.away]).all() else None
+
+
 def is_open(odds: Report) -> bool:
     return any(
         0 < (each or 0) < 1
@@ -67,13 +79,30 @@ def _odds_page(material: Material, odds: Report) -> Page:
     """Where the table goes by percentage, the points would say little more than the wins."""
     standings = material.reports.get("standings")
     hidden = "points" if standings is not None and "pct" in standings.fields else None
-    tables = [
-        replace(table, columns=[each for each in table.columns if each.name != hidden])
-        for table in odds.shown
-    ]
-    section = material.words.section(
-        "odds", replace(odds, tables=tables), wins="Expected wins", points="Expected points"
+
+    def shown(table: Table) -> Table:
+        """A phone has room for three figures: the first chance and the last two, if there are so many."""
+        columns = [each for each in table.columns if each.name != hidden]
+        chances = [each for each in columns if each.kind is Kind.CHANCE]
+        kept = [
+            *chances[:1],
+            *chances[1:][-2:],
+            *(each for each in columns[::-1] if each.kind is Kind.FIGURE),
+        ][:3]
+        return replace(
+            table,
+            columns=[
+                replace(each, minor=each not in kept and each.kind is not Kind.NAME) for each in columns
+            ],
+        )
+
+    remarks = (
+        [*odds.remarks, "The season is taken to end with the last of these fixtures."]
+        if odds.about["fixtures"]
+        else odds.remarks
     )
+    report = replace(odds, tables=list(map(shown, odds.shown)), remarks=remarks)
+    section = material.words.section("odds", report, wins="Expected wins", points="Expected points")
     return Page(
         "odds", odds.title, f"From {odds.summary}.", [section], odds.title, search=material.words.search
     )
@@ -117,4 +146,5 @@ def assemble(material: Material, listed: Report, title: str | None, results: boo
         pages,
         where,
         f"{footer}Made with rank.",
+        "everyone",
     )

@@ -9,7 +9,7 @@ from rankcli.lazy import Ints, np
 from rankcli.model.columns import Column, Kind
 from rankcli.model.records import games_used
 from rankcli.model.report import Report, Table
-from rankcli.model.site import Meaning, Page
+from rankcli.model.site import Page
 from rankcli.pages.material import Material, Weeks
 from rankcli.rating.standing import on_record
 from rankcli.text import count
@@ -19,30 +19,16 @@ _TREND_WEEKS = 10
 
 def front_page(material: Material, ranking: Report) -> Page:
     """`ranking` may list only some."""
-    rater, words, (table,) = material.rater, material.words, ranking.shown
-    teams = np.array([material.number[name] for name in ranking.columns["team"]])
-    # Most extras are for modellers, and stay in the downloads.
-    hidden = set(material.standing.fit.ratings.extras) - set(rater.method.plotted or ())
-    columns = []
-    for column in table.columns:
-        if column.name not in hidden:
-            columns.append(replace(column, minor=column.name in (rater.method.plotted or ())))
-        if column.name == "team":
-            columns += _conference(material, teams)
-        if column.name == "rating" and material.weeks:
-            columns.append(_trend(material.weeks, teams))
-    ranked = sum(rank is not None for rank in ranking.columns["rank"])
-    parts = replace(table, columns=columns).parted([("", ranked), ("Not ranked", len(teams) - ranked)])
-    tables = [_without_blanks(part) for part in parts if len(part)]
+    rater, words = material.rater, material.words
+    tables = [part for table in ranking.shown for part in _parts(material, table)]
     why = f"have too few {words.game}s, are from outside the league, or have left it"
-    remarks = [f"Those who are not ranked {why}."] * (ranked < len(teams))
-    forfeits = material.played.forfeit.any() and not rater.games.forfeit.any()
-    remarks += ["The ratings and records leave out forfeits."] * bool(forfeits)
+    remarks = [f"Those who are not ranked {why}."] * (None in ranking.columns["rank"])
+    remarks += ["These tables' teams never meet, so ratings compare only within a table."] * bool(
+        material.divisions
+    )
+    remarks += material.forfeit_remark
     remarks += [f"The record and schedule are of {period}." for period in on_record(rater)[1:] if period]
     section = words.section("ranking", replace(ranking, tables=tables, remarks=remarks))
-    if "record" in (column.name for column in columns):
-        kinds = "Wins, losses and ties." if any(ranking.columns["ties"]) else "Wins and losses."
-        section = replace(section, glossary=[Meaning("Record", kinds), *section.glossary])
     used = count(games_used(rater.games), words.game)
     lead = f"{count(len(material.ranking), words.entrant)}, rated from {used}."
     return Page("index", ranking.title, lead, [section], "Ranking", search=words.search)
@@ -58,6 +44,27 @@ def directory_page(material: Material) -> Page:
     section = material.words.section("everyone", Report("", fields), rank="Rank")
     title = f"All {material.words.entrant}s"
     return Page("everyone", title, "", [section], title, search=material.words.search)
+
+
+def _parts(material: Material, table: Table) -> list[Table]:
+    """The ranked teams, and then any others."""
+    method, shown = material.rater.method, {column.name: column for column in table.columns}
+    teams = np.array([material.number[name] for name in shown["team"].values])
+    # Most extras are for modellers, and stay in the downloads.
+    hidden = set(material.standing.fit.ratings.extras) - set(method.plotted or ())
+    hidden |= {"group", "overall_rank"} if material.divisions else set()
+    columns = []
+    for name, column in shown.items():
+        if name not in hidden:
+            columns.append(replace(column, minor=name in (method.plotted or ())))
+        if name == "team":
+            columns += _conference(material, teams)
+        if name == "rating" and material.weeks:
+            columns.append(_trend(material.weeks, teams))
+    ranked = sum(rank is not None for rank in shown["rank"].values)
+    others = f"{table.heading}, not ranked" if table.heading else "Not ranked"
+    parts = Table(columns).parted([(table.heading, ranked), (others, len(teams) - ranked)])
+    return [_without_blanks(part) for part in parts if len(part)]
 
 
 def _without_blanks(table: Table) -> Table:

@@ -17,7 +17,7 @@ from rankcli.pages.words import Words
 from rankcli.rating import logs
 from rankcli.text import count
 
-_MOST_ROWS = 2000
+_MOST_ROWS, _COMMON_DRAWS = 2000, 0.1
 _ENDINGS = {
     Decided.OVERTIME: "overtime",
     Decided.SHOOTOUT: "shoot-out",
@@ -54,6 +54,10 @@ def results_page(material: Material) -> Page:
     games, words = material.played, material.words
     report = _races(games, words) if games.racing else _games(games)
     lead = count(games_used(games), words.game) + (", the latest first." if games.time is not None else ".")
+    if material.divisions:
+        (table,), divisions = report.shown, material.divisions
+        own = Column(divisions.name, Kind.TEXT, minor=True).of(divisions.values, games.home[: len(table)])
+        report = replace(report, tables=[replace(table, columns=[*table.columns, own])])
     section = words.section("results", report, **_sides(games, words), place="Place", scored="Score")
     return Page("results", "Results", lead, [section], "Results", search=words.search)
 
@@ -69,11 +73,14 @@ def coming_page(material: Material, forecasts: Report) -> Page:
         (table,) = forecasts.shown
         home, away = fields["p_home"].values, fields["p_away"].values
         favoured = {"home": list(map(float.__gt__, home, away)), "away": list(map(float.__lt__, home, away))}
-        minor = ("p_draw", "margin", "score")
+        # Where draws are rare, the two chances of a win say enough.
+        minor = ["margin", "score", *["p_draw"] * (max(fields["p_draw"].values) < _COMMON_DRAWS)]
         columns = [
             replace(each, stressed=favoured.get(each.name), minor=each.name in minor)
             for each in table.columns
+            if each.name != "total" or set(each.values) != {1}  # as in chess
         ]
+        columns = [_with_overdue(each, material) if each.name == "date" else each for each in columns]
         tables, headers = [replace(table, columns=columns)], _sides(games, words)
         headers |= (
             {"p_home": "Home win", "p_away": "Away win"}
@@ -85,6 +92,13 @@ def coming_page(material: Material, forecasts: Report) -> Page:
     section = words.section("coming", replace(forecasts, tables=tables, remarks=remarks), **headers)
     lead = "The chances of each result." + " The favourite is in bold." * (not games.racing)
     return Page("coming", title, lead, [section], title, search=words.search)
+
+
+def _with_overdue(days: Column, material: Material) -> Column:
+    """A fixture from before the last result was put off, and its date says nothing."""
+    last = max(filter(None, material.played.dates()), default="")
+    labels = [day and ("to be set" if day < last else material.words.day(day)) for day in days.values]
+    return replace(days, labels=labels)
 
 
 def _numbers_of_fixtures(games: Games) -> list[int]:
@@ -127,9 +141,7 @@ def _games(games: Games) -> Report:
         strict=True,
     )
     texts = [
-        ("lost\xa0to", "tied", "beat")[int(2 * result)]
-        if x is None or y is None
-        else f"{x:.10g}\u2060–\u2060{y:.10g}"
+        ("lost\xa0to", "tied", "beat")[int(2 * result)] if x is None or y is None else _score(x, y)
         for x, y, result in scores
     ]
     neutral = shown["neutral"].values if games.venues_known else blanks
@@ -148,6 +160,11 @@ def _games(games: Games) -> Report:
     return Report(
         "Results", fields, tables=[replace(Table.of(columns), caption=cut_short(len(results), len(games)))]
     )
+
+
+def _score(first: float, second: float) -> str:
+    """It does not break across lines."""
+    return "\u2060–\u2060".join("½" if first == second == 0.5 else f"{each:.10g}" for each in (first, second))
 
 
 def _races(games: Games, words: Words) -> Report:

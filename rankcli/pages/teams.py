@@ -9,6 +9,7 @@ from typing import Any
 from rankcli.choose.fixtures import known_fixtures
 from rankcli.lazy import Ints, np
 from rankcli.model.columns import RANK, RECORD, Column, Kind, declare, fill, record_column
+from rankcli.model.periods import season_in_play
 from rankcli.model.report import Report, Table
 from rankcli.model.site import Line, Page, Section
 from rankcli.numerics.keys import identify, totals
@@ -18,6 +19,7 @@ from rankcli.rating import logs
 from rankcli.rating.logs import Log
 
 _MOST_GAMES = 200
+_NO_RECORD = (["0-0"], ["0-0-0"])
 # Where opponents meet this often on average, their records say more than the single games do.
 _OFTEN_MET = 4
 COLUMNS = logs.COLUMNS | declare(
@@ -68,7 +70,10 @@ def team_pages(material: Material, addresses: Mapping[str, str]) -> Iterator[Pag
         sections = _over_time(material, team, f"{stem}.ratings")
         for file, heading, rows, table_of in kinds:
             if rows and (fields := rows.own(team)):
-                report = Report(heading, fields, about={"team": name}, tables=[table_of(fields)])
+                remarks = material.forfeit_remark * ("forfeit" in fields.get("decided", RANK).values)
+                report = Report(
+                    heading, fields, remarks=remarks, about={"team": name}, tables=[table_of(fields)]
+                )
                 sections.append(words.section(f"{stem}.{file}", report, heading, **_HEADERS))
         yield Page(address, name, sections=sections, facts=facts.get(name, ()))
 
@@ -83,18 +88,27 @@ def _facts(material: Material) -> dict[str, list[tuple[str, Column]]]:
         "relegated": "To go down",
         "title": "To win the title",
     }
-    sources = [(material.ranking, wanted), (material.reports.get("standings"), {"rank": "In its table"})]
+    sources = [(material.ranking, wanted)]
+    # Between seasons, last season's place would stand beside the next one's odds.
+    games, reports = material.games, material.reports
+    if "standings" in reports and (season_in_play(games) & games.played).any():
+        sources.append((reports["standings"], {"rank": "In the standings"}))
+    sources += [(reports["odds"], odds)] if "odds" in reports else []
     found: dict[str, list[tuple[str, Column]]] = {}
-    for report, labels in [*sources, (material.reports.get("odds"), odds)]:
-        for table in () if report is None else report.shown:
+    for report, labels in sources:
+        for table in report.shown:
             columns = {column.name: column for column in table.columns}
+            shown = [(label, columns[key]) for key, label in labels.items() if key in columns]
+            if "record" in labels and "record" in columns:
+                record = material.words.record(columns["record"])
+                shown = [
+                    (record.name, record) if each is columns["record"] else (label, each)
+                    for label, each in shown
+                ]
             for row, name in enumerate(columns["team"].values):
-                cells = (
-                    (label, columns[key].part(slice(row, row + 1)))
-                    for key, label in labels.items()
-                    if key in columns
-                )
-                found.setdefault(name, []).extend(cells)
+                cells = ((label, column.part(slice(row, row + 1))) for label, column in shown)
+                # A team that has left has no games on record.
+                found.setdefault(name, []).extend(each for each in cells if each[1].labels not in _NO_RECORD)
     return found
 
 
@@ -107,7 +121,7 @@ def _over_time(material: Material, team: int, file: str) -> list[Section]:
     moments = [
         material.words.day(str(each))
         if games.week is None and games.dated
-        else f"Week {each}"
+        else f"{material.words.week} {each}"
         if isinstance(each, int)
         else each
         for each in periods.values
@@ -126,9 +140,7 @@ def _over_time(material: Material, team: int, file: str) -> list[Section]:
 def _results(material: Material, log: Log) -> _Rows:
     values, decided = log.columns(material.standing), endings(log.games)
     values |= {"decided": [decided[game] for game in log.game.tolist()]} if any(decided) else {}
-    # As the league's table calls a level game.
-    table = material.reports.get("standings")
-    if table is not None and "D" in (column.name for column in table.shown[0].columns):
+    if material.words.draws:
         values["result"] = [letter.replace("T", "D") for letter in values["result"]]
     return _Rows.of(values, log.team, len(log.games.teams))
 
