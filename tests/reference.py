@@ -56,7 +56,8 @@ def reference():
     sections = [
         section(
             "Options of every command",
-            "`rank methods` reads no games, so it has only those from `--format` on.",
+            "`rank methods` reads no games, so it has only those from `--format` on. "
+            "`rank site` writes a folder, and has no `--format`.",
             everywhere,
         ),
         section(
