@@ -96,7 +96,7 @@ def _environment() -> Environment:
 def _classes_of(column: Column) -> str:
     names = {"figure": column.numeric, "side": column.kind is Kind.SIDE, "name": column.kind is Kind.NAME}
     names |= {"minor": column.minor, "words": column.kind in (Kind.TEXT, Kind.DATE)}
-    names |= {"reversed": column.lower_is_better}
+    names |= {"reversed": column.lower_is_better, "phrase": " " in column.name}
     return " ".join(name for name, applies in names.items() if applies)
 
 
