@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -25,3 +26,12 @@ def test_every_team_of_a_ranking_is_read_back(stored, answer, saved):
     result = answer("keener", "games.csv", "--previous", saved)
     assert [row["change"] for row in result["rows"]] == [0] * len(stored("ranking.json"))
     assert (result["new"], result["dropped"], result["notes"]) == ([], [], [])
+
+
+@pytest.mark.parametrize(
+    "folder", (ROOT / "tests" / "stored").glob("*/site"), ids=lambda site: site.parent.name
+)
+def test_the_files_of_a_stored_site_are_known_as_ours(folder, run):
+    shutil.copytree(folder.parent, ".", dirs_exist_ok=True)
+    run("site", "colley", "games.csv", "-o", "site")
+    assert Path("site/ranking.csv").read_bytes() != (folder / "ranking.csv").read_bytes()
