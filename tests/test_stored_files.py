@@ -29,7 +29,7 @@ def test_every_team_of_a_ranking_is_read_back(stored, answer, saved):
 
 
 @pytest.mark.parametrize(
-    "folder", (ROOT / "tests" / "stored").glob("*/site"), ids=lambda site: site.parent.name
+    "folder", sorted((ROOT / "tests" / "stored").glob("*/site")), ids=lambda site: site.parent.name
 )
 def test_the_files_of_a_stored_site_are_known_as_ours(folder, run):
     shutil.copytree(folder.parent, ".", dirs_exist_ok=True)
