@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from rankcli.errors import DataError
@@ -29,6 +29,8 @@ from rankcli.text import listing
 
 # Of the names in a column of entrants. A column that has more of them holds opponents or partners.
 _FEW_SHARED = 0.2
+# Of the rows. Nobody is their own opponent, but they may be the dealer or the host.
+_FEW_SLIPS = 0.05
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,8 @@ def has_placed_entrants(probe: Probe) -> bool:
     own = set(probe.names(named[0])) - {""}
     others = (at for at in free if at != named[0] and probe.kind(at) is Kind.TEXT)
     return not any(
-        len(own & set(probe.names(at))) > _FEW_SHARED * len(own) and probe.same_in_row(named[0], at) < 0.5
+        len(own & set(probe.names(at))) > _FEW_SHARED * len(own)
+        and probe.same_in_row(named[0], at) < _FEW_SLIPS
         for at in others
     )
 
@@ -93,11 +96,20 @@ def find_race(probe: Probe, assumed: Mapping[str, str]) -> RaceTable | None:
     if figures or (not forced and has_names_in_headers(probe)):
         return from_columns_of_names(probe, guesses)
     if len(forced) != 1 and (pool := forced or find_pool(probe)):
+        if not forced and _are_belongings(probe, pool) and (table := _by_rows(probe, guesses)):
+            return table
         return from_columns_of_entrants(probe, pool, guesses)
     table = _by_rows(probe, guesses)
     if not (table and table.results) and (ordered := from_ordered_cell(probe, guesses)):
         return ordered
     return table if table or forced else from_columns_of_names(probe, guesses)
+
+
+def _are_belongings(probe: Probe, pool: Sequence[int]) -> bool:
+    """Beside a column of players, columns of quite other names are their cards or their awards."""
+    names = {name for at in pool for name in probe.names(at)} - {""}
+    people = entrant_columns(probe.columns.keys)[:1]
+    return any(at not in pool and not names.intersection(probe.names(at)) for at in people)
 
 
 def _by_rows(probe: Probe, guesses: Guesses) -> RaceTable | None:

@@ -173,8 +173,8 @@ RACE_FILE = {
         "poradi 順位 着順 名次 순위 result"
     ),
     "time": (
-        "finishtime finaltime totaltime racetime officialtime chiptime nettime guntime correctedtime "
-        "corrected elapsedtime time elapsed bestlaptime laptime bestlap "
+        "finishtime finaltime finalstime totaltime racetime officialtime chiptime nettime guntime "
+        "correctedtime corrected elapsedtime time elapsed bestlaptime laptime bestlap "
         "zeit tiempo tempo temps tijd tid czas aika タイム"
     ),
     "score": (
@@ -383,8 +383,9 @@ COUNTERS = (
 NOT_FINISHES = (
     r"gender|sex|division|cat|\bage|class|group|half|split|\bkm|\dk|pace|\blap|sector|grid|qual|start|seed|"
     r"seat|prev|\bpre|last|avg|mean|\bper\b|cum|season|career|champ|standing|expect|odds|bonus|diff|elo|"
-    "rating|avversari|conced|allowed|penalt"
+    "rating|post|gate|lane|turn|draft|running|world|avversari|conced|allowed|penalt"
 )
+PLAINLY_PLACES = "plac|platz|finish|final|overall"
 RACE_SCORE_WORDS = r"score|point|\bpts|punkt|punt[ieou]|\bpont|\bvps?\b|\bgoals?\b|\bgol(e?s)?\b|\btore\b"
 FINISH_WORDS = "finish|final|total|official|overall|result|net|chip|gun|time|tiempo|temp|zeit|tid|tijd|aika"
 WINNINGS = "(net|total)?(profit|winnings|gain|pnl|roi)(and)?(loss)?|pl"

@@ -104,7 +104,9 @@ def find_contests(
         claim = f"rows with the same {listing(map(sheet.title, keys))} are one contest"
         flags = "--column game=HEADER", column_flag(sheet, "game", *keys)
         guesses.record(claim, "each entrant is then in a contest once", *flags, matters=guessed)
-    bearable = max(_MOST_REPEATS, 1 / entrants.rows.sum()) if contest.any() else _FEW_REPEATS
+    bearable = _MOST_REPEATS if contest.any() else _FEW_REPEATS
+    if contest.any() or entrants.place is not None:
+        bearable = max(bearable, 1 / entrants.rows.sum())
     return (contest, keys) if not faults or entrants.repeats(contest) <= bearable else None
 
 
@@ -143,21 +145,20 @@ def _restarts(contest: Ints, entrants: Entrants, keyed: bool) -> Ints | None:
         return None
     rows = np.flatnonzero(entrants.rows)
     rows = rows[np.argsort(contest[rows], kind="stable")]
-    opens, first = np.diff(contest[rows], prepend=-1) != 0, np.ones(len(rows), bool)
-    if entrants.place is not None:
-        place = np.where(np.isfinite(entrants.place[rows]), entrants.place[rows], np.inf)
-        falls = np.append(False, place[1:] < place[:-1]) & ~opens
-        # A contest that is still to come has no places.
-        first = (place <= 1) | np.isnan(entrants.place[rows])
-        if first[falls].sum() >= 0.9 * falls.sum():
-            opens |= falls & first
-    seen: set[int] = set()
-    for at, (name, opening) in enumerate(zip(entrants.name[rows].tolist(), opens.tolist(), strict=True)):
-        if opening or name in seen:
-            opens[at], seen = True, set()
-        seen.add(name)
+    opens = np.diff(contest[rows], prepend=-1) != 0
+    place = np.full(len(rows), np.inf) if entrants.place is None else entrants.place[rows]
+    place = np.where(placed := np.isfinite(place), place, np.inf)
+    falls, first = np.append(False, place[1:] < place[:-1]) & ~opens, place <= 1
+    again = falls & first & (first[falls].sum() >= 0.9 * falls.sum())
+    names, places = set[int](), set[float]()
+    for at, (name, own) in enumerate(zip(entrants.name[rows].tolist(), place.tolist(), strict=True)):
+        if opens[at] or name in names or (again[at] and own in places):
+            opens[at], names, places = True, set(), set()
+        names.add(name)
+        places.add(own)
     run = np.cumsum(opens) - 1
-    broken = ((np.bincount(run) < 2) | (np.bincount(run, first) == 0))[run]
+    # A contest that is still to come has no places, and so no winner.
+    broken = ((np.bincount(run) < 2) | (np.bincount(run, first) == 0) & (np.bincount(run, placed) > 0))[run]
     runs = contest.copy()
     runs[rows] = np.where(
         np.isin(contest[rows], contest[rows][broken]), contest[rows], contest.max() + 1 + run

@@ -5,9 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from rankcli.lazy import Floats
+from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.columns.probe import Probe
 from rankcli.read.values.finishes import Measure, read_finishes
+
+Found = dict[Measure, list[int]]
 
 _ENTRANTS = vocabulary.RACE_FILE["entrant"].split()
 _AFTER_AN_ENTRANT = re.compile("s?((full|display|user|nick)?name|id)?$")
@@ -62,9 +66,9 @@ def fits(probe: Probe, columns: Sequence[int], measure: Measure, key: str = "") 
     return measure is not Measure.PLACE or min(finite) <= 1 or len(values) >= 200
 
 
-def best_measures(probe: Probe, groups: dict[str, list[int]]) -> dict[Measure, list[int]]:
+def best_measures(probe: Probe, groups: dict[str, list[int]]) -> Found:
     """Of groups of columns under a word, the best for each measure, the one that gives the order first."""
-    found: dict[Measure, list[int]] = {}
+    found: Found = {}
     named = sorted(
         (list(Measure).index(measure), rank, key) for key in groups for measure, rank in measures_named(key)
     )
@@ -81,5 +85,9 @@ def best_measures(probe: Probe, groups: dict[str, list[int]]) -> dict[Measure, l
     return found
 
 
-def forced_measures(probe: Probe) -> dict[Measure, list[int]]:
+def forced_measures(probe: Probe) -> Found:
     return {measure: columns for measure in Measure if (columns := probe.columns.given(measure.value))}
+
+
+def figures_in(cells: Labels, measure: Measure) -> Floats:
+    return cells.spread(read_finishes(cells.values, measure), float)

@@ -10,16 +10,15 @@ from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.headers import MARKERS, words_of
-from rankcli.read.columns.measures import fits
+from rankcli.read.columns.measures import Found, fits
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.side_search import likely_sides
 from rankcli.read.values.finishes import Measure, read_finishes
 from rankcli.read.values.kinds import Kind
 from rankcli.text import fold, listing
 
-Found = dict[Measure, list[int]]
-
 _SIDES = frozenset(vocabulary.RACE_FILE["side"].split())
+_PLACES = frozenset(vocabulary.RACE_FILE["place"].split()) - {"result"}
 _OTHERS = frozenset(MARKERS["opponent"][1])
 _DURATION = re.compile(r"\d[:'hm] ?\d", re.IGNORECASE)
 _FEWEST_TIMES = 8
@@ -39,6 +38,8 @@ def complete_roles(probe: Probe, names: list[int], known: Found, guesses: Guesse
         worded = _by_words(probe)
         places = _by_runs(probe) or {each: at for each, at in worded.items() if each is Measure.PLACE}
         found = places or _by_times(probe) or (worded if _contests(probe) else {})
+    elif not (names or probe.columns.forced) and Measure.PLACE not in found:
+        found = _by_runs(probe) | found
     if list(found) == [Measure.PLACE] and not probe.columns.forced:
         # A ranking has places too, but only a race has times.
         found = found | {each: at for each, at in _by_times(probe).items() if each is Measure.TIME}
@@ -94,9 +95,17 @@ def _is_a_score(probe: Probe, column: int) -> bool:
     return bool(worded) and probe.kind(column) is Kind.NUMBER and fits(probe, [column], Measure.SCORE)
 
 
+def worded_places(probe: Probe) -> list[int]:
+    return [
+        at
+        for at, words in _whole_results(probe).items()
+        if _PLACES.intersection(words) and fits(probe, [at], Measure.PLACE, "rank")
+    ]
+
+
 def _by_words(probe: Probe) -> Found:
     """The first measure of which one column has a word in its header, or values that say what it is."""
-    headers, places = _whole_results(probe), set(vocabulary.RACE_FILE["place"].split()) - {"result"}
+    headers = _whole_results(probe)
     flags = [
         at
         for at, words in headers.items()
@@ -105,11 +114,7 @@ def _by_words(probe: Probe) -> Found:
         and (values & vocabulary.WON_OR_LOST.keys() or set(vocabulary.WINNER_FLAGS.split()) & set(words))
     ]
     candidates = {
-        Measure.PLACE: [
-            at
-            for at, words in headers.items()
-            if places & set(words) and fits(probe, [at], Measure.PLACE, "rank")
-        ],
+        Measure.PLACE: worded_places(probe),
         Measure.WINNER: flags,
         Measure.SCORE: [at for at in headers if _is_winnings(probe, at)]
         or [at for at in headers if _is_a_score(probe, at)],
@@ -151,11 +156,11 @@ def _by_times(probe: Probe) -> Found:
         places = _figures(probe, place, Measure.PLACE)
         if (
             places[0] == 1
-            and np.mean(np.diff(places) == 1) >= 0.8
+            and np.mean(places[1:] == places[:-1] + 1) >= 0.8
             and not re.search("bib|id|no", probe.columns.keys[place])
         ):
             for at in finishes:
-                if np.mean(np.diff(times[at]) >= 0) >= 0.9:
+                if np.mean(times[at][1:] >= times[at][:-1]) >= 0.9:
                     return {Measure.PLACE: [place], Measure.TIME: [at]}
     finishes = [at for at in finishes if re.search("net|chip", probe.columns.keys[at])] or finishes
     worded = len(finishes) == 1 and re.search(vocabulary.FINISH_WORDS, probe.columns.keys[finishes[0]])

@@ -14,13 +14,14 @@ from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.contest_keys import Entrants, find_contests, folded
 from rankcli.read.columns.flags import column_flag
-from rankcli.read.columns.measures import best_measures, entrant_columns, forced_measures
+from rankcli.read.columns.measures import Found, best_measures, entrant_columns, figures_in, forced_measures
 from rankcli.read.columns.probe import Probe
+from rankcli.read.columns.race_places import with_true_places
 from rankcli.read.columns.race_search import complete_roles
 from rankcli.read.shapes.namesakes import identity_column, keep_apart
 from rankcli.read.shapes.race_table import Cells, RaceTable
 from rankcli.read.tables.sheet import Sheet
-from rankcli.read.values.finishes import Measure, read_finishes
+from rankcli.read.values.finishes import Measure
 
 _SIDES = vocabulary.RACE_FILE["side"].split()
 
@@ -72,7 +73,7 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
         if columns.given("entrant") or any(re.fullmatch(vocabulary.CONTEST_HEADER, key) for key in free):
             return RaceTable(sheet, columns, guesses, np.arange(sheet.length), Cells.of(sheet, names), {}, [])
         return None
-    figures = {measure: _figures(sheet.column(at), measure) for measure, (at, *_) in found.items()}
+    figures = {measure: figures_in(sheet.column(at), measure) for measure, (at, *_) in found.items()}
     cells, header = sheet.column(names[0]), sheet.headers[names[0]]
     rows = cells.where(lambda cell: cell not in ("", header))
     mark, who = identity_column(probe, names[0]), folded(cells).codes
@@ -83,6 +84,9 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
     if (keyed := find_contests(probe, entrants, used, guesses)) is None:
         return None
     contest, keys = keyed
+    found = with_true_places(probe, found, contest, rows, guesses)
+    if Measure.PLACE in found and Measure.PLACE not in figures:
+        figures = {Measure.PLACE: figures_in(sheet.column(found[Measure.PLACE][0]), Measure.PLACE), **figures}
     if not keys and not contest.any() and not _is_one_contest(probe, found, guesses):
         return None
     if mark is None and not contest.any():
@@ -134,11 +138,7 @@ def _winner_as_flags(probe: Probe, sheet: Sheet, entrant: int) -> tuple[Sheet, l
     return None
 
 
-def _figures(cells: Labels, measure: Measure) -> Floats:
-    return cells.spread(read_finishes(cells.values, measure), float)
-
-
-def _is_one_contest(probe: Probe, found: dict[Measure, list[int]], guesses: Guesses) -> bool:
+def _is_one_contest(probe: Probe, found: Found, guesses: Guesses) -> bool:
     """A league table or a saved ranking also has a name and a place on each row."""
     keys = probe.columns.keys
     if probe.columns.given("entrant"):

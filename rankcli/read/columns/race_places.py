@@ -1,0 +1,116 @@
+"""Whether a column is a race's places, which shows once the contests are known."""
+
+from __future__ import annotations
+
+import re
+
+from rankcli.errors import DataError
+from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.numerics.keys import occurrence, totals
+from rankcli.read import vocabulary
+from rankcli.read.audit.guesses import Guesses
+from rankcli.read.columns.flags import column_flag
+from rankcli.read.columns.measures import Found, figures_in, fits, forced_measures
+from rankcli.read.columns.probe import Probe
+from rankcli.read.columns.race_search import worded_places
+from rankcli.read.values.finishes import Measure
+from rankcli.read.values.kinds import Kind
+
+# Correlations of two orders within contests.
+_RELATED, _UNRELATED = 0.5, 0.3
+_FEWEST_ENTRIES, _FEWEST_STEPS = 20, 6
+
+
+def with_true_places(probe: Probe, found: Found, contest: Ints, rows: Bools, guesses: Guesses) -> Found:
+    """Places come before a score or a time, even under a header that only has a word for them."""
+    if forced_measures(probe):
+        return found
+    if Measure.PLACE in found:
+        _refuse_seats(probe, found, contest, rows)
+        return found
+    (measure, (column, *_)), *_ = found.items()
+    if measure is Measure.WINNER:
+        return found
+    sheet, merits, worded = probe.sheet, {}, worded_places(probe)
+    figures = figures_in(sheet.column(column), measure)
+    sizes = np.bincount(contest[rows], minlength=contest.max() + 1)[contest]
+    for at in worded or _unworded(probe):
+        places = figures_in(sheet.column(at), Measure.PLACE)
+        placed = rows & np.isfinite(places)
+        if at == column or 2 * placed.sum() < rows.sum() or (places <= sizes)[placed].mean() < 0.9:
+            continue
+        if worded:
+            plain = re.search(vocabulary.PLAINLY_PLACES, probe.columns.keys[at])
+            merits[at] = _correlation(places, figures, contest, placed) + _RELATED * bool(plain)
+        else:
+            merits[at] = _settles_ties(places, figures, contest, placed & np.isfinite(figures))
+    if not merits or merits[best := max(merits, key=merits.__getitem__)] < _RELATED:
+        return found
+    guesses.record(
+        f"column {sheet.title(best)} is place, and comes before column {sheet.title(column)}",
+        "it counts from 1 in each contest",
+        column_flag(sheet, measure.value, column),
+        column_flag(sheet, "place", best),
+    )
+    return {Measure.PLACE: [best], **found}
+
+
+def _unworded(probe: Probe) -> list[int]:
+    return [
+        at
+        for at in probe.columns.unclaimed()
+        if probe.kind(at) is Kind.NUMBER
+        and (key := probe.columns.keys[at])
+        and not re.search(f"{vocabulary.COUNTERS}|{vocabulary.NOT_FINISHES}|index|unnamed", key)
+        and fits(probe, [at], Measure.PLACE, "rank")
+    ]
+
+
+def _settles_ties(places: Floats, figures: Floats, contest: Ints, rows: Bools) -> bool:
+    """Whether they part level entrants, never go against the figures, and do not merely number the rows."""
+    ranked = np.flatnonzero(rows)[np.lexsort((places[rows], contest[rows]))]
+    parted = (np.diff(contest[ranked]) == 0) & (np.diff(places[ranked]) > 0)
+    steps = np.sign(np.diff(figures[ranked]))[parted]
+    agrees = len(set(steps.tolist()) - {0}) == 1 and np.count_nonzero(steps) >= _FEWEST_STEPS
+    return bool(agrees and not steps.all() and (np.diff(ranked)[parted] < 0).any())
+
+
+def _refuse_seats(probe: Probe, found: Found, contest: Ints, rows: Bools) -> None:
+    """A position that has nothing to do with the score may be a seat at the table."""
+    sheet, keys, place = probe.sheet, probe.columns.keys, found[Measure.PLACE][0]
+    score = next(iter(found.get(Measure.SCORE, ())), None)
+    if (
+        score is None
+        or Measure.TIME in found
+        or not re.fullmatch("(player)?pos(ition)?", keys[place])
+        or not re.search("score|vp|victory|points", keys[score])
+    ):
+        return
+    places, scores = (
+        figures_in(sheet.column(place), Measure.PLACE),
+        figures_in(sheet.column(score), Measure.SCORE),
+    )
+    rows = rows & np.isfinite(places) & np.isfinite(scores)
+    if rows.sum() < _FEWEST_ENTRIES or _correlation(places, scores, contest, rows) > _UNRELATED:
+        return
+    # A club's games may be won by high scores and by low ones.
+    ranked = np.flatnonzero(rows)[np.lexsort((places[rows], contest[rows]))]
+    steps = np.diff(scores[ranked]) * (np.diff(contest[ranked]) == 0)
+    rises, falls = (np.bincount(contest[ranked][1:], each) > 0 for each in (steps > 0, steps < 0))
+    if 2 * (rises & falls).sum() > (rises | falls).sum():
+        raise DataError(
+            f"In {sheet.name}, the order of column {sheet.title(place)} has nothing to do with column "
+            f"{sheet.title(score)}. Say which is the result: {column_flag(sheet, 'place', place)} or "
+            f"{column_flag(sheet, 'score', score)}"
+        )
+
+
+def _correlation(ours: Floats, theirs: Floats, contest: Ints, rows: Bools) -> float:
+    """Of the orders within contests, in either direction."""
+    rows = rows & np.isfinite(theirs)
+    contest, ranks = contest[rows], []
+    for figures in (ours[rows], theirs[rows]):
+        order, rank = np.lexsort((figures, contest)), np.empty(len(contest))
+        rank[order] = occurrence(contest[order])
+        ranks.append(rank - totals(contest, rank)[contest] / np.bincount(contest)[contest])
+    return abs(float(ranks[0] @ ranks[1])) / max(float(ranks[0] @ ranks[0]), 1)
