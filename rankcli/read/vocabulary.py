@@ -403,13 +403,14 @@ TALLY_HEADER = "w|l|d|p|gp|pld|played|games|wins|won|losses|lost|draws|drawn|gd|
 
 # In place of a finish.
 NOT_STARTED = (
-    "dns|dnc|dnp|dna|dnq|dnpq|dnr|ns|abs(ent)?|scr(atch(ed)?)?|no[ -]?show|"
+    "dns|dnc|dnp|dna|dnq|dnpq|dnr|ns|non[ -]?(runner|starter)|w[vx](-a)?|wxnr|np|abs(ent)?|scr(atch(ed)?)?|no[ -]?show|"
     "除外?|取消?|欠場|did not (start|play|compete|race|attend|qualify|prequalify)"
 )
 NOT_FINISHED = (
     r"dnf|dsq|dq|disq(ualified|\.)?|r|ret(ired|\.)?|rtd|nc|not classified|did not finish|wd|wdn|"
     "withdr[ae]wn?|mc|mdf|cut|ocs|bfd|ufd|nsc|dne|raf|otl|oot|ex|out|ab|abd|abandon(ed)?|crash(ed)?|accident|"
-    "elim(inated)?|fail(ed)?|中止?|失格?"
+    "elim(inated)?|fail(ed)?|pu|pulled up|ur|unseated( rider)?|fe|fell|bd|brought down|su|ro|tnp|"
+    "中止?|失格?"
 )
 # Ergast writes among places: withdrew, failed to qualify; disqualified, excluded, not classified.
 NOT_STARTED_LETTERS, NOT_FINISHED_LETTERS = ("w", "f"), ("d", "e", "n")

@@ -13,6 +13,7 @@ from rankcli.read.columns.headers import MARKERS, words_of
 from rankcli.read.columns.measures import Found, fits
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.side_search import likely_sides
+from rankcli.read.values import marks
 from rankcli.read.values.finishes import Measure, read_finishes
 from rankcli.read.values.kinds import Kind
 from rankcli.text import fold, listing
@@ -111,7 +112,11 @@ def _by_words(probe: Probe) -> Found:
         for at, words in headers.items()
         if fits(probe, [at], Measure.WINNER)
         and len(values := set(map(fold, probe.sample(at)))) > 1
-        and (values & vocabulary.WON_OR_LOST.keys() or set(vocabulary.WINNER_FLAGS.split()) & set(words))
+        and (
+            values & vocabulary.WON_OR_LOST.keys()
+            or marks.result_letters(values)
+            or set(vocabulary.WINNER_FLAGS.split()) & set(words)
+        )
     ]
     candidates = {
         Measure.PLACE: worded_places(probe),

@@ -153,10 +153,7 @@ def _by_name_or_word(audit: Audit, layout: Layout, labels: Labels) -> Floats:
     for pair in layout.other_names:
         by_name = np.where(np.isnan(by_name), which_side(labels, *map(audit.sheet.column, pair)), by_name)
     letters = {fold(cell) for cell in labels.take(audit.live).in_use().values} - {""}
-    for system in vocabulary.RESULT_LETTERS:
-        if set(system[:2]) <= letters <= set(system):
-            words |= dict(zip(system, (1.0, 0.0, 0.5), strict=True))
-    words |= _initials(layout, letters)
+    words |= marks.result_letters(letters) | _initials(layout, letters)
     if layout.family == "numbered" and "b" in letters:
         words |= {"a": 1.0, "b": 0.0}
     if layout.family == "white":  # B+R and W+2.5, in go

@@ -40,8 +40,12 @@ def race_layout(table: RaceTable) -> Layout:
     columns = replace(columns, keys=tuple(keys), forced=columns.forced - set(columns.given("game")))
     taken = {at for role, at in table.roles if role != "game"}
     singles = find_singles(Probe(sheet, columns), RACE, (first, first), taken, scored=True)
+    # A round of golf may go on the next day, but a column that only looks like dates must be the contest's.
+    dated = {*columns.named("date"), *(at for at, key in enumerate(keys) if "date" in key)}
     singles = {
-        role: at for role, at in singles.items() if role in _WHEN and (role == "date" or is_shared(table, at))
+        role: at
+        for role, at in singles.items()
+        if role in _WHEN and ((role == "date" and at in dated) or is_shared(table, at))
     }
     numbered = [at for at in table.keys if re.fullmatch(vocabulary.NUMBERED_CONTEST, keys[at])]
     if numbered and not singles.keys() & {"date", "week"} and "week" not in columns.off:

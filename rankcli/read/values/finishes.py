@@ -16,7 +16,7 @@ NOT_FINISHED, NOT_STARTED = math.inf, -math.inf
 _NOT_FINISHED = re.compile(rf"(?:{vocabulary.NOT_FINISHED})(?: ?[(:].*)?")
 _NOT_STARTED = re.compile(rf"(?:{vocabulary.NOT_STARTED})(?: ?[(:].*)?")
 _PLACE = re.compile(
-    r"(?:t-?|[=#p])? ?(\d{1,6}(?:\.[05])?)\.?(?:st|nd|rd|th|er|re|[eoa°位着])?(?: place)? ?[=t*]?"
+    r"(?:t-?|[=#p])? ?(\d{1,6}(?:\.[05])?)\.?(?:st|nd|rd|th|er|re|[eoa°位着])?(?: place)? ?(?:[=t*]|dh)?"
 )
 _TIME = re.compile(
     r"(?:(\d+) days?,? )?(?:(?:(\d{1,3})(?::|h ?))?(\d{1,4})(?::|' ?|m(?:in)? ?))?(\d{1,6})"
@@ -24,6 +24,8 @@ _TIME = re.compile(
 )
 # Hours never have seconds of three figures after them.
 _THOUSANDTHS = re.compile(r"(?<=:\d\d):(?=\d{3}$)")
+# Racecourses write 1.22.33 for 1:22.33.
+_DOTTED = re.compile(r"(?<=^\d)\.(?=[0-5]\d\.\d\d?$)")
 _LAPS = re.compile(r"\+? ?(\d{1,3}) ?l(?:aps?)?")
 # A gap is to the winner, whose own time is the only whole one. A lap is longer than any gap.
 _BEHIND, _LAP = 1e7, 1e6
@@ -64,8 +66,13 @@ def read_finishes(cells: Sequence[str], measure: Measure) -> list[float | None]:
         )
     elif measure is Measure.TIME:
         figures = _times([fold(cell[:100]) for cell in cells])
+    elif measure is Measure.PLACE:
+        figures = list(map(_place, cells))
     else:
-        figures = list(map(_place if measure is Measure.PLACE else _flag, cells))
+        letters = marks.result_letters(cells)
+        figures = [
+            2 - (letters[key] > 0) if (key := fold(cell)) in letters else _flag(cell) for cell in cells
+        ]
     return [absence(cell) if figure is None else figure for cell, figure in zip(cells, figures, strict=True)]
 
 
@@ -102,7 +109,8 @@ def _times(texts: Sequence[str]) -> list[float | None]:
 def _seconds(text: str) -> float | None:
     if laps := _LAPS.fullmatch(text):
         return _BEHIND + _LAP * int(laps[1])
-    if not (found := _TIME.fullmatch(_THOUSANDTHS.sub(".", text.removeprefix("+").strip()))):
+    bare = _DOTTED.sub(":", _THOUSANDTHS.sub(".", text.removeprefix("+").strip()))
+    if not (found := _TIME.fullmatch(bare)):
         return None
     days, hours, minutes, whole = (int(part or 0) for part in found.groups()[:4])
     if (found[3] and whole > 59) or (found[2] and minutes > 59):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 from rankcli.read import vocabulary
 from rankcli.text import fold
@@ -29,3 +30,10 @@ def is_blank(cell: str) -> bool:
 def is_flag(cell: str) -> bool:
     """Yes, no, won, lost or drawn, in any spelling."""
     return fold(cell) in _FLAGS or is_draw(cell)
+
+
+def result_letters(cells: Iterable[str]) -> dict[str, float]:
+    """Each letter's share of the win, where the cells are another language's W, L and D."""
+    letters = set(map(fold, cells)) - {""}
+    systems = (each for each in vocabulary.RESULT_LETTERS if set(each[:2]) <= letters <= set(each))
+    return {letter: share for each in systems for letter, share in zip(each, (1.0, 0.0, 0.5), strict=True)}
