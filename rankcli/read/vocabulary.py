@@ -394,7 +394,7 @@ NAME_WORDS = "name|nombre|^nom|runner|player|driver"
 NUMBERED_CONTEST = "(race|round|gp|grandprix|stage|event)(no|nr|num|number)?"
 LOWER_IS_BETTER = "stroke|gross|topar|error|loss|rmse|mae|mse|fault|seconds|minutes|^[a-z]*time|duration"
 NOT_ENTRANTS = "id no nr index unnamed sum avg average mean check players length duration buyin pot par away"
-GOLF_HEADER = r"(hole|h)0?9|par|topar|strokes|handicap|putts|(front|back)(9|nine)"
+GOLF_HEADER = r"(hole|h)0?9|par|topar|strokes|handicap|putts|golfer|thru|(front|back)(9|nine)"
 WINNING_SIDE = "(game|match|race)?(winn(er|ing)|victor)(team|side|player|name)?(id|name)?"
 APPEARANCES = "gp|mp|pj|pld|caps|apps|appearances|(total)?(games|matches)(played)?|played|starts"
 TALLY_HEADER = "w|l|d|p|gp|pld|played|games|wins|won|losses|lost|draws|drawn|gd|races|starts|matches"
@@ -403,8 +403,8 @@ TALLY_HEADER = "w|l|d|p|gp|pld|played|games|wins|won|losses|lost|draws|drawn|gd|
 
 # In place of a finish.
 NOT_STARTED = (
-    "dns|dnc|dnp|dna|dnq|dnpq|dnr|ns|non[ -]?(runner|starter)|w[vx](-a)?|wxnr|np|abs(ent)?|scr(atch(ed)?)?|no[ -]?show|"
-    "除外?|取消?|欠場|did not (start|play|compete|race|attend|qualify|prequalify)"
+    "dns|dnc|dnp|dna|dnq|dnpq|dnr|ns|non[ -]?(runner|starter)|w[vx](-a)?|wxnr|np|abs(ent)?|"
+    "scr(atch(ed)?)?|no[ -]?show|除外?|取消?|欠場|did not (start|play|compete|race|attend|qualify|prequalify)"
 )
 NOT_FINISHED = (
     r"dnf|dsq|dq|disq(ualified|\.)?|r|ret(ired|\.)?|rtd|nc|not classified|did not finish|wd|wdn|"

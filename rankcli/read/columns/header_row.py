@@ -119,11 +119,9 @@ def find_header(rows: Rows, choices: Choices) -> tuple[list[str], int] | None:
 def _holds_names(row: list[str], later: Rows, choices: Choices) -> bool:
     """Teams called Team A and Team B, or a W and an L, make a game look like a header."""
     later = [other for other in later if other != row and len(other) >= len(row)]
-    if (
-        later
-        and sum(kind_of(cell) in (Kind.NUMBER, Kind.DATE, Kind.SCORE) for cell in row) > 1
-        and is_data(row, later)
-    ):
+    kinds = list(map(kind_of, row))
+    figures = kinds.count(Kind.NUMBER) + kinds.count(Kind.SCORE) + 2 * kinds.count(Kind.DATE)
+    if later and figures > 1 and is_data(row, later):
         return True
     candidates = team_candidates(_columns(row, choices))
     for first, second in candidates.values():

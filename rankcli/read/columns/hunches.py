@@ -67,6 +67,7 @@ def _worded_winner(probe: Probe, family: str, teams: Pair) -> list[int]:
     named = named or [
         at for at in worded if re.fullmatch(coded, keys[at]) or _holds_markers(probe, at, family)
     ]
+    named = list({tuple(probe.cells(at)): at for at in reversed(named)}.values())
     # The winner's name and id say the same. The winners of two judges need not.
     return sorted(named, key=probe.numeric)[:1] if len(set(map(probe.numeric, named))) == len(named) else []
 

@@ -15,7 +15,7 @@ from rankcli.read.values import marks
 from rankcli.read.values.kinds import Kind
 from rankcli.read.values.names import loose_key
 from rankcli.read.values.remarks import ending, may_hold_remarks, status
-from rankcli.text import listing, quoted
+from rankcli.text import listing, quoted, squash
 
 _MOST_NAMES = 50_000
 _FEW_VALUES = 12
@@ -116,8 +116,12 @@ def _renames(probe: Probe, column: int, team: int) -> bool:
 def _holds_entrants(probe: Probe, column: int, teams: Pair) -> bool:
     """A header like the sides' own, or their names in rows where they are not playing."""
     keys, sheet = probe.columns.keys, probe.sheet
-    stems = {re.sub(r"\d|(?<=..)[a-d]$", "", keys[at]) for at in teams}
-    sibling = len(stems) == 1 and re.sub(r"\d|(?<=..)[a-d]$", "", keys[column]) in stems - {""}
+    # A column's key is its role, if it was given one.
+    stems = (
+        {re.sub(r"\d|(?<=..)[a-d]$", "", spelling[at]) for at in (*teams, column)}
+        for spelling in (keys, list(map(squash, sheet.headers)))
+    )
+    sibling = any(len(each) == 1 and each != {""} for each in stems)
     sibling = sibling and probe.numeric(column) == probe.numeric(teams[0])
     if not sibling and (probe.kind(column) is not Kind.TEXT or re.search(vocabulary.OFFICIALS, keys[column])):
         return False

@@ -10,6 +10,7 @@ from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.columns.probe import Probe
 from rankcli.read.values.finishes import Measure, read_finishes
+from rankcli.text import squash
 
 Found = dict[Measure, list[int]]
 
@@ -91,3 +92,8 @@ def forced_measures(probe: Probe) -> Found:
 
 def figures_in(cells: Labels, measure: Measure) -> Floats:
     return cells.spread(read_finishes(cells.values, measure), float)
+
+
+def measure_word(header: str) -> str:
+    """The word for a result that a header is, even in the plural, or else nothing."""
+    return next(filter(measures_named, (key := squash(header), key.removesuffix("s"))), "")

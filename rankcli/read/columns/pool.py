@@ -96,7 +96,10 @@ def _ids_of_members(probe: Probe) -> list[int]:
 def _may_hold_names(probe: Probe, column: int) -> bool:
     key = probe.columns.keys[column]
     official = re.search(vocabulary.OFFICIALS, re.sub("place|scorer?", "", key))
-    flags = all(len(value) > 1 and marks.is_flag(value) for value in probe.sample(column))
+    flags = all(
+        marks.is_flag(value) and (len(value) > 1 or probe.mostly(column, marks.is_won_or_lost))
+        for value in probe.sample(column)
+    )
     return probe.kind(column) is Kind.TEXT and not official and not flags
 
 

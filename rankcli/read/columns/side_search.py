@@ -156,9 +156,10 @@ def _ids(probe: Probe, names: dict[int, set[str]]) -> list[Pair]:
 def likely_two_rows(probe: Probe) -> Pair | None:
     """A game's id, which is in two rows, and the one column that has a different name in each."""
     entrants = entrant_columns(probe.columns.keys)
-    # Partners have one score between them.
-    scores = [at for at, key in enumerate(probe.columns.keys) if re.search(vocabulary.SCORE_WORDS, key)]
-    for game in [at for at in probe.columns.unclaimed()[:_MOST_COLUMNS] if at not in (*entrants, *scores)]:
+    # Partners have one side and one score between them.
+    keys, sides = probe.columns.keys, vocabulary.RACE_FILE["side"].split()
+    shared = [at for at, key in enumerate(keys) if key in sides or re.search(vocabulary.SCORE_WORDS, key)]
+    for game in [at for at in probe.columns.unclaimed()[:_MOST_COLUMNS] if at not in (*entrants, *shared)]:
         rows = defaultdict(list)
         for row, cell in enumerate(probe.cells(game)):
             rows[cell].append(row)
@@ -180,7 +181,8 @@ def likely_two_rows(probe: Probe) -> Pair | None:
         apart = [
             at for at in texts if all(probe.cells(at)[one] != probe.cells(at)[other] for one, other in pairs)
         ]
-        return (game, apart[0]) if len(apart) == 1 else None
+        named = len(apart) == 1 and not re.fullmatch(vocabulary.CONTEST_HEADER, keys[apart[0]])
+        return (game, apart[0]) if named else None
     return None
 
 

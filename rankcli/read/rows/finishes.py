@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rankcli.lazy import Bools, Floats, np
@@ -10,6 +11,7 @@ from rankcli.numerics.keys import identify
 from rankcli.read import vocabulary
 from rankcli.read.audit.entries import EntryAudit
 from rankcli.read.shapes.race_table import Cells
+from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.finishes import NOT_FINISHED, NOT_STARTED, Measure, absence, read_finishes
 from rankcli.text import quoted, squash
 
@@ -119,6 +121,9 @@ def _lower_wins(entries: EntryAudit, score: Floats, winner: Floats | None, cells
     elif golf := [at for at, key in enumerate(keys) if re.fullmatch(vocabulary.GOLF_HEADER, key)]:
         guesses.choose("winner", "low-score", f"column {sheet.title(golf[0])} is golf's")
         low = True
+    elif rounds := _rounds_of_golf(sheet, keys):
+        guesses.choose("winner", "low-score", f"column {sheet.title(rounds[0])} holds rounds of golf")
+        low = True
     elif winner is None:
         guesses.choose("winner", "high-score", "nothing says otherwise", any("course" in key for key in keys))
     if winner is None:
@@ -132,6 +137,12 @@ def _lower_wins(entries: EntryAudit, score: Floats, winner: Floats | None, cells
         lines = entries.audit.lines(np.flatnonzero(entries.rows(lower & (winner == 1))))
         guesses.choose("winner", "low-score", f"the named winner has it ({lines})", not lower.all())
     return lower
+
+
+def _rounds_of_golf(sheet: Sheet, keys: Sequence[str]) -> list[int]:
+    rounds = [at for at, key in enumerate(keys) if re.fullmatch(r"(r|rd|round)[1-4]", key)]
+    strokes = [int(cell) for at in rounds for cell in sheet.peek(at) if re.fullmatch(r"[1-9]\d{0,3}", cell)]
+    return rounds if strokes and np.mean([60 <= each <= 90 for each in strokes]) > 0.9 else []
 
 
 def _with_winners(entries: EntryAudit, order: Floats, winner: Floats, measure: Measure) -> Floats:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from rankcli.lazy import Bools, Ints, np
+from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model.entries import Entries
 from rankcli.model.labels import Labels
-from rankcli.numerics.keys import run_starts, totals
+from rankcli.numerics.keys import identify, occurrence, run_starts, totals
 from rankcli.read.audit.entries import EntryAudit
 from rankcli.read.roster import Roster
 from rankcli.read.rows.finishes import Finishes
@@ -16,6 +16,7 @@ from rankcli.read.values.finishes import Measure
 from rankcli.text import quoted, squash
 
 _LAST = 1e300
+_OPENING = 2000
 
 
 def read_lineups(
@@ -33,7 +34,7 @@ def read_lineups(
         sorting = np.lexsort((side, contest))
         opens = (np.diff(contest[sorting], prepend=-1) != 0) | (np.diff(side[sorting], prepend=0) != 0)
     chosen, contest, starts = chosen[sorting], contest[sorting], np.flatnonzero(opens)
-    opening = np.split(names.codes[chosen[:2000]], run_starts(contest[:2000])[1:])
+    opening = np.split(names.codes[chosen[:_OPENING]], run_starts(contest[:_OPENING])[1:])
     members = members_in(
         names.values, [[names.values[code] for code in each] for each in opening], audit.guesses
     )
@@ -65,19 +66,39 @@ def read_lineups(
 
 
 def _side_codes(entries: EntryAudit, chosen: Ints, finishes: Finishes) -> Ints | None:
-    """Entries with the same code are one side. With nothing but flags, several winners are."""
+    """Entries with the same code are one side. With no column for it, their results may show two sides."""
     table = entries.table
     if table.side:
         sides = Labels.join([table.side.rewritten(squash)]).take(chosen)
         return np.where(sides.where(bool), sides.codes, -1 - chosen)
-    if list(table.results) != [Measure.WINNER] or "side" in table.columns.off:
+    if "side" in table.columns.off or not len(chosen):
         return None
-    order = finishes.order[chosen]
-    if not len(chosen) or (entries.count(finishes.order == 1)[chosen] > 1).mean() < 0.5:
-        return None
+    contest, order = entries.contest[chosen], finishes.order[chosen]
+    if list(table.results) == [Measure.WINNER]:
+        evidence = "most contests have several winners"
+        if (entries.count(finishes.order == 1)[chosen] > 1).mean() < 0.5:
+            return None
+    else:
+        evidence = "nearly every contest has two results, each shared"
+        if not _fall_in_two(contest[:_OPENING], order[:_OPENING]):
+            return None
     claim = "a contest's winners are one side and its losers the other"
-    entries.audit.guesses.record(claim, "most contests have several winners", "--column side=")
-    return np.where(np.isfinite(order), order, -1 - chosen).astype(np.intp)
+    entries.audit.guesses.record(claim, evidence, "--column side=")
+    # Where all are level, nothing shows who was with whom.
+    group, results = _level_groups(contest, order)
+    return np.where(np.isfinite(order) & (results > 1), group, -1 - chosen)
+
+
+def _level_groups(contest: Ints, order: Floats) -> tuple[Ints, Ints]:
+    """For each entry, a number for those who are level with it, and how many results its contest has."""
+    group = identify(contest, order)
+    return group, np.bincount(contest, occurrence(group) == 0).astype(np.intp)[contest]
+
+
+def _fall_in_two(contest: Ints, order: Floats) -> bool:
+    group, results = _level_groups(contest, order)
+    halves = (results == 2) & (np.bincount(group)[group] > 1) & np.isfinite(order)
+    return len(np.unique(contest[halves])) > 2 and bool(halves[results > 1].mean() >= 0.9)
 
 
 def _without_repeats(entries: EntryAudit, lineups: Entries, sides: Ints, roster: Roster) -> Bools:

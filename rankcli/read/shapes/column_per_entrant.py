@@ -12,15 +12,16 @@ from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
-from rankcli.read.columns.measures import best_measures, fits, forced_measures, measures_named
+from rankcli.read.columns.measures import best_measures, fits, forced_measures, measure_word
 from rankcli.read.columns.pool import header_words, place_in
 from rankcli.read.columns.probe import Probe
 from rankcli.read.rows.noise import TOTAL
+from rankcli.read.shapes.named_winners import winners_among
 from rankcli.read.shapes.race_table import Cells, RaceTable
+from rankcli.read.values import marks
 from rankcli.read.values.finishes import Measure, read_finishes
 from rankcli.read.values.kinds import Kind
 from rankcli.read.values.members import listed
-from rankcli.read.values.names import loose_key
 from rankcli.text import listing, squash
 
 _WIDEST = 100
@@ -43,9 +44,9 @@ def from_columns_of_entrants(probe: Probe, pool: Sequence[int], guesses: Guesses
     ]
     if Measure.PLACE not in results and (places := places_in(probe, pool)):
         results = {Measure.PLACE: Cells.alike(sheet, pool, list(map(str, places))), **results}
-    if (winner := winner_among(probe, pool, names)) is not None:
-        results.setdefault(Measure.WINNER, winner)
-        roles.append(("winner", winner.columns[0]))
+    if winners := winners_among(probe, pool, names):
+        results.setdefault(Measure.WINNER, winners[0])
+        roles += [("winner", at) for at in winners[1]]
     if not results and probe.columns.given("entrant"):
         results = {Measure.PLACE: Cells.alike(sheet, pool, [str(at + 1) for at in range(len(pool))])}
     if not results:
@@ -111,36 +112,17 @@ def places_in(probe: Probe, pool: Sequence[int]) -> list[int]:
     return [place for place in places if place] if all(places) and len(set(places)) == len(pool) else []
 
 
-def winner_among(probe: Probe, pool: Sequence[int], names: Cells) -> Cells | None:
-    """A column that names one of each row's entrants, as a flag for each of them."""
-    columns = probe.columns
-    worded = [
-        at for at in columns.unclaimed() if re.search(vocabulary.WINNERS, columns.keys[at]) and at not in pool
-    ]
-    for column in columns.given("winner") or worded:
-        named = probe.sheet.column(column)
-        both = Labels.join([each.rewritten(loose_key) for each in (named, names.labels)])
-        winner, entrants = np.split(both.codes, [len(named.codes)])
-        won = entrants.reshape(-1, len(pool)) == winner[:, None]
-        given = named.where(bool)
-        if probe.forced(column) or (given.any() and won.any(axis=1)[given].mean() >= 0.7):
-            # A cell that names nobody in its row stays as it is, to be reported.
-            codes = np.where(won.any(axis=1)[:, None] & given[:, None], won, named.codes[:, None] + 2)
-            return Cells(Labels(codes.ravel(), ["no", "yes", *named.values]), [column])
-    return None
-
-
 def _own_columns(probe: Probe, pool: Sequence[int]) -> dict[str, list[int]]:
     """Columns of which each entrant has one, such as score1 to score4, under what their headers share."""
     headers, others = probe.sheet.headers, [at for at in probe.columns.unclaimed() if at not in pool]
     words = [header_words(headers[at]) for at in pool]
     common = set.intersection(*map(set, words))
-    marks = [frozenset(each) - common - _FILLERS for each in words]
+    signs = [frozenset(each) - common - _FILLERS for each in words]
     found: dict[str, dict[int, int]] = defaultdict(dict)
-    if all(marks) and len(set(marks)) == len(pool):
+    if all(signs) and len(set(signs)) == len(pool):
         for at in others:
             own = header_words(headers[at])
-            for number, mark in enumerate(marks):
+            for number, mark in enumerate(signs):
                 if mark <= set(own):
                     rest = [word for word in own if word not in mark and word not in _FILLERS]
                     if len(rest) > 1:
@@ -157,7 +139,7 @@ def _own_columns(probe: Probe, pool: Sequence[int]) -> dict[str, list[int]]:
             and len(keys := {re.sub(r"\d", "", squash(headers[at])) for at in after}) == 1
         ):
             complete.setdefault(keys.pop(), after)
-    return {squash(name) if measures_named(squash(name)) else name: each for name, each in complete.items()}
+    return {measure_word(name) or name: each for name, each in complete.items()}
 
 
 def _by_values(probe: Probe, own: dict[str, list[int]], guesses: Guesses) -> dict[Measure, list[int]]:
@@ -186,6 +168,8 @@ def measure_in(rows: Sequence[Sequence[str]], field: int) -> Measure:
     """From the cells of each contest. Places are small whole numbers, and nearly every contest has a 1."""
     if 2 * sum(":" in cell for row in rows for cell in row) > sum(map(len, rows)):
         return Measure.TIME
+    if 2 * sum(marks.is_won_or_lost(cell) for row in rows for cell in row) > sum(map(len, rows)):
+        return Measure.WINNER
     places = [
         [each for each in read_finishes(row, Measure.PLACE) if each is None or 0 < each < 1e9] for row in rows
     ]

@@ -11,10 +11,12 @@ from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.headers import MARKERS, SINGLES, STAT_OF, words_of
-from rankcli.read.columns.measures import best_measures, fits, measures_named
+from rankcli.read.columns.measures import best_measures, entrant_columns, fits, measure_word, measures_named
 from rankcli.read.columns.probe import Probe
-from rankcli.read.shapes.column_per_entrant import measure_of, winner_among
+from rankcli.read.shapes.column_per_entrant import measure_of
+from rankcli.read.shapes.named_winners import winners_among
 from rankcli.read.shapes.race_table import Cells, RaceTable
+from rankcli.read.values import marks
 from rankcli.read.values.finishes import Measure
 from rankcli.read.values.kinds import Kind
 from rankcli.text import listing, squash
@@ -56,8 +58,8 @@ def from_columns_of_names(probe: Probe, guesses: Guesses) -> RaceTable | None:
         flags = "--column ignore=HEADER", column_flag(sheet, "entrant", *columns)
         guesses.record(claim, "those headers are no words that rank knows", *flags)
     results, roles = {measure: Cells.of(sheet, columns)}, [("entrant", at) for at in columns]
-    if winner := winner_among(probe, columns, names):
-        results[Measure.WINNER], roles = winner, [*roles, ("winner", winner.columns[0])]
+    if measure is not Measure.WINNER and (winners := winners_among(probe, columns, names)):
+        results[Measure.WINNER], roles = winners[0], [*roles, *(("winner", at) for at in winners[1])]
     contests = np.arange(sheet.length)
     return RaceTable(sheet, probe.columns, guesses, contests, names, results, roles, blank_is_absent=True)
 
@@ -73,8 +75,8 @@ def _split_measure(header: str) -> tuple[str, str]:
         r"(?P<name>.+?)(?:'s)?[ _.:-]*(?P<word>[A-Z][a-z]+|(?<=[ _.:-])[A-Za-z]+)",
     ):
         found = re.fullmatch(pattern, header[:100])
-        if found and any(map(measures_named, (word := squash(found["word"]), word.removesuffix("s")))):
-            return found["name"], word if measures_named(word) else word.removesuffix("s")
+        if found and (word := measure_word(found["word"])):
+            return found["name"], word
     return header, ""
 
 
@@ -87,7 +89,8 @@ def _after_names(probe: Probe) -> tuple[str, list[int]] | None:
             groups[word].append(at)
     best = best_measures(probe, {word: columns for word, columns in groups.items() if len(columns) > 2})
     keys = probe.columns.keys
-    if not best or any(re.fullmatch(_ENTRANT, key) for key in keys) or not _has_contests(probe):
+    named = entrant_columns(keys) or any(re.fullmatch(_ENTRANT, key) for key in keys)
+    if not best or named or not _has_contests(probe):
         return None
     columns = next(iter(best.values()))
     return _split_measure(probe.sheet.headers[columns[0]])[1], columns
@@ -107,7 +110,8 @@ def _name_columns(probe: Probe) -> list[int]:
     figures = [
         at
         for at in free
-        if probe.kind(at) is not Kind.DATE and any(fits(probe, [at], each) for each in _FIGURES)
+        if probe.kind(at) is not Kind.DATE
+        and (any(fits(probe, [at], each) for each in _FIGURES) or probe.mostly(at, marks.is_won_or_lost))
     ]
     names = [at for at in figures if _is_a_name(probe.sheet.headers[at])]
     if len(names) < 3 or 2 * len(names) < len(figures) or _are_running_totals(probe, names):

@@ -16,7 +16,7 @@ from rankcli.read.columns.sides import Pair
 from rankcli.read.roster import Roster
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values import marks
-from rankcli.read.values.members import Members, find_members, listed
+from rankcli.read.values.members import Members, find_members, parted
 from rankcli.text import fold, quoted, squash
 
 # Na is a surname.
@@ -73,13 +73,8 @@ def members_in(cells: Sequence[str], contests: Sequence[Sequence[str]], guesses:
             else {}
         )
     if guesses.assumed.get("sides") == "members":
-        return {cell: _names(cell) for cell in cells}
+        return {cell: parted(cell) for cell in cells}
     return {}
-
-
-def _names(cell: str) -> tuple[str, ...]:
-    found = (names for each in vocabulary.BETWEEN_MEMBERS if len(names := re.split(each, cell)) > 1)
-    return listed(cell) or tuple(filter(None, map(str.strip, next(found, [cell]))))
 
 
 def winners_as_sides(sheet: Sheet, columns: Columns, teams: Pair) -> Sheet:
@@ -99,11 +94,11 @@ def winners_as_sides(sheet: Sheet, columns: Columns, teams: Pair) -> Sheet:
             cell = named[row]
             for own in (first[row], second[row]) if not marks.is_blank(cell) else ():
                 names = set(map(fold, sheet.members.get(own, (own,))))
-                if fold(cell) in names or set(map(fold, _names(cell))) == names:
+                if fold(cell) in names or set(map(fold, parted(cell))) == names:
                     return own
             return cell
 
-        if any(fold(name) in everyone for cell in named.values[:20] for name in (cell, *_names(cell))):
+        if any(fold(name) in everyone for cell in named.values[:20] for name in (cell, *parted(cell))):
             changed[at] = Labels.join([sheet.combined([at, *teams], side)])
     return sheet.with_columns(changed)
 

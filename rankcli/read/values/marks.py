@@ -23,6 +23,10 @@ def is_draw(cell: str) -> bool:
     return bool(_DRAW.fullmatch(fold(cell)))
 
 
+def is_won_or_lost(cell: str) -> bool:
+    return fold(cell) in vocabulary.WON_OR_LOST
+
+
 def is_blank(cell: str) -> bool:
     return fold(cell) in vocabulary.BLANK
 

@@ -39,6 +39,12 @@ def listed(cell: str) -> tuple[str, ...] | None:
     return _parts(inner[1], re.compile(",")) if "," in inner[1] and ":" not in inner[1] else None
 
 
+def parted(cell: str) -> tuple[str, ...]:
+    """The names in a cell that is known to hold several."""
+    found = (names for each in _SEPARATORS if len(names := each.split(cell)) > 1)
+    return listed(cell) or tuple(filter(None, map(str.strip, next(found, [cell]))))
+
+
 def find_members(cells: Sequence[str], contests: Iterable[Sequence[str]]) -> Split | None:
     """`cells` are all the distinct sides, and `contests` has those of the first contests."""
     sample = [cell for cell in cells[:_SAMPLE] if cell]

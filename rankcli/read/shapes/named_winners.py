@@ -1,0 +1,62 @@
+"""Columns that name the winners among a row's entrants."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from rankcli.lazy import Bools, Ints, np
+from rankcli.model.labels import Labels
+from rankcli.read import vocabulary
+from rankcli.read.columns.probe import Probe
+from rankcli.read.shapes.race_table import Cells
+from rankcli.read.values.members import parted
+from rankcli.read.values.names import loose_key
+
+
+def winners_among(probe: Probe, pool: Sequence[int], names: Cells) -> tuple[Cells, list[int]] | None:
+    """The columns that name one or more of each row's entrants, as a flag for each of them."""
+    columns, entrants = probe.columns, Labels.join([names.labels.rewritten(loose_key)])
+    worded = [
+        at for at in columns.unclaimed() if re.search(vocabulary.WINNERS, columns.keys[at]) and at not in pool
+    ]
+    found: dict[int, Ints] = {}
+    for column in columns.given("winner") or worded:
+        # Further winners are numbered. The winner of a side game is not one.
+        if found and not _is_numbered_like(columns.keys[column], columns.keys[min(found)]):
+            continue
+        named = probe.sheet.column(column)
+        won, known = _named_in(named, entrants, len(pool))
+        given = named.where(bool)
+        if probe.forced(column) or (given.any() and known[given].mean() >= 0.7):
+            # A cell that names somebody who is not in its row stays as it is, to be reported.
+            found[column] = np.where((known & given)[:, None], won, named.codes[:, None] + 2)
+    if not found:
+        return None
+    flags = [
+        Labels(codes.ravel(), ["no", "yes", *probe.sheet.column(at).values]) for at, codes in found.items()
+    ]
+    joined = Labels.join(flags)
+    # Of what the columns say about an entrant, a fault comes first, and a blank last.
+    weight = joined.spread([{"": 0, "no": 1, "yes": 2}.get(cell, 3) for cell in joined.values], int)
+    codes, chosen = joined.codes.reshape(len(flags), -1), weight.reshape(len(flags), -1).argmax(axis=0)
+    return Cells(Labels(np.choose(chosen, codes), joined.values), [min(found)]), list(found)
+
+
+def _is_numbered_like(key: str, other: str) -> bool:
+    return re.sub(r"\d", "", key) == re.sub(r"\d", "", other) and not re.search(vocabulary.NOT_WINNERS, key)
+
+
+def _named_in(named: Labels, entrants: Labels, width: int) -> tuple[Bools, Bools]:
+    """Which of a row's entrants its cell names, and whether it names nobody else."""
+    number = {name: at for at, name in enumerate(entrants.values)}
+    cells = [
+        [number.get(loose_key(name), -1) for name in ([cell] if loose_key(cell) in number else parted(cell))]
+        for cell in named.values
+    ]
+    won, known = np.zeros((len(named.codes), width), bool), np.ones(len(named.codes), bool)
+    for at in range(min(max(map(len, cells)), width + 1)):
+        one = named.spread([cell[min(at, len(cell) - 1)] if cell else -1 for cell in cells], np.intp)
+        same = entrants.codes.reshape(-1, width) == one[:, None]
+        won, known = won | same, known & same.any(axis=1)
+    return won, known
