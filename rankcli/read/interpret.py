@@ -25,6 +25,7 @@ from rankcli.read.contests import (
 )
 from rankcli.read.games import read_games
 from rankcli.read.hints import Hints
+from rankcli.read.players import with_players
 from rankcli.read.readings import Roles, likely_readings
 from rankcli.read.roster import Roster
 from rankcli.read.shapes.grid import from_grid
@@ -50,6 +51,12 @@ def interpret(sheet: Sheet, hints: Hints) -> Table | RaceTable:
     if not sheet.length:
         raise DataError(f"{sheet.name} has a header but no games.")
     probe = Probe(sheet, apply_choices(sheet, hints.choices))
+    table = _by_shape(probe, hints)
+    return with_players(table, probe) if isinstance(table, Table) else table
+
+
+def _by_shape(probe: Probe, hints: Hints) -> Table | RaceTable:
+    sheet = probe.sheet
     if names_entrants(hints.choices):
         if table := find_race(probe, hints.assumed):
             return table

@@ -44,7 +44,7 @@ ENTRANTS = (
 )
 
 # What is left of a header once its marker is gone, when the column holds the entrants.
-NAMES = "name team displayname fullname - t shortname abbreviation abbr code id p"
+NAMES = "name team displayname fullname - t shortname abbreviation abbr code id p players"
 
 STATS = {
     "points": (
@@ -192,7 +192,7 @@ MEMBERS = (
     "defense defence defender def goalie goalkeeper keeper back left right male female man woman drive reves "
     "captain sturm abwehr tor angriff"
 )
-SIDE_WORDS = "team t side pair duo couple equipo equipe pareja dupla coppia mannschaft lag squad"
+SIDE_WORDS = "team teams t side sides pair duo couple equipo equipe pareja dupla coppia mannschaft lag squad"
 # Markers of two sides that only columns of members use.
 COLOURS = "red blue yellow green black white orange rot blau rouge bleu rojo azul dark light"
 ORDINALS = (
@@ -363,6 +363,13 @@ ENTRANT_LISTS = (
     "winners|losers|participants|ranking|order|finishorder|standings|results|scores|points|places|placements|"
     "positions"
 )
+SET_LISTS = "sets?|(set|game)?scores?|games|resultado|risultato|parciales"
+ROSTERS = "players|members|lineup|roster|squad|jugadores|jogadores|giocatori|joueurs|spelers"
+SIDE_KEYS = (
+    f"(({'|'.join(SIDE_WORDS.split())}|squadra)?[12ab]|(home|away|red|blue|white|black|winn(er|ing)|los(er|ing))"
+    f"(s|team)?)({ROSTERS})?"
+)
+WHOLE_NAMES = "fullname name displayname namedisplay nickname nick player nombre nome"
 ENTRANT_IDS = f"({'|'.join(_PEOPLE.split())})(id|code|url)|licen[cs]e(no|nr|number)?|uciid|fiscode"
 START_NUMBERS = (
     "bib(no|nr|num|number)?|(start|sail|runner)(no|nr|num|number|nummer)|stnr|dorsal|dossard|pettorale"

@@ -18,6 +18,7 @@ MARKERS = {family: (first.split(), second.split()) for family, (first, second) i
 
 _ENTRANTS = vocabulary.ENTRANTS.split()
 _ENTRANT = re.compile("^({0})|({0})$".format("|".join(_ENTRANTS)))
+_ROSTER = re.compile(f"(team)?({vocabulary.ROSTERS})")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 
 
@@ -101,6 +102,8 @@ def _without(key: str, marker: str) -> Iterator[str]:
 
 
 def _base(rest: str) -> str:
+    if _ROSTER.fullmatch(rest):
+        return "players"
     # The s may start the next word, as in team_score.
     if rest.startswith("teams") and rest[5:] not in NAMES and rest[5:] not in STAT_OF:
         return rest[4:]

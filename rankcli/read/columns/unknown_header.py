@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 
+from rankcli.read import vocabulary
 from rankcli.read.columns.measures import entrant_columns, measures_named
 from rankcli.read.columns.probe import Columns, Probe
 from rankcli.read.columns.side_search import likely_sides, likely_two_rows
@@ -42,10 +44,16 @@ def header_by_values(rows: Rows) -> Header | None:
 
 
 def race_header(rows: Rows) -> Header | None:
-    """A row with a word for a result, and one for an entrant or a date."""
+    """A row with a word for a result, and one for an entrant or a date. Or an entrant, and then dates."""
     for index, row in enumerate(rows[:_LONGEST_WAIT]):
         keys = list(map(squash, row))
-        if (entrant_columns(keys) or "date" in keys) and any(map(measures_named, keys)):
+        entrant = entrant_columns(keys)
+        contests = [key for key in keys if re.fullmatch(vocabulary.CONTEST_HEADER, key)]
+        if (entrant or "date" in keys) and any(map(measures_named, keys)):
+            return row, index + 1
+        if entrant and contests and re.search(vocabulary.RACE_SCORE_WORDS, " ".join(keys)):
+            return row, index + 1
+        if entrant[:1] == [0] and sum(kind_of(cell) is Kind.DATE for cell in row) > max(2, len(row) / 2):
             return row, index + 1
     return None
 

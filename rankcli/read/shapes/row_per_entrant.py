@@ -43,6 +43,7 @@ def _with_whole_names(
     probe: Probe, free: Mapping[str, list[int]], names: list[int]
 ) -> tuple[Sheet, list[int]] | None:
     """Given names and surnames, joined in the surnames' column."""
+    free = {re.sub("^(driver|player|rider|athlete|runner)(?=.)", "", key): at for key, at in free.items()}
     first, last = (
         next((free[word] for word in words.split() if word in free), []) for words in vocabulary.NAME_PARTS
     )

@@ -14,7 +14,8 @@ from rankcli.text import squash
 Record = dict[str, Any]
 _MOST_ENTRANTS, _MOST_SETS = 100, 9
 _ENTRANT_LISTS = re.compile(vocabulary.ENTRANT_LISTS)
-_SETS = re.compile("sets|set_?scores|game_?scores", re.IGNORECASE)
+_SETS, _SIDE, _ROSTER = map(re.compile, (vocabulary.SET_LISTS, vocabulary.SIDE_KEYS, vocabulary.ROSTERS))
+_RESULT = re.compile(f"{vocabulary.RACE_SCORE_WORDS}|place|rank|position")
 _WHO = {word + end for word in vocabulary.RACE_FILE["entrant"].split() for end in ("", "s", "name")}
 _HOW = {
     word
@@ -28,19 +29,71 @@ def is_part_of_a_game(key: object, value: Any) -> bool:
     if not isinstance(key, str):
         return False
     sides = squash(key) in ("teams", "sides") and isinstance(value, list) and len(value) == 2
-    return sides or _are_sets(key, value) or _by_name(key, value) is not None
+    return bool(
+        sides
+        or (_SIDE.fullmatch(squash(key)) and _is_a_side(value))
+        or _sets(key, value)
+        or _by_name(key, value)
+    )
 
 
-def _are_sets(key: str, value: Any) -> bool:
-    if not (isinstance(value, list) and 0 < len(value) <= _MOST_SETS and _SETS.fullmatch(key)):
-        return False
-    return all(isinstance(each, str) or _is_a_score(each) for each in value)
+def _is_a_side(value: Any) -> bool:
+    """An object for home or away may as well hold a list of the games played there."""
+    lists = (
+        [value]
+        if isinstance(value, list)
+        else [value[key] for key in value if _ROSTER.fullmatch(squash(key))]
+    )
+    return any(map(_names, lists))
 
 
-def _is_a_score(value: Any) -> bool:
-    if isinstance(value, dict) and not any(re.search("num|^(no|id|set)$", squash(key)) for key in value):
-        value = list(value.values())
-    return isinstance(value, list) and len(value) == 2 and all(isinstance(each, int | None) for each in value)
+def _sets(key: str, value: Any) -> list[Any]:
+    """Each set's score, as text or as an object of two figures. Empty for any other value."""
+    if not (isinstance(value, list) and 0 < len(value) <= _MOST_SETS and _SETS.fullmatch(squash(key))):
+        return []
+    scores = list(map(_set_score, value))
+    return [] if None in scores else scores
+
+
+def _set_score(value: Any) -> Any:
+    if isinstance(value, str):
+        return value if not value or re.search(r"\d ?[-:/–] ?\d", value) else None
+    if isinstance(value, list):
+        value = {str(at): each for at, each in enumerate(value, 1)}
+    if not isinstance(value, dict):
+        return None
+    score = {key: each for key, each in value.items() if not re.search("num|^(no|id|set|game)$", squash(key))}
+    if len(score) > 2:
+        score = {key: each for key, each in score.items() if each is not None}
+    figures = all(isinstance(each, int | None) for each in score.values())
+    return score if len(score) == 2 and figures and not _HOW.intersection(map(squash, score)) else None
+
+
+def _lists_members(key: str, prefix: str) -> bool:
+    """Whether a list under this key is one side's, such as `team1` or `home.players`."""
+    parent = squash(prefix[:-1].rpartition(".")[2])
+    if _ROSTER.fullmatch(squash(key)):
+        return bool(_SIDE.fullmatch(parent))
+    return bool(
+        _SIDE.fullmatch(squash(key)) and (parent in ("", "teams", "sides") or _ROSTER.fullmatch(parent))
+    )
+
+
+def _names(members: Any) -> list[str]:
+    """Of a list of objects that each have one."""
+    names = (
+        [_name(each) if isinstance(each, dict) else "" for each in members]
+        if isinstance(members, list)
+        else []
+    )
+    return names if all(names) else []
+
+
+def _name(member: Record) -> str:
+    cells = {re.sub("^(player|user)(?=.)", "", squash(key)): cell for key, cell in flatten(member, "", set())}
+    given, family = (next(filter(None, map(cells.get, words.split())), "") for words in vocabulary.NAME_PARTS)
+    whole = next(filter(None, map(cells.get, vocabulary.WHOLE_NAMES.split())), "")
+    return f"{given} {family}" if given and family else whole
 
 
 def _by_name(key: str, value: Any) -> Record | None:
@@ -79,7 +132,7 @@ def are_entrants(value: Any, beside: Iterable[str] = ()) -> bool:
     if not (isinstance(value, list) and value and all(isinstance(each, dict) for each in value)):
         return False
     keys = {squash(key) for key, _ in flatten(value[0], "", set())}
-    decided = keys & _HOW or "winner" in map(squash, beside)
+    decided = keys & _HOW or any(map(_RESULT.search, keys)) or "winner" in map(squash, beside)
     return bool(keys & _WHO and decided) and not keys & {"opponent", "minute", "home", "hometeam"}
 
 
@@ -87,7 +140,7 @@ def _is_a_field(key: str, value: Any) -> bool:
     """Whether it lists names, or figures for more than two, under a word for them."""
     if not (isinstance(value, list) and 0 < len(value) <= _MOST_ENTRANTS) or isinstance(value[0], dict):
         return False
-    return bool(_ENTRANT_LISTS.fullmatch(squash(key))) and (
+    return bool(_ENTRANT_LISTS.fullmatch(squash(key)) or _SIDE.fullmatch(squash(key))) and (
         isinstance(value[0], str | list) or len(value) > 2
     )
 
@@ -123,21 +176,24 @@ def by_entrant(records: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
 
 def flatten(record: Record, prefix: str, uneven_lists: set[str]) -> Iterator[tuple[str, str]]:
     for key, value in record.items():
+        if isinstance(value, list) and _lists_members(key, prefix):
+            value = _names(value) or value
         if isinstance(value, dict):
             yield from flatten(value, f"{prefix}{key}.", uneven_lists)
-        elif isinstance(value, list) and _are_sets(key, value):
-            for number, each in enumerate(value, 1):
-                each = {"1": each[0], "2": each[1]} if isinstance(each, list) else each
+        elif not isinstance(value, list):
+            yield f"{prefix}{key}", as_text(value)
+        elif sets := _sets(key, value):
+            for number, each in enumerate(sets, 1):
                 yield from flatten({f"set{number}": each}, prefix, uneven_lists)
         elif _is_a_field(key, value):
             yield from flatten(
                 {str(at): each for at, each in enumerate(value, 1)}, f"{prefix}{key}.", uneven_lists
             )
-        elif isinstance(value, list) and len(value) == 2 and all(isinstance(v, dict | str) for v in value):
+        elif len(value) == 2 and all(isinstance(v, dict | str) for v in value):
             yield from flatten(
                 {"1": value[0], "2": value[1]}, f"{prefix}{key}.", uneven_lists
             )  # one for each side
         else:
-            if isinstance(value, list) and len(value) > 2 and prefix:
+            if len(value) > 2 and prefix:
                 uneven_lists.add(f"{prefix}{key}")
             yield f"{prefix}{key}", as_text(value)

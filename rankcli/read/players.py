@@ -1,0 +1,92 @@
+"""A file with both team names and players: whether the names are teams, or only the day's labels."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from rankcli.read import vocabulary
+from rankcli.read.audit.guesses import Guesses
+from rankcli.read.columns.pool import find_pool, two_sides
+from rankcli.read.columns.probe import Probe
+from rankcli.read.columns.sides import Pair, role_names
+from rankcli.read.shapes.partners import join_partners, split_sides
+from rankcli.read.table import Table
+from rankcli.read.tables.sheet import Sheet
+from rankcli.text import fold, listing
+
+Sides = tuple[tuple[int, ...], tuple[int, ...]]
+
+_MEMBER = re.compile(rf"{vocabulary.ROSTERS}|player|member|jugador|spieler|attack|[od]e?f+en[sc]e$|p\d$")
+# Of a player's games, those under another name than the last. Sides picked afresh give half or more.
+_MOST_TRANSFERS = 0.25
+_TELLING = ("winner", "home", "team")
+
+
+def with_players(table: Table, probe: Probe) -> Table:
+    """Reds and Blues who are picked afresh for each game are no teams, and their players are ranked."""
+    layout, guesses = table.layout, table.guesses
+    if table.sheet.members or any(map(probe.forced, layout.teams)) or guesses.assumed.get("sides") == "whole":
+        return table
+    if not (sides := _listed(table) or _in_columns(table, probe)):
+        return table
+    trial, pair = Guesses(guesses.file, guesses.assumed), (sides[0][0], sides[1][0])
+    if len(sides[0] + sides[1]) > 2:
+        sheet = join_partners(table.sheet, replace(probe.columns, partners=sides), trial)
+    else:
+        sheet = split_sides(table.sheet, pair, trial)
+    if not sheet.members:
+        return table
+    if "sides" not in guesses.assumed:
+        labels = listing(map(sheet.title, dict.fromkeys(map(sheet.own_column, layout.teams))))
+        players, teams = "--assume sides=members", "--assume sides=whole"
+        if _transfers(sheet, layout.teams, pair) <= _MOST_TRANSFERS:
+            claim = f"the teams in {labels} are ranked, and not their players"
+            guesses.record(claim, "the players stay with them", players, teams, matters=False)
+            return table
+        claim = f"the players are ranked, and not the teams in {labels}"
+        guesses.record(claim, "they change teams from game to game", teams, players)
+    guesses.made += [each for each in trial.made if "sides=" not in each.overrule]
+    others = [layout.teams, *(each for each in layout.other_names if each != pair)]
+    roles = [
+        (role, at) for role, side in zip(role_names(layout.family), sides, strict=True) for at in side[1:]
+    ]
+    return replace(
+        table, sheet=sheet, layout=replace(layout, teams=pair, other_names=others, further_roles=roles)
+    )
+
+
+def _listed(table: Table) -> Sides | None:
+    """A cell of names for each side."""
+    sheet = table.sheet
+    for first, second in table.layout.other_names:
+        if re.search(vocabulary.ROSTERS, sheet.headers[first].lower()):
+            return (first,), (second,)
+    return None
+
+
+def _in_columns(table: Table, probe: Probe) -> Sides | None:
+    layout = table.layout
+    if table.sheet.pairing or sum(bool(_MEMBER.search(key)) for key in probe.columns.keys) < 4:
+        return None
+    pool = [at for at in find_pool(probe) if at not in layout.teams]
+    if len(pool) < 4 or not (sides := two_sides(probe, pool)) or not sides.sure:
+        return None
+    first, second = sides.columns
+    ours, theirs = role_names(layout.family)[0], sides.roles[0]
+    if ours in _TELLING or theirs in _TELLING:
+        return sides.columns if ours == theirs else None
+    return sides.columns if (first < second) == (layout.teams[0] < layout.teams[1]) else (second, first)
+
+
+def _transfers(sheet: Sheet, teams: Pair, players: Pair) -> float:
+    """How often a player is under another name than in the game before. 0 if many rows have no players."""
+    last: dict[str, str] = {}
+    moves, filled = list[bool](), list[bool]()
+    for one, other, *cells in zip(*map(sheet.peek, (*teams, *players)), strict=True):
+        for label, cell in zip(map(fold, (one, other)), cells, strict=True):
+            filled.append(bool(cell) or not label)
+            for name in sheet.members.get(cell, ()):
+                moves += [last[name] != label] if name in last else []
+                last[name] = label
+    return sum(moves) / len(moves) if moves and sum(filled) >= 0.9 * len(filled) else 0
