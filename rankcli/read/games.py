@@ -66,7 +66,7 @@ def read_games(table: Table, hints: Hints, roster: Roster) -> FileGames:
     venues = read_venues(audit, layout, table.venues)
     timeline = read_timeline(audit, layout, ~unplayed, hints)
     if wins is None:
-        second = _without_mirrors(audit, layout, roster, (first, second), outcomes, timeline, venues)
+        second = _without_mirrors(audit, layout, roster, (first, second), lineups, outcomes, timeline, venues)
         skip_repeats(audit, layout, (first, second), outcomes, timeline.time)
 
     swapped = venues == SECOND if venues is not None and (venues == SECOND).any() else None
@@ -113,6 +113,7 @@ def _without_mirrors(
     layout: Layout,
     roster: Roster,
     sides: tuple[Ints, Ints],
+    lineups: Entries | None,
     outcomes: Outcomes,
     timeline: Timeline,
     venues: Ints | None,
@@ -125,8 +126,10 @@ def _without_mirrors(
             when = [pairing.ids]  # the two rows of a long match may have different dates
         elif "game" in layout.singles:
             when.append(Labels.join([audit.sheet.column(layout.singles["game"])]).codes)
-        if not audit.sheet.members:
+        if lineups is None:
             second = mirrors.joined_spellings(audit, roster, first, second, outcomes, when)
+        else:
+            mirrors.skip_partners_rows(audit, lineups, sides, outcomes, when)
     elif not (when and layout.own_view) and not (
         (when or outcomes.scores) and mirrors.wholly_mirrored(audit, first, second, outcomes)
     ):

@@ -10,8 +10,10 @@ from functools import partial
 from rankcli.errors import DataError
 from rankcli.lazy import np
 from rankcli.read.audit.guesses import Guesses
+from rankcli.read.columns.flags import choice_for, column_flag
 from rankcli.read.columns.header_row import apply_choices, list_headers
 from rankcli.read.columns.layout import find_layout
+from rankcli.read.columns.pool import one_side
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.side_search import likely_sides
 from rankcli.read.columns.sides import Pair, role_names
@@ -82,6 +84,8 @@ def _by_shape(probe: Probe, hints: Hints) -> Table | RaceTable:
 def _among_more(probe: Probe, hints: Hints, plain: Callable[[], Table | DataError]) -> Table | RaceTable:
     """Partners that headers name come before a `plain` reading as two teams, and any other shape after it."""
     sheet, partners = probe.sheet, find_partners(probe)
+    if not (partners and partners.sides.sure) and (table := _by_rows_of_sides(probe, hints)):
+        return table
     found = _with_partners(sheet, hints, partners) if partners and partners.sides.sure else plain()
     if isinstance(found, Table):
         return found
@@ -90,13 +94,22 @@ def _among_more(probe: Probe, hints: Hints, plain: Callable[[], Table | DataErro
         raise found
     if (
         partners
-        and isinstance(table := _with_partners(sheet, hints, partners), Table)
-        and _has_two_results(table)
+        and isinstance(doubles := _with_partners(sheet, hints, partners), Table)
+        and _has_two_results(doubles)
     ):
-        return table
+        return doubles
     if race := find_race(probe, hints.assumed):
         return race
     raise without_results(probe) or found
+
+
+def _by_rows_of_sides(probe: Probe, hints: Hints) -> Table | None:
+    if not (members := one_side(probe)):
+        return None
+    sheet, guesses = probe.sheet, Guesses(probe.sheet.name, hints.assumed)
+    claim, flag = f"{listing(map(sheet.title, members))} are one side", column_flag(sheet, "team", *members)
+    guesses.record(claim, "each game has two rows, of different players", "other --column flags", flag)
+    return by_headers(sheet, [*hints.choices, choice_for(sheet, "team", *members)], guesses)
 
 
 def _with_partners(sheet: Sheet, hints: Hints, partners: Partners) -> Table | DataError:

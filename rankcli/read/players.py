@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
-from rankcli.read.columns.pool import find_pool, two_sides
+from rankcli.read.columns.pool import find_pool, one_side, two_sides
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.sides import Pair, role_names
 from rankcli.read.shapes.partners import join_partners, split_sides
@@ -67,7 +67,10 @@ def _listed(table: Table) -> Sides | None:
 
 def _in_columns(table: Table, probe: Probe) -> Sides | None:
     layout = table.layout
-    if table.sheet.pairing or sum(bool(_MEMBER.search(key)) for key in probe.columns.keys) < 4:
+    if pairing := table.sheet.pairing:
+        own = one_side(probe)
+        return (own, tuple(at + pairing.width for at in own)) if own else None
+    if sum(bool(_MEMBER.search(key)) for key in probe.columns.keys) < 4:
         return None
     pool = [at for at in find_pool(probe) if at not in layout.teams]
     if len(pool) < 4 or not (sides := two_sides(probe, pool)) or not sides.sure:
@@ -84,7 +87,8 @@ def _transfers(sheet: Sheet, teams: Pair, players: Pair) -> float:
     last: dict[str, str] = {}
     moves, filled = list[bool](), list[bool]()
     for one, other, *cells in zip(*map(sheet.peek, (*teams, *players)), strict=True):
-        for label, cell in zip(map(fold, (one, other)), cells, strict=True):
+        # With a row for each side, the other side's turn comes in its own row.
+        for label, cell in zip(map(fold, [one] if sheet.pairing else [one, other]), cells, strict=False):
             filled.append(bool(cell) or not label)
             for name in sheet.members.get(cell, ()):
                 moves += [last[name] != label] if name in last else []

@@ -122,6 +122,8 @@ def _holds_entrants(probe: Probe, column: int, teams: Pair) -> bool:
         for spelling in (keys, list(map(squash, sheet.headers)))
     )
     sibling = any(len(each) == 1 and each != {""} for each in stems)
+    numbered = [re.fullmatch(r"(.+)\d", squash(sheet.headers[at])) for at in (column, *teams)]
+    sibling |= numbered[0] is not None and any(each and each[1] == numbered[0][1] for each in numbered[1:])
     sibling = sibling and probe.numeric(column) == probe.numeric(teams[0])
     if not sibling and (probe.kind(column) is not Kind.TEXT or re.search(vocabulary.OFFICIALS, keys[column])):
         return False

@@ -81,6 +81,24 @@ def find_pool(probe: Probe) -> list[int]:
     return people[0] if len(people) == 1 else []
 
 
+def one_side(probe: Probe) -> tuple[int, ...]:
+    """The members' columns, where a game's id is on two rows in turn and each row has other names."""
+    games, headers = probe.columns.named("game"), probe.sheet.headers
+    free = probe.columns.unclaimed()[:_MOST_COLUMNS] if games else []
+    members = tuple(
+        at for at in free if _is_a_member(header_words(headers[at])) and _may_hold_names(probe, at)
+    )
+    if len(members) < 2:
+        return ()
+    ids, names = (
+        probe.cells(games[0]),
+        [set(row) - {""} for row in zip(*map(probe.names, members), strict=True)],
+    )
+    runs = [list(run) for _, run in groupby(range(len(ids)), ids.__getitem__)]
+    met = sum(len(run) == 2 and not names[run[0]] & names[run[1]] for run in runs)
+    return members if met >= 0.9 * len(runs) and _are_apart(probe, members) else ()
+
+
 def _ids_of_members(probe: Probe) -> list[int]:
     words = {at: header_words(probe.sheet.headers[at]) for at in probe.columns.unclaimed()[:_MOST_COLUMNS]}
     ids = [
@@ -111,6 +129,8 @@ def _is_a_member(words: Sequence[str]) -> bool:
         any(word in ("winner", "loser", "opponent", "opp", *_COLOURS) for word in words) and len(words) > 1
     )
     numbered = marked and any(word in "123456ab" for word in words)
+    # A side's number or letter, and then a member's: team_1_2, A2.
+    numbered |= bool(re.fullmatch(r"(teams?|sides?) [12] \d|(team |side )?[ab] \d", " ".join(words)))
     numbered |= "team" in words and sum(map(str.isdecimal, words)) == 2
     return known and (numbered or any(word in _MEMBERS - {"name", "id"} for word in words))
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.model.entries import Entries
 from rankcli.numerics.keys import identify, occurrence
 from rankcli.read.audit.rows import Audit
 from rankcli.read.roster import Roster
@@ -80,6 +81,23 @@ def joined_spellings(
     renumbered = np.arange(int(second.max()) + 1)
     renumbered[list(full_names)] = list(full_names.values())
     return renumbered[second]
+
+
+def skip_partners_rows(
+    audit: Audit, lineups: Entries, sides: tuple[Ints, Ints], outcomes: Outcomes, when: list[Floats | Ints]
+) -> None:
+    """Where each player has a row, a side's rows differ only in who is named first."""
+    rows = np.flatnonzero(audit.live & ~audit.wrong)
+    size = lineups.headcounts[2 * rows]
+    if not (size > 1).any():
+        return
+    view = identify(*(each[rows] for each in (*sides, outcomes.share, *(outcomes.scores or ()), *when)))
+    game = identify(view, occurrence(identify(view, lineups.leaders()[0][rows])))
+    if (np.bincount(game)[game] == size)[size > 1].mean() < 0.9:
+        return
+    if audit.guesses.choose("repeats", "once", "each player of a side has a row", not when) == "once":
+        again = np.isin(np.arange(len(audit.live)), rows[occurrence(game) > 0])
+        audit.skip(again, "a partner's row of a game", routine=True)
 
 
 def skip_second_rows(

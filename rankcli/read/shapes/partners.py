@@ -73,7 +73,7 @@ def members_in(cells: Sequence[str], contests: Sequence[Sequence[str]], guesses:
             else {}
         )
     if guesses.assumed.get("sides") == "members":
-        return {cell: parted(cell) for cell in cells}
+        return {cell: names for cell in cells if (names := parted(cell)) not in ((), (cell,))}
     return {}
 
 

@@ -18,6 +18,7 @@ from rankcli.read.columns.measures import Found, best_measures, entrant_columns,
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.race_places import with_true_places
 from rankcli.read.columns.race_search import complete_roles
+from rankcli.read.shapes.ledgers import with_winnings
 from rankcli.read.shapes.namesakes import identity_column, keep_apart
 from rankcli.read.shapes.race_table import Cells, RaceTable
 from rankcli.read.tables.sheet import Sheet
@@ -63,6 +64,8 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
     free = {key: [at] for at in reversed(columns.unclaimed()) if (key := columns.keys[at])}
     found = forced_measures(probe) or best_measures(probe, free)
     sheet, names = _with_whole_names(probe, free, names) or (sheet, names)
+    if not found and (ledger := with_winnings(probe, sheet, guesses)):
+        sheet, found[Measure.SCORE] = ledger
     flagged = _winner_as_flags(probe, sheet, names[0]) if names else None
     if not flagged:
         names, found = complete_roles(probe, names, found, guesses)

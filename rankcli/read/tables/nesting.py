@@ -131,7 +131,7 @@ def are_entrants(value: Any, beside: Iterable[str] = ()) -> bool:
     """Whether it lists objects that have a name, and a result, a side or a winner `beside` the list."""
     if not (isinstance(value, list) and value and all(isinstance(each, dict) for each in value)):
         return False
-    keys = {squash(key) for key, _ in flatten(value[0], "", set())}
+    keys = set(map(squash, [*value[0], *dict(flatten(value[0], "", set()))]))
     decided = keys & _HOW or any(map(_RESULT.search, keys)) or "winner" in map(squash, beside)
     return bool(keys & _WHO and decided) and not keys & {"opponent", "minute", "home", "hometeam"}
 

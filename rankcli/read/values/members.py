@@ -18,7 +18,8 @@ _PLAIN = re.compile("|".join(vocabulary.BETWEEN_MEMBERS[:4]))
 _DOUBTFUL = _SEPARATORS[5:]
 _LIST = re.compile(r"[\[({]\s*(.*?),?\s*[\])}]", re.DOTALL)
 _QUOTED = re.compile(r"""\s*(?:'([^']*)'|"([^"]*)")\s*(?:,|$)""")
-_SAMPLE = 5000
+_SPACE = re.compile(r"\s+")
+_SAMPLE, _FEWEST_SIDES = 5000, 8
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,20 @@ def find_members(cells: Sequence[str], contests: Iterable[Sequence[str]]) -> Spl
                 f"{quoted(max(found, key=lambda cell: len(found[cell]) > 1))} is one, and {why}",
                 sure and wider not in _DOUBTFUL,
             )
+    if _are_given_names(sample, contests):
+        found = {cell: _parts(cell, _SPACE) for cell in cells}
+        evidence = f"the words of {quoted(sample[0])} come in any order, and with other partners"
+        return Split(found, evidence, sure=False)
     return None
+
+
+def _are_given_names(cells: Sequence[str], contests: Sequence[Sequence[str]]) -> bool:
+    """A few words make up many sides, as in `Ana Ben`. Clubs and whole names have words of their own."""
+    sides = [cell.split() for cell in cells]
+    if len(sides) < _FEWEST_SIDES or len({word for side in sides for word in side}) > 0.6 * len(sides):
+        return False
+    firsts, lasts = ({side[end] for side in sides if len(side) > 1} for end in (0, -1))
+    return 2 * len(firsts & lasts) > len(firsts | lasts) and bool(_judge(cells, contests, _SPACE))
 
 
 def _parts(cell: str, separator: re.Pattern[str]) -> tuple[str, ...]:

@@ -1,0 +1,35 @@
+"""A card game's ledger, which has what each player put in and took out."""
+
+from __future__ import annotations
+
+import math
+import re
+
+from rankcli.read import vocabulary
+from rankcli.read.audit.guesses import Guesses
+from rankcli.read.columns.probe import Probe
+from rankcli.read.tables.sheet import Sheet
+from rankcli.read.values.finishes import Measure, read_finishes
+
+
+def with_winnings(probe: Probe, sheet: Sheet, guesses: Guesses) -> tuple[Sheet, list[int]] | None:
+    """The stake is taken from the column of what was taken out. A cell that is no amount stays as it is."""
+    keys, free = probe.columns.keys, probe.columns.unclaimed()
+    stakes, returns = (
+        [at for at in free if re.fullmatch(words, keys[at])]
+        for words in (vocabulary.STAKES, vocabulary.RETURNS)
+    )
+    # A rebuy may be a count or an amount.
+    if len(stakes) != 1 or len(returns) != 1 or any(re.search("rebuy|addon", keys[at]) for at in free):
+        return None
+
+    def winnings(row: int) -> str:
+        cells = [sheet.column(at)[row] for at in stakes + returns]
+        stake, back = read_finishes(cells, Measure.SCORE)
+        if stake is None or back is None or not math.isfinite(back - stake):
+            return " to ".join(cells) if any(cells) else ""
+        return f"{back - stake:.2f}"
+
+    claim = f"the score is column {sheet.title(returns[0])} less column {sheet.title(stakes[0])}"
+    guesses.record(claim, "no column has the winnings", "--column score=HEADER", matters=False)
+    return sheet.with_columns({returns[0]: sheet.combined(stakes + returns, winnings)}), returns
