@@ -84,8 +84,8 @@ def read_files(
         for source in track(sources, "Reading")
         for each in open_sheets(source, finders, delimiter, encoding, sheet)
     ]
-    teams_alone = [each for each in tables if isinstance(each, Table) and not each.sheet.members]
-    ranked = ranked_cells([(table.sides, table.guesses) for table in teams_alone], teams_file.aliases)
+    two_sided = [(each.names, each.guesses) for each in tables if isinstance(each, Table)]
+    ranked = ranked_cells(two_sided, teams_file.aliases)
     roster = Roster(teams_file.aliases, ranked)
     files = [_read(table, hints, roster) for table in tables]
     # A short file's dates may fit either way round, while a longer one from the same source settles it.

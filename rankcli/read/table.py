@@ -38,6 +38,15 @@ class Table:
         first, second = map(self.sheet.column, self.layout.teams)
         return first, second
 
+    @property
+    def names(self) -> tuple[Labels, Labels]:
+        """As `sides`. Where those have members, each of them against no one."""
+        if not (members := self.sheet.members):
+            return self.sides
+        cells = (cell for side in self.sides for cell in side.values)
+        names = list(dict.fromkeys(name for cell in cells for name in members.get(cell, (cell,))))
+        return Labels.of(names), Labels.of([""] * len(names))
+
 
 def reshaped(sheet: Sheet, choices: Choices, guesses: Guesses) -> tuple[Sheet, Columns]:
     """With a cell for each name and each score, however the file groups them."""

@@ -372,7 +372,7 @@ SIDE_KEYS = (
 WHOLE_NAMES = "fullname name displayname namedisplay nickname nick player nombre nome"
 ENTRANT_IDS = f"({'|'.join(_PEOPLE.split())})(id|code|url)|licen[cs]e(no|nr|number)?|uciid|fiscode"
 START_NUMBERS = (
-    "bib(no|nr|num|number)?|(start|sail|runner)(no|nr|num|number|nummer)|stnr|dorsal|dossard|pettorale"
+    "bib(no|nr|num|number)?|(start|sail|runner)(no|nr|num|number|nummer)|st?nr|dorsal|dossard|pettorale"
 )
 SHORT_NAMES = "(driver|rider|player)?(abbr(ev(iation)?)?|code|initials|ref)"
 # Words for a given name, and for a surname.
@@ -516,6 +516,13 @@ SIDE_PHRASES = (
     "agent{}",
     "bot{}",
     "side{}",
+    "pair{}",
+    "pareja{}",
+    "dupla{}",
+    "coppia{}",
+    "equipo{}",
+    "equipe{}",
+    "squadra{}",
     "p{}",
     "t{}",
 )

@@ -73,7 +73,7 @@ def _worded_winner(probe: Probe, family: str, teams: Pair) -> list[int]:
 
 
 def _holds_markers(probe: Probe, column: int, family: str) -> bool:
-    """A and B, beside sides that are headed A and B."""
+    """A and B, beside sides that are headed A and B. Under a longer header, 1 and 2 may be a count."""
     values = {squash(value) for value in probe.sample(column) if not marks.is_draw(value)}
     sides = [
         {form.format(marker) for form in vocabulary.SIDE_PHRASES for marker in side}
@@ -81,7 +81,7 @@ def _holds_markers(probe: Probe, column: int, family: str) -> bool:
     ]
     return (
         bool(sides)
-        and not probe.numeric(column)
+        and (not probe.numeric(column) or probe.columns.keys[column] in MARKERS["winner"][0])
         and all(values & side for side in sides)
         and values <= set.union(*sides)
     )

@@ -8,11 +8,12 @@ from rankcli.lazy import Bools, np
 from rankcli.read import vocabulary
 from rankcli.read.audit.entries import EntryAudit
 from rankcli.read.columns.layout import Layout
+from rankcli.read.columns.measures import figures_in
 from rankcli.read.rows.noise import TOTAL, check_overflow
 from rankcli.read.shapes.partners import NOBODY
 from rankcli.read.tables import limits
 from rankcli.read.values import marks
-from rankcli.read.values.finishes import Measure, read_finishes
+from rankcli.read.values.finishes import Measure
 
 
 def named_entries(entries: EntryAudit, layout: Layout) -> Bools:
@@ -37,15 +38,8 @@ def named_entries(entries: EntryAudit, layout: Layout) -> Bools:
     if any(re.fullmatch(vocabulary.GOLF_HEADER, key) for key in table.columns.keys):
         audit.skip(entries.rows(names.labels.where("Par".__eq__)) & (table.width == 1), "the course's par")
     named = ~own.labels.where(marks.is_blank if table.blank_is_absent else NOBODY.__contains__)
-    if results.columns != names.columns and measure is not Measure.WINNER:
-        figures = results.labels.spread(read_finishes(results.labels.values, measure), float)
-        entries.reject(
-            ~named & np.isfinite(figures) & ((figures != 0) | (table.width == 1)),
-            lambda entry: (
-                f"{entries.cell(results, entry)} is a result with no one in column "
-                f"{sheet.title(names.column(entry))}. Fill in the name, or remove the result."
-            ),
-        )
+    if results.columns != names.columns and (measure is not Measure.WINNER or table.width == 1):
+        named = _with_results(entries, named)
     audit.skip(~entries.rows(named), "no entrant", routine=True)
     check_overflow(audit, layout)
     entries.reject(
@@ -55,3 +49,28 @@ def named_entries(entries: EntryAudit, layout: Layout) -> Bools:
         ),
     )
     return named & names.labels.where(bool) & entries.live
+
+
+def _with_results(entries: EntryAudit, named: Bools) -> Bools:
+    """A result belongs to someone, even to one who is called null."""
+    audit, table, names = entries.audit, entries.table, entries.table.names
+    measure, results = next(iter(table.results.items()))
+    figures = figures_in(results.labels, measure)
+    nameless = ~named & np.isfinite(figures) & entries.live
+    if table.width > 1:
+        nameless &= figures != 0
+    elif measure is Measure.PLACE:
+        audit.skip(nameless & (figures == 0), "no entrant, and a place of 0", note=True)
+    if len(called := np.flatnonzero(nameless & names.labels.where(str.isalpha) & (table.width == 1))):
+        audit.notes.append(
+            f"{entries.cell(names, called[0])} has a result, and was taken as a name: {audit.lines(called)}."
+        )
+        nameless[called], named[called] = False, True
+    entries.reject(
+        nameless & entries.live,
+        lambda entry: (
+            f"{entries.cell(results, entry)} is a result with no one in column "
+            f"{audit.sheet.title(names.column(entry))}. Fill in the name, or remove the result."
+        ),
+    )
+    return named

@@ -164,7 +164,7 @@ def _with_winners(entries: EntryAudit, order: Floats, winner: Floats, measure: M
 
 
 def _with_remarks(entries: EntryAudit, order: Floats, present: Bools) -> Floats:
-    """Beside a blank or NC, another column may say DNS or DNF. A place in figures stands whatever it says."""
+    """Beside a blank or NC, another column may say DNS, DNF or no laps. A place in figures stands."""
     table, order = entries.table, order.copy()
     timed = next(iter(table.results)) is not Measure.PLACE
     if not len(open_ := np.flatnonzero(present & (timed | ~np.isfinite(order)))):
@@ -175,4 +175,9 @@ def _with_remarks(entries: EntryAudit, order: Floats, present: Bools) -> Floats:
             said = cells.spread([absence(cell) if len(cell) > 2 else None for cell in cells.values], float)
             order[open_[said == NOT_STARTED]] = NOT_STARTED
             order[open_[(said == NOT_FINISHED) & (order[open_] != NOT_STARTED)]] = NOT_FINISHED
+    for name, load in table.facts.items():
+        if re.fullmatch("laps(completed|done|run)?|completedlaps", squash(name)):
+            order[np.isnan(order) & load().where("0".__eq__) & (entries.count(np.isfinite(order)) > 0)] = (
+                NOT_STARTED
+            )
     return order

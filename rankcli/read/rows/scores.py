@@ -21,6 +21,8 @@ from rankcli.read.values.remarks import Remark
 from rankcli.read.values.results import Result, is_side, read_result, read_sets, read_sides, share_of
 from rankcli.text import count, fold, quoted
 
+_LAST_SET = re.compile(r"((?:[67][-/][0-6]|[0-6][-/][67])[^a-zA-Z]{0,40}?)[ ,;]+[0-6][-/][0-6]")
+
 
 @dataclass(frozen=True, eq=False)
 class Scores:
@@ -49,8 +51,9 @@ def read_scores(audit: Audit, layout: Layout, given_up: Bools) -> Scores | None:
     """None when the file has no scores."""
     if "points" in layout.stats:
         return from_columns(audit, layout.stats["points"], given_up | _half_kept(audit, layout, given_up))
+    winner = layout.singles.get("winner")
     if layout.score_cell is not None:
-        scores = from_cell(audit, layout.score_cell)
+        scores = from_cell(audit, layout.score_cell, winner)
         if layout.family == "winner":
             scores.swap(np.flatnonzero(scores.first < scores.second))
             return replace(scores, said=None)
@@ -58,7 +61,7 @@ def read_scores(audit: Audit, layout: Layout, given_up: Bools) -> Scores | None:
             return Scores(scores.second, scores.first, scores.remarks, _reversed(scores.said))
         return scores
     if layout.sets:
-        return from_sets(audit, layout.sets)
+        return from_sets(audit, layout.sets, winner)
     if "margin" in layout.singles:
         column = layout.singles["margin"]
         if "margin" in layout.guessed:
@@ -99,8 +102,29 @@ def _reversed(shares: Floats | None) -> Floats | None:
     return None if shares is None else 1 - shares
 
 
-def from_cell(audit: Audit, column: int) -> Scores:
+def _finished_sets(audit: Audit, labels: Labels, winner: int | None) -> Labels:
+    """When the court's time is up, the last set is left unfinished. The row must then say who won."""
+    if winner is None:
+        return labels
+    shorter = {
+        code: found[1]
+        for code, cell in enumerate(labels.values)
+        if (found := _LAST_SET.fullmatch(cell)) and not read_sets(cell) and read_sets(found[1])
+    }
+    rows = audit.live & np.isin(labels.codes, list(shorter)) if shorter else np.zeros(0, bool)
+    if not rows.any() or not (rows := rows & ~audit.sheet.column(winner).where(marks.is_blank)).any():
+        return labels
+    audit.notes.append(
+        f"{audit.sheet.name} has {count(int(rows.sum()), 'match', 'matches')} with an unfinished last set, "
+        f"which counts for neither side: {audit.lines(np.flatnonzero(rows))}."
+    )
+    values = [*labels.values, *(shorter.get(code, "") for code in range(len(labels.values)))]
+    return Labels(labels.codes.astype(np.intp) + len(labels.values) * rows, values).in_use()
+
+
+def from_cell(audit: Audit, column: int, winner: int | None = None) -> Scores:
     (labels,) = in_points(audit, [audit.sheet.column(column)])
+    labels = _finished_sets(audit, labels, winner)
     times = kick_offs(audit, labels.values)
     results = [Result() if cell in times else read_result(cell) for cell in labels.values]
 
@@ -114,8 +138,8 @@ def from_cell(audit: Audit, column: int) -> Scores:
     return _by_row(audit, labels, results, complaint)
 
 
-def from_sets(audit: Audit, sets: Sequence[tuple[int, ...]]) -> Scores:
-    labels = joined_sets(audit.sheet, sets)
+def from_sets(audit: Audit, sets: Sequence[tuple[int, ...]], winner: int | None = None) -> Scores:
+    labels = _finished_sets(audit, joined_sets(audit.sheet, sets), winner)
     return _by_row(
         audit,
         labels,

@@ -48,13 +48,23 @@ def _with_whole_names(
     first, last = (
         next((free[word] for word in words.split() if word in free), []) for words in vocabulary.NAME_PARTS
     )
-    first = first or [at for at in names if probe.columns.keys[at] in ("name", "nombre", "nome")]
+    # Name is the given name beside Surname, and the surname beside Vorname.
+    plain = [
+        at for at in names if probe.columns.keys[at] in ("name", "nombre", "nome", "naam", "navn", "namn")
+    ]
+    first, last = (first or plain, last or plain) if first or last else ([], [])
     if not (first and last) or probe.columns.given("entrant"):
         return None
     given, family = (probe.sheet.column(at) for at in first + last)
 
     def whole(row: int) -> str:
-        return given[row] if given[row].endswith(f" {family[row]}") else f"{given[row]} {family[row]}".strip()
+        if given[row].endswith(f" {family[row]}"):
+            return given[row]
+        return (
+            family[row]
+            if f" {given[row]} " in f" {family[row]} " and " " in family[row]
+            else f"{given[row]} {family[row]}".strip()
+        )
 
     return probe.sheet.with_columns({last[0]: probe.sheet.combined(first + last, whole)}), last
 
