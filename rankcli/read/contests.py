@@ -15,11 +15,11 @@ from rankcli.read.hints import Choices
 from rankcli.read.shapes.column_per_contest import from_columns_of_contests
 from rankcli.read.shapes.column_per_entrant import (
     from_columns_of_entrants,
-    from_ordered_cell,
     has_own_results,
     places_in,
 )
 from rankcli.read.shapes.column_per_name import from_columns_of_names, has_names_in_headers
+from rankcli.read.shapes.listed_entrants import from_listed_entrants
 from rankcli.read.shapes.race_table import RaceTable
 from rankcli.read.shapes.row_per_entrant import from_rows_of_entrants
 from rankcli.read.tables.sheet import Sheet
@@ -100,7 +100,7 @@ def find_race(probe: Probe, assumed: Mapping[str, str]) -> RaceTable | None:
             return table
         return from_columns_of_entrants(probe, pool, guesses)
     table = _by_rows(probe, guesses)
-    if not (table and table.results) and (ordered := from_ordered_cell(probe, guesses)):
+    if not (table and table.results) and (ordered := from_listed_entrants(probe, guesses)):
         return ordered
     return table if table or forced else from_columns_of_names(probe, guesses)
 

@@ -20,6 +20,7 @@ Sides = tuple[tuple[int, ...], tuple[int, ...]]
 _MEMBER = re.compile(rf"{vocabulary.ROSTERS}|player|member|jugador|spieler|attack|[od]e?f+en[sc]e$|p\d$")
 # Of a player's games, those under another name than the last. Sides picked afresh give half or more.
 _MOST_TRANSFERS = 0.25
+_SMALL_SIDE = 3
 _TELLING = ("winner", "home", "team")
 
 
@@ -42,7 +43,9 @@ def with_players(table: Table, probe: Probe) -> Table:
         players, teams = "--assume sides=members", "--assume sides=whole"
         if _transfers(sheet, layout.teams, pair) <= _MOST_TRANSFERS:
             claim = f"the teams in {labels} are ranked, and not their players"
-            guesses.record(claim, "the players stay with them", players, teams, matters=False)
+            # Nobody ranks an eleven's players by its results, but a club's pairs may be what is wanted.
+            pairs = max(map(len, sheet.members.values())) <= _SMALL_SIDE
+            guesses.record(claim, "the players stay with them", players, teams, matters=pairs)
             return table
         claim = f"the players are ranked, and not the teams in {labels}"
         guesses.record(claim, "they change teams from game to game", teams, players)

@@ -366,7 +366,7 @@ ENTRANT_LISTS = (
 SET_LISTS = "sets?|(set|game)?scores?|games|resultado|risultato|parciales"
 ROSTERS = "players|members|lineup|roster|squad|jugadores|jogadores|giocatori|joueurs|spelers"
 SIDE_KEYS = (
-    f"(({'|'.join(SIDE_WORDS.split())}|squadra)?[12ab]|(home|away|red|blue|white|black|winn(er|ing)|los(er|ing))"
+    f"(({'|'.join(SIDE_WORDS.split())}|squadra)?[12ab]|(home|away|red|blue|white|black|win(ner|ning)?|los(er?|ing))"
     f"(s|team)?)({ROSTERS})?"
 )
 WHOLE_NAMES = "fullname name displayname namedisplay nickname nick player nombre nome"
@@ -382,6 +382,7 @@ NAME_PARTS = (
 )
 RACE_COLUMN = r"(r|race|round|rd|game|g|heat|event|stage|week|wk|run|day|manche|lauf)\d{1,3}"
 NOT_CONTESTS = "rank|^rk|pos$|position|place|total|points|pts|^net|best|worst|^no$|number|id$|seed|grid"
+FIELD_HEADER = "players|participants|entrants|drivers|scores|points"
 ORDER_HEADER = "(finish(ing)?|final|player)?(order|ranking|results?|standings|placements?|placings|podium)"
 # Columns that count from 1 again and again, and are no places.
 COUNTERS = (
@@ -398,11 +399,15 @@ RACE_SCORE_WORDS = r"score|point|\bpts|punkt|punt[ieou]|\bpont|\bvps?\b|\bgoals?
 FINISH_WORDS = "finish|final|total|official|overall|result|net|chip|gun|time|tiempo|temp|zeit|tid|tijd|aika"
 WINNINGS = "(net|total)?(profit|winnings|gain|pnl|roi)(and)?(loss)?|pl"
 STAKES, RETURNS = "(total)?buyins?(amount|total)?", "(total)?(cash(ed)?|buy)out(amount|total)?"
+LAPS = "laps(completed|done|run)?|completedlaps"
 WINNER_FLAGS = "win won winner victory sieg"
 NAME_WORDS = "name|nombre|^nom|runner|player|driver"
 NUMBERED_CONTEST = "(race|round|gp|grandprix|stage|event)(no|nr|num|number)?"
 LOWER_IS_BETTER = "stroke|gross|topar|error|loss|rmse|mae|mse|fault|seconds|minutes|^[a-z]*time|duration"
-NOT_ENTRANTS = "id no nr index unnamed sum avg average mean check players length duration buyin pot par away"
+NOT_ENTRANTS = (
+    "id no nr index unnamed sum avg average mean check players length duration buyin pot par away open close "
+    "high low volume"
+)
 GOLF_HEADER = r"(hole|h)0?9|par|topar|strokes|handicap|putts|golfer|thru|(front|back)(9|nine)"
 WINNING_SIDE = "(game|match|race)?(winn(er|ing)|victor)(team|side|player|name)?(id|name)?"
 APPEARANCES = "gp|mp|pj|pld|caps|apps|appearances|(total)?(games|matches)(played)?|played|starts"
@@ -424,7 +429,17 @@ NOT_FINISHED = (
 # Ergast writes among places: withdrew, failed to qualify; disqualified, excluded, not classified.
 NOT_STARTED_LETTERS, NOT_FINISHED_LETTERS = ("w", "f"), ("d", "e", "n")
 # Between the members of a side.
-BETWEEN_MEMBERS = (r"/", r"&", r"\+", r" and ", r"[;|]", r" (?:y|e|et|und|og|och|en) ", r",(?: and )?", r"-")
+BETWEEN_MEMBERS = (
+    r"/",
+    r"&",
+    r"\+",
+    r" and ",
+    r"[;|、]",
+    r" (?:y|e|et|und|og|och|en) ",
+    r",(?: and )?",
+    "-",
+    "_",
+)
 
 BLANK = frozenset(
     {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "---", "?", "tbd", "tba", r"\n", r"\\n"}

@@ -126,11 +126,14 @@ def _is_a_member(words: Sequence[str]) -> bool:
         word in _MEMBERS | _SIDE_WORDS | _MARKS or word.isdecimal() or len(word) == 1 for word in words
     )
     marked = (
-        any(word in ("winner", "loser", "opponent", "opp", *_COLOURS) for word in words) and len(words) > 1
+        any(word in ("winner", "loser", "win", "lose", "opponent", "opp", *_COLOURS) for word in words)
+        and len(words) > 1
     )
     numbered = marked and any(word in "123456ab" for word in words)
     # A side's number or letter, and then a member's: team_1_2, A2.
-    numbered |= bool(re.fullmatch(r"(teams?|sides?) [12] \d|(team |side )?[ab] \d", " ".join(words)))
+    numbered |= bool(
+        re.fullmatch(r"(teams?|sides?) [12] \d|(team |side )?[ab] \d|[wlrb] [od]", " ".join(words))
+    )
     numbered |= "team" in words and sum(map(str.isdecimal, words)) == 2
     return known and (numbered or any(word in _MEMBERS - {"name", "id"} for word in words))
 

@@ -1,18 +1,21 @@
-"""Whether a column is a race's places, which shows once the contests are known."""
+"""Which columns are a race's results, where its contests show more than the headers do."""
 
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, Ints, np
-from rankcli.numerics.keys import occurrence, totals
+from rankcli.model.labels import Labels
+from rankcli.numerics.keys import dissenters, occurrence, totals
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.measures import Found, figures_in, fits, forced_measures
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.race_search import worded_places
+from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.finishes import Measure
 from rankcli.read.values.kinds import Kind
 
@@ -21,10 +24,43 @@ _RELATED, _UNRELATED = 0.5, 0.3
 _FEWEST_ENTRIES, _FEWEST_STEPS = 20, 6
 
 
-def with_true_places(probe: Probe, found: Found, contest: Ints, rows: Bools, guesses: Guesses) -> Found:
-    """Places come before a score or a time, even under a header that only has a word for them."""
+def without_posts(probe: Probe, sheet: Sheet, found: Found) -> Found:
+    """A position that losers hold as often as winners is a post in a side."""
+    if not {Measure.PLACE, Measure.WINNER} <= found.keys() or not _is_vague(probe, found[Measure.PLACE][0]):
+        return found
+    place, flag = (figures_in(sheet.column(found[each][0]), each) for each in (Measure.PLACE, Measure.WINNER))
+    if 3 * ((place == 1) & (flag == 2)).sum() <= (place == 1).sum():
+        return found
+    return {measure: columns for measure, columns in found.items() if measure is not Measure.PLACE}
+
+
+def true_results(
+    probe: Probe, sheet: Sheet, found: Found, contest: Ints, rows: Bools, guesses: Guesses
+) -> Found:
     if forced_measures(probe):
         return found
+    # A time that all the entrants share is when they played, or for how long.
+    found = {
+        measure: columns
+        for measure, columns in found.items()
+        if measure is not Measure.TIME or not _is_the_contests(sheet.column(columns[0]), contest, rows)
+    }
+    return found and _with_true_places(replace(probe, sheet=sheet), found, contest, rows, guesses)
+
+
+def _is_vague(probe: Probe, column: int) -> bool:
+    return bool(re.fullmatch("(player)?(pos(ition)?|rank(ing)?)", probe.columns.keys[column]))
+
+
+def _is_the_contests(cells: Labels, contest: Ints, rows: Bools) -> bool:
+    given = rows & cells.where(bool)
+    return bool(
+        dissenters(contest, cells.codes, given).sum() < 0.1 * (given.sum() - len(np.unique(contest[given])))
+    )
+
+
+def _with_true_places(probe: Probe, found: Found, contest: Ints, rows: Bools, guesses: Guesses) -> Found:
+    """Places come before a score or a time, even under a header that only has a word for them."""
     if Measure.PLACE in found:
         _refuse_seats(probe, found, contest, rows)
         return found
@@ -76,13 +112,13 @@ def _settles_ties(places: Floats, figures: Floats, contest: Ints, rows: Bools) -
 
 
 def _refuse_seats(probe: Probe, found: Found, contest: Ints, rows: Bools) -> None:
-    """A position that has nothing to do with the score may be a seat at the table."""
+    """A position that has nothing to do with the score may be a seat, and a rank a place in a table."""
     sheet, keys, place = probe.sheet, probe.columns.keys, found[Measure.PLACE][0]
     score = next(iter(found.get(Measure.SCORE, ())), None)
     if (
         score is None
         or Measure.TIME in found
-        or not re.fullmatch("(player)?pos(ition)?", keys[place])
+        or not _is_vague(probe, place)
         or not re.search("score|vp|victory|points", keys[score])
     ):
         return

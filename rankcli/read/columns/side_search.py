@@ -160,6 +160,8 @@ def likely_two_rows(probe: Probe) -> Pair | None:
     keys, sides = probe.columns.keys, vocabulary.RACE_FILE["side"].split()
     shared = [at for at, key in enumerate(keys) if key in sides or re.search(vocabulary.SCORE_WORDS, key)]
     for game in [at for at in probe.columns.unclaimed()[:_MOST_COLUMNS] if at not in (*entrants, *shared)]:
+        if probe.mostly(game, re.compile(r"\d+\.\d*[1-9]\d*").fullmatch):
+            continue
         rows = defaultdict(list)
         for row, cell in enumerate(probe.cells(game)):
             rows[cell].append(row)

@@ -10,6 +10,7 @@ from rankcli.lazy import Bools, Floats, np
 from rankcli.numerics.keys import identify
 from rankcli.read import vocabulary
 from rankcli.read.audit.entries import EntryAudit
+from rankcli.read.rows.race_times import over_the_course
 from rankcli.read.shapes.race_table import Cells
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.finishes import NOT_FINISHED, NOT_STARTED, Measure, absence, read_finishes
@@ -43,12 +44,13 @@ def read_order(entries: EntryAudit, present: Bools) -> Finishes:
         order = _without_zeros(entries, order)
         score, low = _score_behind(entries, order, score)
     elif measure is Measure.SCORE:
+        order = _without_absent_zeros(entries, order)
         lower = _lower_wins(entries, order, figures.get(Measure.WINNER), cells)
         order = np.where(lower | ~np.isfinite(order), order, -order)
         low = bool(lower[present].all())
         score = score if low or not lower[present].any() else None
     else:
-        score = None
+        order, score = over_the_course(entries, order) if measure is Measure.TIME else order, None
     if measure is not Measure.WINNER and Measure.WINNER in figures:
         order = _with_winners(entries, order, figures[Measure.WINNER], measure)
     if measure is Measure.WINNER:
@@ -90,6 +92,25 @@ def _without_zeros(entries: EntryAudit, order: Floats) -> Floats:
     return np.where(zero, np.nan, order) if several or entries.table.blank_is_absent else order
 
 
+def _without_absent_zeros(entries: EntryAudit, score: Floats) -> Floats:
+    """With a column for each name and no blanks, a 0 that is unlike any score is for one who was away."""
+    if (
+        not entries.table.blank_is_absent
+        or np.isnan(score).any()
+        or not (zero := score == 0).any()
+        or zero.all()
+    ):
+        return score
+    size = np.abs(score[~zero])
+    if (
+        zero.sum() < max(5, 0.1 * len(score), 3 * (size <= 0.3 * np.median(size)).sum())
+        or np.median(size) < 5
+    ):
+        return score
+    absent = entries.audit.guesses.choose("unplaced", "absent", "0 is far commoner than any score near it")
+    return np.where(zero & (absent == "absent"), np.nan, score)
+
+
 def _score_behind(entries: EntryAudit, place: Floats, score: Floats | None) -> tuple[Floats | None, bool]:
     """The score, if it is what gave the places, and whether low wins. Points for a place are no score."""
     if score is None or not len(both := np.flatnonzero(np.isfinite(place) & np.isfinite(score))):
@@ -121,7 +142,7 @@ def _lower_wins(entries: EntryAudit, score: Floats, winner: Floats | None, cells
     elif golf := [at for at, key in enumerate(keys) if re.fullmatch(vocabulary.GOLF_HEADER, key)]:
         guesses.choose("winner", "low-score", f"column {sheet.title(golf[0])} is golf's")
         low = True
-    elif rounds := _rounds_of_golf(sheet, keys):
+    elif rounds := _rounds_of_golf(sheet, keys, cells.columns[0]):
         guesses.choose("winner", "low-score", f"column {sheet.title(rounds[0])} holds rounds of golf")
         low = True
     elif winner is None:
@@ -139,10 +160,11 @@ def _lower_wins(entries: EntryAudit, score: Floats, winner: Floats | None, cells
     return lower
 
 
-def _rounds_of_golf(sheet: Sheet, keys: Sequence[str]) -> list[int]:
+def _rounds_of_golf(sheet: Sheet, keys: Sequence[str], score: int) -> list[int]:
     rounds = [at for at, key in enumerate(keys) if re.fullmatch(r"(r|rd|round)[1-4]", key)]
+    rounds, most = (rounds, 90) if rounds else ([score] * any("course" in key for key in keys), 130)
     strokes = [int(cell) for at in rounds for cell in sheet.peek(at) if re.fullmatch(r"[1-9]\d{0,3}", cell)]
-    return rounds if strokes and np.mean([60 <= each <= 90 for each in strokes]) > 0.9 else []
+    return rounds if strokes and np.mean([60 <= each <= most for each in strokes]) > 0.9 else []
 
 
 def _with_winners(entries: EntryAudit, order: Floats, winner: Floats, measure: Measure) -> Floats:
@@ -176,7 +198,7 @@ def _with_remarks(entries: EntryAudit, order: Floats, present: Bools) -> Floats:
             order[open_[said == NOT_STARTED]] = NOT_STARTED
             order[open_[(said == NOT_FINISHED) & (order[open_] != NOT_STARTED)]] = NOT_FINISHED
     for name, load in table.facts.items():
-        if re.fullmatch("laps(completed|done|run)?|completedlaps", squash(name)):
+        if re.fullmatch(vocabulary.LAPS, squash(name)):
             order[np.isnan(order) & load().where("0".__eq__) & (entries.count(np.isfinite(order)) > 0)] = (
                 NOT_STARTED
             )

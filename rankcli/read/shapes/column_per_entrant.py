@@ -8,7 +8,6 @@ from collections.abc import Sequence
 
 from rankcli.errors import DataError
 from rankcli.lazy import np
-from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
@@ -20,11 +19,8 @@ from rankcli.read.shapes.named_winners import winners_among
 from rankcli.read.shapes.race_table import Cells, RaceTable
 from rankcli.read.values import marks
 from rankcli.read.values.finishes import Measure, read_finishes
-from rankcli.read.values.kinds import Kind
-from rankcli.read.values.members import listed
 from rankcli.text import listing, squash
 
-_WIDEST = 100
 _FILLERS = frozenset({*vocabulary.MEMBERS.split(), *vocabulary.ENTRANTS.split(), "st", "nd", "rd", "th", "s"})
 
 
@@ -57,48 +53,6 @@ def from_columns_of_entrants(probe: Probe, pool: Sequence[int], guesses: Guesses
     return RaceTable(
         sheet, probe.columns, guesses, np.arange(sheet.length), names, results, roles, facts=facts
     )
-
-
-def from_ordered_cell(probe: Probe, guesses: Guesses) -> RaceTable | None:
-    """`Ana > Ben = Cy`; or under a header such as Order, names with commas between them."""
-    sheet, keys = probe.sheet, probe.columns.keys
-    for column in probe.columns.given("entrant") or probe.columns.unclaimed():
-        arrows = probe.mostly(column, lambda cell: ">" in cell and "<" not in cell)
-        named = probe.forced(column) or re.fullmatch(vocabulary.ORDER_HEADER, keys[column])
-        if probe.kind(column) is not Kind.TEXT or not (arrows or named):
-            continue
-        cells = sheet.column(column)
-        fields = [_in_order(cell, ">" if arrows else "[,;|]") for cell in cells.values]
-        sizes = cells.spread(list(map(len, fields)), np.intp)
-        entrants = [name for field in fields for _, name in field]
-        if (
-            np.mean(sizes[sizes > 0] > 1) < 0.8
-            or not 2 < sizes.max() <= _WIDEST
-            or len(set(entrants)) == len(entrants)
-        ):
-            continue
-        if any(re.search(r"[\s:(]\d+\)?$|^\d+[.)]", name) for name in entrants) and not arrows:
-            continue  # the figures may say more than the order does
-        width = int(sizes.max())
-        padded = [entry for field in fields for entry in [*field, *[("", "")] * (width - len(field))]]
-        codes = (cells.codes[:, None].astype(np.intp) * width + np.arange(width)).ravel()
-        places, names = (
-            Cells(Labels.join([Labels(codes, [entry[part] for entry in padded])]), [column] * width)
-            for part in (0, 1)
-        )
-        results, contests = {Measure.PLACE: places}, np.arange(sheet.length)
-        return RaceTable(sheet, probe.columns, guesses, contests, names, results, [("entrant", column)])
-    return None
-
-
-def _in_order(cell: str, between: str) -> list[tuple[str, str]]:
-    groups = listed(cell) or re.split(between, cell)
-    return [
-        (str(at), name.strip())
-        for at, group in enumerate(groups, 1)
-        for name in group.split("=")
-        if name.strip()
-    ]
 
 
 def has_own_results(probe: Probe, pool: Sequence[int]) -> bool:

@@ -22,7 +22,8 @@ def skip_repeats(
     audit: Audit, layout: Layout, sides: tuple[Ints, Ints], outcomes: Outcomes, time: Floats | None
 ) -> None:
     """One row that repeats another may be a rematch, and counts. A whole file of them, or one id, is not."""
-    sound = audit.live & ~audit.wrong
+    if not (sound := audit.live & ~audit.wrong).any():
+        return
     facts: Facts = [*sides, outcomes.share, *(outcomes.scores or ()), *([] if time is None else [time])]
     # Votes repeat by nature, but not scores, nor the rows of a team's own log.
     telling = (outcomes.scores or layout.own_view) and time is not None and _opening_is_repeated(facts, sound)

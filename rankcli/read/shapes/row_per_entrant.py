@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from functools import partial
+from functools import cache, partial
 
 from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, Ints, np
@@ -16,10 +16,10 @@ from rankcli.read.columns.contest_keys import Entrants, find_contests, folded
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.measures import Found, best_measures, entrant_columns, figures_in, forced_measures
 from rankcli.read.columns.probe import Probe
-from rankcli.read.columns.race_places import with_true_places
+from rankcli.read.columns.race_places import true_results, without_posts
 from rankcli.read.columns.race_search import complete_roles
-from rankcli.read.shapes.ledgers import with_winnings
 from rankcli.read.shapes.namesakes import identity_column, keep_apart
+from rankcli.read.shapes.parted_results import with_whole_times, with_winnings
 from rankcli.read.shapes.race_table import Cells, RaceTable
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.finishes import Measure
@@ -76,6 +76,8 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
     sheet, names = _with_whole_names(probe, free, names) or (sheet, names)
     if not found and (ledger := with_winnings(probe, sheet, guesses)):
         sheet, found[Measure.SCORE] = ledger
+    if list(found) == [Measure.SCORE] and (timed := with_whole_times(probe, sheet, found[Measure.SCORE][0])):
+        sheet, found = timed, {Measure.TIME: found[Measure.SCORE]}
     flagged = _winner_as_flags(probe, sheet, names[0]) if names else None
     if not flagged:
         names, found = complete_roles(probe, names, found, guesses)
@@ -83,31 +85,35 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
         return None
     if flagged := flagged or _winner_as_flags(probe, sheet, names[0]):
         sheet, found[Measure.WINNER] = flagged
-    if not found:
-        if columns.given("entrant") or any(re.fullmatch(vocabulary.CONTEST_HEADER, key) for key in free):
-            return RaceTable(sheet, columns, guesses, np.arange(sheet.length), Cells.of(sheet, names), {}, [])
-        return None
-    figures = {measure: figures_in(sheet.column(at), measure) for measure, (at, *_) in found.items()}
+    bare = RaceTable(sheet, columns, guesses, np.arange(sheet.length), Cells.of(sheet, names), {}, [])
+    if not (found := without_posts(probe, sheet, found)):
+        named = columns.given("entrant") or any(re.fullmatch(vocabulary.CONTEST_HEADER, key) for key in free)
+        return bare if named else None
+    figures = cache(lambda measure, at: figures_in(sheet.column(at), measure))
     cells, header = sheet.column(names[0]), sheet.headers[names[0]]
     rows = cells.where(lambda cell: cell not in ("", header))
     mark, who = identity_column(probe, names[0]), folded(cells).codes
     if mark is not None and len(sheet.column(mark).values) > 0.9 * sheet.length:
         who = identify(who, sheet.column(mark).codes)
-    entrants = Entrants(who, rows, figures.get(Measure.PLACE), Measure.TIME in found)
+    places = figures(Measure.PLACE, found[Measure.PLACE][0]) if Measure.PLACE in found else None
     used = {*names, *(at for each in found.values() for at in each)}
-    if (keyed := find_contests(probe, entrants, used, guesses)) is None:
+    if (
+        keyed := find_contests(probe, Entrants(who, rows, places, Measure.TIME in found), used, guesses)
+    ) is None:
         return None
     contest, keys = keyed
-    found = with_true_places(probe, found, contest, rows, guesses)
-    if Measure.PLACE in found and Measure.PLACE not in figures:
-        figures = {Measure.PLACE: figures_in(sheet.column(found[Measure.PLACE][0]), Measure.PLACE), **figures}
+    if not (found := true_results(probe, sheet, found, contest, rows, guesses)):
+        return bare
+    if not contest.any() and _is_a_table(probe):
+        return None
     if not keys and not contest.any() and not _is_one_contest(probe, found, guesses):
         return None
     if mark is None and not contest.any():
         mark = next(iter(found.values()))[0]  # nobody finishes one race twice
     if mark is not None:
         sheet = keep_apart(probe, sheet, guesses, names[0], mark, contest, rows)
-    sides = _sides(probe, guesses, contest, rows, figures, used | set(keys))
+    results = {measure: figures(measure, at) for measure, (at, *_) in found.items()}
+    sides = _sides(probe, guesses, contest, rows, results, used | set(keys))
     roles = [
         ("entrant", names[0]),
         *(("game", at) for at in keys),
@@ -152,8 +158,14 @@ def _winner_as_flags(probe: Probe, sheet: Sheet, entrant: int) -> tuple[Sheet, l
     return None
 
 
+def _is_a_table(probe: Probe) -> bool:
+    """A league table also has a name and a place on each row."""
+    tallies = sum(bool(re.fullmatch(vocabulary.TALLY_HEADER, key)) for key in probe.columns.keys)
+    return tallies > 1 and not probe.columns.given("entrant")
+
+
 def _is_one_contest(probe: Probe, found: Found, guesses: Guesses) -> bool:
-    """A league table or a saved ranking also has a name and a place on each row."""
+    """With no column for the contest, a name and a place on each row may be a saved ranking."""
     keys = probe.columns.keys
     if probe.columns.given("entrant"):
         return True

@@ -196,4 +196,4 @@ def flatten(record: Record, prefix: str, uneven_lists: set[str]) -> Iterator[tup
         else:
             if len(value) > 2 and prefix:
                 uneven_lists.add(f"{prefix}{key}")
-            yield f"{prefix}{key}", as_text(value)
+            yield f"{prefix}{key}", as_text(_names(value) or value)

@@ -1,4 +1,4 @@
-"""A card game's ledger, which has what each player put in and took out."""
+"""An entrant's result that is spread over columns: money in and out, or minutes and seconds."""
 
 from __future__ import annotations
 
@@ -33,3 +33,17 @@ def with_winnings(probe: Probe, sheet: Sheet, guesses: Guesses) -> tuple[Sheet, 
     claim = f"the score is column {sheet.title(returns[0])} less column {sheet.title(stakes[0])}"
     guesses.record(claim, "no column has the winnings", "--column score=HEADER", matters=False)
     return sheet.with_columns({returns[0]: sheet.combined(stakes + returns, winnings)}), returns
+
+
+def with_whole_times(probe: Probe, sheet: Sheet, column: int) -> Sheet | None:
+    """With all of the time in a `column` that holds one of its units."""
+    keys = probe.columns.keys
+    units = [keys.index(unit) for unit in ("hours", "minutes", "seconds") if unit in keys]
+    if column not in units or len(units) < 2 or "minutes" not in keys or probe.forced(column):
+        return None
+
+    def time(row: int) -> str:
+        cells = [sheet.column(at)[row] for at in units]
+        return ":".join(cell or "0" for cell in cells) + ":0" * ("seconds" not in keys) if any(cells) else ""
+
+    return sheet.with_columns({column: sheet.combined(units, time)})

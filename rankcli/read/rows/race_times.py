@@ -1,0 +1,45 @@
+"""Times that compare only with the help of another column."""
+
+from __future__ import annotations
+
+import re
+
+from rankcli.lazy import Floats, np
+from rankcli.read import vocabulary
+from rankcli.read.audit.entries import EntryAudit
+from rankcli.read.columns.flags import column_flag
+from rankcli.read.columns.measures import figures_in
+from rankcli.read.values import clocks
+from rankcli.read.values.finishes import Measure
+from rankcli.text import squash
+
+# In seconds. A lap is worth more than any time, and a time shorter than its laps could be is the best lap's.
+_LAP, _SHORTEST_LAP, _DAWN = 1e8, 15, 4 * 3600
+
+
+def over_the_course(entries: EntryAudit, time: Floats) -> Floats:
+    """A time of day counts from the entrant's own start, and fewer laps are behind more."""
+    sheet, guesses, timed = entries.audit.sheet, entries.audit.guesses, np.isfinite(time)
+    if entries.width > 1 or not timed.any():
+        return time
+
+    def differ(figures: Floats) -> bool:
+        return bool(np.isfinite(figures[timed]).all() and (figures > entries.least(figures))[timed].any())
+
+    for at in entries.table.columns.unclaimed():
+        key, title, flag = squash(sheet.headers[at]), sheet.title(at), column_flag(sheet, "ignore", at)
+        if re.fullmatch(vocabulary.LAPS, key):
+            laps = figures_in(sheet.column(at), Measure.SCORE)
+            if differ(laps) and np.median(time[timed]) >= _SHORTEST_LAP * np.median(laps[timed]):
+                guesses.record("more laps come before a shorter time", f"column {title} differs", flag)
+                time = np.where(timed, time + _LAP * (laps[timed].max() - laps), time)
+        elif re.fullmatch("start(time|ed)?", key):
+            start = sheet.column(at).map(_seconds, float)
+            if differ(start) and ((start < time) & (start >= _DAWN))[timed].all():
+                guesses.record(f"each time counts from column {title}", "both are times of day", flag)
+                time = np.where(timed, np.round(time - start, 6), time)
+    return time
+
+
+def _seconds(cell: str) -> float:
+    return clock[0] * clocks.DAY if (clock := clocks.read_clock(cell)) else np.nan

@@ -1,0 +1,108 @@
+"""A row for each contest, with all its entrants in one cell."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from rankcli.lazy import np
+from rankcli.model.labels import Labels
+from rankcli.read import vocabulary
+from rankcli.read.audit.guesses import Guesses
+from rankcli.read.columns.measures import measure_word, measures_named
+from rankcli.read.columns.probe import Probe
+from rankcli.read.shapes.column_per_entrant import measure_in
+from rankcli.read.shapes.named_winners import winners_among
+from rankcli.read.shapes.race_table import Cells, RaceTable
+from rankcli.read.values.finishes import Measure
+from rankcli.read.values.kinds import Kind
+from rankcli.read.values.members import listed
+
+Fields = list[list[str]]
+
+_WIDEST = 100
+_FIGURE = r"[+-]?\d+(?:\.\d+)?"
+_SCORED = re.compile(rf"(\D.*?)(?: ?[:=] ?({_FIGURE})| ?\(({_FIGURE})\)| ({_FIGURE}))")
+
+
+def from_listed_entrants(probe: Probe, guesses: Guesses) -> RaceTable | None:
+    """`Ana > Ben = Cy`; or names with commas, each with a figure, or in order, or beside their results."""
+    keys = probe.columns.keys
+    for column in probe.columns.given("entrant") or probe.columns.unclaimed():
+        arrows = probe.mostly(column, lambda cell: ">" in cell and "<" not in cell)
+        ordered = arrows or probe.forced(column) or re.fullmatch(vocabulary.ORDER_HEADER, keys[column])
+        if probe.kind(column) is Kind.TEXT and (
+            ordered or re.fullmatch(vocabulary.FIELD_HEADER, keys[column])
+        ):
+            fields = [_parts(cell, ">" if arrows else "[,;|]") for cell in probe.sheet.column(column).values]
+            if table := _table(probe, guesses, column, fields, bool(ordered), arrows):
+                return table
+    return None
+
+
+def _table(
+    probe: Probe, guesses: Guesses, column: int, fields: Fields, ordered: bool, arrows: bool
+) -> RaceTable | None:
+    sheet, parts = probe.sheet, [part for field in fields for part in field]
+    scored = not arrows and 10 * sum(map(bool, map(_SCORED.fullmatch, parts))) >= 9 * len(parts)
+    entries = [list(map(_name_and_figure, field)) if scored else _with_places(field) for field in fields]
+    names, figures = ([[entry[at] for entry in field] for field in entries] for at in (0, 1))
+    sizes, everyone = sheet.column(column).spread(list(map(len, names)), np.intp), sum(map(len, names))
+    width = int(sizes.max())
+    returning = len({name for field in names for name in field}) < everyone
+    if not (2 < width <= _WIDEST and np.mean(sizes[sizes > 0] > 1) >= 0.8 and returning):
+        return None
+    entrants, roles = _side_by_side(probe, column, names, width), [("entrant", column)]
+    results = {} if scored or arrows else _beside(probe, column, width, roles)
+    if scored:
+        results = {
+            _measure(sheet.headers[column], figures, width): _side_by_side(probe, column, figures, width)
+        }
+    elif ordered and not results:
+        if not arrows and any(re.search(r"[\s:(]\d+\)?$|^\d+[.)]", part) for part in parts):
+            return None  # the figures may say more than the order does
+        results = {Measure.PLACE: _side_by_side(probe, column, figures, width)}
+    if winners := winners_among(probe, entrants.columns, entrants):
+        results[Measure.WINNER] = winners[0]
+        roles += [("winner", at) for at in winners[1]]
+    contests = np.arange(sheet.length)
+    return RaceTable(sheet, probe.columns, guesses, contests, entrants, results, roles) if results else None
+
+
+def _beside(probe: Probe, column: int, width: int, roles: list[tuple[str, int]]) -> dict[Measure, Cells]:
+    """A list of results under a word for them, as long as the list of names."""
+    for at in probe.columns.unclaimed():
+        if at != column and measure_word(probe.sheet.headers[at]):
+            fields = [_parts(cell, "[,;|]") for cell in probe.sheet.column(at).values]
+            if max(map(len, fields)) == width:
+                measure = _measure(probe.sheet.headers[at], fields, width)
+                roles.append((measure.value, at))
+                return {measure: _side_by_side(probe, at, fields, width)}
+    return {}
+
+
+def _measure(header: str, fields: Fields, width: int) -> Measure:
+    named = [each for each, _ in measures_named(measure_word(header)) if each is not Measure.WINNER]
+    return named[0] if len(named) == 1 else measure_in(fields, width)
+
+
+def _parts(cell: str, between: str) -> list[str]:
+    return list(listed(cell) or filter(None, map(str.strip, re.split(between, cell))))
+
+
+def _name_and_figure(part: str) -> tuple[str, str]:
+    """A name with no figure is its own result, to be reported."""
+    found = _SCORED.fullmatch(part[:200])
+    return (found[1], "".join(found.groups("")[1:])) if found else (part, part)
+
+
+def _with_places(field: Sequence[str]) -> list[tuple[str, str]]:
+    groups = enumerate((group.split("=") for group in field), 1)
+    return [(name.strip(), str(place)) for place, names in groups for name in names if name.strip()]
+
+
+def _side_by_side(probe: Probe, column: int, fields: Fields, width: int) -> Cells:
+    """`fields` has the parts of each of the column's distinct cells."""
+    padded = [part for field in fields for part in [*field, *[""] * (width - len(field))]]
+    codes = probe.sheet.column(column).codes[:, None].astype(np.intp) * width + np.arange(width)
+    return Cells(Labels.join([Labels(codes.ravel(), padded)]), [column] * width)
