@@ -352,7 +352,7 @@ OFFICIALS = (
 # Columns that tell one contest from another.
 CONTEST_HEADER = (
     "(game|match|race|event|heat|round|run|session|contest|tournament|stage|leg|table|lobby|play|hand|track|"
-    "course|circuit|layout|map|dataset|task|benchmark|meet|regatta|grandprix|gp|season|year|week|day|cup|"
+    "course|distance|km|strecke|circuit|layout|map|dataset|task|benchmark|meet|regatta|grandprix|gp|season|year|week|day|cup|"
     "competition|spiel|rennen|runde|partie|partida|carrera|corrida|ronda|etapa|gara|manche|scene|problem)"
     "(id|key|no|nr|num|number|name|title|type|code|index|idx|uuid)?|id(game|race|match|partida)|.*date|"
     "datum|fecha|data|night|giornata|jornada|rodada|日付|日期|场次|(試合|レース)(no|番号|id)"

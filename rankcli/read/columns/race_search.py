@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import combinations
 
 from rankcli.lazy import Floats, np
 from rankcli.read import vocabulary
@@ -22,7 +23,7 @@ _SIDES = frozenset(vocabulary.RACE_FILE["side"].split())
 _PLACES = frozenset(vocabulary.RACE_FILE["place"].split()) - {"result"}
 _OTHERS = frozenset(MARKERS["opponent"][1])
 _DURATION = re.compile(r"\d[:'hm] ?\d", re.IGNORECASE)
-_FEWEST_TIMES = 8
+_FEWEST_TIMES, _FEWEST_SUMS, _MOST_PARTS = 8, 6, 30
 # A gun time is within this share of the net time, and a split is not.
 _NEARLY = 0.9
 
@@ -41,6 +42,8 @@ def complete_roles(probe: Probe, names: list[int], known: Found, guesses: Guesse
         found = places or _by_times(probe) or (worded if _contests(probe) else {})
     elif not (names or probe.columns.forced) and Measure.PLACE not in found:
         found = _by_runs(probe) | found
+    if next(iter(found), Measure.SCORE) is Measure.SCORE and not probe.columns.forced and (found or names):
+        found = found | _by_sums(probe, found.get(Measure.SCORE, []))
     if list(found) == [Measure.PLACE] and not probe.columns.forced:
         # A ranking has places too, but only a race has times.
         found = found | {each: at for each, at in _by_times(probe).items() if each is Measure.TIME}
@@ -126,6 +129,27 @@ def _by_words(probe: Probe) -> Found:
     }
     measure = next((each for each, columns in candidates.items() if columns), None)
     return {measure: candidates[measure]} if measure and len(candidates[measure]) == 1 else {}
+
+
+def _by_sums(probe: Probe, score: list[int]) -> Found:
+    """A column that adds up a run of others, with the `score` found so far among them."""
+    columns = [at for at in probe.columns.unclaimed()[:_MOST_PARTS] if probe.kind(at) is Kind.NUMBER]
+    if len(columns) < 3 or len(probe.cells(columns[0])) < _FEWEST_SUMS:
+        return {}
+    figures = np.nan_to_num([probe.figures(at) for at in columns])
+    running = np.cumsum(np.vstack([0 * figures[0], figures]), axis=0)
+    varied = np.append(0, np.cumsum(np.ptp(figures, axis=1) > 0))
+    sums = {
+        columns[total]
+        for start, stop in combinations(range(len(columns) + 1), 2)
+        if varied[stop] - varied[start] > 1 and set(score) <= set(columns[start:stop])
+        for total in np.flatnonzero(np.isclose(figures, running[stop] - running[start]).mean(axis=1) > 0.95)
+        if not start <= total < stop and (figures[start:stop] != figures[total]).mean(axis=1).min() > 0.2
+    }
+    # With no word for a score, only a column with no header at all may be taken for one.
+    return (
+        {Measure.SCORE: list(sums)} if len(sums) == 1 and (score or not probe.columns.keys[min(sums)]) else {}
+    )
 
 
 def _is_winnings(probe: Probe, column: int) -> bool:

@@ -6,25 +6,21 @@ import re
 from collections.abc import Mapping
 from functools import cache, partial
 
-from rankcli.errors import DataError
-from rankcli.lazy import Bools, Floats, Ints, np
-from rankcli.model.labels import Labels
+from rankcli.lazy import np
 from rankcli.numerics.keys import identify
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.contest_keys import Entrants, find_contests, folded
-from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.measures import Found, best_measures, entrant_columns, figures_in, forced_measures
 from rankcli.read.columns.probe import Probe
-from rankcli.read.columns.race_places import true_results, without_posts
+from rankcli.read.columns.race_results import true_results, without_posts
 from rankcli.read.columns.race_search import complete_roles
 from rankcli.read.shapes.namesakes import identity_column, keep_apart
 from rankcli.read.shapes.parted_results import with_whole_times, with_winnings
+from rankcli.read.shapes.race_sides import find_sides, winner_as_flags
 from rankcli.read.shapes.race_table import Cells, RaceTable
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.finishes import Measure
-
-_SIDES = vocabulary.RACE_FILE["side"].split()
 
 
 def from_rows_of_entrants(probe: Probe, guesses: Guesses) -> RaceTable | None:
@@ -78,12 +74,12 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
         sheet, found[Measure.SCORE] = ledger
     if list(found) == [Measure.SCORE] and (timed := with_whole_times(probe, sheet, found[Measure.SCORE][0])):
         sheet, found = timed, {Measure.TIME: found[Measure.SCORE]}
-    flagged = _winner_as_flags(probe, sheet, names[0]) if names else None
+    flagged = winner_as_flags(probe, sheet, names[0]) if names else None
     if not flagged:
         names, found = complete_roles(probe, names, found, guesses)
     if not names:
         return None
-    if flagged := flagged or _winner_as_flags(probe, sheet, names[0]):
+    if flagged := flagged or winner_as_flags(probe, sheet, names[0]):
         sheet, found[Measure.WINNER] = flagged
     bare = RaceTable(sheet, columns, guesses, np.arange(sheet.length), Cells.of(sheet, names), {}, [])
     if not (found := without_posts(probe, sheet, found)):
@@ -113,7 +109,7 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
     if mark is not None:
         sheet = keep_apart(probe, sheet, guesses, names[0], mark, contest, rows)
     results = {measure: figures(measure, at) for measure, (at, *_) in found.items()}
-    sides = _sides(probe, guesses, contest, rows, results, used | set(keys))
+    sides = find_sides(probe, guesses, contest, rows, results, used | set(keys))
     roles = [
         ("entrant", names[0]),
         *(("game", at) for at in keys),
@@ -142,22 +138,6 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
     )
 
 
-def _winner_as_flags(probe: Probe, sheet: Sheet, entrant: int) -> tuple[Sheet, list[int]] | None:
-    """A column may name the winner, or the winning side, on every row of the contest."""
-    keys, free = probe.columns.keys, probe.columns.unclaimed()
-    worded = [at for at in free if re.fullmatch(vocabulary.WINNING_SIDE, keys[at])]
-    for column in probe.columns.given("winner") or worded:
-        for own in (entrant, *probe.columns.given("side"), *(at for at in free if keys[at] in _SIDES)):
-            named, theirs = np.split(Labels.join([folded(sheet.column(at)) for at in (column, own)]).codes, 2)
-            if 0.02 < np.mean((named == theirs) & sheet.column(own).where(bool)) < 0.9:
-                # A word such as draw, or a 0 that is no side's number, leaves everyone level.
-                cells, known = sheet.column(column), np.isin(named, theirs)
-                words = ["draw" if cell in ("0", "-1") else cell for cell in cells.values]
-                codes = np.where(known & cells.where(bool), named == theirs, cells.codes + 2)
-                return sheet.with_columns({column: Labels(codes, ["no", "yes", *words])}), [column]
-    return None
-
-
 def _is_a_table(probe: Probe) -> bool:
     """A league table also has a name and a place on each row."""
     tallies = sum(bool(re.fullmatch(vocabulary.TALLY_HEADER, key)) for key in probe.columns.keys)
@@ -179,58 +159,14 @@ def _is_one_contest(probe: Probe, found: Found, guesses: Guesses) -> bool:
         "all the rows are one contest",
         "no column tells contests apart",
         "--column game=HEADER",
-        matters=Measure.TIME not in found,
+        matters=Measure.TIME not in found
+        or (Measure.PLACE not in found and _restart(probe, found[Measure.TIME][0])),
     )
     return True
 
 
-def _is_shared(figures: Floats, leader: Ints, measure: Measure) -> bool:
-    """Whether each entrant has what the first of its side has. Most entrants lose, so that shows nothing."""
-    telling = leader != np.arange(len(leader))
-    if measure is Measure.WINNER:
-        telling &= (figures == 1) | (figures[leader] == 1)
-    same = np.isclose(figures, figures[leader], equal_nan=True)[telling]
-    return bool(len(same) and same.mean() >= 0.95)
-
-
-def _sides(
-    probe: Probe, guesses: Guesses, contest: Ints, rows: Bools, figures: dict[Measure, Floats], used: set[int]
-) -> tuple[int, list[Measure]] | None:
-    """The column of each entrant's side, and the results that a side's members share.
-
-    A constructor's drivers have places of their own, and so are no side.
-    """
-    columns, sheet = probe.columns, probe.sheet
-    named = [
-        at for word in _SIDES for at in columns.unclaimed() if columns.keys[at] == word and at not in used
-    ]
-    for column in columns.given("side") or named * ("side" not in columns.off):
-        cells = sheet.column(column)
-        given = rows & cells.where(bool)
-        _, first, side = np.unique(
-            contest[given] * len(cells.values) + cells.codes[given], return_index=True, return_inverse=True
-        )
-        partners = first[side] != np.arange(len(side))
-        if not partners.any() and not probe.forced(column):
-            continue
-        shared = [each for each, values in figures.items() if _is_shared(values[given], first[side], each)]
-        shared *= Measure.PLACE in shared or Measure.PLACE not in figures
-        if shared or probe.forced(column):
-            if not probe.forced(column):
-                claim = f"entrants with the same {sheet.title(column)} are one side"
-                guesses.record(
-                    claim,
-                    "they share their result",
-                    "--column side=",
-                    column_flag(sheet, "side", column),
-                    False,
-                )
-            return column, shared or list(figures)
-        two_each = np.isin(np.bincount(contest[given][first]), (0, 2)).mean() > 0.9
-        if two_each and Measure.PLACE not in figures and not columns.given("entrant"):
-            raise DataError(
-                f"{sheet.name} has two sides in column {sheet.title(column)}, and a figure for each player. "
-                f"If a side's score is its players' sum, add {column_flag(sheet, 'side', column)}; if each "
-                "plays alone, add --column side="
-            )
-    return None
+def _restart(probe: Probe, times: int) -> bool:
+    """Times that rise in several runs are listed by class, and each class may have had its own course."""
+    seconds = figures_in(probe.sheet.column(times), Measure.TIME)
+    falls = np.diff(seconds[np.isfinite(seconds)]) < 0
+    return bool(0 < 3 * falls.sum() <= len(falls))

@@ -1,0 +1,86 @@
+"""The sides and the named winners of a file with a row for each entrant."""
+
+from __future__ import annotations
+
+import re
+
+from rankcli.errors import DataError
+from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.model.labels import Labels
+from rankcli.read import vocabulary
+from rankcli.read.audit.guesses import Guesses
+from rankcli.read.columns.contest_keys import folded
+from rankcli.read.columns.flags import column_flag
+from rankcli.read.columns.probe import Probe
+from rankcli.read.tables.sheet import Sheet
+from rankcli.read.values.finishes import Measure
+
+_SIDES = vocabulary.RACE_FILE["side"].split()
+
+
+def winner_as_flags(probe: Probe, sheet: Sheet, entrant: int) -> tuple[Sheet, list[int]] | None:
+    """A column may name the winner, or the winning side, on every row of the contest."""
+    keys, free = probe.columns.keys, probe.columns.unclaimed()
+    worded = [at for at in free if re.fullmatch(vocabulary.WINNING_SIDE, keys[at])]
+    for column in probe.columns.given("winner") or worded:
+        for own in (entrant, *probe.columns.given("side"), *(at for at in free if keys[at] in _SIDES)):
+            named, theirs = np.split(Labels.join([folded(sheet.column(at)) for at in (column, own)]).codes, 2)
+            if 0.02 < np.mean((named == theirs) & sheet.column(own).where(bool)) < 0.9:
+                # A word such as draw, or a 0 that is no side's number, leaves everyone level.
+                cells, known = sheet.column(column), np.isin(named, theirs)
+                words = ["draw" if cell in ("0", "-1") else cell for cell in cells.values]
+                codes = np.where(known & cells.where(bool), named == theirs, cells.codes + 2)
+                return sheet.with_columns({column: Labels(codes, ["no", "yes", *words])}), [column]
+    return None
+
+
+def _is_shared(figures: Floats, leader: Ints, measure: Measure) -> bool:
+    """Whether each entrant has what the first of its side has. Most entrants lose, so that shows nothing."""
+    telling = leader != np.arange(len(leader))
+    if measure is Measure.WINNER:
+        telling &= (figures == 1) | (figures[leader] == 1)
+    same = np.isclose(figures, figures[leader], equal_nan=True)[telling]
+    return bool(len(same) and same.mean() >= 0.95)
+
+
+def find_sides(
+    probe: Probe, guesses: Guesses, contest: Ints, rows: Bools, figures: dict[Measure, Floats], used: set[int]
+) -> tuple[int, list[Measure]] | None:
+    """The column of each entrant's side, and the results that a side's members share.
+
+    A constructor's drivers have places of their own, and so are no side.
+    """
+    columns, sheet = probe.columns, probe.sheet
+    named = [
+        at for word in _SIDES for at in columns.unclaimed() if columns.keys[at] == word and at not in used
+    ]
+    for column in columns.given("side") or named * ("side" not in columns.off):
+        cells = sheet.column(column)
+        given = rows & cells.where(bool)
+        _, first, side = np.unique(
+            contest[given] * len(cells.values) + cells.codes[given], return_index=True, return_inverse=True
+        )
+        partners = first[side] != np.arange(len(side))
+        if not partners.any() and not probe.forced(column):
+            continue
+        shared = [each for each, values in figures.items() if _is_shared(values[given], first[side], each)]
+        shared *= Measure.PLACE in shared or Measure.PLACE not in figures
+        if shared or probe.forced(column):
+            if not probe.forced(column):
+                claim = f"entrants with the same {sheet.title(column)} are one side"
+                guesses.record(
+                    claim,
+                    "they share their result",
+                    "--column side=",
+                    column_flag(sheet, "side", column),
+                    False,
+                )
+            return column, shared or list(figures)
+        two_each = np.isin(np.bincount(contest[given][first]), (0, 2)).mean() > 0.9
+        if two_each and Measure.PLACE not in figures and not columns.given("entrant"):
+            raise DataError(
+                f"{sheet.name} has two sides in column {sheet.title(column)}, and a figure for each player. "
+                f"If a side's score is its players' sum, add {column_flag(sheet, 'side', column)}; if each "
+                "plays alone, add --column side="
+            )
+    return None
