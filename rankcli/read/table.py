@@ -43,8 +43,10 @@ class Table:
         """As `sides`. Where those have members, each of them against no one."""
         if not (members := self.sheet.members):
             return self.sides
-        cells = (cell for side in self.sides for cell in side.values)
-        names = list(dict.fromkeys(name for cell in cells for name in members.get(cell, (cell,))))
+        sides = (members.get(cell, (cell,)) for side in self.sides for cell in side.values)
+        # The number of a second namesake in a side is no rank.
+        marked = (name for side in sides for name in side if name.rpartition(" (")[0] not in side)
+        names = list(dict.fromkeys(marked))
         return Labels.of(names), Labels.of([""] * len(names))
 
 
