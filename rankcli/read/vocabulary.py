@@ -381,6 +381,11 @@ NAME_PARTS = (
     "lastname last surname familyname nachname nom achternaam etternavn efternamn apellido apellidos cognome",
 )
 RACE_COLUMN = r"(r|race|round|rd|game|g|heat|event|stage|week|wk|run|day|manche|lauf)\d{1,3}"
+PLACE_IN_A_RACE = (
+    f"{RACE_COLUMN}(place|pos|position|rank|finish)|(place|pos|position|rank|finish){RACE_COLUMN}"
+)
+# Columns whose entrants race apart.
+FLEETS = "fleet|division|class|category|cat|event|group|flight|gender|sex|series|season|year"
 NOT_CONTESTS = "rank|^rk|pos$|position|place|total|points|pts|^net|best|worst|^no$|number|id$|seed|grid"
 FIELD_HEADER = "players|participants|entrants|drivers|scores|points"
 ORDER_HEADER = "(finish(ing)?|final|player)?(order|ranking|results?|standings|placements?|placings|podium)"

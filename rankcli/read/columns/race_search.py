@@ -103,7 +103,9 @@ def worded_places(probe: Probe) -> list[int]:
     return [
         at
         for at, words in _whole_results(probe).items()
-        if _PLACES.intersection(words) and fits(probe, [at], Measure.PLACE, "rank")
+        if _PLACES.intersection(words)
+        and not any(map(str.isdecimal, words))  # the second round's, or the first lap's
+        and fits(probe, [at], Measure.PLACE, "rank")
     ]
 
 

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 
 from rankcli.lazy import np
 from rankcli.model.labels import Labels
+from rankcli.numerics.keys import identify
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
@@ -26,24 +29,56 @@ def from_columns_of_contests(probe: Probe, guesses: Guesses) -> RaceTable | None
     names, given = columns.given("entrant") or entrant_columns(columns.keys), columns.given("game")
     if not names or forced_measures(probe):
         return None
-    entrants = list(filter(None, probe.names(names[0])))
-    if len(set(entrants)) < len(entrants):
-        return None
-    races, header, evidence = (given, "contest", "") if given else _likely_contests(probe, len(entrants))
-    if len(races) < 2 or not fits(probe, races, measure := _measure(probe, races, len(entrants))):
+    fleets = [at for at in columns.unclaimed() if re.fullmatch(vocabulary.FLEETS, columns.keys[at])]
+    for fleet in [[], *([at] for at in fleets if not given)]:
+        field = _Field(probe, names[0], fleet)
+        races, header, evidence = (given, "contest", "") if given else _likely_contests(probe, field)
+        if len(races) > 1 and not field.has_repeats() and fits(probe, races, field.measure(races)):
+            break
+    else:
         return None
     if not given:
-        claim = f"{listing(map(sheet.title, races))} are contests"
-        flags = "other --column flags", column_flag(sheet, "game", *races)
-        guesses.record(claim, evidence, *flags, matters=header != "round")
+        apart = "".join(f" for each {sheet.title(at)}" for at in fleet)
+        claim = f"{listing(map(sheet.title, races))} are contests{apart}"
+        flags = "other --column flags", "" if fleet else column_flag(sheet, "game", *races)
+        guesses.record(claim, evidence, *flags, matters=header != "round" or bool(fleet))
+    return _by_entry(field, races, header, guesses)
+
+
+@dataclass(frozen=True)
+class _Field:
+    """The column of entrants, and none or one that parts them into fleets."""
+
+    probe: Probe
+    names: int
+    fleet: Sequence[int]
+
+    def by_fleet(self, cells: Sequence[str]) -> list[list[str]]:
+        groups: dict[tuple[str, ...], list[str]] = defaultdict(list)
+        for cell, *fleet in zip(cells, *map(self.probe.cells, self.fleet), strict=True):
+            groups[tuple(fleet)] += [cell] * bool(cell)
+        return list(groups.values())
+
+    def has_repeats(self) -> bool:
+        return any(len(set(names)) < len(names) for names in self.by_fleet(self.probe.names(self.names)))
+
+    def measure(self, races: Sequence[int]) -> Measure:
+        contests = [cells for at in races for cells in self.by_fleet(self.probe.cells(at))]
+        return measure_in(contests, len(self.probe.cells(self.names)))
+
+
+def _by_entry(field: _Field, races: Sequence[int], header: str, guesses: Guesses) -> RaceTable:
+    """With a row for each cell."""
+    sheet, measure = field.probe.sheet, field.measure(races)
     row = np.tile(np.arange(sheet.length), len(races))
-    contest = np.repeat(np.arange(len(races)), sheet.length)
+    race = np.repeat(np.arange(len(races)), sheet.length)
+    contest = identify(race, *(sheet.column(at).codes[row] for at in field.fleet))
     cells = [
-        sheet.column(names[0]).take(row),
-        Labels(contest, [sheet.headers[at] for at in races]),
+        sheet.column(field.names).take(row),
+        Labels(race, [sheet.headers[at] for at in races]),
         Labels.join([sheet.column(at) for at in races]),
     ]
-    headers = [sheet.headers[names[0]], header, measure.value]
+    headers = [sheet.headers[field.names], header, measure.value]
     long = Sheet(
         sheet.name, headers, len(row), cells.__getitem__, lambda at: sheet.line(at % sheet.length), sheet.unit
     )
@@ -66,28 +101,27 @@ def from_columns_of_contests(probe: Probe, guesses: Guesses) -> RaceTable | None
     )
 
 
-def _measure(probe: Probe, races: Sequence[int], field: int) -> Measure:
-    return measure_in([list(filter(None, probe.cells(at))) for at in races], field)
-
-
-def _likely_contests(probe: Probe, field: int) -> tuple[list[int], str, str]:
+def _likely_contests(probe: Probe, field: _Field) -> tuple[list[int], str, str]:
     """The columns, a header for what theirs are, and the evidence."""
     keys, free = probe.columns.keys, probe.columns.unclaimed()
+    # One race has places by class and at each split, but also a time.
+    timed = any(measure is Measure.TIME for at in free for measure, _ in measures_named(keys[at]))
     numbered = [at for at in free if re.fullmatch(vocabulary.RACE_COLUMN, keys[at])]
+    numbered = [
+        at for at in free if re.fullmatch(vocabulary.PLACE_IN_A_RACE, keys[at]) and not timed
+    ] or numbered
     if len(numbered) > 1:
-        placed = _measure(probe, numbered, field) is Measure.PLACE
+        placed = field.measure(numbered) is Measure.PLACE
         return numbered * placed, "round", "their headers are numbered and their cells are places"
     dated = [at for at in free if kind_of(probe.sheet.headers[at]) is Kind.DATE]
     if len(dated) > 2:
         # Ratings and running totals are kept by date too, but nobody misses a week of those.
         filled = np.array([probe.cells(at) for at in dated]) != ""
         absences = (filled[:-1] & ~filled[1:]).any()
-        contests = absences or _measure(probe, dated, field) is Measure.PLACE
+        contests = absences or field.measure(dated) is Measure.PLACE
         return dated * bool(contests), "date", "their headers are dates"
-    # One race has places by class and at each split, but also a time.
-    timed = any(measure is Measure.TIME for at in free for measure, _ in measures_named(keys[at]))
     others = [at for at in free if keys[at] and not re.search(vocabulary.NOT_CONTESTS, keys[at])]
-    places = [at for at in others if _measure(probe, [at], field) is Measure.PLACE]
+    places = [at for at in others if field.measure([at]) is Measure.PLACE]
     if timed or len(places) < max(3, len(free) / 2):
         return [], "", ""
     between = [at for at in others if places[0] <= at <= places[-1]]
