@@ -35,10 +35,12 @@ def test_undated_repeats_count_twice_with_a_note():
 def test_sheets_of_a_workbook(answer):
     with pd.ExcelWriter("league.xlsx") as book:
         pd.DataFrame({"Team": ["A"], "W": [1], "L": [0]}).to_excel(book, sheet_name="Table", index=False)
-        for week, loser in (("Week 1", "B"), ("Week 2", "C")):
+        for week, loser in (("Week 1", "B"), ("Week 2", "C"), ("Week 3", "C"), ("Pool", "D")):
             pd.DataFrame({"winner": ["A"], "loser": [loser]}).to_excel(book, sheet_name=week, index=False)
+    weeks = answer("colley", "league.xlsx")
+    assert weeks["games"] == 2
     assert (
-        "Only sheet 'Week 1' of league.xlsx was read, not 'Week 2'"
-        in answer("colley", "league.xlsx")["notes"][0]
+        "'Week 1' and 'Week 2' of league.xlsx are alike, and were all read, but not 'Week 3' and 'Pool'"
+        in weeks["notes"][0]
     )
-    assert answer("colley", "league.xlsx", "--sheet", "week 1", "--sheet", "Week 2")["games"] == 2
+    assert answer("colley", "league.xlsx", "--sheet", "week 1", "--sheet", "Pool")["games"] == 2

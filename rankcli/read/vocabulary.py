@@ -167,7 +167,7 @@ RACE_FILE = {
         "finishposition finishorder finishingposition finalposition finishpos finishplace finalplace "
         "finalrank raceposition overallplace overallposition overallrank rankoverall rankall totalrank "
         "positionorder place placement placing position pos finish "
-        "fin finished pl plc rank ranking rk rnk standing overall platz platzierung rang posicion puesto "
+        "fin finished pl pla plc rank ranking rk rnk standing overall platz platzierung rang posicion puesto "
         "lugar posicao colocacao posizione classement plaats positie plass plassering placering plats "
         "miejsce sija "
         "poradi 順位 着順 名次 순위 result"
@@ -363,10 +363,10 @@ ENTRANT_LISTS = (
     "winners|losers|participants|ranking|order|finishorder|standings|results|scores|points|places|placements|"
     "positions"
 )
-SET_LISTS = "sets?|(set|game)?scores?|games|resultado|risultato|parciales"
+SET_LISTS = "sets?|(set|game)?scores?|games|resultado|risultato|parciales|sa?e?tze"
 ROSTERS = "players|members|lineup|roster|squad|jugadores|jogadores|giocatori|joueurs|spelers"
 SIDE_KEYS = (
-    f"(({'|'.join(SIDE_WORDS.split())}|squadra)?[12ab]|(home|away|red|blue|white|black|win(ner|ning)?|los(er?|ing))"
+    f"(({'|'.join(SIDE_WORDS.split())}|squadra)?[12ab]|(home|away|heim|gast|red|blue|white|black|win(ner|ning)?|los(er?|ing))"
     f"(s|team)?)({ROSTERS})?"
 )
 WHOLE_NAMES = "fullname name displayname namedisplay nickname nick player nombre nome"
@@ -404,6 +404,7 @@ RACE_SCORE_WORDS = r"score|point|\bpts|punkt|punt[ieou]|\bpont|\bvps?\b|\bgoals?
 FINISH_WORDS = "finish|final|total|official|overall|result|net|chip|gun|time|tiempo|temp|zeit|tid|tijd|aika"
 WINNINGS = "(net|total)?(profit|winnings|gain|pnl|roi)(and)?(loss)?|pl"
 STAKES, RETURNS = "(total)?buyins?(amount|total)?", "(total)?(cash(ed)?|buy)out(amount|total)?"
+FINISH_REMARKS = "note|time|retired|result|pos|place|out|mark|score|total|gap"
 LAPS = "laps(completed|done|run)?|completedlaps"
 WINNER_FLAGS = "win won winner victory sieg"
 NAME_WORDS = "name|nombre|^nom|runner|player|driver"
@@ -423,10 +424,11 @@ TALLY_HEADER = "w|l|d|p|gp|pld|played|games|wins|won|losses|lost|draws|drawn|gd|
 # In place of a finish.
 NOT_STARTED = (
     "dns|dnc|dnp|dna|dnq|dnpq|dnr|ns|non[ -]?(runner|starter)|w[vx](-a)?|wxnr|np|abs(ent)?|"
-    "scr(atch(ed)?)?|no[ -]?show|除外?|取消?|欠場|did not (start|play|compete|race|attend|qualify|prequalify)"
+    "scr(atch(ed)?)?|no[ -]?show|除外?|取消?|欠場|"
+    "did ?not ?(start|play|compete|race|attend|qualify|prequalify)"
 )
 NOT_FINISHED = (
-    r"dnf|dsq|dq|disq(ualified|\.)?|r|ret(ired|\.)?|rtd|nc|not classified|did not finish|wd|wdn|"
+    r"dnf|dsq|dq|disq(ualified|\.)?|r|ret(ired|\.)?|rtd|nc|not classified|did ?not ?finish|wd|wdn|"
     "withdr[ae]wn?|mc|mdf|cut|ocs|bfd|ufd|nsc|dne|raf|otl|oot|ex|out|ab|abd|abandon(ed)?|crash(ed)?|accident|"
     "elim(inated)?|fail(ed)?|pu|pulled up|ur|unseated( rider)?|fe|fell|bd|brought down|su|ro|tnp|"
     "中止?|失格?"

@@ -31,7 +31,13 @@ def entrant_columns(keys: Sequence[str]) -> list[int]:
         if word in _ENTRANTS and keys[at] not in ("", "id", "s")
     }
     return sorted(
-        found, key=lambda at: (found[at] >= _ENTRANTS.index("team"), keys[at].endswith("id"), found[at])
+        found,
+        key=lambda at: (
+            found[at] >= _ENTRANTS.index("team"),
+            keys[at].endswith("id"),
+            found[at],
+            "name" not in keys[at],
+        ),
     )
 
 

@@ -129,6 +129,8 @@ def _is_a_member(words: Sequence[str]) -> bool:
         any(word in ("winner", "loser", "win", "lose", "opponent", "opp", *_COLOURS) for word in words)
         and len(words) > 1
     )
+    if words in (["north"], ["east"], ["south"], ["west"]):
+        return True
     numbered = marked and any(word in "123456ab" for word in words)
     # A side's number or letter, and then a member's: team_1_2, A2.
     numbered |= bool(
@@ -212,6 +214,9 @@ def _splits(headers: Sequence[Sequence[str]]) -> Iterator[tuple[list[bool], tupl
     colours = [next((word for word in words if word in _COLOURS), "") for words in headers]
     if all(colours) and len(set(colours)) == 2:
         yield [colour != colours[0] for colour in colours], ("team1", "team2"), 4, set(colours)
+    if sorted(map("".join, headers)) == ["east", "north", "south", "west"]:
+        across = [words[0] in ("east", "west") for words in headers]
+        yield [each != across[0] for each in across], ("team1", "team2"), 2, set()
     partnered = any(re.search(vocabulary.PARTNERS, "".join(words)) for words in headers)
     for family in _COUNTING:
         first, second = MARKERS[family]

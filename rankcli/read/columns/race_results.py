@@ -8,13 +8,13 @@ from dataclasses import replace
 from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model.labels import Labels
-from rankcli.numerics.keys import dissenters, occurrence, totals
+from rankcli.numerics.keys import dissenters, identify, occurrence, totals
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.measures import Found, figures_in, fits, forced_measures
 from rankcli.read.columns.probe import Probe
-from rankcli.read.columns.race_search import worded_places
+from rankcli.read.columns.race_search import is_a_score, worded_places
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.finishes import Measure
 from rankcli.read.values.kinds import Kind
@@ -66,7 +66,7 @@ def _with_true_places(probe: Probe, found: Found, contest: Ints, rows: Bools, gu
         return found
     (measure, (column, *_)), *_ = found.items()
     if measure is Measure.WINNER:
-        return found
+        return _with_winning_score(probe, found, contest, rows, guesses)
     sheet, merits, worded = probe.sheet, {}, worded_places(probe)
     figures = figures_in(sheet.column(column), measure)
     sizes = np.bincount(contest[rows], minlength=contest.max() + 1)[contest]
@@ -75,6 +75,8 @@ def _with_true_places(probe: Probe, found: Found, contest: Ints, rows: Bools, gu
         placed = rows & np.isfinite(places)
         if at == column or 2 * placed.sum() < rows.sum() or (places <= sizes)[placed].mean() < 0.9:
             continue
+        if 4 * np.count_nonzero(occurrence(identify(contest[placed], places[placed]))) > placed.sum():
+            continue  # they count within a side or a class
         if worded:
             plain = re.search(vocabulary.PLAINLY_PLACES, probe.columns.keys[at])
             merits[at] = _correlation(places, figures, contest, placed) + _RELATED * bool(plain)
@@ -89,6 +91,26 @@ def _with_true_places(probe: Probe, found: Found, contest: Ints, rows: Bools, gu
         column_flag(sheet, "place", best),
     )
     return {Measure.PLACE: [best], **found}
+
+
+def _with_winning_score(probe: Probe, found: Found, contest: Ints, rows: Bools, guesses: Guesses) -> Found:
+    """A score in which the one winner is always best, or always least, orders the losers too."""
+    sheet, scores = probe.sheet, []
+    won = rows & (figures_in(sheet.column(found[Measure.WINNER][0]), Measure.WINNER) == 1)
+    if not 2 < won.sum() < 0.4 * rows.sum():
+        return found
+    for at in (at for at in probe.columns.unclaimed() if is_a_score(probe, at)):
+        figures = figures_in(sheet.column(at), Measure.SCORE)
+        for each in (figures, -figures) if np.isfinite(figures[rows]).all() else ():
+            best = np.full(contest.max() + 1, -np.inf)
+            np.maximum.at(best, contest[rows], each[rows])
+            leads = rows & (each == best[contest])
+            scores += [at] * bool(leads[won].all() and leads.sum() <= 1.2 * won.sum())
+    if len(scores) != 1:
+        return found
+    flags = column_flag(sheet, "ignore", scores[0]), column_flag(sheet, "score", scores[0])
+    guesses.record(f"column {sheet.title(scores[0])} is score", "the winner always leads in it", *flags)
+    return {Measure.SCORE: scores, **found}
 
 
 def _unworded(probe: Probe) -> list[int]:

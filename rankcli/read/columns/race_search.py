@@ -90,11 +90,14 @@ def _with_sides_results(probe: Probe, known: Found) -> Found:
     if not sides or Measure.PLACE in known or (known and len(probe.sample(sides[0])) > 2):
         return known
     theirs = [at for at, words in _whole_results(probe).items() if _SIDES.intersection(words)]
-    scores = [at for at in theirs if _is_a_score(probe, at)]
+    counts = [
+        at for at in theirs if re.search("rounds|sets|games", probe.columns.keys[at]) and probe.numeric(at)
+    ]
+    scores = [at for at in theirs if is_a_score(probe, at)] or counts
     return known | {Measure.SCORE: scores} if len(scores) == 1 else known
 
 
-def _is_a_score(probe: Probe, column: int) -> bool:
+def is_a_score(probe: Probe, column: int) -> bool:
     worded = re.search(vocabulary.RACE_SCORE_WORDS, " ".join(words_of(probe.sheet.headers[column])))
     return bool(worded) and probe.kind(column) is Kind.NUMBER and fits(probe, [column], Measure.SCORE)
 
@@ -127,7 +130,7 @@ def _by_words(probe: Probe) -> Found:
         Measure.PLACE: worded_places(probe),
         Measure.WINNER: flags,
         Measure.SCORE: [at for at in headers if _is_winnings(probe, at)]
-        or [at for at in headers if _is_a_score(probe, at)],
+        or [at for at in headers if is_a_score(probe, at)],
     }
     measure = next((each for each, columns in candidates.items() if columns), None)
     return {measure: candidates[measure]} if measure and len(candidates[measure]) == 1 else {}
@@ -253,5 +256,6 @@ def _entrants(probe: Probe, found: Found, headed: bool) -> list[int]:
         texts = [at for at in texts if len(set(probe.names(at))) >= 0.9 * len(probe.names(at))]
     elif not contests:
         return []
+    texts = [at for at in texts if not re.search(vocabulary.EQUIPMENT, keys[at])] or texts
     texts = list(filter(says_name, texts)) or texts
     return texts if len(texts) == 1 else []

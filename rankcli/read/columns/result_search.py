@@ -22,7 +22,7 @@ from rankcli.read.values.results import read_result
 from rankcli.text import fold
 
 _MOST_COLUMNS = 120
-_LARGEST_USUAL_SCORE = 600
+_LARGEST_USUAL_SCORE, _LARGEST_TOTAL = 600, 10_000
 _OTHER_ROLES = {
     word
     for role in ("date", "time", "month", "day_number", "week", "season", "number", "weight")
@@ -201,7 +201,9 @@ def _score_pairs(probe: Probe, family: str, teams: Pair, free: list[int]) -> Ite
     figures = {
         at: each
         for at, each in figures.items()
-        if 0 <= _typical(each) <= _LARGEST_USUAL_SCORE
+        if 0
+        <= _typical(each)
+        <= (_LARGEST_TOTAL if "tota" in probe.columns.keys[at] else _LARGEST_USUAL_SCORE)
         and np.mean(each < 0) < 0.1
         and not _counts_rows(each)
         and not _belongs_to_a_side(probe, at, teams)

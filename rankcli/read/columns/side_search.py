@@ -16,6 +16,7 @@ from rankcli.read.columns.twins import are_linked
 from rankcli.read.shapes.names_and_scores import hold_their_scores
 from rankcli.read.values import marks
 from rankcli.read.values.kinds import Kind
+from rankcli.read.values.members import parted
 from rankcli.read.values.names import loose_key, split_score
 from rankcli.text import fold, squash
 
@@ -54,6 +55,7 @@ def likely_sides(probe: Probe) -> list[Sides]:
     ]
     pairs = (
         _closest(pairs, names)
+        or _sharing_members(probe, names)
         or _shown_by_a_third(probe, texts)
         or _shown_by_scores(probe, texts)
         or _strangers(probe, texts)
@@ -81,6 +83,25 @@ def _closest(pairs: list[Pair], names: dict[int, set[str]]) -> list[Pair]:
         pair
         for pair in pairs
         if not any(set(pair) & set(other) and overlap[other] > 4 * overlap[pair] for other in pairs)
+    ]
+
+
+def _sharing_members(probe: Probe, names: dict[int, set[str]]) -> list[Pair]:
+    """Sides that are picked afresh never come twice, but their players do."""
+    lists = [at for at in names if probe.mostly(at, lambda cell: len(parted(cell[:2000])) > 1)]
+    members = {at: {fold(name) for cell in probe.sample(at) for name in parted(cell[:2000])} for at in lists}
+
+    def are_apart(pair: Pair) -> bool:
+        rows = [
+            [set(parted(cell[:2000])) for cell in row] for row in zip(*map(probe.cells, pair), strict=True)
+        ]
+        return 10 * sum(bool(ours & theirs) for ours, theirs in rows) < len(rows)
+
+    return [
+        (first, second)
+        for first, second in combinations(lists, 2)
+        if 2 * len(members[first] & members[second]) > len(members[first] | members[second])
+        and are_apart((first, second))
     ]
 
 

@@ -192,9 +192,12 @@ def _with_remarks(entries: EntryAudit, order: Floats, present: Bools) -> Floats:
     if not len(open_ := np.flatnonzero(present & (timed | ~np.isfinite(order)))):
         return order
     for name, load in table.facts.items():
-        if re.search(f"{vocabulary.REMARK_HEADER}|note|time|retired|result|pos|place|out", squash(name)):
-            cells = load().take(open_)
-            said = cells.spread([absence(cell) if len(cell) > 2 else None for cell in cells.values], float)
+        if re.search(f"{vocabulary.REMARK_HEADER}|{vocabulary.FINISH_REMARKS}", key := squash(name)):
+            # Two letters may be a code for anything, except in place of a time.
+            cells, shortest = load().take(open_), 2 if re.search("time|mark", key) else 3
+            said = cells.spread(
+                [absence(cell) if len(cell) >= shortest else None for cell in cells.values], float
+            )
             order[open_[said == NOT_STARTED]] = NOT_STARTED
             order[open_[(said == NOT_FINISHED) & (order[open_] != NOT_STARTED)]] = NOT_FINISHED
     for name, load in table.facts.items():

@@ -88,10 +88,10 @@ def _own_columns(probe: Probe, pool: Sequence[int]) -> dict[str, list[int]]:
     # Or each name is followed by the same headers, or by none.
     for step in range(1, min(np.diff(pool), default=1)):
         after = [at + step for at in pool]
-        if (
-            set(after) <= set(others)
-            and len(keys := {re.sub(r"\d", "", squash(headers[at])) for at in after}) == 1
-        ):
+        if not set(after) <= set(others):
+            continue
+        endings = (squash(headers[at + step]).removeprefix(squash(headers[at])) for at in pool)
+        if len(keys := {re.sub(r"\d", "", each) for each in endings}) == 1:
             complete.setdefault(keys.pop(), after)
     return {measure_word(name) or name: each for name, each in complete.items()}
 

@@ -113,7 +113,8 @@ def _name_columns(probe: Probe) -> list[int]:
         if probe.kind(at) is not Kind.DATE
         and (any(fits(probe, [at], each) for each in _FIGURES) or probe.mostly(at, marks.is_won_or_lost))
     ]
-    names = [at for at in figures if _is_a_name(probe.sheet.headers[at])]
+    marked = [at for at in figures if probe.mostly(at, marks.is_won_or_lost)]
+    names = [at for at in (marked if len(marked) > 2 else figures) if _is_a_name(probe.sheet.headers[at])]
     if len(names) < 3 or 2 * len(names) < len(figures) or _are_running_totals(probe, names):
         return []
     texts = [at for at in free if at not in figures and probe.kind(at) is Kind.TEXT]

@@ -30,7 +30,12 @@ def from_rows_of_entrants(probe: Probe, guesses: Guesses) -> RaceTable | None:
         return _with_entrants(probe, guesses, given)
     named = [at for at in entrant_columns(keys) if len(probe.sample(at)) > 1][:1]
     short = [at for at in probe.columns.unclaimed() if re.fullmatch(vocabulary.SHORT_NAMES, keys[at])][:1]
-    for names in (named, short) if short else (named,):
+    trials = [named, *[short] * bool(short)]
+    # A club or a country may only be where an entrant under an unknown header, such as parkrunner, is from.
+    if any(re.match("team|club|school|country", keys[at]) for at in named):
+        person = any(re.search("(runner|rider|driver|athlete)(name)?$", key) for key in keys)
+        trials.insert(0 if person else len(trials), [])
+    for names in trials:
         if table := _with_entrants(probe, Guesses(guesses.file, guesses.assumed, guesses.made), names):
             return table
     return None

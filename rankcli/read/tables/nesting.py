@@ -132,7 +132,15 @@ def are_entrants(value: Any, beside: Iterable[str] = ()) -> bool:
     if not (isinstance(value, list) and value and all(isinstance(each, dict) for each in value)):
         return False
     keys = set(map(squash, [*value[0], *dict(flatten(value[0], "", set()))]))
-    decided = keys & _HOW or any(map(_RESULT.search, keys)) or "winner" in map(squash, beside)
+    decided = (
+        keys & _HOW
+        or any(
+            _RESULT.search(squash(key))
+            for key, each in value[0].items()
+            if isinstance(each, int | float | str)
+        )
+        or "winner" in map(squash, beside)
+    )
     return bool(keys & _WHO and decided) and not keys & {"opponent", "minute", "home", "hometeam"}
 
 

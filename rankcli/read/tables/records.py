@@ -59,8 +59,10 @@ def _documents(text: str) -> Iterator[tuple[int, Any]]:
 
 
 def _from_document(name: str, document: Any, finders: Sequence[HeaderFinder]) -> Sheet:
-    if isinstance(document, list) and document and all(map(_is_row, document)):
-        rows = [list(map(as_text, row)) for row in document]
+    # Google Sheets gives its rows under this key.
+    table = document.get("values") if isinstance(document, dict) else document
+    if isinstance(table, list) and table and all(map(_is_row, table)):
+        rows = [list(map(as_text, row)) for row in table]
         headers, start = best_header(rows, finders)
         return from_rows(name, headers, rows[start:], range(start + 1, len(rows) + 1), unit="record")
     if by_column := _object_of_columns(document):

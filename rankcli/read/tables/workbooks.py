@@ -49,12 +49,30 @@ def read_workbook(
     first = _likeliest(
         {title: (best_header(tabs[title], finders)[0], len(tabs[title])) for title in found}, list(tabs)
     )
-    others = [title for title in found if title != first]
-    note = (
-        f"Only sheet {quoted(first)} of {name} was read, not {listing(map(quoted, others))}. "
-        "Give --sheet for each one to read."
-    )
-    return [replace(sheet(first, name), notes=[note] if others else [])]
+    series = _series(first, found, tabs, finders)
+    read, others = listing(map(quoted, series)), listing(quoted(each) for each in found if each not in series)
+    if len(series) == 1:
+        note = f"Only sheet {read} of {name} was read, not {others}. Give --sheet for each one to read."
+        return [replace(sheet(first, name), notes=[note] if others else [])]
+    unread = f", but not {others}" * bool(others)
+    note = f"Sheets {read} of {name} are alike, and were all read{unread}. Give --sheet for each one to read."
+    sheets = [sheet(title, f"{name} ({title})") for title in series]
+    return [replace(sheets[0], notes=[note]), *sheets[1:]]
+
+
+def _series(
+    first: str, found: Sequence[str], tabs: Mapping[str, Rows], finders: Sequence[HeaderFinder]
+) -> list[str]:
+    """A sheet for each week or round: titles that differ only in figures, the same headers and other rows."""
+    series, seen = [], set[tuple[str, ...]]()
+    stem, usual = re.sub(r"\d", "", fold(first)), best_header(tabs[first], finders)[0]
+    for title in (title for title in tabs if title in found and re.sub(r"\d", "", fold(title)) == stem):
+        headers, start = best_header(tabs[title], finders)
+        rows = {tuple(row) for row in tabs[title][start:] if any(row)}
+        if headers == usual and 2 * len(rows & seen) < len(rows):
+            series.append(title)
+            seen |= rows
+    return series if first in series else [first]
 
 
 def _likeliest(found: Mapping[str, tuple[list[str], int]], order: Sequence[str]) -> str:

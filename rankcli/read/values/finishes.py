@@ -16,7 +16,8 @@ NOT_FINISHED, NOT_STARTED = math.inf, -math.inf
 _NOT_FINISHED = re.compile(rf"(?:{vocabulary.NOT_FINISHED})(?: ?[(:].*)?")
 _NOT_STARTED = re.compile(rf"(?:{vocabulary.NOT_STARTED})(?: ?[(:].*)?")
 _PLACE = re.compile(
-    r"(?:t-?|[=#p])? ?(\d{1,6}(?:\.[05])?)\.?(?:st|nd|rd|th|er|re|[eoa°位着])?(?: place)? ?(?:[=t*]|dh)?"
+    r"(?:t-?|[=#p])? ?(\d{1,6}(?:\.[05])?)\.?(?:st|nd|rd|th|er|re|[eoa°位着])?"
+    r"(?: place| ?/ ?\d+| of \d+)? ?(?:[=t*]|dh)?"
 )
 _TIME = re.compile(
     r"(?:(\d+) days?,? )?(?:(?:(\d{1,3})(?::|h ?))?(\d{1,4})(?::|' ?|m(?:in)? ?))?(\d{1,6})"
@@ -67,7 +68,9 @@ def read_finishes(cells: Sequence[str], measure: Measure) -> list[float | None]:
     elif measure is Measure.TIME:
         figures = _times([fold(cell[:100]) for cell in cells])
     elif measure is Measure.PLACE:
-        figures = list(map(_place, cells))
+        # Among horses that were pulled up, F is one that fell.
+        jumps = not {"PU", "UR"}.isdisjoint(cells)
+        figures = [NOT_FINISHED if jumps and cell == "F" else _place(cell) for cell in cells]
     else:
         letters = marks.result_letters(cells)
         figures = [
