@@ -335,7 +335,7 @@ NOT_STATS = (
 )
 NOT_NAMES = "rank|seed|result|record|url|href|link"
 # What a side plays with. Two such columns are the sides only where no others could be.
-EQUIPMENT = "deck|char|hero|champion|civ|faction|race|army|weapon|class"
+EQUIPMENT = "deck|char|hero|champ|civ|faction|race|army|weapon|class"
 NOT_GAME_DATES = "birth|born|dob|updated|modified|scraped|joined|retrieved"
 # Columns that pick one of the two sides for some other reason.
 NOT_WINNERS = (

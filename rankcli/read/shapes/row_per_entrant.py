@@ -154,7 +154,8 @@ def _is_one_contest(probe: Probe, found: Found, guesses: Guesses) -> bool:
     keys = probe.columns.keys
     if probe.columns.given("entrant"):
         return True
-    if any(re.fullmatch(f"{vocabulary.TALLY_HEADER}|rating|elo", key) for key in keys):
+    timed = {Measure.PLACE, Measure.TIME} <= found.keys()  # then GP is the gender place
+    if not timed and any(re.fullmatch(f"{vocabulary.TALLY_HEADER}|rating|elo", key) for key in keys):
         return False
     if Measure.TIME not in found and not (
         Measure.PLACE in found and not re.match("r(an)?k", keys[found[Measure.PLACE][0]])
