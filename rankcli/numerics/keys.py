@@ -58,6 +58,18 @@ def totals(ids: Ints, values: Any, size: int = 0) -> Floats:
     return np.bincount(ids, values, size).astype(float, copy=False)
 
 
+def least(ids: Ints, values: Floats) -> Floats:
+    """For each row, the least finite value among those with its id."""
+    found = np.full(ids.max() + 1, np.inf)
+    np.minimum.at(found, ids, np.where(np.isfinite(values), values, np.inf))
+    return found[ids]
+
+
+def in_order(ids: Ints, values: Floats, rows: Bools) -> Ints:
+    """The `rows`, by id and then by value."""
+    return np.flatnonzero(rows)[np.lexsort((values[rows], ids[rows]))]
+
+
 def numbered(keys: Ints) -> Ints:
     """As `identify`, for one column of integers, and with no sort where they are in order."""
     steps = np.diff(keys, prepend=keys[:1])

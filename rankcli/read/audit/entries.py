@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.numerics.keys import least
 from rankcli.read.audit.rows import Audit
 from rankcli.read.shapes.race_table import Cells, RaceTable
 
@@ -39,6 +40,4 @@ class EntryAudit:
 
     def least(self, figures: Floats) -> Floats:
         """For each entry, the least finite figure of its contest."""
-        found = np.full(self.contest.max() + 1, np.inf)
-        np.minimum.at(found, self.contest, np.where(np.isfinite(figures), figures, np.inf))
-        return found[self.contest]
+        return least(self.contest, figures)

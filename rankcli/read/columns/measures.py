@@ -14,6 +14,7 @@ from rankcli.text import squash
 
 Found = dict[Measure, list[int]]
 
+SIDE_HEADERS = vocabulary.RACE_FILE["side"].split()
 _ENTRANTS = vocabulary.RACE_FILE["entrant"].split()
 _AFTER_AN_ENTRANT = re.compile("s?((full|display|user|nick)?name|id)?$")
 _WORDS = {measure: vocabulary.RACE_FILE[measure.value].split() for measure in Measure}
@@ -103,3 +104,9 @@ def figures_in(cells: Labels, measure: Measure) -> Floats:
 def measure_word(header: str) -> str:
     """The word for a result that a header is, even in the plural, or else nothing."""
     return next(filter(measures_named, (key := squash(header), key.removesuffix("s"))), "")
+
+
+def only_measure(word: str) -> Measure | None:
+    """The one kind of figure that a word can mean."""
+    named = [each for each, _ in measures_named(word) if each is not Measure.WINNER]
+    return named[0] if len(named) == 1 else None

@@ -8,7 +8,7 @@ from dataclasses import replace
 from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model.labels import Labels
-from rankcli.numerics.keys import dissenters, identify, occurrence, totals
+from rankcli.numerics.keys import dissenters, identify, in_order, least, occurrence, totals
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
@@ -102,9 +102,7 @@ def _with_winning_score(probe: Probe, found: Found, contest: Ints, rows: Bools, 
     for at in (at for at in probe.columns.unclaimed() if is_a_score(probe, at)):
         figures = figures_in(sheet.column(at), Measure.SCORE)
         for each in (figures, -figures) if np.isfinite(figures[rows]).all() else ():
-            best = np.full(contest.max() + 1, -np.inf)
-            np.maximum.at(best, contest[rows], each[rows])
-            leads = rows & (each == best[contest])
+            leads = rows & (each == least(contest, np.where(rows, each, np.nan)))
             scores += [at] * bool(leads[won].all() and leads.sum() <= 1.2 * won.sum())
     if len(scores) != 1:
         return found
@@ -126,7 +124,7 @@ def _unworded(probe: Probe) -> list[int]:
 
 def _settles_ties(places: Floats, figures: Floats, contest: Ints, rows: Bools) -> bool:
     """Whether they part level entrants, never go against the figures, and do not merely number the rows."""
-    ranked = np.flatnonzero(rows)[np.lexsort((places[rows], contest[rows]))]
+    ranked = in_order(contest, places, rows)
     parted = (np.diff(contest[ranked]) == 0) & (np.diff(places[ranked]) > 0)
     steps = np.sign(np.diff(figures[ranked]))[parted]
     agrees = len(set(steps.tolist()) - {0}) == 1 and np.count_nonzero(steps) >= _FEWEST_STEPS
@@ -152,7 +150,7 @@ def _refuse_seats(probe: Probe, found: Found, contest: Ints, rows: Bools) -> Non
     if rows.sum() < _FEWEST_ENTRIES or _correlation(places, scores, contest, rows) > _UNRELATED:
         return
     # A club's games may be won by high scores and by low ones.
-    ranked = np.flatnonzero(rows)[np.lexsort((places[rows], contest[rows]))]
+    ranked = in_order(contest, places, rows)
     steps = np.diff(scores[ranked]) * (np.diff(contest[ranked]) == 0)
     rises, falls = (np.bincount(contest[ranked][1:], each) > 0 for each in (steps > 0, steps < 0))
     if 2 * (rises & falls).sum() > (rises | falls).sum():

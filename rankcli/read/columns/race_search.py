@@ -11,7 +11,7 @@ from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.headers import MARKERS, words_of
-from rankcli.read.columns.measures import Found, fits
+from rankcli.read.columns.measures import SIDE_HEADERS, Found, fits
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.side_search import likely_sides
 from rankcli.read.values import marks
@@ -19,7 +19,7 @@ from rankcli.read.values.finishes import Measure, read_finishes
 from rankcli.read.values.kinds import Kind
 from rankcli.text import fold, listing
 
-_SIDES = frozenset(vocabulary.RACE_FILE["side"].split())
+_SIDES = frozenset(SIDE_HEADERS)
 _PLACES = frozenset(vocabulary.RACE_FILE["place"].split()) - {"result"}
 _OTHERS = frozenset(MARKERS["opponent"][1])
 _DURATION = re.compile(r"\d[:'hm] ?\d", re.IGNORECASE)

@@ -94,7 +94,7 @@ def own_results(probe: Probe, paired: Sheet) -> list[tuple[str, int]]:
     ]
     named = [at for at in named if not _says(keys[at], vocabulary.NOT_WINNERS)]
     worded = [at for at in figures if _is_worded_as_a_score(keys[at]) or keys[at] == "total"]
-    letters = [at for at in free if probe.mostly(at, lambda cell: fold(cell) in vocabulary.WON_OR_LOST)]
+    letters = [at for at in free if probe.mostly(at, marks.is_won_or_lost)]
     scores = worded or (figures if len(figures) == 1 and not (letters or named) else [])
     return [("team_score", at) for at in scores] or [("winner", at) for at in letters or named]
 
@@ -201,9 +201,7 @@ def _score_pairs(probe: Probe, family: str, teams: Pair, free: list[int]) -> Ite
     figures = {
         at: each
         for at, each in figures.items()
-        if 0
-        <= _typical(each)
-        <= (_LARGEST_TOTAL if "tota" in probe.columns.keys[at] else _LARGEST_USUAL_SCORE)
+        if 0 <= _typical(each) <= _largest_score(probe.columns.keys[at])
         and np.mean(each < 0) < 0.1
         and not _counts_rows(each)
         and not _belongs_to_a_side(probe, at, teams)
@@ -223,6 +221,10 @@ def _score_pairs(probe: Probe, family: str, teams: Pair, free: list[int]) -> Ite
             continue
         step = -1 if twins.is_crossed(probe, pair, teams) else 1
         yield Candidate(role_names(family, "points"), pair[::step], scores[:, ::step], sure)
+
+
+def _largest_score(key: str) -> int:
+    return _LARGEST_TOTAL if "tota" in key else _LARGEST_USUAL_SCORE
 
 
 def _alike(first: Floats, second: Floats) -> bool:

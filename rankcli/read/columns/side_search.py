@@ -9,7 +9,7 @@ from itertools import combinations, permutations
 
 from rankcli.read import vocabulary
 from rankcli.read.columns.headers import MARKERS
-from rankcli.read.columns.measures import entrant_columns
+from rankcli.read.columns.measures import SIDE_HEADERS, entrant_columns
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.sides import Pair
 from rankcli.read.columns.twins import are_linked
@@ -178,8 +178,10 @@ def likely_two_rows(probe: Probe) -> Pair | None:
     """A game's id, which is in two rows, and the one column that has a different name in each."""
     entrants = entrant_columns(probe.columns.keys)
     # Partners have one side and one score between them.
-    keys, sides = probe.columns.keys, vocabulary.RACE_FILE["side"].split()
-    shared = [at for at, key in enumerate(keys) if key in sides or re.search(vocabulary.SCORE_WORDS, key)]
+    keys = probe.columns.keys
+    shared = [
+        at for at, key in enumerate(keys) if key in SIDE_HEADERS or re.search(vocabulary.SCORE_WORDS, key)
+    ]
     for game in [at for at in probe.columns.unclaimed()[:_MOST_COLUMNS] if at not in (*entrants, *shared)]:
         if probe.mostly(game, re.compile(r"\d+\.\d*[1-9]\d*").fullmatch):
             continue

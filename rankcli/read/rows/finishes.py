@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rankcli.lazy import Bools, Floats, np
-from rankcli.numerics.keys import identify
+from rankcli.numerics.keys import identify, in_order
 from rankcli.read import vocabulary
 from rankcli.read.audit.entries import EntryAudit
 from rankcli.read.rows.race_times import over_the_course
@@ -49,8 +49,10 @@ def read_order(entries: EntryAudit, present: Bools) -> Finishes:
         order = np.where(lower | ~np.isfinite(order), order, -order)
         low = bool(lower[present].all())
         score = score if low or not lower[present].any() else None
+    elif measure is Measure.TIME:
+        order, score = over_the_course(entries, order), None
     else:
-        order, score = over_the_course(entries, order) if measure is Measure.TIME else order, None
+        score = None
     if measure is not Measure.WINNER and Measure.WINNER in figures:
         order = _with_winners(entries, order, figures[Measure.WINNER], measure)
     if measure is Measure.WINNER:
@@ -113,14 +115,14 @@ def _without_absent_zeros(entries: EntryAudit, score: Floats) -> Floats:
 
 def _score_behind(entries: EntryAudit, place: Floats, score: Floats | None) -> tuple[Floats | None, bool]:
     """The score, if it is what gave the places, and whether low wins. Points for a place are no score."""
-    if score is None or not len(both := np.flatnonzero(np.isfinite(place) & np.isfinite(score))):
+    if score is None or not (both := np.isfinite(place) & np.isfinite(score)).any():
         return None, False
-    ranked = both[np.lexsort((place[both], entries.contest[both]))]
+    ranked = in_order(entries.contest, place, both)
     steps = np.diff(score[ranked])[(np.diff(entries.contest[ranked]) == 0) & (np.diff(place[ranked]) > 0)]
     awards = np.bincount(identify(place[both], score[both]))
-    awarded = len(awards) < 0.5 * len(both) and np.sort(awards)[
+    awarded = len(awards) < 0.5 * len(ranked) and np.sort(awards)[
         -len(np.unique(place[both])) :
-    ].sum() > 0.6 * len(both)
+    ].sum() > 0.6 * len(ranked)
     for low in (False, True):
         ordered = steps > 0 if low else steps < 0
         if not awarded and len(steps) and ordered.mean() >= 0.8 and (ordered | (steps == 0)).all():
@@ -202,7 +204,6 @@ def _with_remarks(entries: EntryAudit, order: Floats, present: Bools) -> Floats:
             order[open_[(said == NOT_FINISHED) & (order[open_] != NOT_STARTED)]] = NOT_FINISHED
     for name, load in table.facts.items():
         if re.fullmatch(vocabulary.LAPS, squash(name)):
-            order[np.isnan(order) & load().where("0".__eq__) & (entries.count(np.isfinite(order)) > 0)] = (
-                NOT_STARTED
-            )
+            under_way = entries.count(np.isfinite(order)) > 0
+            order[np.isnan(order) & under_way & load().where("0".__eq__)] = NOT_STARTED
     return order

@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model.labels import Labels
-from rankcli.read import vocabulary
 from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.layout import Layout
@@ -19,7 +18,7 @@ from rankcli.read.shapes.sets import joined_sets
 from rankcli.read.values import dates, marks, numbers
 from rankcli.read.values.remarks import Remark
 from rankcli.read.values.results import Result, is_side, read_result, read_sets, read_sides, share_of
-from rankcli.text import count, fold, quoted
+from rankcli.text import count, quoted
 
 _LAST_SET = re.compile(r"((?:[67][-/][0-6]|[0-6][-/][67])[^a-zA-Z]{0,40}?)[ ,;]+[0-6][-/][0-6]")
 
@@ -84,9 +83,7 @@ def _half_kept(audit: Audit, layout: Layout, given_up: Bools) -> Bools | bool:
     if not (half := (first != second) & audit.live & ~given_up).any():
         return False
     # A flag or a code may be a formula's, worked out from the blank.
-    half &= audit.sheet.column(layout.singles["winner"]).where(
-        lambda cell: fold(cell) in vocabulary.WON_OR_LOST
-    )
+    half &= audit.sheet.column(layout.singles["winner"]).where(marks.is_won_or_lost)
     half &= np.any(
         [audit.sheet.column(at).where(numbers.looks_numeric) for at in layout.stats["points"]], axis=0
     )

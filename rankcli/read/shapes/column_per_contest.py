@@ -32,8 +32,10 @@ def from_columns_of_contests(probe: Probe, guesses: Guesses) -> RaceTable | None
     fleets = [at for at in columns.unclaimed() if re.fullmatch(vocabulary.FLEETS, columns.keys[at])]
     for fleet in [[], *([at] for at in fleets if not given)]:
         field = _Field(probe, names[0], fleet)
+        if field.has_repeats():
+            continue
         races, header, evidence = (given, "contest", "") if given else _likely_contests(probe, field)
-        if len(races) > 1 and not field.has_repeats() and fits(probe, races, field.measure(races)):
+        if len(races) > 1 and fits(probe, races, field.measure(races)):
             break
     else:
         return None

@@ -11,7 +11,14 @@ from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.headers import MARKERS, SINGLES, STAT_OF, words_of
-from rankcli.read.columns.measures import best_measures, entrant_columns, fits, measure_word, measures_named
+from rankcli.read.columns.measures import (
+    best_measures,
+    entrant_columns,
+    fits,
+    measure_word,
+    measures_named,
+    only_measure,
+)
 from rankcli.read.columns.probe import Probe
 from rankcli.read.shapes.column_per_entrant import measure_of
 from rankcli.read.shapes.named_winners import winners_among
@@ -48,11 +55,7 @@ def from_columns_of_names(probe: Probe, guesses: Guesses) -> RaceTable | None:
     split = [_split_measure(sheet.headers[at]) for at in columns]
     word = word or (split[0][1] if len({each for _, each in split}) == 1 else "")
     own = [name if word else sheet.headers[at] for at, (name, _) in zip(columns, split, strict=True)]
-    named = [each for each, _ in measures_named(word) if each is not Measure.WINNER]
-    measure, names = (
-        named[0] if len(named) == 1 else measure_of(probe, columns),
-        Cells.alike(sheet, columns, own),
-    )
+    measure, names = only_measure(word) or measure_of(probe, columns), Cells.alike(sheet, columns, own)
     if not forced:
         claim = f"{listing(names.labels.values)} are entrants, with their {measure.value}s below them"
         flags = "--column ignore=HEADER", column_flag(sheet, "entrant", *columns)

@@ -39,16 +39,20 @@ def grid_frame(headers: Sequence[str], rows: Rows) -> tuple[int, list[tuple[int,
             continue
         across = {squash(header): at for at, header in enumerate(headers) if at > side}
         teams = [(row, across[name]) for row, name in zip(named, names, strict=True) if name in across]
-        # The last few games of a doubles club have the same names across and down, but in the cells too.
-        cells = [squash(cell) for row, _ in teams for cell in rows[row][side + 1 :]]
-        crowded = sum(cell in names for cell in cells) >= 2 * len(teams)
-        if len(teams) >= max(_FEWEST_TEAMS, len(names) - 1) and not crowded:
+        if len(teams) >= max(_FEWEST_TEAMS, len(names) - 1) and not _has_names_inside(
+            rows, side, teams, set(names)
+        ):
             return side, teams
         for start in range(side + 1, min(side + 4, len(headers) - len(named)) + 1):
             teams = [(row, start + at) for at, row in enumerate(named)]
             if _has_only_a_bare_diagonal(rows, teams):
                 return side, teams
     return None
+
+
+def _has_names_inside(rows: Rows, side: int, teams: list[tuple[int, int]], names: set[str]) -> bool:
+    """The last few games of a doubles club have the same names across and down, but in the cells too."""
+    return sum(squash(cell) in names for row, _ in teams for cell in rows[row][side + 1 :]) >= 2 * len(teams)
 
 
 def _has_only_a_bare_diagonal(rows: Rows, teams: list[tuple[int, int]]) -> bool:

@@ -9,7 +9,7 @@ from rankcli.lazy import np
 from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
-from rankcli.read.columns.measures import measure_word, measures_named
+from rankcli.read.columns.measures import measure_word, only_measure
 from rankcli.read.columns.probe import Probe
 from rankcli.read.shapes.column_per_entrant import measure_in
 from rankcli.read.shapes.named_winners import winners_among
@@ -82,8 +82,7 @@ def _beside(probe: Probe, column: int, width: int, roles: list[tuple[str, int]])
 
 
 def _measure(header: str, fields: Fields, width: int) -> Measure:
-    named = [each for each, _ in measures_named(measure_word(header)) if each is not Measure.WINNER]
-    return named[0] if len(named) == 1 else measure_in(fields, width)
+    return only_measure(measure_word(header)) or measure_in(fields, width)
 
 
 def _parts(cell: str, between: str) -> list[str]:

@@ -16,12 +16,15 @@ from rankcli.read.values.names import loose_key
 
 def winners_among(probe: Probe, pool: Sequence[int], names: Cells) -> tuple[Cells, list[int]] | None:
     """The columns that name one or more of each row's entrants, as a flag for each of them."""
-    columns, entrants = probe.columns, Labels.join([names.labels.rewritten(loose_key)])
+    columns = probe.columns
     worded = [
         at for at in columns.unclaimed() if re.search(vocabulary.WINNERS, columns.keys[at]) and at not in pool
     ]
+    if not (candidates := columns.given("winner") or worded):
+        return None
+    entrants = Labels.join([names.labels.rewritten(loose_key)])
     found: dict[int, Ints] = {}
-    for column in columns.given("winner") or worded:
+    for column in candidates:
         # Further winners are numbered. The winner of a side game is not one.
         if found and not _is_numbered_like(columns.keys[column], columns.keys[min(found)]):
             continue

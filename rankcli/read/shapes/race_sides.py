@@ -11,11 +11,10 @@ from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.contest_keys import folded
 from rankcli.read.columns.flags import column_flag
+from rankcli.read.columns.measures import SIDE_HEADERS
 from rankcli.read.columns.probe import Probe
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.finishes import Measure
-
-_SIDES = vocabulary.RACE_FILE["side"].split()
 
 
 def winner_as_flags(probe: Probe, sheet: Sheet, entrant: int) -> tuple[Sheet, list[int]] | None:
@@ -23,7 +22,7 @@ def winner_as_flags(probe: Probe, sheet: Sheet, entrant: int) -> tuple[Sheet, li
     keys, free = probe.columns.keys, probe.columns.unclaimed()
     worded = [at for at in free if re.fullmatch(vocabulary.WINNING_SIDE, keys[at])]
     for column in probe.columns.given("winner") or worded:
-        for own in (entrant, *probe.columns.given("side"), *(at for at in free if keys[at] in _SIDES)):
+        for own in (entrant, *probe.columns.given("side"), *(at for at in free if keys[at] in SIDE_HEADERS)):
             named, theirs = np.split(Labels.join([folded(sheet.column(at)) for at in (column, own)]).codes, 2)
             if 0.02 < np.mean((named == theirs) & sheet.column(own).where(bool)) < 0.9:
                 # A word such as draw, or a 0 that is no side's number, leaves everyone level.
@@ -52,7 +51,10 @@ def find_sides(
     """
     columns, sheet = probe.columns, probe.sheet
     named = [
-        at for word in _SIDES for at in columns.unclaimed() if columns.keys[at] == word and at not in used
+        at
+        for word in SIDE_HEADERS
+        for at in columns.unclaimed()
+        if columns.keys[at] == word and at not in used
     ]
     for column in columns.given("side") or named * ("side" not in columns.off):
         cells = sheet.column(column)

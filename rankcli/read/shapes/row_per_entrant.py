@@ -61,16 +61,15 @@ def _with_whole_names(
     def whole(row: int) -> str:
         if given[row].endswith(f" {family[row]}"):
             return given[row]
-        return (
-            family[row]
-            if f" {given[row]} " in f" {family[row]} " and " " in family[row]
-            else f"{given[row]} {family[row]}".strip()
-        )
+        if " " in family[row] and f" {given[row]} " in f" {family[row]} ":
+            return family[row]
+        return f"{given[row]} {family[row]}".strip()
 
     return probe.sheet.with_columns({last[0]: probe.sheet.combined(first + last, whole)}), last
 
 
-def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTable | None:
+def _names_and_results(probe: Probe, guesses: Guesses, names: list[int]) -> tuple[Sheet, list[int], Found]:
+    """The columns of entrants and of results, in a sheet where each of those is one cell."""
     sheet, columns = probe.sheet, probe.columns
     free = {key: [at] for at in reversed(columns.unclaimed()) if (key := columns.keys[at])}
     found = forced_measures(probe) or best_measures(probe, free)
@@ -82,14 +81,22 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
     flagged = winner_as_flags(probe, sheet, names[0]) if names else None
     if not flagged:
         names, found = complete_roles(probe, names, found, guesses)
+    if names and (flagged := flagged or winner_as_flags(probe, sheet, names[0])):
+        sheet, found[Measure.WINNER] = flagged
+    return sheet, names, found
+
+
+def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTable | None:
+    columns = probe.columns
+    sheet, names, found = _names_and_results(probe, guesses, names)
     if not names:
         return None
-    if flagged := flagged or winner_as_flags(probe, sheet, names[0]):
-        sheet, found[Measure.WINNER] = flagged
     bare = RaceTable(sheet, columns, guesses, np.arange(sheet.length), Cells.of(sheet, names), {}, [])
     if not (found := without_posts(probe, sheet, found)):
-        named = columns.given("entrant") or any(re.fullmatch(vocabulary.CONTEST_HEADER, key) for key in free)
-        return bare if named else None
+        keyed_by_header = any(
+            re.fullmatch(vocabulary.CONTEST_HEADER, columns.keys[at]) for at in columns.unclaimed()
+        )
+        return bare if columns.given("entrant") or keyed_by_header else None
     figures = cache(lambda measure, at: figures_in(sheet.column(at), measure))
     cells, header = sheet.column(names[0]), sheet.headers[names[0]]
     rows = cells.where(lambda cell: cell not in ("", header))
@@ -98,16 +105,13 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
         who = identify(who, sheet.column(mark).codes)
     places = figures(Measure.PLACE, found[Measure.PLACE][0]) if Measure.PLACE in found else None
     used = {*names, *(at for each in found.values() for at in each)}
-    if (
-        keyed := find_contests(probe, Entrants(who, rows, places, Measure.TIME in found), used, guesses)
-    ) is None:
+    entrants = Entrants(who, rows, places, Measure.TIME in found)
+    if (keyed := find_contests(probe, entrants, used, guesses)) is None:
         return None
     contest, keys = keyed
     if not (found := true_results(probe, sheet, found, contest, rows, guesses)):
         return bare
-    if not contest.any() and _is_a_table(probe):
-        return None
-    if not keys and not contest.any() and not _is_one_contest(probe, found, guesses):
+    if not contest.any() and (_is_a_table(probe) or not (keys or _is_one_contest(probe, found, guesses))):
         return None
     if mark is None and not contest.any():
         mark = next(iter(found.values()))[0]  # nobody finishes one race twice
@@ -166,12 +170,12 @@ def _is_one_contest(probe: Probe, found: Found, guesses: Guesses) -> bool:
         "no column tells contests apart",
         "--column game=HEADER",
         matters=Measure.TIME not in found
-        or (Measure.PLACE not in found and _restart(probe, found[Measure.TIME][0])),
+        or (Measure.PLACE not in found and _rise_in_runs(probe, found[Measure.TIME][0])),
     )
     return True
 
 
-def _restart(probe: Probe, times: int) -> bool:
+def _rise_in_runs(probe: Probe, times: int) -> bool:
     """Times that rise in several runs are listed by class, and each class may have had its own course."""
     seconds = figures_in(probe.sheet.column(times), Measure.TIME)
     falls = np.diff(seconds[np.isfinite(seconds)]) < 0

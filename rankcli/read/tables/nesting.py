@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from typing import Any
 
 from rankcli.read import vocabulary
@@ -81,12 +81,10 @@ def _lists_members(key: str, prefix: str) -> bool:
 
 def _names(members: Any) -> list[str]:
     """Of a list of objects that each have one."""
-    names = (
-        [_name(each) if isinstance(each, dict) else "" for each in members]
-        if isinstance(members, list)
-        else []
-    )
-    return names if all(names) else []
+    if not isinstance(members, list):
+        return []
+    names = list(takewhile(bool, (_name(each) if isinstance(each, dict) else "" for each in members)))
+    return names if len(names) == len(members) else []
 
 
 def _name(member: Record) -> str:
