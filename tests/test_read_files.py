@@ -44,3 +44,12 @@ def test_sheets_of_a_workbook(answer):
         in weeks["notes"][0]
     )
     assert answer("colley", "league.xlsx", "--sheet", "week 1", "--sheet", "Pool")["games"] == 2
+
+
+def test_a_sheet_outside_any_series_is_read_alone(answer):
+    with pd.ExcelWriter("club.xlsx") as book:
+        for game, loser in (("Darts", "B"), ("Pool", "C")):
+            pd.DataFrame({"winner": ["A"], "loser": [loser]}).to_excel(book, sheet_name=game, index=False)
+    result = answer("colley", "club.xlsx")
+    assert result["games"] == 1
+    assert "Only sheet 'Darts' of club.xlsx was read, not 'Pool'" in result["notes"][0]

@@ -9,7 +9,7 @@ from rankcli.errors import DataError
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import choice_for, column_flag
 from rankcli.read.columns.measures import best_measures, entrant_columns
-from rankcli.read.columns.pool import TwoSides, find_pool, two_sides
+from rankcli.read.columns.pool import TwoSides, find_pool, heads_an_entrant, two_sides
 from rankcli.read.columns.probe import Probe
 from rankcli.read.hints import Choices
 from rankcli.read.shapes.column_per_contest import from_columns_of_contests
@@ -96,7 +96,8 @@ def find_race(probe: Probe, assumed: Mapping[str, str]) -> RaceTable | None:
     if figures or (not forced and has_names_in_headers(probe)):
         return from_columns_of_names(probe, guesses)
     if len(forced) != 1 and (pool := forced or find_pool(probe)):
-        if not forced and _are_belongings(probe, pool) and (table := _by_rows(probe, guesses)):
+        table = None if forced or not _are_belongings(probe, pool) else _by_rows(probe, guesses)
+        if table and table.results and table.keys:
             return table
         return from_columns_of_entrants(probe, pool, guesses)
     table = _by_rows(probe, guesses)
@@ -107,6 +108,8 @@ def find_race(probe: Probe, assumed: Mapping[str, str]) -> RaceTable | None:
 
 def _are_belongings(probe: Probe, pool: Sequence[int]) -> bool:
     """Beside a column of players, columns of quite other names are their cards or their awards."""
+    if any(heads_an_entrant(probe.sheet.headers[at]) for at in pool):
+        return False
     names = {name for at in pool for name in probe.names(at)} - {""}
     people = entrant_columns(probe.columns.keys)[:1]
     return any(at not in pool and not names.intersection(probe.names(at)) for at in people)

@@ -397,7 +397,7 @@ COUNTERS = (
 NOT_FINISHES = (
     r"gender|sex|division|cat|\bage|class|group|half|split|\bkm|\dk|pace|\blap|sector|grid|qual|start|seed|"
     r"seat|prev|\bpre|last|avg|mean|\bper\b|cum|season|career|champ|standing|expect|odds|bonus|diff|elo|"
-    "rating|post|gate|lane|turn|draft|running|world|avversari|conced|allowed|penalt"
+    r"rating|\b(post|gate|lane|turn|draft|running|world)\b|avversari|conced|allowed|penalt"
 )
 PLAINLY_PLACES = "plac|platz|finish|final|overall"
 RACE_SCORE_WORDS = r"score|point|\bpts|punkt|punt[ieou]|\bpont|\bvps?\b|\bgoals?\b|\bgol(e?s)?\b|\btore\b"

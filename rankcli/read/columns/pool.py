@@ -140,6 +140,10 @@ def _is_a_member(words: Sequence[str]) -> bool:
     return known and (numbered or any(word in _MEMBERS - {"name", "id"} for word in words))
 
 
+def heads_an_entrant(header: str) -> bool:
+    return _is_a_member(header_words(header)) or bool(place_in(header))
+
+
 def place_in(header: str) -> int | None:
     """The place that a header such as 1st, Second or place_3 gives."""
     key = squash(header)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from rankcli.lazy import Bools, np
+from rankcli.numerics.keys import occurrence
 from rankcli.read import vocabulary
 from rankcli.read.audit.entries import EntryAudit
 from rankcli.read.columns.layout import Layout
@@ -61,7 +62,9 @@ def _with_results(entries: EntryAudit, named: Bools) -> Bools:
         nameless &= figures != 0
     elif measure is Measure.PLACE:
         audit.skip(nameless & (figures == 0), "no entrant, and a place of 0", note=True)
-    if len(called := np.flatnonzero(nameless & names.labels.where(str.isalpha) & (table.width == 1))):
+    called = np.flatnonzero(nameless & names.labels.where(str.isalpha) & (table.width == 1))
+    # Twice in one contest, the word stands for names that are missing.
+    if len(called) and not occurrence(entries.contest[called]).any():
         audit.notes.append(
             f"{entries.cell(names, called[0])} has a result, and was taken as a name: {audit.lines(called)}."
         )

@@ -43,7 +43,7 @@ def winners_among(probe: Probe, pool: Sequence[int], names: Cells) -> tuple[Cell
     # Of what the columns say about an entrant, a fault comes first, and a blank last.
     weight = joined.spread([{"": 0, "no": 1, "yes": 2}.get(cell, 3) for cell in joined.values], int)
     codes, chosen = joined.codes.reshape(len(flags), -1), weight.reshape(len(flags), -1).argmax(axis=0)
-    return Cells(Labels(np.choose(chosen, codes), joined.values), [min(found)]), list(found)
+    return Cells(Labels(codes[chosen, np.arange(len(chosen))], joined.values), [min(found)]), list(found)
 
 
 def _is_numbered_like(key: str, other: str) -> bool:

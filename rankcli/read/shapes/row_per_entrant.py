@@ -20,7 +20,9 @@ from rankcli.read.shapes.parted_results import with_whole_times, with_winnings
 from rankcli.read.shapes.race_sides import find_sides, winner_as_flags
 from rankcli.read.shapes.race_table import Cells, RaceTable
 from rankcli.read.tables.sheet import Sheet
+from rankcli.read.values import marks
 from rankcli.read.values.finishes import Measure
+from rankcli.read.values.kinds import Kind
 
 
 def from_rows_of_entrants(probe: Probe, guesses: Guesses) -> RaceTable | None:
@@ -55,6 +57,12 @@ def _with_whole_names(
     ]
     first, last = (first or plain, last or plain) if first or last else ([], [])
     if not (first and last) or probe.columns.given("entrant"):
+        return None
+    # First may say who began, and Last may be a lap.
+    if any(
+        probe.sample(at) and (probe.kind(at) is not Kind.TEXT or all(map(marks.is_flag, probe.sample(at))))
+        for at in first + last
+    ):
         return None
     given, family = (probe.sheet.column(at) for at in first + last)
 
