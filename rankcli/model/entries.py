@@ -9,7 +9,7 @@ from typing import Any
 
 from rankcli.errors import UnsuitedError
 from rankcli.lazy import Bools, Floats, Ints, np
-from rankcli.numerics.keys import ranges
+from rankcli.numerics.keys import ranges, repeat_count
 
 MOST_PAIRS = 20_000_000
 
@@ -32,8 +32,7 @@ class Entries:
     @classmethod
     def of(cls, sizes: Any, headcounts: Any, team: Ints, **by_side: Any) -> Entries:
         """From each contest's number of sides, and each side's number of members."""
-        sides, members = (np.append(0, np.cumsum(each, dtype=np.intp)) for each in (sizes, headcounts))
-        return cls(sides, members, team, **by_side)
+        return cls(_starts(sizes), _starts(headcounts), team, **by_side)
 
     @classmethod
     def of_games(cls, home: Ints, away: Ints) -> Entries:
@@ -60,7 +59,8 @@ class Entries:
     @cached_property
     def side(self) -> Ints:
         """Each member's."""
-        return np.repeat(np.arange(len(self.headcounts)), self.headcounts)
+        sides = np.arange(len(self.first_member) - 1)
+        return sides if self.solo else np.repeat(sides, self.headcounts)
 
     @property
     def share(self) -> Floats:
@@ -110,23 +110,28 @@ class Entries:
 
     def repeats(self) -> Ints:
         """The members who are in their contest already."""
-        keys = self.contest[self.side] * (int(self.team.max(initial=0)) + 1) + self.team
-        if np.diff(np.sort(keys)).all():
-            return keys[:0]
+        contest = self.contest if self.solo else self.contest[self.side]
+        if not repeat_count(contest, self.team):
+            return contest[:0]
+        keys = contest * (int(self.team.max()) + 1) + self.team
         order = np.argsort(keys, kind="stable")
         return order[1:][np.diff(keys[order]) == 0]
 
     def spans(self, lower_first: Floats) -> tuple[Ints, Ints]:
         """For each side, the first and the last of the places that it shares, from 1."""
-        falls = np.diff(lower_first, prepend=np.nan) < 0
+        falls, opens = np.zeros((2, len(lower_first)), bool)
+        falls[1:] = lower_first[1:] < lower_first[:-1]
         falls[self.first_side[:-1]] = False
         order: Any = np.lexsort((lower_first, self.contest)) if falls.any() else slice(None)
-        opens = np.diff(lower_first[order], prepend=np.nan) != 0
+        opens[1:] = np.diff(lower_first[order]) != 0
         opens[self.first_side[:-1]] = True
+        before = np.repeat(self.first_side[:-1], self.sizes)
+        if opens.all() and not falls.any():
+            return (place := np.arange(1, len(opens) + 1) - before), place
         starts, level = np.append(np.flatnonzero(opens), len(opens)), np.cumsum(opens) - 1
         best, worst = np.empty((2, len(opens)), np.intp)
         best[order], worst[order] = starts[level] + 1, starts[level + 1]
-        return best - self.first_side[self.contest], worst - self.first_side[self.contest]
+        return best - before, worst - before
 
     def sides_of(self, contests: Any) -> Any:
         if isinstance(contests, slice) and contests.step is None:
@@ -139,10 +144,13 @@ class Entries:
 
     def regrouped(self, sizes: Ints, sides: Any) -> Entries:
         """Contests of these sizes, made of these sides in turn."""
-        headcounts = self.headcounts[sides]
-        members = sides if self.solo else ranges(self.first_member[:-1][sides], headcounts)[1]
         by_side = {name: getattr(self, name) for name in ("place", "score", "origin")}
         taken = {name: values[sides] for name, values in by_side.items() if values is not None}
+        if self.solo:
+            team = self.team[sides]
+            return Entries(_starts(sizes), np.arange(len(team) + 1), team, **taken)
+        headcounts = self.headcounts[sides]
+        members = ranges(self.first_member[:-1][sides], headcounts)[1]
         return Entries.of(sizes, headcounts, self.team[members], **taken)
 
     def numbered(self, number: Ints) -> Entries:
@@ -173,6 +181,12 @@ class Entries:
 def interleave(first: Any, second: Any) -> Any:
     """A value for each side, from those of each game's two."""
     return np.column_stack([first, second]).ravel()
+
+
+def _starts(lengths: Any) -> Ints:
+    starts = np.zeros(len(lengths) + 1, np.intp)
+    np.cumsum(lengths, dtype=np.intp, out=starts[1:])
+    return starts
 
 
 def _require_few(pairs: int) -> None:

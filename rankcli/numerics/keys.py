@@ -36,7 +36,8 @@ def dissenters(ids: Ints, codes: Ints, rows: Bools) -> Bools:
 
 def run_starts(ordered: Any) -> Ints:
     """Where each run of equal values begins, such as each day's first game."""
-    return np.flatnonzero(np.diff(ordered, prepend=-np.inf) > 0)
+    ordered = np.asarray(ordered)
+    return np.flatnonzero(np.append(ordered[:1] > -np.inf, ordered[1:] > ordered[:-1]))
 
 
 def first_appearances(size: int, first: Ints, second: Ints) -> Ints:
@@ -72,5 +73,17 @@ def in_order(ids: Ints, values: Floats, rows: Bools) -> Ints:
 
 def numbered(keys: Ints) -> Ints:
     """As `identify`, for one column of integers, and with no sort where they are in order."""
-    steps = np.diff(keys, prepend=keys[:1])
-    return np.cumsum(steps > 0) if (steps >= 0).all() else np.unique(keys, return_inverse=True)[1]
+    if (keys[1:] < keys[:-1]).any():
+        return np.unique(keys, return_inverse=True)[1]
+    starts = run_starts(keys)
+    return np.repeat(np.arange(len(starts)), np.diff(starts, append=len(keys)))
+
+
+def repeat_count(ids: Ints, values: Ints) -> int:
+    """How many rows have the id and value of another before them. Neither is below 0."""
+    keys = ids * (int(values.max(initial=0)) + 1) + values
+    if (keys[1:] > keys[:-1]).all():
+        return 0
+    keys = keys.astype(np.int32) if keys.max() < 2**31 else keys  # which sorts twice as fast
+    keys.sort()
+    return int(np.count_nonzero(keys[1:] == keys[:-1]))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model.labels import Labels
-from rankcli.numerics.keys import numbered
+from rankcli.numerics.keys import numbered, repeat_count
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
@@ -131,8 +131,7 @@ def _split(contest: Ints, cells: Labels, rows: Bools) -> Ints:
 
 
 def _repeated(contest: Ints, values: Ints) -> float:
-    keys = np.sort(contest * (int(values.max(initial=0)) + 1) + values)
-    return float((keys[1:] == keys[:-1]).sum() / max(len(keys), 1))
+    return repeat_count(contest, values) / max(len(values), 1)
 
 
 def _in_runs(contest: Ints) -> bool:

@@ -42,13 +42,10 @@ def read_lineups(
         np.ones(len(chosen), np.intp), names.codes[chosen]
     )
     order, score = finishes.order[chosen], None if finishes.score is None else finishes.score[chosen]
-    own = np.cumsum(opens) - 1
-    if (
-        score is not None
-        and next(iter(table.results)) is Measure.SCORE
-        and (score != score[starts][own]).any()
-    ):
-        order, score = totals(own, order)[own], totals(own, score)[own]  # a side's score is its players' sum
+    if score is not None and next(iter(table.results)) is Measure.SCORE:
+        own = np.cumsum(opens) - 1
+        if (score != score[starts][own]).any():  # a side's score is its players' sum
+            order, score = totals(own, order)[own], totals(own, score)[own]
     lineups = Entries(
         np.append(run_starts(contest[starts]), len(starts)),
         alone.first_member[np.append(starts, len(chosen))],
@@ -57,7 +54,9 @@ def read_lineups(
         None if score is None else score[starts],
         np.arange(len(starts)),
     )
-    sides, keep = chosen[starts], _without_repeats(entries, lineups, chosen[starts], roster)
+    keep = _without_repeats(entries, lineups, sides := chosen[starts], roster)
+    if keep.all() and (lineups.sizes > 1).all():
+        return lineups, sides
     sizes = np.bincount(lineups.contest[keep], minlength=len(lineups))
     _refuse_solos(entries, sides[keep & (sizes[lineups.contest] == 1)])
     keep &= sizes[lineups.contest] > 1
