@@ -9,6 +9,7 @@ CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\
 _TYPOGRAPHY = str.maketrans("‘’ʼ“”‐‑–—−", "'''\"\"-----", "\u200b\ufeff\u00ad")
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 _ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
+_ACCENTS = re.compile("[\u0300-\u036f]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
 
@@ -30,7 +31,8 @@ def squash(text: str) -> str:
     """Letters and digits only, without accents: `Home Team` and `home_team` both give `hometeam`."""
     if text.isascii():
         return text.encode().translate(None, _ASCII_MARKS).decode().lower()
-    return _NOT_ALPHANUMERIC.sub("", unicodedata.normalize("NFKD", text).casefold())
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return _NOT_ALPHANUMERIC.sub("", unicodedata.normalize("NFC", bare))  # Korean syllables are whole again
 
 
 def slug(text: str) -> str:

@@ -11,7 +11,9 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from rankcli import DataError
+from rankcli.read import vocabulary
 from rankcli.read.files import read_files
+from rankcli.text import squash
 
 from .support import as_csv, by_team, read, rows_of
 
@@ -124,3 +126,14 @@ def test_only_a_header_makes_a_side_the_host():
 def test_a_bad_cell_under_unknown_headers_is_an_error_with_its_line():
     text = "Koti,Vieras,Tulos\n" + "Ash,Birch,3-1\nBirch,Cedar,0-2\nCedar,Ash,1-1\n" * 2 + "Ash,Cedar,2-1?\n"
     assert "line 8, column 'Tulos'" in read_files([io.StringIO(text)]).problems[0]
+
+
+def test_every_header_word_is_spelt_as_headers_are_compared():
+    lists = [
+        *vocabulary.RACE_FILE.values(),
+        *vocabulary.SINGLES.values(),
+        *vocabulary.NAME_PARTS,
+        *(words for sides in vocabulary.SIDES.values() for words in sides),
+        vocabulary.MEMBERS,
+    ]
+    assert [word for words in lists for word in words.split() if squash(word) != word] == []

@@ -30,9 +30,11 @@ SIDES = {
     ),
     "winner": (
         "winner winners winnertie winning win won w chosen victor sieger gewinner vinder vinnare winnaar "
-        "vincitore vainqueur ganador vencedor gagnant 胜方 胜者 勝者",
+        "vincitore vainqueur ganador vencedor gagnant ganadores vencedores gagnants vincitori vinner vitez "
+        "zwyciezca voittaja gyoztes kazanan pobjednik pemenang победитель 胜方 胜者 勝者 승자",
         "loser losers losertie losing lose lost loss looser l rejected defeated runnerup runnersup opponent "
-        "verlierer taber verliezer perdente perdedor perdant 负方 负者 敗者",
+        "verlierer taber verliezer perdente perdedor perdant loosers perdedores perdants perdenti taper "
+        "forlorare porazeny przegrany haviaja vesztes kaybeden проигравшии 负方 负者 敗者 패자",
     ),
 }
 
@@ -44,7 +46,9 @@ ENTRANTS = (
 )
 
 # What is left of a header once its marker is gone, when the column holds the entrants.
-NAMES = "name team displayname fullname - t shortname abbreviation abbr code id p players"
+NAMES = (
+    "name team displayname fullname - t shortname abbreviation abbr code id p players navn namn naam nombre"
+)
 
 STATS = {
     "points": (
@@ -158,41 +162,54 @@ _PEOPLE = (
     "pilot sailor helm boat horse model classifier algorithm method agent bot person member user username "
     "nickname nick gamertag spieler fahrer joueur pilote coureur jugador piloto corredor jogador atleta "
     "giocatore pilota speler spiller spelare gracz zawodnik pelaaja hrac "
-    "名前 氏名 選手 選手名 馬名 姓名 玩家 プレイヤー プレイヤー名 "
-    "이름"
+    "athlet laufer teilnehmer deelnemer renner loper deltaker deltager deltagare løper løber lopare utøver "
+    "concurrent participante concorrente corridore ciclista nadador caballo cheval jezdec zavodnik "
+    "uczestnik kierowca kilpailija jatekos versenyzo igrac natjecatelj jucator oyuncu sporcu pemain "
+    "игрок участник спортсмен пилот гравець "
+    "名前 氏名 選手 選手名 馬名 姓名 玩家 选手 昵称 プレイヤー プレイヤー名 "
+    "이름 선수 선수명 마명"
 )
+_NAME = "name nombre nome nom naam navn namn nimi imie jmeno meno nev ime nume isim nama имя фио"
 RACE_FILE = {
-    "entrant": f"{_PEOPLE} name nombre nome nom naam navn namn nimi imie jmeno team school club country",
+    "entrant": f"{_PEOPLE} {_NAME} team school club country",
     "place": (
         "finishposition finishorder finishingposition finalposition finishpos finishplace finalplace "
         "finalrank raceposition overallplace overallposition overallrank rankoverall rankall totalrank "
         "positionorder place placement placing position pos finish "
         "fin finished pl pla plc rank ranking rk rnk standing overall platz platzierung rang posicion puesto "
         "lugar posicao colocacao posizione classement plaats positie plass plassering placering plats "
-        "miejsce sija "
-        "poradi 順位 着順 名次 순위 result"
+        "miejsce sija sijoitus koht vieta poradi poradie umisteni misto miesto helyezes mjesto mesto plasman "
+        "loc sira peringkat clasificacion classificacao classifica posicio piazzamento gesamtplatz "
+        "gesamtrang место місце 順位 着順 名次 排名 순위 result"
     ),
     "time": (
         "finishtime finaltime finalstime totaltime racetime officialtime chiptime nettime guntime "
         "correctedtime corrected elapsedtime time elapsed bestlaptime laptime bestlap "
-        "zeit tiempo tempo temps tijd tid czas aika タイム"
+        "zeit tiempo tempo temps tijd tid czas aika nettozeit bruttozeit endzeit gesamtzeit laufzeit "
+        "eindtijd sluttid chrono cas ido vrijeme vreme timp aeg laikas waktu время タイム 記録 기록"
     ),
     "score": (
         "finalscore totalscore playerscore score totalpoints points pts victorypoints vp vps total strokes "
         "gross punkte puntos pontos punteggio punti punten poeng poang wynik pisteet accuracy acc auc f1 "
-        "profit net winnings 点数 得点 得分 素点 分数 result"
+        "profit net winnings puntuacion puntaje pontuacao punktzahl gesamtpunkte punkty body bodovi pont "
+        "pontszam puncte puan skor stig очки баллы 点数 得点 得分 素点 分数 スコア 점수 result"
     ),
     "winner": "winner iswinner won win haswon haswin victory victorious result outcome winloss wl",
     "side": "side team teamid teamname teamnumber teamno pair partnership alliance color colour equipo "
-    "equipe squadra mannschaft teamcolor teamcolour",
+    "equipe squadra mannschaft teamcolor teamcolour hold lag ploeg tym druzyna joukkue csapat pareja dupla",
 }
 # What a side's members may be called, beside the words for any entrant.
 MEMBERS = (
     f"{_PEOPLE} p name id partner teammate mate attack attacker offense offence off forward striker front "
     "defense defence defender def goalie goalkeeper keeper back left right male female man woman drive reves "
-    "captain sturm abwehr tor angriff"
+    "captain sturm abwehr tor angriff atk att gk stuermer sturmer torwart vorne hinten attaque attaquant "
+    "defenseur gardien ataque defensa delantero portero derecha izquierda attacco attaccante difesa "
+    "difensore portiere aanval aanvaller verdediging verdediger voor achter"
 )
-SIDE_WORDS = "team teams t side sides pair duo couple equipo equipe pareja dupla coppia mannschaft lag squad"
+SIDE_WORDS = (
+    "team teams t side sides pair duo couple equipo equipe pareja dupla coppia mannschaft lag squad squadra "
+    "tym hold ploeg druzyna joukkue csapat"
+)
 # Markers of two sides that only columns of members use.
 COLOURS = "red blue yellow green black white orange rot blau rouge bleu rojo azul dark light"
 ORDINALS = (
@@ -306,8 +323,11 @@ OVERTIME_HEADER = r"extratime|overtime|aet|^(home|away|score)?(et|ot)(\d|home|aw
 REMARK_HEADER = "status|method|termination|remark|comment|reason|result(text|desc|summary|note)"
 GAME_IDS = "(game|match|fixture)(id|url)|(boxscore)?(link|url)|id(game|match|partid[ao])"
 SIDE_IDS = "id[12ab]?$|^id.|^(ind|individual|player|team|subject)[12ab]$"
-WINNERS = "win|won|victor|sieger|gewinner|ganador|vencedor|vainqueur|gagnant|vincitore|winnaar"
-LOSERS = "los[est]|def(eated)?$|beaten|verlierer|perd"
+WINNERS = (
+    "win|won|victor|sieger|ganador|vencedor|vainqueur|gagnant|vincitor|vin[dn][ae]r|vitez|zwyciez|voittaj|"
+    "gyoztes|kazanan|pobjedni|pemenang|победител|胜[方者]|勝者|승자"
+)
+LOSERS = "loo?s[est]|def(eated)?$|beaten|verlie[rz]er|perd|^ta[bp]er|forlorar|przegran|porazen|haviaj|veszte"
 SCORE_WORDS = (
     "score|goal|gol|point|pts|punt|punkt|pont|skor|tore|buts|maal|doelp|bramk|reti|runs|result|wynik|"
     "placar|marcador|frames|legs|sets|games"
@@ -353,9 +373,11 @@ OFFICIALS = (
 CONTEST_HEADER = (
     "(game|match|race|event|heat|round|run|session|contest|tournament|stage|leg|table|lobby|play|hand|track|"
     "course|distance|km|strecke|circuit|layout|map|dataset|task|benchmark|meet|regatta|grandprix|gp|season|year|week|day|cup|"
-    "competition|spiel|rennen|runde|partie|partida|carrera|corrida|ronda|etapa|gara|manche|scene|problem)"
+    "competition|spiel|rennen|runde|partie|partida|carrera|corrida|ronda|etapa|gara|manche|scene|problem|"
+    "partido|partita|jogo|juego|torneo|torneio|turnier|tournoi|prueba|prova|epreuve|wedstrijd|spel|kamp|"
+    "zavod|zapas|mecz|wyscig|staza|utrka|verseny|kisa|игра|гонка|этап)"
     "(id|key|no|nr|num|number|name|title|type|code|index|idx|uuid)?|id(game|race|match|partida)|.*date|"
-    "datum|fecha|data|night|giornata|jornada|rodada|日付|日期|场次|(試合|レース)(no|番号|id)"
+    "datum|fecha|data|night|giornata|jornada|rodada|日付|日期|场次|(試合|レース)(no|番号|id)|dato|dia|paiva|дата|날짜"
 )
 # In JSON, lists that hold a contest's entrants, a side's members, or a figure for each.
 ENTRANT_LISTS = (
@@ -365,11 +387,18 @@ ENTRANT_LISTS = (
 )
 SET_LISTS = "sets?|(set|game)?scores?|games|resultado|risultato|parciales|sa?e?tze"
 ROSTERS = "players|members|lineup|roster|squad|jugadores|jogadores|giocatori|joueurs|spelers"
+_WINNER_WORD = "|".join(word for word in SIDES["winner"][0].split() if word not in ("w", "win", "won"))
+_SIDE_WORD = "|".join(SIDE_WORDS.split())
+_SIDE_MARKS = [
+    word
+    for words in (*SIDES["home"], *SIDES["winner"], *SIDES["left"], COLOURS)
+    for word in words.split()
+    if len(word) > 2
+]
 SIDE_KEYS = (
-    f"(({'|'.join(SIDE_WORDS.split())}|squadra)?[12ab]|(home|away|heim|gast|red|blue|white|black|win(ner|ning)?|los(er?|ing))"
-    f"(s|team)?)({ROSTERS})?"
+    f"(({_SIDE_WORD})?([12ab]|one|two)|({_SIDE_WORD})?({'|'.join(_SIDE_MARKS)})(s|{_SIDE_WORD})?)({ROSTERS})?"
 )
-WHOLE_NAMES = "fullname name displayname namedisplay nickname nick player nombre nome"
+WHOLE_NAMES = f"fullname name displayname namedisplay nickname nick player username {_NAME}"
 ENTRANT_IDS = f"({'|'.join(_PEOPLE.split())})(id|code|url)|licen[cs]e(no|nr|number)?|uciid|fiscode"
 START_NUMBERS = (
     "bib(no|nr|num|number)?|(start|sail|runner)(no|nr|num|number|nummer)|st?nr|dorsal|dossard|pettorale"
@@ -377,9 +406,14 @@ START_NUMBERS = (
 SHORT_NAMES = "(driver|rider|player)?(abbr(ev(iation)?)?|code|initials|ref)"
 # Words for a given name, and for a surname.
 NAME_PARTS = (
-    "firstname first forename givenname vorname prenom voornaam fornavn fornamn",
-    "lastname last surname familyname nachname nom achternaam etternavn efternamn apellido apellidos cognome",
+    "firstname first forename givenname fname vorname prenom voornaam fornavn fornamn etunimi eesnimi "
+    "keresztnev prenume",
+    "lastname last surname familyname lname nachname nom achternaam etternavn efternavn efternamn apellido "
+    "apellidos cognome cognoms sobrenome sukunimi perenimi nazwisko prijmeni priezvisko vezeteknev prezime "
+    "priimek soyad фамилия",
 )
+# Beside a surname this is the given name, and beside a given name the surname.
+EITHER_NAME = frozenset(_NAME.split())
 RACE_COLUMN = r"(r|race|round|rd|game|g|heat|event|stage|week|wk|run|day|manche|lauf)\d{1,3}"
 PLACE_IN_A_RACE = (
     f"{RACE_COLUMN}(place|pos|position|rank|finish)|(place|pos|position|rank|finish){RACE_COLUMN}"
@@ -406,7 +440,7 @@ WINNINGS = "(net|total)?(profit|winnings|gain|pnl|roi)(and)?(loss)?|pl"
 STAKES, RETURNS = "(total)?buyins?(amount|total)?", "(total)?(cash(ed)?|buy)out(amount|total)?"
 FINISH_REMARKS = "note|time|retired|result|pos|place|out|mark|score|total|gap"
 LAPS = "laps(completed|done|run)?|completedlaps"
-WINNER_FLAGS = "win won winner victory sieg"
+WINNER_FLAGS = "win won winner victory sieg gewonnen sejr seger seier victoria victoire vitoria vittoria"
 NAME_WORDS = "name|nombre|^nom|runner|player|driver"
 NUMBERED_CONTEST = "(race|round|gp|grandprix|stage|event)(no|nr|num|number)?"
 LOWER_IS_BETTER = "stroke|gross|topar|error|loss|rmse|mae|mse|fault|seconds|minutes|^[a-z]*time|duration"
@@ -415,7 +449,9 @@ NOT_ENTRANTS = (
     "high low volume"
 )
 GOLF_HEADER = r"(hole|h)0?9|par|topar|strokes|handicap|putts|golfer|thru|(front|back)(9|nine)"
-WINNING_SIDE = "(game|match|race)?(winn(er|ing)|victor)(team|side|player|name)?(id|name)?"
+WINNING_SIDE = (
+    f"(game|match|race|{_SIDE_WORD})?(vindende|{_WINNER_WORD})({_SIDE_WORD}|player|name)?(id|name)?"
+)
 APPEARANCES = "gp|mp|pj|pld|caps|apps|appearances|(total)?(games|matches)(played)?|played|starts"
 TALLY_HEADER = "w|l|d|p|gp|pld|played|games|wins|won|losses|lost|draws|drawn|gd|races|starts|matches"
 
@@ -431,6 +467,7 @@ NOT_FINISHED = (
     r"dnf|dsq|dq|disq(ualified|\.)?|r|ret(ired|\.)?|rtd|nc|not classified|did ?not ?finish|wd|wdn|"
     "withdr[ae]wn?|mc|mdf|cut|ocs|bfd|ufd|nsc|dne|raf|otl|oot|ex|out|ab|abd|abandon(ed)?|crash(ed)?|accident|"
     "elim(inated)?|fail(ed)?|pu|pulled up|ur|unseated( rider)?|fe|fell|bd|brought down|su|ro|tnp|"
+    "mp|mispunch|hd|hors d[eé]lais?|aufg(egeben|\\.)?|fehlst(empel|\\.)?|brutt|udg(\\.|ået)?|rit(irato|\\.)?|"
     "中止?|失格?"
 )
 # Ergast writes among places: withdrew, failed to qualify; disqualified, excluded, not classified.

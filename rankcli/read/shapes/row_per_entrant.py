@@ -52,9 +52,7 @@ def _with_whole_names(
         next((free[word] for word in words.split() if word in free), []) for words in vocabulary.NAME_PARTS
     )
     # Name is the given name beside Surname, and the surname beside Vorname.
-    plain = [
-        at for at in names if probe.columns.keys[at] in ("name", "nombre", "nome", "naam", "navn", "namn")
-    ]
+    plain = [at for at in names if probe.columns.keys[at] in vocabulary.EITHER_NAME and [at] != last]
     first, last = (first or plain, last or plain) if first or last else ([], [])
     if not (first and last) or probe.columns.given("entrant"):
         return None
