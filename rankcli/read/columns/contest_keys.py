@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model.labels import Labels
-from rankcli.numerics.keys import numbered, repeat_count
+from rankcli.numerics.keys import dissenters, identify, numbered, occurrence, repeat_count
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
@@ -48,6 +48,20 @@ class Entrants:
         crowded = (np.bincount(own)[own] > 2).mean() > 0.9
         return bool(crowded) and self.faults(contest) > _MOST_REPEATS > 2 * self.faults(finer)
 
+    def with_whole_fields(self, contest: Ints, finer: Ints) -> Ints:
+        """A contest whose places run on from one part to the next stays whole: only its label varies."""
+        if self.place is None or finer.max() == contest.max():
+            return finer
+        placed = self.rows & np.isfinite(self.place)
+        won = np.bincount(finer, placed & (self.place <= 1)) > 0
+        if not len(rows := np.flatnonzero(placed & np.isin(contest, contest[placed & ~won[finer]]))):
+            return finer
+        own = contest[rows]
+        clash = occurrence(identify(own, self.name[rows])) > 0
+        clash |= dissenters(identify(own, self.place[rows]), finer[rows], np.ones(len(rows), bool))
+        whole = np.isin(contest, np.setdiff1d(own[won[finer[rows]]], own[clash]))
+        return numbered(np.where(whole, finer.max() + 1 + contest, finer))
+
     def are_whole(self, contest: Ints) -> bool:
         """Part of a contest is often one entrant, or has no winner."""
         own = contest[self.rows]
@@ -81,7 +95,7 @@ def find_contests(
         if not re.search(vocabulary.NOT_GAME_DATES, columns.keys[at]):
             finer = _split(contest, sheet.column(at), entrants.rows)
             if entrants.are_whole(finer) or entrants.are_parted(contest, finer):
-                contest, keys = finer, [*keys, at]
+                contest, keys = entrants.with_whole_fields(contest, finer), [*keys, at]
     others, guessed = [at for at in free if at not in known][:_MOST_TRIED], False
     plain = contest, keys, False
     while (faults := entrants.faults(contest)) > _FEW_REPEATS:

@@ -8,11 +8,11 @@ from dataclasses import replace
 from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model.labels import Labels
-from rankcli.numerics.keys import dissenters, identify, in_order, least, occurrence, totals
+from rankcli.numerics.keys import dissenters, identify, in_order, least, occurrence, repeat_count, totals
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
-from rankcli.read.columns.measures import Found, figures_in, fits, forced_measures
+from rankcli.read.columns.measures import Found, figures_in, fits, forced_measures, measures_named
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.race_search import is_a_score, worded_places
 from rankcli.read.tables.sheet import Sheet
@@ -20,7 +20,8 @@ from rankcli.read.values.finishes import Measure
 from rankcli.read.values.kinds import Kind
 
 # Correlations of two orders within contests.
-_RELATED, _UNRELATED = 0.5, 0.3
+_SAME_ORDER, _RELATED, _UNRELATED = 0.95, 0.5, 0.3
+_MANY_UPSETS = 0.15
 _FEWEST_ENTRIES, _FEWEST_STEPS = 20, 6
 
 
@@ -63,7 +64,7 @@ def _with_true_places(probe: Probe, found: Found, contest: Ints, rows: Bools, gu
     """Places come before a score or a time, even under a header that only has a word for them."""
     if Measure.PLACE in found:
         _refuse_seats(probe, found, contest, rows)
-        return found
+        return _with_overall_places(probe, found, contest, rows, guesses)
     (measure, (column, *_)), *_ = found.items()
     if measure is Measure.WINNER:
         return _with_winning_score(probe, found, contest, rows, guesses)
@@ -75,7 +76,7 @@ def _with_true_places(probe: Probe, found: Found, contest: Ints, rows: Bools, gu
         placed = rows & np.isfinite(places)
         if at == column or 2 * placed.sum() < rows.sum() or (places <= sizes)[placed].mean() < 0.9:
             continue
-        if 4 * np.count_nonzero(occurrence(identify(contest[placed], places[placed]))) > placed.sum():
+        if _are_often_shared(places, contest, placed):
             continue  # they count within a side or a class
         if worded:
             plain = re.search(vocabulary.PLAINLY_PLACES, probe.columns.keys[at])
@@ -91,6 +92,63 @@ def _with_true_places(probe: Probe, found: Found, contest: Ints, rows: Bools, gu
         column_flag(sheet, "place", best),
     )
     return {Measure.PLACE: [best], **found}
+
+
+def _with_overall_places(probe: Probe, found: Found, contest: Ints, rows: Bools, guesses: Guesses) -> Found:
+    """A place that many share, at different times, counts within a class. Another column has the race's."""
+    sheet, column = probe.sheet, found[Measure.PLACE][0]
+    places = figures_in(sheet.column(column), Measure.PLACE)
+    placed = rows & np.isfinite(places)
+    if not _are_often_shared(places, contest, placed):
+        return found
+    others: Found = {measure: columns for measure, columns in found.items() if measure is not Measure.PLACE}
+    times = figures_in(sheet.column(found[Measure.TIME][0]), Measure.TIME) if Measure.TIME in found else None
+    if times is not None and not _upsets(places, times, contest, placed):
+        return found
+    for at in probe.columns.unclaimed():
+        if at == column or not fits(probe, [at], Measure.PLACE):
+            continue
+        overall = figures_in(sheet.column(at), Measure.PLACE)
+        both = placed & np.isfinite(overall)
+        if both.sum() < 0.9 * placed.sum() or _are_often_shared(overall, contest, both):
+            continue
+        if times is None:
+            # Partners share a place too, but never one that is better than that of someone ahead.
+            ranked = in_order(contest, overall, both)
+            falls = (np.diff(places[ranked]) < 0) & (np.diff(contest[ranked]) == 0)
+            worded = any(measure is Measure.PLACE for measure, _ in measures_named(probe.columns.keys[at]))
+            fitting = bool(worded and falls.any() and (overall >= places)[both].all())
+        else:
+            fitting = _correlation(overall, times, contest, both) > _SAME_ORDER
+        if fitting:
+            claim = f"column {sheet.title(at)} is place, and column {sheet.title(column)} is within a class"
+            flags = column_flag(sheet, "place", column), column_flag(sheet, "place", at)
+            guesses.record(claim, "many entrants share each of those", *flags)
+            return {Measure.PLACE: [at], **others}
+    # A relay's runners share a place too, but no column parts them so that it follows their times.
+    classes = (identify(contest, sheet.column(at).codes) for at in probe.columns.unclaimed())
+    if times is None or not any(
+        4 * (each.max() + 1) <= 3 * placed.sum()
+        and not repeat_count(each[placed], places[placed].astype(np.intp))
+        and not _upsets(places, times, each, placed)
+        for each in classes
+    ):
+        return found
+    claim = f"the times give the order, and column {sheet.title(column)} is within a class"
+    flags = column_flag(sheet, "place", column), column_flag(sheet, "time", found[Measure.TIME][0])
+    guesses.record(claim, "entrants with different times share a place", *flags)
+    return others
+
+
+def _upsets(places: Floats, times: Floats, contest: Ints, rows: Bools) -> bool:
+    """Whether a longer time has a better place more often than penalties would explain."""
+    ranked = in_order(contest, times, rows & np.isfinite(times))
+    steps = np.diff(places[ranked])[(np.diff(contest[ranked]) == 0) & (np.diff(times[ranked]) > 0)]
+    return bool((steps < 0).sum() > _MANY_UPSETS * len(steps))
+
+
+def _are_often_shared(places: Floats, contest: Ints, rows: Bools) -> bool:
+    return bool(4 * repeat_count(contest[rows], (2 * places[rows]).astype(np.intp)) > rows.sum())
 
 
 def _with_winning_score(probe: Probe, found: Found, contest: Ints, rows: Bools, guesses: Guesses) -> Found:

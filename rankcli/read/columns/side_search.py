@@ -24,6 +24,7 @@ _MOST_COLUMNS, _MOST_NAMES = 40, 50_000
 _LEAST_SHARED = 0.2
 _SIDE_WORDS = {word for sides in MARKERS.values() for words in sides for word in words if len(word) > 1}
 _OPPONENTS = frozenset(MARKERS["opponent"][1])
+_NO_GAMES = frozenset({*SIDE_HEADERS, *" ".join(vocabulary.NAME_PARTS).split()})
 _NAMES_ENTRANTS = re.compile("|".join(["name", *vocabulary.ENTRANTS.split()]))
 
 
@@ -177,11 +178,9 @@ def _ids(probe: Probe, names: dict[int, set[str]]) -> list[Pair]:
 def likely_two_rows(probe: Probe) -> Pair | None:
     """A game's id, which is in two rows, and the one column that has a different name in each."""
     entrants = entrant_columns(probe.columns.keys)
-    # Partners have one side and one score between them.
+    # Partners have one side and one score between them, and relatives one surname.
     keys = probe.columns.keys
-    shared = [
-        at for at, key in enumerate(keys) if key in SIDE_HEADERS or re.search(vocabulary.SCORE_WORDS, key)
-    ]
+    shared = [at for at, key in enumerate(keys) if key in _NO_GAMES or re.search(vocabulary.SCORE_WORDS, key)]
     for game in [at for at in probe.columns.unclaimed()[:_MOST_COLUMNS] if at not in (*entrants, *shared)]:
         if probe.mostly(game, re.compile(r"\d+\.\d*[1-9]\d*").fullmatch):
             continue
