@@ -157,7 +157,7 @@ SINGLES = {
 }
 
 # Columns of a file with a row for each entrant of a contest. A word for an entrant may have "name" after it.
-_PEOPLE = (
+PEOPLE = (
     "driver player runner racer rider athlete competitor entrant participant contestant golfer skier swimmer "
     "pilot sailor helm boat horse model classifier algorithm method agent bot person member user username "
     "nickname nick gamertag spieler fahrer joueur pilote coureur jugador piloto corredor jogador atleta "
@@ -171,7 +171,7 @@ _PEOPLE = (
 )
 _NAME = "name nombre nome nom naam navn namn nimi imie jmeno meno nev ime nume isim nama имя фио"
 RACE_FILE = {
-    "entrant": f"{_PEOPLE} {_NAME} team school club country",
+    "entrant": f"{PEOPLE} {_NAME} team school club country",
     "place": (
         "finishposition finishorder finishingposition finalposition finishpos finishplace finalplace "
         "finalrank raceposition overallplace overallposition overallrank rankoverall rankall totalrank "
@@ -200,7 +200,7 @@ RACE_FILE = {
 }
 # What a side's members may be called, beside the words for any entrant.
 MEMBERS = (
-    f"{_PEOPLE} p name id partner teammate mate attack attacker offense offence off forward striker front "
+    f"{PEOPLE} p name id partner teammate mate attack attacker offense offence off forward striker front "
     "defense defence defender def goalie goalkeeper keeper back left right male female man woman drive reves "
     "captain sturm abwehr tor angriff atk att gk stuermer sturmer torwart vorne hinten attaque attaquant "
     "defenseur gardien ataque defensa delantero portero derecha izquierda attacco attaccante difesa "
@@ -399,7 +399,7 @@ SIDE_KEYS = (
     f"(({_SIDE_WORD})?([12ab]|one|two)|({_SIDE_WORD})?({'|'.join(_SIDE_MARKS)})(s|{_SIDE_WORD})?)({ROSTERS})?"
 )
 WHOLE_NAMES = f"fullname name displayname namedisplay nickname nick player username {_NAME}"
-ENTRANT_IDS = f"({'|'.join(_PEOPLE.split())})(id|code|url)|licen[cs]e(no|nr|number)?|uciid|fiscode"
+ENTRANT_IDS = f"({'|'.join(PEOPLE.split())})(id|code|url)|licen[cs]e(no|nr|number)?|uciid|fiscode"
 START_NUMBERS = (
     "bib(no|nr|num|number)?|(start|sail|runner)(no|nr|num|number|nummer)|st?nr|dorsal|dossard|pettorale"
 )
@@ -431,7 +431,7 @@ COUNTERS = (
 NOT_FINISHES = (
     r"gender|sex|division|cat|\bage|class|group|half|split|\bkm|\dk|pace|\blap|sector|grid|qual|start|seed|"
     r"seat|prev|\bpre|last|avg|mean|\bper\b|cum|season|career|champ|standing|expect|odds|bonus|diff|elo|"
-    r"rating|\b(post|gate|lane|turn|draft|running|world)\b|avversari|conced|allowed|penalt"
+    r"rating|\b(post|gate|lane|turn|draft|draw|stall|running|world)\b|avversari|conced|allowed|penalt"
 )
 PLAINLY_PLACES = "plac|platz|finish|final|overall"
 RACE_SCORE_WORDS = r"score|point|\bpts|punkt|punt[ieou]|\bpont|\bvps?\b|\bgoals?\b|\bgol(e?s)?\b|\btore\b"
@@ -446,7 +446,7 @@ NUMBERED_CONTEST = "(race|round|gp|grandprix|stage|event)(no|nr|num|number)?"
 LOWER_IS_BETTER = "stroke|gross|topar|error|loss|rmse|mae|mse|fault|seconds|minutes|^[a-z]*time|duration"
 NOT_ENTRANTS = (
     "id no nr index unnamed sum avg average mean check players length duration buyin pot par away open close "
-    "high low volume"
+    "high low volume court pitch"
 )
 GOLF_HEADER = r"(hole|h)0?9|par|topar|strokes|handicap|putts|golfer|thru|(front|back)(9|nine)"
 WINNING_SIDE = (
@@ -467,8 +467,8 @@ NOT_FINISHED = (
     r"dnf|dsq|dq|disq(ualified|\.)?|r|ret(ired|\.)?|rtd|nc|not classified|did ?not ?finish|wd|wdn|"
     "withdr[ae]wn?|mc|mdf|cut|ocs|bfd|ufd|nsc|dne|raf|otl|oot|ex|out|ab|abd|abandon(ed)?|crash(ed)?|accident|"
     "elim(inated)?|fail(ed)?|pu|pulled up|ur|unseated( rider)?|fe|fell|bd|brought down|su|ro|tnp|"
-    "mp|mispunch|hd|hors d[eé]lais?|aufg(egeben|\\.)?|fehlst(empel|\\.)?|brutt|udg(\\.|ået)?|rit(irato|\\.)?|"
-    "中止?|失格?"
+    "lap(ped)?|mp|mispunch|hd|hors d[eé]lais?|aufg(egeben|\\.)?|fehlst(empel|\\.)?|brutt|udg(\\.|ået)?|"
+    "rit(irato|\\.)?|中止?|失格?"
 )
 # Ergast writes among places: withdrew, failed to qualify; disqualified, excluded, not classified.
 NOT_STARTED_LETTERS, NOT_FINISHED_LETTERS = ("w", "f"), ("d", "e", "n")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import chain, islice, takewhile
 from typing import Any
 
@@ -15,6 +16,7 @@ Record = dict[str, Any]
 _MOST_ENTRANTS, _MOST_SETS = 100, 9
 _ENTRANT_LISTS = re.compile(vocabulary.ENTRANT_LISTS)
 _SETS, _SIDE, _ROSTER = map(re.compile, (vocabulary.SET_LISTS, vocabulary.SIDE_KEYS, vocabulary.ROSTERS))
+_OWN_SETS = re.compile("(?P<before>.*?)(?:(?:set|game)?scores?|sets|games|points)(?P<after>.*)")
 _RESULT = re.compile(f"{vocabulary.RACE_SCORE_WORDS}|place|rank|position")
 _WHO = {word + end for word in vocabulary.RACE_FILE["entrant"].split() for end in ("", "s", "name")}
 _HOW = {
@@ -83,15 +85,35 @@ def _names(members: Any) -> list[str]:
     """Of a list of objects that each have one."""
     if not isinstance(members, list):
         return []
-    names = list(takewhile(bool, (_name(each) if isinstance(each, dict) else "" for each in members)))
+    names = list(takewhile(bool, (name_of(each) if isinstance(each, dict) else "" for each in members)))
     return names if len(names) == len(members) else []
 
 
-def _name(member: Record) -> str:
+def name_of(member: Record) -> str:
     cells = {re.sub("^(player|user)(?=.)", "", squash(key)): cell for key, cell in flatten(member, "", set())}
     given, family = (next(filter(None, map(cells.get, words.split())), "") for words in vocabulary.NAME_PARTS)
     whole = next(filter(None, map(cells.get, vocabulary.WHOLE_NAMES.split())), "")
-    return f"{given} {family}" if given and family else whole
+    given = given or next(filter(None, map(cells.get, sorted(vocabulary.EITHER_NAME))), "")
+    return f"{given} {family}" if given and family not in given else whole or given
+
+
+@lru_cache(256)
+def _has_a_surname(keys: tuple[str, ...]) -> bool:
+    """Beside a plain name, which is then the given one. First and last names are joined as columns are."""
+    words = set(map(squash, keys))
+    return "name" in keys and bool(words & {"lastname", "surname", "familyname"}) and "firstname" not in words
+
+
+def _own_sets(key: str, value: list[Any], prefix: str) -> str | None:
+    """The start of the headers for one side's figure in each set, as in `team1_scores` or `home.sets`."""
+    found = _OWN_SETS.fullmatch(squash(key))
+    if not (found and 0 < len(value) <= _MOST_SETS and all(isinstance(each, int | None) for each in value)):
+        return None
+    side = found["before"] or found["after"] or ""
+    # The 1 of teams.1 is a side, and that of matches.1 is not.
+    parent = re.sub(r"s?\.(?=\d$)", "", prefix[:-1]).rpartition(".")[2]
+    sided = _SIDE.fullmatch(side or squash(parent))
+    return f"{prefix}{side} ".lstrip() if sided else None
 
 
 def _by_name(key: str, value: Any) -> Record | None:
@@ -185,12 +207,19 @@ def flatten(record: Record, prefix: str, uneven_lists: set[str]) -> Iterator[tup
         if isinstance(value, list) and _lists_members(key, prefix):
             value = _names(value) or value
         if isinstance(value, dict):
+            if _has_a_surname(tuple(value)):
+                value = {
+                    **{own: each for own, each in value.items() if "name" not in own.lower()},
+                    "name": name_of(value),
+                }
             yield from flatten(value, f"{prefix}{key}.", uneven_lists)
         elif not isinstance(value, list):
             yield f"{prefix}{key}", as_text(value)
         elif sets := _sets(key, value):
             for number, each in enumerate(sets, 1):
                 yield from flatten({f"set{number}": each}, prefix, uneven_lists)
+        elif side := _own_sets(key, value, prefix):
+            yield from ((f"{side}set{number}", as_text(each)) for number, each in enumerate(value, 1))
         elif _is_a_field(key, value):
             yield from flatten(
                 {str(at): each for at, each in enumerate(value, 1)}, f"{prefix}{key}.", uneven_lists

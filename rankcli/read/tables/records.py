@@ -16,6 +16,7 @@ from rankcli.lazy import np
 from rankcli.model.labels import Labels
 from rankcli.read.tables import limits
 from rankcli.read.tables.nesting import Record, are_entrants, by_entrant, flatten, is_part_of_a_game
+from rankcli.read.tables.references import with_names
 from rankcli.read.tables.sheet import (
     HEAD_ROWS,
     HeaderFinder,
@@ -68,6 +69,7 @@ def _from_document(name: str, document: Any, finders: Sequence[HeaderFinder]) ->
     if by_column := _object_of_columns(document):
         return from_records(name, enumerate(by_column, 1), "record")
     # A document may hold teams, rounds and goals as well as games.
+    document = with_names(document)
     groups = _lists_of_records(document)[:20] or [[document]]
     if found := first_with_header([_as_rows(name, each[:HEAD_ROWS]) for each in groups], finders):
         records = groups[found[0]]

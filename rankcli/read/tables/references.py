@@ -1,0 +1,105 @@
+"""A JSON document that lists its players once, and gives their ids in the games."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from rankcli.read import vocabulary
+from rankcli.read.tables.nesting import Record, name_of
+from rankcli.text import squash
+
+Path = tuple[str, ...]
+
+_PERSON = "|".join([*vocabulary.PEOPLE.split(), *vocabulary.ROSTERS.split("|"), "people"])
+_PEOPLE = re.compile(f"({_PERSON})s?")
+# A bare number under Winner or Team 1 may be a side's own, or its score.
+_REFERS = re.compile(
+    rf"({vocabulary.SIDE_KEYS})?({'|'.join(vocabulary.MEMBERS.split())}|{_PERSON}|opponent)s?[\dab]?(ref)?(ids?)?"
+    rf"|({vocabulary.SIDE_KEYS})\d?(ref)?ids?"
+)
+_SIDE = re.compile(vocabulary.SIDE_KEYS)
+_ID_ENDING = re.compile(r"(?i)(?<=.)[ _-]?(ref[ _-]?)?(uu)?id(?=s?$)")
+_OWN_ID = ("id", "uuid", "uid", "key")
+
+
+def with_names(document: Any) -> Any:
+    """With names in place of the ids, and without the list. Any other document comes back as it is."""
+    for key, listed in document.items() if isinstance(document, dict) else ():
+        if not (_PEOPLE.fullmatch(squash(key)) and len(names := _names_by_id(listed)) > 1):
+            continue
+        rest = {other: value for other, value in document.items() if other != key}
+        seen = defaultdict[Path, list[bool]](list)
+        for path, value in _possible_ids(rest, ()):
+            seen[path].append(str(value) in names)
+        if paths := {path for path, known in seen.items() if sum(known) >= 0.8 * len(known)}:
+            return _renamed(rest, (), paths, names)
+    return document
+
+
+def _names_by_id(listed: Any) -> dict[str, str]:
+    """Namesakes keep their ids, as `Ana [7]`."""
+    if isinstance(listed, dict):
+        listed = [
+            {"id": key, **(each if isinstance(each, dict) else {"name": each})}
+            for key, each in listed.items()
+        ]
+    if not (isinstance(listed, list) and all(isinstance(each, dict) for each in listed)):
+        return {}
+    people = [(name, each) for each in listed if (name := name_of(each)) and not name.isdecimal()]
+    uses, names = Counter(name for name, _ in people), dict[str, str]()
+    for name, each in people:
+        ids = [
+            str(own)
+            for key, own in each.items()
+            if isinstance(own, int | str) and _PEOPLE.sub("", squash(key)) in _OWN_ID
+        ]
+        names |= {
+            own: name if uses[name] == 1 else f"{name} [{min(ids, key=len)}]" for own in ids if own != name
+        }
+    return names
+
+
+def _step(path: Path, key: str) -> Path:
+    """Records under ids of their own have one path between them."""
+    return (*path, "*" if len(key) > 30 or (len(path) == 1 and re.search(r"\d{3}|^\d", key)) else key)
+
+
+def _possible_ids(value: Any, path: Path) -> Iterator[tuple[Path, Any]]:
+    if isinstance(value, dict):
+        # A record that has the name beside the id needs no other.
+        named = [squash(key).removesuffix("name") for key in value if squash(key).endswith("name")]
+        for key, each in value.items():
+            if path and re.fullmatch(vocabulary.ENTRANT_LISTS, squash(path[-1])):
+                yield (*path, "{}"), key
+            if squash(key) not in _OWN_ID and squash(_ID_ENDING.sub("", key)) not in named:
+                yield from _possible_ids(each, _step(path, key))
+    elif isinstance(value, list):
+        for each in value:
+            yield from _possible_ids(each, (*path, "[]"))
+    elif isinstance(value, int | str) and not isinstance(value, bool) and value != "":
+        keys = [squash(key) for key in path if key not in ("[]", "*")]
+        listed = path[-1] == "[]" and _SIDE.fullmatch(keys[-1])
+        figure = (
+            re.search(vocabulary.SET_LISTS, keys[-2]) and "[]" not in path[-3:-1] if len(keys) > 2 else False
+        )
+        if not str(value).isdecimal() or ((listed or _REFERS.fullmatch(keys[-1])) and not figure):
+            yield path, value
+
+
+def _renamed(value: Any, path: Path, paths: set[Path], names: dict[str, str]) -> Any:
+    if isinstance(value, list):
+        return [_renamed(each, (*path, "[]"), paths, names) for each in value]
+    if not isinstance(value, dict):
+        return names.get(str(value), value) if path in paths else value
+    record: Record = {}
+    for key, each in value.items():
+        own = _step(path, key)
+        if (*path, "{}") in paths:
+            key = names.get(key, key)
+        elif paths & {own, (*own, "[]")} and (bare := _ID_ENDING.sub("", key)) not in value:
+            key = bare
+        record[key] = _renamed(each, own, paths, names)
+    return record
