@@ -33,6 +33,7 @@ from rankcli.read.roster import Roster
 from rankcli.read.shapes.grid import from_grid
 from rankcli.read.shapes.race_table import RaceTable
 from rankcli.read.shapes.reviews import refuse_reviews
+from rankcli.read.shapes.side_marks import from_side_marks
 from rankcli.read.table import Table, by_headers, reshaped
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.tables.workbooks import refuse_unsaved_formulas
@@ -83,6 +84,10 @@ def _by_shape(probe: Probe, hints: Hints) -> Table | RaceTable:
 
 def _among_more(probe: Probe, hints: Hints, plain: Callable[[], Table | DataError]) -> Table | RaceTable:
     """Partners that headers name come before a `plain` reading as two teams, and any other shape after it."""
+    if not probe.columns.forced and (
+        marked := from_side_marks(probe, Guesses(probe.sheet.name, hints.assumed))
+    ):
+        return marked
     sheet, partners = probe.sheet, find_partners(probe)
     if not (partners and partners.sides.sure) and (table := _by_rows_of_sides(probe, hints)):
         return table

@@ -88,7 +88,7 @@ def _after_names(probe: Probe) -> tuple[str, list[int]] | None:
     groups = defaultdict(list)
     for at in probe.columns.unclaimed():
         name, word = _split_measure(probe.sheet.headers[at])
-        if word and len(name) > 1 and _is_a_name(name) and not re.search(r"\d|^(player|team)", squash(name)):
+        if word and len(name) > 1 and is_a_name(name) and not re.search(r"\d|^(player|team)", squash(name)):
             groups[word].append(at)
     best = best_measures(probe, {word: columns for word, columns in groups.items() if len(columns) > 2})
     keys = probe.columns.keys
@@ -117,7 +117,7 @@ def _name_columns(probe: Probe) -> list[int]:
         and (any(fits(probe, [at], each) for each in _FIGURES) or probe.mostly(at, marks.is_won_or_lost))
     ]
     marked = [at for at in figures if probe.mostly(at, marks.is_won_or_lost)]
-    names = [at for at in (marked if len(marked) > 2 else figures) if _is_a_name(probe.sheet.headers[at])]
+    names = [at for at in (marked if len(marked) > 2 else figures) if is_a_name(probe.sheet.headers[at])]
     if len(names) < 3 or 2 * len(names) < len(figures) or _are_running_totals(probe, names):
         return []
     texts = [at for at in free if at not in figures and probe.kind(at) is Kind.TEXT]
@@ -135,7 +135,7 @@ def _name_columns(probe: Probe) -> list[int]:
     return names if signs > len(unknown) else []
 
 
-def _is_a_name(header: str) -> bool:
+def is_a_name(header: str) -> bool:
     name = _split_measure(header)[0] if "." in header else header
     key, words = squash(name), words_of(name)
     if not any(map(str.isalpha, key)) or re.search("[%(/]", name):
