@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from dataclasses import replace
+from itertools import combinations
 
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
@@ -41,14 +43,16 @@ def with_players(table: Table, probe: Probe) -> Table:
     if "sides" not in guesses.assumed:
         labels = listing(map(sheet.title, dict.fromkeys(map(sheet.own_column, layout.teams))))
         players, teams = "--assume sides=members", "--assume sides=whole"
-        if _transfers(sheet, layout.teams, pair) <= _MOST_TRANSFERS:
+        # Nobody ranks an eleven's players by its results, but a club's pairs may be what is wanted.
+        pairs = max(map(len, sheet.members.values())) <= _SMALL_SIDE
+        moving = _transfers(sheet, layout.teams, pair) > _MOST_TRANSFERS
+        if not (moving or (pairs and _field_several(sheet, layout.teams, pair))):
             claim = f"the teams in {labels} are ranked, and not their players"
-            # Nobody ranks an eleven's players by its results, but a club's pairs may be what is wanted.
-            pairs = max(map(len, sheet.members.values())) <= _SMALL_SIDE
             guesses.record(claim, "the players stay with them", players, teams, matters=pairs)
             return table
         claim = f"the players are ranked, and not the teams in {labels}"
-        guesses.record(claim, "they change teams from game to game", teams, players)
+        why = "they change teams from game to game" if moving else "each team fields several pairs"
+        guesses.record(claim, why, teams, players)
     guesses.made += [each for each in trial.made if "sides=" not in each.overrule]
     others = [layout.teams, *(each for each in layout.other_names if each != pair)]
     roles = [
@@ -97,3 +101,18 @@ def _transfers(sheet: Sheet, teams: Pair, players: Pair) -> float:
                 moves += [last[name] != label] if name in last else []
                 last[name] = label
     return sum(moves) / len(moves) if moves and sum(filled) >= 0.9 * len(filled) else 0
+
+
+def _field_several(sheet: Sheet, teams: Pair, players: Pair) -> bool:
+    """Whether most teams have two line-ups with nobody in common, as a club's first and second pairs."""
+    if any(
+        (sheet.column(team).where(bool) & ~sheet.column(own).where(bool)).any()
+        for team, own in zip(teams, players, strict=True)
+    ):
+        return False  # some games are known only by their teams
+    lineups = defaultdict[str, set[frozenset[str]]](set)
+    for team, own in zip(teams, players, strict=True):
+        for label, cell in zip(sheet.peek(team), sheet.peek(own), strict=True):
+            lineups[fold(label)] |= {frozenset(names) for names in [sheet.members.get(cell)] if names}
+    several = [any(not one & other for one, other in combinations(each, 2)) for each in lineups.values()]
+    return 2 * sum(several) > len(several)

@@ -74,7 +74,7 @@ def _worded_winner(probe: Probe, family: str, teams: Pair) -> list[int]:
 
 def _holds_markers(probe: Probe, column: int, family: str) -> bool:
     """A and B, beside sides that are headed A and B. Under a longer header, 1 and 2 may be a count."""
-    values = {squash(value) for value in probe.sample(column) if not marks.is_draw(value)}
+    values = {squash(value.removesuffix(".0")) for value in probe.sample(column) if not marks.is_draw(value)}
     word = re.sub("team|side|pair|player", "", probe.columns.keys[column])
     sides = [
         {form.format(marker) for form in vocabulary.SIDE_PHRASES for marker in side}

@@ -21,6 +21,7 @@ Candidates = tuple[list[Sided], list[Sided]]
 _FAMILIES = [*vocabulary.SIDES, REPEATED]
 # Markers that say only which comes first, and so can go with teams of any family.
 _POSITIONAL = ("numbered", "lettered", REPEATED)
+_SIDE_NUMBERS = ("nr", "no", "num", "number", "nummer", "bib")
 _SIDE_NAMES = {"home": ("home", "away"), "winner": ("winner", "loser"), "opponent": ("team", "opponent")}
 
 
@@ -83,6 +84,13 @@ def find_teams(probe: Probe) -> tuple[str, Pair] | None:
 def other_names(columns: Columns, family: str, teams: Pair) -> list[Pair]:
     first, second = team_candidates(columns).get(family, ([], []))
     pairs = [(one.column, other.column) for one in first for other in second if one.base == other.base]
+    numbers = [each for each in columns.sided if each.family == family and each.base in _SIDE_NUMBERS]
+    pairs += [
+        (one.column, other.column)
+        for one in numbers
+        for other in numbers
+        if one.base == other.base and one.side < other.side
+    ]
     return [pair for pair in pairs if pair != teams]
 
 

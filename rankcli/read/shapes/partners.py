@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -21,6 +22,7 @@ from rankcli.text import fold, quoted, squash
 
 # Na is a surname.
 NOBODY = frozenset({"", "NULL", "null", "NA", "N/A", "n/a", "nan", "NaN", "None", "none", "-", "--", r"\N"})
+_CLUB = re.compile(r"(?<=\S) ?[(\[][^()\[\]]+[)\]]$")
 
 
 def join_partners(sheet: Sheet, columns: Columns, guesses: Guesses) -> Sheet:
@@ -62,7 +64,25 @@ def split_sides(sheet: Sheet, teams: Pair, guesses: Guesses) -> Sheet:
     if sheet.members:
         return sheet
     cells = list(dict.fromkeys(cell for at in teams for cell in sheet.column(at).values))
-    return replace(sheet, members=members_in(cells, list(zip(*map(sheet.peek, teams), strict=True)), guesses))
+    members = members_in(cells, list(zip(*map(sheet.peek, teams), strict=True)), guesses)
+    return replace(sheet, members=members and _without_clubs(cells, members, guesses))
+
+
+def _without_clubs(cells: Sequence[str], members: Members, guesses: Guesses) -> Members:
+    """Partners of one club share its bracket, as in `Ana / Ben (Ash)`. Namesakes keep theirs."""
+    sides = {cell: members.get(cell, (cell,)) for cell in cells if cell}
+    bare = {name: _CLUB.sub("", name) for names in sides.values() for name in names}
+    clubs = Counter(short for name, short in bare.items() if short != name)
+    closed = sum(bare[names[-1]] != names[-1] for names in sides.values() if names)
+    if closed < 0.9 * len(sides) or not (both := [name for name in clubs if name in bare]):
+        return members
+    if (
+        guesses.choose("names", "bare", f"{quoted(both[0])} is written with a club and without")
+        == "as-written"
+    ):
+        return members
+    short = {name: each if clubs[each] == 1 else name for name, each in bare.items()}
+    return {cell: tuple(map(short.__getitem__, names)) for cell, names in sides.items()}
 
 
 def members_in(cells: Sequence[str], contests: Sequence[Sequence[str]], guesses: Guesses) -> Members:
