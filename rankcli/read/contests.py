@@ -20,6 +20,7 @@ from rankcli.read.shapes.column_per_entrant import (
 )
 from rankcli.read.shapes.column_per_name import from_columns_of_names, has_names_in_headers
 from rankcli.read.shapes.listed_entrants import from_listed_entrants
+from rankcli.read.shapes.race_sides import teammates
 from rankcli.read.shapes.race_table import RaceTable
 from rankcli.read.shapes.row_per_entrant import from_rows_of_entrants
 from rankcli.read.tables.sheet import Sheet
@@ -99,9 +100,10 @@ def find_race(probe: Probe, assumed: Mapping[str, str]) -> RaceTable | None:
         table = None if forced or not _are_belongings(probe, pool) else _by_rows(probe, guesses)
         if table and table.results and table.keys:
             return table
-        return from_columns_of_entrants(probe, pool, guesses)
+        table = from_columns_of_entrants(probe, pool, guesses)
+        return table if table or forced or not teammates(probe) else from_rows_of_entrants(probe, guesses)
     table = _by_rows(probe, guesses)
-    if not (table and table.results) and (ordered := from_listed_entrants(probe, guesses)):
+    if not (table and table.results and table.keys) and (ordered := from_listed_entrants(probe, guesses)):
         return ordered
     return table if table or forced else from_columns_of_names(probe, guesses)
 

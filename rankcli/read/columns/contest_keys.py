@@ -20,6 +20,7 @@ from rankcli.text import fold, listing
 # Shares of the rows. Early racing drivers took over each other's cars, and so had two places.
 _FEW_REPEATS, _MOST_REPEATS = 0.02, 0.15
 _MOST_TRIED = 40
+_REMARKS = re.compile("(note|comment|remark)s?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,12 +92,14 @@ def find_contests(
         for at in free
         if re.fullmatch(vocabulary.CONTEST_HEADER, columns.keys[at]) or probe.kind(at) is Kind.DATE
     ]
-    for at in known:
+    # Dates first, so that any other label is judged within a day.
+    for at in sorted(known, key=lambda at: probe.kind(at) is not Kind.DATE):
         if not re.search(vocabulary.NOT_GAME_DATES, columns.keys[at]):
             finer = _split(contest, sheet.column(at), entrants.rows)
             if entrants.are_whole(finer) or entrants.are_parted(contest, finer):
-                contest, keys = entrants.with_whole_fields(contest, finer), [*keys, at]
-    others, guessed = [at for at in free if at not in known][:_MOST_TRIED], False
+                contest, keys = entrants.with_whole_fields(contest, finer), sorted([*keys, at])
+    others = [at for at in free if at not in known and not _REMARKS.fullmatch(columns.keys[at])]
+    others, guessed = others[:_MOST_TRIED], False
     plain = contest, keys, False
     while (faults := entrants.faults(contest)) > _FEW_REPEATS:
         trials = {at: _split(contest, sheet.column(at), entrants.rows) for at in others}

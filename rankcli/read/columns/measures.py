@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from rankcli.lazy import Floats
+from rankcli.lazy import Floats, np
 from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.columns.probe import Probe
@@ -99,6 +99,10 @@ def forced_measures(probe: Probe) -> Found:
 
 def figures_in(cells: Labels, measure: Measure) -> Floats:
     return cells.spread(read_finishes(cells.values, measure), float)
+
+
+def first_figures(probe: Probe, column: int, measure: Measure) -> Floats:
+    return np.array(read_finishes(probe.cells(column), measure), float)
 
 
 def measure_word(header: str) -> str:

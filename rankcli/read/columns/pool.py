@@ -60,7 +60,7 @@ def header_words(header: str) -> list[str]:
 def find_pool(probe: Probe) -> list[int]:
     """By their headers if those are plain, and otherwise by their values. Empty if there are not three."""
     texts = [at for at in probe.columns.unclaimed()[:_MOST_COLUMNS] if _may_hold_names(probe, at)]
-    if not any(_is_a_member(header_words(probe.sheet.headers[at])) for at in texts):
+    if not any(is_a_member(header_words(probe.sheet.headers[at])) for at in texts):
         texts = sorted({*texts, *_ids_of_members(probe)})
     verdicts = [
         at for at in texts if re.search(f"{vocabulary.WINNERS}|{vocabulary.LOSERS}", probe.columns.keys[at])
@@ -68,7 +68,7 @@ def find_pool(probe: Probe) -> list[int]:
     others = [at for at in texts if at not in verdicts]
     texts = [at for at in texts if at not in verdicts or not _repeats_one(probe, at, others)]
     placed = [at for at in texts if place_in(probe.sheet.headers[at])]
-    worded = [at for at in texts if _is_a_member(header_words(probe.sheet.headers[at]))]
+    worded = [at for at in texts if is_a_member(header_words(probe.sheet.headers[at]))]
     worded = placed if len(placed) > max(2, len(worded) - 1) else worded
     named = [at for at in worded if "name" in probe.columns.keys[at]]
     if len(named) > 2:
@@ -86,7 +86,7 @@ def one_side(probe: Probe) -> tuple[int, ...]:
     games, headers = probe.columns.named("game"), probe.sheet.headers
     free = probe.columns.unclaimed()[:_MOST_COLUMNS] if games else []
     members = tuple(
-        at for at in free if _is_a_member(header_words(headers[at])) and _may_hold_names(probe, at)
+        at for at in free if is_a_member(header_words(headers[at])) and _may_hold_names(probe, at)
     )
     if len(members) < 2:
         return ()
@@ -104,11 +104,18 @@ def _ids_of_members(probe: Probe) -> list[int]:
     ids = [
         at
         for at, own in words.items()
-        if _is_a_member(own)
-        and probe.sample(at)
-        and ("id" in own or probe.mostly(at, _TEAM_NUMBER.fullmatch))
+        if is_a_member(own) and probe.sample(at) and ("id" in own or probe.mostly(at, _TEAM_NUMBER.fullmatch))
     ]
-    return ids if len(ids) > 3 else []
+    if len(ids) > 3:
+        return ids
+    # Small numbers are players if every row has different ones, which figures would not.
+    numbers = [at for at, own in words.items() if is_a_member(own) and probe.kind(at) is Kind.NUMBER]
+    rows = [list(filter(None, row)) for row in zip(*map(probe.cells, numbers), strict=True)]
+    cells = [cell for row in rows for cell in row]
+    apart = all(len(set(row)) == len(row) for row in rows) and all(map(str.isdecimal, cells))
+    returning = len(rows) > 5 and 3 * len(set(cells)) < len(cells) and len(set(map(frozenset, rows))) > 1
+    sided = len(numbers) > 3 and (sides := two_sides(probe, numbers)) is not None and sides.sure
+    return numbers if apart and returning and sided else []
 
 
 def _may_hold_names(probe: Probe, column: int) -> bool:
@@ -121,7 +128,7 @@ def _may_hold_names(probe: Probe, column: int) -> bool:
     return probe.kind(column) is Kind.TEXT and not official and not flags
 
 
-def _is_a_member(words: Sequence[str]) -> bool:
+def is_a_member(words: Sequence[str]) -> bool:
     known = all(
         word in _MEMBERS | _SIDE_WORDS | _MARKS or word.isdecimal() or len(word) == 1 for word in words
     )
@@ -141,7 +148,7 @@ def _is_a_member(words: Sequence[str]) -> bool:
 
 
 def heads_an_entrant(header: str) -> bool:
-    return _is_a_member(header_words(header)) or bool(place_in(header))
+    return is_a_member(header_words(header)) or bool(place_in(header))
 
 
 def place_in(header: str) -> int | None:
@@ -191,6 +198,8 @@ def two_sides(probe: Probe, pool: Sequence[int]) -> TwoSides | None:
         if probe.numeric(at)
         for word in header_words(probe.sheet.headers[at])
     }
+    if listed := _listed_by_scores(probe, pool):
+        return listed
     found: dict[TwoSides, float] = {}
     for second, roles, merit, markers in _splits(list(map(header_words, headers))):
         sides = tuple(
@@ -206,6 +215,20 @@ def two_sides(probe: Probe, pool: Sequence[int]) -> TwoSides | None:
         return best
     half = len(pool) // 2
     return TwoSides((tuple(pool[:half]), tuple(pool[half:]))) if len(pool) == 2 * half else None
+
+
+def _listed_by_scores(probe: Probe, pool: Sequence[int]) -> TwoSides | None:
+    """Score 1-3 and Score 2-4 say which of the numbered players are partners."""
+    headers = probe.sheet.headers
+    column = {"".join(re.findall(r"\d", headers[at])): at for at in pool}
+    scores = [
+        at for at in probe.columns.unclaimed() if re.search(vocabulary.SCORE_WORDS, probe.columns.keys[at])
+    ]
+    sides = [digits for at in scores if len(digits := re.findall(r"\d", headers[at])) > 1]
+    if len(sides) != 2 or len(column) != len(pool) or sorted(sides[0] + sides[1]) != sorted(column):
+        return None
+    first, second = (tuple(map(column.__getitem__, side)) for side in sides)
+    return TwoSides((first, second), sure=True) if first < second else None
 
 
 def _splits(headers: Sequence[Sequence[str]]) -> Iterator[tuple[list[bool], tuple[str, str], int, set[str]]]:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import compress
 
 from rankcli.lazy import Floats, np
 from rankcli.read import vocabulary
@@ -86,11 +88,20 @@ class Probe:
     _kinds: dict[int, Kind] = field(default_factory=dict)
 
     def cells(self, column: int) -> list[str]:
-        """By row, with a repeat of the header as a blank."""
+        """By row, with a repeat of the header as a blank. Empty rows are left out."""
         if column not in self._cells:
-            header = self.sheet.headers[column]
-            self._cells[column] = ["" if cell == header else cell for cell in self.sheet.peek(column)]
+            header, cells = self.sheet.headers[column], compress(self.sheet.peek(column), self._filled)
+            self._cells[column] = ["" if cell == header else cell for cell in cells]
         return self._cells[column]
+
+    @cached_property
+    def _filled(self) -> list[bool]:
+        filled = list(map(bool, self.sheet.peek(0)))
+        for at in range(1, len(self.sheet.headers)):
+            if all(filled):
+                break
+            filled = [known or bool(cell) for known, cell in zip(filled, self.sheet.peek(at), strict=True)]
+        return filled
 
     def sample(self, column: int) -> list[str]:
         """Distinct values, without blanks and repeats of the header. A blank start is looked past."""

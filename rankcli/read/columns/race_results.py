@@ -129,7 +129,7 @@ def _with_overall_places(probe: Probe, found: Found, contest: Ints, rows: Bools,
     classes = (identify(contest, sheet.column(at).codes) for at in probe.columns.unclaimed())
     if times is None or not any(
         4 * (each.max() + 1) <= 3 * placed.sum()
-        and not repeat_count(each[placed], places[placed].astype(np.intp))
+        and 20 * repeat_count(each[placed], places[placed].astype(np.intp)) <= placed.sum()
         and not _upsets(places, times, each, placed)
         for each in classes
     ):

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, groupby
 
-from rankcli.lazy import Floats, np
+from rankcli.lazy import np
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
+from rankcli.read.columns.entrant_search import contest_columns, has_tallies, likely_entrants, runs_of_places
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.headers import MARKERS, words_of
-from rankcli.read.columns.measures import SIDE_HEADERS, Found, fits
+from rankcli.read.columns.lone_race import counted_places
+from rankcli.read.columns.measures import SIDE_HEADERS, Found, first_figures, fits
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.side_search import likely_sides
 from rankcli.read.values import marks
-from rankcli.read.values.finishes import Measure, read_finishes
+from rankcli.read.values.finishes import Measure, measure_in
 from rankcli.read.values.kinds import Kind
 from rankcli.text import fold, listing
 
@@ -34,20 +35,21 @@ def complete_roles(probe: Probe, names: list[int], known: Found, guesses: Guesse
     # Games may be numbered as places are, but then they have no time to go with it.
     if not (names and found) and not {Measure.PLACE, Measure.TIME} <= known.keys() and likely_sides(probe):
         return names, known
-    if not found and _has_tallies(probe):
+    if not found and has_tallies(probe):
         return names, known
     if not found:
         worded = _by_words(probe)
         places = _by_runs(probe) or {each: at for each, at in worded.items() if each is Measure.PLACE}
-        found = places or _by_times(probe) or (worded if _contests(probe) else {})
+        found = places or _by_times(probe) or (worded if contest_columns(probe) else {})
+        found = found or counted_places(probe) or _only_figures(probe, names)
     elif not (names or probe.columns.forced) and Measure.PLACE not in found:
-        found = _by_runs(probe) | found
+        found = (_by_runs(probe) or counted_places(probe)) | found
     if next(iter(found), Measure.SCORE) is Measure.SCORE and not probe.columns.forced and (found or names):
         found = found | _by_sums(probe, found.get(Measure.SCORE, []))
     if list(found) == [Measure.PLACE] and not probe.columns.forced:
         # A ranking has places too, but only a race has times.
         found = found | {each: at for each, at in _by_times(probe).items() if each is Measure.TIME}
-    guessed = [] if names or not found else _entrants(probe, found, bool(known))
+    guessed = [] if names or not found else likely_entrants(probe, found, bool(known))
     roles = [("entrant", at) for at in guessed]
     roles += [(measure.value, each[0]) for measure, each in found.items() if known.get(measure) != each]
     if not (names or guessed):
@@ -57,21 +59,6 @@ def complete_roles(probe: Probe, names: list[int], known: Found, guesses: Guesse
         flags = " ".join(column_flag(probe.sheet, role, at) for role, at in roles)
         guesses.record(claim, "no other column could be", "other --column flags", flags)
     return names or guessed, found
-
-
-def _has_tallies(probe: Probe) -> bool:
-    """A table of a season's statistics has names and figures too, but also a count of games played."""
-    return any(re.fullmatch(vocabulary.APPEARANCES, key) for key in probe.columns.keys)
-
-
-def _contests(probe: Probe) -> list[int]:
-    """The columns that could tell contests apart. A season is too long to be one."""
-    return [
-        at
-        for at in probe.columns.unclaimed()
-        if re.fullmatch(vocabulary.CONTEST_HEADER, key := probe.columns.keys[at])
-        and not re.match("season|year", key)
-    ]
 
 
 def _whole_results(probe: Probe) -> dict[int, list[str]]:
@@ -87,13 +74,15 @@ def _whole_results(probe: Probe) -> dict[int, list[str]]:
 def _with_sides_results(probe: Probe, known: Found) -> Found:
     """Beside a column of sides, `team_score` is the result, and a plain `score` is the player's own."""
     sides = [at for at in probe.columns.unclaimed() if probe.columns.keys[at] in _SIDES]
-    if not sides or Measure.PLACE in known or (known and len(probe.sample(sides[0])) > 2):
+    if not sides or Measure.PLACE in known or (Measure.SCORE in known and len(probe.sample(sides[0])) > 2):
         return known
     theirs = [at for at, words in _whole_results(probe).items() if _SIDES.intersection(words)]
     counts = [
         at for at in theirs if re.search("rounds|sets|games", probe.columns.keys[at]) and probe.numeric(at)
     ]
-    scores = [at for at in theirs if is_a_score(probe, at)] or counts
+    keys = probe.columns.keys
+    scored = [at for at, key in enumerate(keys) if key.endswith("for") and f"{key[:-3]}against" in keys]
+    scores = [at for at in theirs if is_a_score(probe, at)] or counts or scored
     return known | {Measure.SCORE: scores} if len(scores) == 1 else known
 
 
@@ -161,15 +150,11 @@ def _is_winnings(probe: Probe, column: int) -> bool:
     """What some win, the others lose."""
     if not probe.mostly(column, re.compile(r"\d").search):
         return False
-    figures = _figures(probe, column, Measure.SCORE)
+    figures = first_figures(probe, column, Measure.SCORE)
     figures = figures[np.isfinite(figures)]
     worded = re.fullmatch(vocabulary.WINNINGS, probe.columns.keys[column])
     balanced = len(figures) > 5 and abs(figures.sum()) < 0.01 * np.abs(figures).sum()
     return bool(worded or (balanced and not re.search("elo|rat|chang|delta", probe.columns.keys[column])))
-
-
-def _figures(probe: Probe, column: int, measure: Measure) -> Floats:
-    return np.array(read_finishes(probe.cells(column), measure), float)
 
 
 def _by_times(probe: Probe) -> Found:
@@ -177,7 +162,7 @@ def _by_times(probe: Probe) -> Found:
     times = {}
     for at in _whole_results(probe):
         if probe.mostly(at, _DURATION.search) and probe.kind(at) is not Kind.DATE:
-            seconds = _figures(probe, at, Measure.TIME)
+            seconds = first_figures(probe, at, Measure.TIME)
             distinct = np.unique(seconds[np.isfinite(seconds)])
             # Times of day are round, and are shared by all who start together.
             if len(distinct) >= max(_FEWEST_TIMES, 0.3 * len(seconds)) and (distinct % 5 != 0).mean() > 0.3:
@@ -187,7 +172,7 @@ def _by_times(probe: Probe) -> Found:
     usual = {at: np.median(seconds[np.isfinite(seconds)]) for at, seconds in times.items()}
     finishes = [at for at in times if usual[at] >= _NEARLY * max(usual.values())]
     for place in _whole_results(probe):
-        places = _figures(probe, place, Measure.PLACE)
+        places = first_figures(probe, place, Measure.PLACE)
         if (
             places[0] == 1
             and np.mean(places[1:] == places[:-1] + 1) >= 0.8
@@ -197,8 +182,26 @@ def _by_times(probe: Probe) -> Found:
                 if np.mean(times[at][1:] >= times[at][:-1]) >= 0.9:
                     return {Measure.PLACE: [place], Measure.TIME: [at]}
     finishes = [at for at in finishes if re.search("net|chip", probe.columns.keys[at])] or finishes
+    if not any(probe.columns.keys):
+        # With no headers, the finish is the last of the times by which the rows are sorted.
+        rising = [at for at in times if np.mean(times[at][1:] >= times[at][:-1]) >= 0.95]
+        return {Measure.TIME: rising[-1:]} if rising else {}
     worded = len(finishes) == 1 and re.search(vocabulary.FINISH_WORDS, probe.columns.keys[finishes[0]])
     return {Measure.TIME: finishes} if worded else {}
+
+
+def _only_figures(probe: Probe, names: list[int]) -> Found:
+    """The one column of figures, with no header or under a date. An unknown word may mean low or high."""
+    contests = contest_columns(probe)
+    columns = [at for at in probe.columns.unclaimed() if probe.kind(at) is Kind.NUMBER and at not in contests]
+    if len(columns) != 1:
+        return {}
+    dated = names and re.fullmatch(r"\d{1,4}[./-]\d\d?([./-]\d+)?", probe.sheet.headers[columns[0]])
+    if not (dated or (contests and not any(probe.sheet.headers))):
+        return {}
+    rows = zip(probe.cells(columns[0]), *map(probe.cells, contests), strict=True)
+    fields = [[row[0] for row in run if row[0]] for _, run in groupby(rows, lambda row: row[1:])]
+    return {measure_in(fields, max(map(len, fields))): columns}
 
 
 def _by_runs(probe: Probe) -> Found:
@@ -206,56 +209,6 @@ def _by_runs(probe: Probe) -> Found:
     places = [
         at
         for at in probe.columns.unclaimed()
-        if not re.search(vocabulary.COUNTERS, probe.columns.keys[at]) and _runs_of_places(probe.cells(at))
+        if not re.search(vocabulary.COUNTERS, probe.columns.keys[at]) and runs_of_places(probe.cells(at))
     ]
     return {Measure.PLACE: places} if len(places) == 1 else {}
-
-
-def _runs_of_places(cells: Sequence[str]) -> list[int]:
-    """Each row's run, or nothing if the cells do not count up in several runs of three or more."""
-    places = np.array(read_finishes(cells, Measure.PLACE), float)
-    steps = np.diff(places[np.isfinite(places)], prepend=0)
-    starts = np.cumsum(places == 1)
-    counted = (
-        len(steps) >= 0.8 * len(cells) and np.mean((steps == 1) | (places[np.isfinite(places)] == 1)) >= 0.9
-    )
-    return starts.tolist() if counted and 2 <= starts[-1] <= len(cells) / 3 else []
-
-
-def _entrants(probe: Probe, found: Found, headed: bool) -> list[int]:
-    """Entrants return, though never within a run of places. In one timed race, each is there once.
-
-    Under `headed` results, a column that says it has names need not have any twice.
-    """
-    keys, free = probe.columns.keys, probe.columns.unclaimed()
-    contests = _contests(probe)
-    texts = [
-        at
-        for at in free
-        if not re.fullmatch(vocabulary.CONTEST_HEADER, keys[at])
-        and [at] not in found.values()
-        and probe.kind(at) is Kind.TEXT
-        and len(probe.sample(at)) > 2
-        and not _OTHERS.intersection(words_of(probe.sheet.headers[at]))
-    ]
-
-    def return_in_turn(column: int, run: list[int]) -> bool:
-        rows = [(each, name) for each, name in zip(run, probe.names(column), strict=True) if name]
-        return len(set(rows)) >= 0.99 * len(run) and (
-            (headed and says_name(column)) or len({name for _, name in rows}) <= 0.7 * len(rows)
-        )
-
-    def says_name(column: int) -> bool:
-        return bool(re.search(vocabulary.NAME_WORDS, keys[column]))
-
-    if _has_tallies(probe):
-        return []
-    if Measure.PLACE in found and (run := _runs_of_places(probe.cells(found[Measure.PLACE][0]))):
-        texts = [at for at in texts if return_in_turn(at, run)]
-    elif Measure.TIME in found and not contests:
-        texts = [at for at in texts if len(set(probe.names(at))) >= 0.9 * len(probe.names(at))]
-    elif not contests:
-        return []
-    texts = [at for at in texts if not re.search(vocabulary.EQUIPMENT, keys[at])] or texts
-    texts = list(filter(says_name, texts)) or texts
-    return texts if len(texts) == 1 else []

@@ -152,12 +152,20 @@ def _shown_by_scores(probe: Probe, texts: list[int]) -> list[Pair]:
         pair
         for pair in combinations(texts, 2)
         if any(are_linked(probe, figures, pair) for figures in permutations(scores, 2))
+        and not _stay_together(probe, pair)
     ]
     for at in free:
         if len(word := probe.sample(at)) == 1 and re.fullmatch(vocabulary.VERSUS, fold(word[0])):
             before, after = [text for text in texts if text < at], [text for text in texts if text > at]
             pairs += [(before[-1], after[0])] if before and after else []
     return [pair for pair in dict.fromkeys(pairs) if not probe.same_in_row(*pair)]
+
+
+def _stay_together(probe: Probe, pair: Pair) -> bool:
+    """A driver is beside the same constructor race after race, and opponents are not."""
+    rows = list(zip(*map(probe.names, pair), strict=True))
+    most = max(len({row[end] for row in rows}) for end in (0, 1))
+    return 2 < most <= len(rows) / 3 and len(set(rows)) <= 1.3 * most
 
 
 def _ids(probe: Probe, names: dict[int, set[str]]) -> list[Pair]:

@@ -95,8 +95,14 @@ def _likeness(row: list[str], below: Rows) -> int:
     if row == [str(at) for at in range(len(row))]:
         return -1
     seen, vote = {cell for other in below for cell in other}, 0
+    # Rounds may be headed 1, 2 and 3, between headers that are words.
+    worded = row[-1][:1].isalpha() and column_kind([other[-1] for other in below]) is Kind.NUMBER
+    numbered = worded and ",1,2,3," in ",".join(row) and kind_of(row[-1]) is Kind.TEXT and row[-1] not in seen
     for at, cell in enumerate(row):
+        if numbered and cell.isdecimal():
+            continue
         own, kind = kind_of(cell), column_kind([other[at] for other in below])
+        own = Kind.TEXT if kind is Kind.NUMBER and cell[:3].isalpha() and own is not Kind.BLANK else own
         if own is Kind.TEXT and kind is Kind.TEXT:
             # A winner is named twice in a row, in this one as in the others.
             twice = row.count(cell) > 1 and any(other[at] and other.count(other[at]) > 1 for other in below)

@@ -38,6 +38,7 @@ def named_entries(entries: EntryAudit, layout: Layout) -> Bools:
         )
     if any(re.fullmatch(vocabulary.GOLF_HEADER, key) for key in table.columns.keys):
         audit.skip(entries.rows(names.labels.where("Par".__eq__)) & (table.width == 1), "the course's par")
+    audit.skip(_lone_texts(entries), "a heading or a footer", note=True)
     named = ~own.labels.where(marks.is_blank if table.blank_is_absent else NOBODY.__contains__)
     if results.columns != names.columns and (measure is not Measure.WINNER or table.width == 1):
         named = _with_results(entries, named)
@@ -77,3 +78,23 @@ def _with_results(entries: EntryAudit, named: Bools) -> Bools:
         ),
     )
     return named
+
+
+def _lone_texts(entries: EntryAudit) -> Bools:
+    """Rows with only a first cell, where an entrant's would have more even without a result."""
+    table, sheet = entries.table, entries.audit.sheet
+    first = table.names.columns[0]
+    results = {at for cells in table.results.values() for at in cells.columns}
+    lone = entries.audit.live & sheet.column(first).where(bool)
+    empty, telling = ~lone, False
+    for at in sorted(set(range(len(sheet.headers))) - {first}, key=lambda at: at not in results):
+        if not lone.any():
+            return lone
+        filled = sheet.column(at).where(bool)
+        lone, empty = lone & ~filled, empty & ~filled
+        telling |= at not in results and bool(filled[~lone & ~empty].all() and filled.any())
+    # Below the table, an empty row is enough to show that it has ended.
+    below = np.arange(sheet.length) > np.flatnonzero(~lone & ~empty).max(initial=-1)
+    footers = below & (np.cumsum(below & empty) > 0)
+    names = sheet.column(first).codes
+    return lone & (footers | telling) & ~np.isin(names, names[~lone & ~empty])

@@ -35,7 +35,7 @@ def read_lineups(
         opens = (np.diff(contest[sorting], prepend=-1) != 0) | (np.diff(side[sorting], prepend=0) != 0)
     chosen, contest, starts = chosen[sorting], contest[sorting], np.flatnonzero(opens)
     opening = np.split(names.codes[chosen[:_OPENING]], run_starts(contest[:_OPENING])[1:])
-    members = members_in(
+    members = table.sheet.members or members_in(
         names.values, [[names.values[code] for code in each] for each in opening], audit.guesses
     )
     alone = number_members(names, members, roster).regrouped(

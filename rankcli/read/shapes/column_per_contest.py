@@ -16,10 +16,9 @@ from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.measures import entrant_columns, fits, forced_measures, measures_named
 from rankcli.read.columns.probe import Columns, Probe
-from rankcli.read.shapes.column_per_entrant import measure_in
 from rankcli.read.shapes.race_table import Cells, RaceTable
 from rankcli.read.tables.sheet import Sheet
-from rankcli.read.values.finishes import Measure
+from rankcli.read.values.finishes import Measure, measure_in
 from rankcli.read.values.kinds import Kind, kind_of
 from rankcli.text import listing
 
@@ -116,6 +115,11 @@ def _likely_contests(probe: Probe, field: _Field) -> tuple[list[int], str, str]:
         placed = field.measure(numbered) is Measure.PLACE
         return numbered * placed, "round", "their headers are numbered and their cells are places"
     dated = [at for at in free if kind_of(probe.sheet.headers[at]) is Kind.DATE]
+    titled = [
+        at for at in free if re.match(r"\d{4}-\d\d-\d\d\W+\w", probe.sheet.headers[at]) and probe.sample(at)
+    ]
+    if len(titled) > max(2, len(dated)) and field.measure(titled) is Measure.PLACE:
+        return titled, "contest", "their headers open with dates and their cells are places"
     if len(dated) > 2:
         # Ratings and running totals are kept by date too, but nobody misses a week of those.
         filled = np.array([probe.cells(at) for at in dated]) != ""

@@ -17,8 +17,7 @@ from rankcli.read.columns.probe import Probe
 from rankcli.read.rows.noise import TOTAL
 from rankcli.read.shapes.named_winners import winners_among
 from rankcli.read.shapes.race_table import Cells, RaceTable
-from rankcli.read.values import marks
-from rankcli.read.values.finishes import Measure, read_finishes
+from rankcli.read.values.finishes import Measure, measure_in
 from rankcli.text import listing, squash
 
 _FILLERS = frozenset({*vocabulary.MEMBERS.split(), *vocabulary.ENTRANTS.split(), "st", "nd", "rd", "th", "s"})
@@ -116,17 +115,3 @@ def measure_of(probe: Probe, columns: Sequence[int]) -> Measure:
     totals = [any(map(TOTAL.fullmatch, row)) for row in zip(probe.cells(0), probe.cells(1), strict=True)]
     rows = zip(totals, *map(probe.cells, columns), strict=True)
     return measure_in([list(filter(None, row)) for total, *row in rows if not total], len(columns))
-
-
-def measure_in(rows: Sequence[Sequence[str]], field: int) -> Measure:
-    """From the cells of each contest. Places are small whole numbers, and nearly every contest has a 1."""
-    if 2 * sum(":" in cell for row in rows for cell in row) > sum(map(len, rows)):
-        return Measure.TIME
-    if 2 * sum(marks.is_won_or_lost(cell) for row in rows for cell in row) > sum(map(len, rows)):
-        return Measure.WINNER
-    places = [
-        [each for each in read_finishes(row, Measure.PLACE) if each is None or 0 < each < 1e9] for row in rows
-    ]
-    like = [1 in row and all(each and each <= 2 * field for each in row) for row in places if len(row) > 1]
-    distinct = sum(len(set(row)) for row in places) >= 0.8 * sum(map(len, places))
-    return Measure.PLACE if like and sum(like) >= 0.9 * len(like) and distinct else Measure.SCORE

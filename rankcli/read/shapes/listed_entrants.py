@@ -11,10 +11,9 @@ from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.measures import measure_word, only_measure
 from rankcli.read.columns.probe import Probe
-from rankcli.read.shapes.column_per_entrant import measure_in
 from rankcli.read.shapes.named_winners import winners_among
 from rankcli.read.shapes.race_table import Cells, RaceTable
-from rankcli.read.values.finishes import Measure
+from rankcli.read.values.finishes import Measure, measure_in
 from rankcli.read.values.kinds import Kind
 from rankcli.read.values.members import listed
 

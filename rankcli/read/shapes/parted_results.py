@@ -1,15 +1,18 @@
-"""An entrant's result that is spread over columns: money in and out, or minutes and seconds."""
+"""An entrant's result that has no cell to itself: money in and out, minutes and seconds, or `1. Ana`."""
 
 from __future__ import annotations
 
 import math
 import re
 
+from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.probe import Probe
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.finishes import Measure, read_finishes
+
+_PLACED_NAME = re.compile(r"(\d{1,5}(?=[.)] )|(?:DNF|DNS|DSQ|DQ)(?= ))[.)]? +(\D.*)")
 
 
 def with_winnings(probe: Probe, sheet: Sheet, guesses: Guesses) -> tuple[Sheet, list[int]] | None:
@@ -47,3 +50,18 @@ def with_whole_times(probe: Probe, sheet: Sheet, column: int) -> Sheet | None:
         return ":".join(cell or "0" for cell in cells) + ":0" * ("seconds" not in keys) if any(cells) else ""
 
     return sheet.with_columns({column: sheet.combined(units, time)})
+
+
+def with_places_apart(probe: Probe, sheet: Sheet, column: int, guesses: Guesses) -> Sheet | None:
+    """With bare names in the `column`, and the places that were before them in a new last one."""
+    named = [cell for cell in probe.cells(column) if cell]
+    if len(named) < 3 or sum(map(bool, map(_PLACED_NAME.fullmatch, named))) < 0.8 * len(named):
+        return None
+    if guesses.choose("names", "bare", "nearly every name opens with a place", False) == "as-written":
+        return None
+    cells = sheet.column(column)
+    halves = [
+        found.groups() if (found := _PLACED_NAME.fullmatch(cell)) else ("", cell) for cell in cells.values
+    ]
+    place, name = (Labels.join([Labels(cells.codes, [each[at] for each in halves])]) for at in (0, 1))
+    return sheet.with_columns({column: name, len(sheet.headers): place}, [sheet.headers[column]])

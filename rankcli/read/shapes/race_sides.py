@@ -11,10 +11,28 @@ from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.contest_keys import folded
 from rankcli.read.columns.flags import column_flag
-from rankcli.read.columns.measures import SIDE_HEADERS
+from rankcli.read.columns.measures import SIDE_HEADERS, best_measures
+from rankcli.read.columns.pool import header_words, is_a_member
 from rankcli.read.columns.probe import Probe
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.finishes import Measure
+from rankcli.read.values.kinds import Kind
+
+
+def teammates(probe: Probe) -> tuple[int, ...]:
+    """The columns of a side's members, where each row is one side and has one place."""
+    free, keys = probe.columns.unclaimed(), probe.columns.keys
+    members = [
+        at
+        for at in free
+        if is_a_member(header_words(probe.sheet.headers[at])) and probe.kind(at) is Kind.TEXT
+    ]
+    stems = [re.sub(r"\d+|one|two", "", keys[at]) for at in members]
+    side = [at for at, stem in zip(members, stems, strict=True) if stem != keys[at] and stem == stems[0]]
+    if len(members) > 1 and re.fullmatch(f"({vocabulary.PARTNERS})(name)?", keys[members[1]]):
+        side = members[:2]
+    found = best_measures(probe, {keys[at]: [at] for at in free}) if len(side) > 1 else {}
+    return tuple(side) if Measure.PLACE in found else ()
 
 
 def winner_as_flags(probe: Probe, sheet: Sheet, entrant: int) -> tuple[Sheet, list[int]] | None:

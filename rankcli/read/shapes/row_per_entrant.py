@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache, partial
 
 from rankcli.lazy import np
@@ -11,13 +12,16 @@ from rankcli.numerics.keys import identify
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.contest_keys import Entrants, find_contests, folded
+from rankcli.read.columns.entrant_search import labels_races, members_of
+from rankcli.read.columns.lone_race import is_a_table, is_one_contest
 from rankcli.read.columns.measures import Found, best_measures, entrant_columns, figures_in, forced_measures
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.race_results import true_results, without_posts
 from rankcli.read.columns.race_search import complete_roles
 from rankcli.read.shapes.namesakes import identity_column, keep_apart
-from rankcli.read.shapes.parted_results import with_whole_times, with_winnings
-from rankcli.read.shapes.race_sides import find_sides, winner_as_flags
+from rankcli.read.shapes.parted_results import with_places_apart, with_whole_times, with_winnings
+from rankcli.read.shapes.partners import join_partners
+from rankcli.read.shapes.race_sides import find_sides, teammates, winner_as_flags
 from rankcli.read.shapes.race_table import Cells, RaceTable
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values import marks
@@ -30,17 +34,29 @@ def from_rows_of_entrants(probe: Probe, guesses: Guesses) -> RaceTable | None:
     keys = probe.columns.keys
     if given := probe.columns.given("entrant"):
         return _with_entrants(probe, guesses, given)
-    named = [at for at in entrant_columns(keys) if len(probe.sample(at)) > 1][:1]
+    if side := teammates(probe):
+        columns = replace(probe.columns, partners=(side,), ignored=probe.columns.ignored | set(side[1:]))
+        joined = Probe(join_partners(probe.sheet, columns, guesses), columns)
+        if (table := _with_entrants(joined, guesses, [side[0]])) and table.results:
+            return replace(table, roles=[*table.roles, *(("entrant", at) for at in side[1:])])
+    named = [at for at in entrant_columns(keys) if len(probe.sample(at)) > 1 and not labels_races(probe, at)][
+        :1
+    ]
     short = [at for at in probe.columns.unclaimed() if re.fullmatch(vocabulary.SHORT_NAMES, keys[at])][:1]
     trials = [named, *[short] * bool(short)]
     # A club or a country may only be where an entrant under an unknown header, such as parkrunner, is from.
-    if any(re.match("team|club|school|country", keys[at]) for at in named):
+    if named and not _is_a_person(keys[named[0]]):
         person = any(re.search("(runner|rider|driver|athlete)(name)?$", key) for key in keys)
         trials.insert(0 if person else len(trials), [])
+        trials[:0] = filter(None, [members_of(probe, named[0])])
     for names in trials:
         if table := _with_entrants(probe, Guesses(guesses.file, guesses.assumed, guesses.made), names):
             return table
     return None
+
+
+def _is_a_person(key: str) -> bool:
+    return not re.match("team|club|school|country", key)
 
 
 def _with_whole_names(
@@ -64,14 +80,19 @@ def _with_whole_names(
         return None
     given, family = (probe.sheet.column(at) for at in first + last)
 
+    # Some years of an export may have only the whole name.
+    spare = [at for at in names if at not in first + last and _is_a_person(probe.columns.keys[at])]
+
     def whole(row: int) -> str:
+        if spare and not (given[row] or family[row]):
+            return probe.sheet.column(spare[0])[row]
         if given[row].endswith(f" {family[row]}"):
             return given[row]
         if " " in family[row] and f" {given[row]} " in f" {family[row]} ":
             return family[row]
         return f"{given[row]} {family[row]}".strip()
 
-    return probe.sheet.with_columns({last[0]: probe.sheet.combined(first + last, whole)}), last
+    return probe.sheet.with_columns({last[0]: probe.sheet.combined(first + last + spare, whole)}), last
 
 
 def _names_and_results(probe: Probe, guesses: Guesses, names: list[int]) -> tuple[Sheet, list[int], Found]:
@@ -80,6 +101,12 @@ def _names_and_results(probe: Probe, guesses: Guesses, names: list[int]) -> tupl
     free = {key: [at] for at in reversed(columns.unclaimed()) if (key := columns.keys[at])}
     found = forced_measures(probe) or best_measures(probe, free)
     sheet, names = _with_whole_names(probe, free, names) or (sheet, names)
+    if (
+        names
+        and Measure.PLACE not in found
+        and (parted := with_places_apart(probe, sheet, names[0], guesses))
+    ):
+        sheet, found = parted, {Measure.PLACE: [len(sheet.headers)], **found}
     if not found and (ledger := with_winnings(probe, sheet, guesses)):
         sheet, found[Measure.SCORE] = ledger
     if list(found) == [Measure.SCORE] and (timed := with_whole_times(probe, sheet, found[Measure.SCORE][0])):
@@ -117,7 +144,7 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
     contest, keys = keyed
     if not (found := true_results(probe, sheet, found, contest, rows, guesses)):
         return bare
-    if not contest.any() and (_is_a_table(probe) or not (keys or _is_one_contest(probe, found, guesses))):
+    if not contest.any() and (is_a_table(probe) or not (keys or is_one_contest(probe, found, guesses))):
         return None
     if mark is None and not contest.any():
         mark = next(iter(found.values()))[0]  # nobody finishes one race twice
@@ -151,38 +178,3 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
             if header and at not in keys
         },
     )
-
-
-def _is_a_table(probe: Probe) -> bool:
-    """A league table also has a name and a place on each row."""
-    tallies = sum(bool(re.fullmatch(vocabulary.TALLY_HEADER, key)) for key in probe.columns.keys)
-    return tallies > 1 and not probe.columns.given("entrant")
-
-
-def _is_one_contest(probe: Probe, found: Found, guesses: Guesses) -> bool:
-    """With no column for the contest, a name and a place on each row may be a saved ranking."""
-    keys = probe.columns.keys
-    if probe.columns.given("entrant"):
-        return True
-    timed = {Measure.PLACE, Measure.TIME} <= found.keys()  # then GP is the gender place
-    if not timed and any(re.fullmatch(f"{vocabulary.TALLY_HEADER}|rating|elo", key) for key in keys):
-        return False
-    if Measure.TIME not in found and not (
-        Measure.PLACE in found and not re.match("r(an)?k", keys[found[Measure.PLACE][0]])
-    ):
-        return False
-    guesses.record(
-        "all the rows are one contest",
-        "no column tells contests apart",
-        "--column game=HEADER",
-        matters=Measure.TIME not in found
-        or (Measure.PLACE not in found and _rise_in_runs(probe, found[Measure.TIME][0])),
-    )
-    return True
-
-
-def _rise_in_runs(probe: Probe, times: int) -> bool:
-    """Times that rise in several runs are listed by class, and each class may have had its own course."""
-    seconds = figures_in(probe.sheet.column(times), Measure.TIME)
-    falls = np.diff(seconds[np.isfinite(seconds)]) < 0
-    return bool(0 < 3 * falls.sum() <= len(falls))

@@ -23,8 +23,8 @@ _TIME = re.compile(
     r"(?:(\d+) days?,? )?(?:(?:(\d{1,3})(?::|h ?))?(\d{1,4})(?::|' ?|m(?:in)? ?))?(\d{1,6})"
     r"""(?:(?:[.,]|''|")(\d{1,9}))? ?(?:s|sec|''|")?"""
 )
-# Hours never have seconds of three figures after them.
-_THOUSANDTHS = re.compile(r"(?<=:\d\d):(?=\d{3}$)")
+# Seconds never have three figures.
+_THOUSANDTHS = re.compile(r"(?<=\d\d):(?=\d{3}$)")
 # Racecourses write 1.22.33 for 1:22.33.
 _DOTTED = re.compile(r"(?<=^\d)\.(?=[0-5]\d\.\d\d?$)")
 _LAPS = re.compile(r"\+? ?(\d{1,3}) ?l(?:aps?)?")
@@ -121,3 +121,17 @@ def _seconds(text: str) -> float | None:
     total = ((24 * days + hours) * 60 + minutes) * 60 + whole + float(f"0.{found[5] or 0}")
     # Timing systems write 0:00 for one who has no time.
     return _BEHIND + total if text.startswith("+") else total or math.nan
+
+
+def measure_in(rows: Sequence[Sequence[str]], field: int) -> Measure:
+    """From the cells of each contest. Places are small whole numbers, and nearly every contest has a 1."""
+    if 2 * sum(":" in cell for row in rows for cell in row) > sum(map(len, rows)):
+        return Measure.TIME
+    if 2 * sum(marks.is_won_or_lost(cell) for row in rows for cell in row) > sum(map(len, rows)):
+        return Measure.WINNER
+    places = [
+        [each for each in read_finishes(row, Measure.PLACE) if each is None or 0 < each < 1e9] for row in rows
+    ]
+    like = [1 in row and all(each and each <= 2 * field for each in row) for row in places if len(row) > 1]
+    distinct = sum(len(set(row)) for row in places) >= 0.8 * sum(map(len, places))
+    return Measure.PLACE if like and sum(like) >= 0.9 * len(like) and distinct else Measure.SCORE

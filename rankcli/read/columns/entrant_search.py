@@ -1,0 +1,133 @@
+"""Which column holds a race's entrants, where its header is no word for one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from rankcli.lazy import np
+from rankcli.read import vocabulary
+from rankcli.read.columns.headers import MARKERS, words_of
+from rankcli.read.columns.measures import Found, best_measures
+from rankcli.read.columns.probe import Probe
+from rankcli.read.values.finishes import Measure, read_finishes
+from rankcli.read.values.kinds import Kind
+
+_OTHERS = frozenset(MARKERS["opponent"][1])
+
+
+def has_tallies(probe: Probe) -> bool:
+    """A table of a season's statistics has names and figures too, but also a count of games played."""
+    return any(re.fullmatch(vocabulary.APPEARANCES, key) for key in probe.columns.keys)
+
+
+def contest_columns(probe: Probe) -> list[int]:
+    """Those that could tell contests apart, by header or else by value. A season is too long to be one."""
+    keys = probe.columns.keys
+    free = [at for at in probe.columns.unclaimed() if not re.match("season|year", keys[at])]
+    worded = [at for at in free if re.fullmatch(vocabulary.CONTEST_HEADER, keys[at])]
+    return worded or [at for at in free if _comes_in_runs(probe.cells(at))]
+
+
+def _comes_in_runs(cells: Sequence[str]) -> bool:
+    """Whether each of several values has one run of rows, as a contest's label does."""
+    runs = [len(list(run)) for cell, run in groupby(cells) if cell]
+    return len(set(cells) - {""}) == len(runs) > 2 and bool(np.median(runs) >= 3)
+
+
+def runs_of_places(cells: Sequence[str]) -> list[int]:
+    """Each row's run, or nothing if the cells do not count up in several runs of three or more."""
+    places = np.array(read_finishes(cells, Measure.PLACE), float)
+    steps = np.diff(places[np.isfinite(places)], prepend=0)
+    starts = np.cumsum(places == 1)
+    counted = (
+        len(steps) >= 0.8 * len(cells) and np.mean((steps == 1) | (places[np.isfinite(places)] == 1)) >= 0.9
+    )
+    return starts.tolist() if counted and 2 <= starts[-1] <= len(cells) / 3 else []
+
+
+def likely_entrants(probe: Probe, found: Found, headed: bool) -> list[int]:
+    """Entrants return, though never within a contest. In a file of one race, each is there once.
+
+    Under `headed` results, a column that says it has names need not have any twice.
+    """
+    if has_tallies(probe):
+        return []
+    contests, keys = contest_columns(probe), probe.columns.keys
+    texts = [at for at in _texts(probe) if [at] not in found.values()]
+    worded = any(re.fullmatch(vocabulary.CONTEST_HEADER, keys[at]) for at in contests)
+    lone = False
+    if Measure.PLACE in found and (run := runs_of_places(probe.cells(found[Measure.PLACE][0]))):
+        texts = [at for at in texts if _return_in_turn(probe, at, run, headed and _says_name(probe, at))]
+    elif contests and not worded and (own := [at for at in texts if _return_between(probe, at, contests)]):
+        texts = own
+    elif not worded:
+        lone = True
+        texts = [at for at in texts if len(set(probe.names(at))) >= 0.9 * len(probe.names(at))]
+        texts *= bool(found.keys() & {Measure.PLACE, Measure.TIME})
+    texts = [at for at in texts if not re.search(vocabulary.EQUIPMENT, keys[at])] or texts
+    texts = [at for at in texts if _says_name(probe, at)] or texts
+    if lone and texts and _may_be_half_a_name(probe, texts[0]):
+        return []
+    # A result sheet names the entrant before its team, its rider or its town.
+    return texts[:1] if len(texts) == 1 or lone else []
+
+
+def labels_races(probe: Probe, column: int) -> bool:
+    """Whether a column stays the same while the places count up, as a class of boat does."""
+    keys, cells = probe.columns.keys, probe.cells(column)
+    places = best_measures(probe, {keys[at]: [at] for at in probe.columns.unclaimed()}).get(Measure.PLACE)
+    run = runs_of_places(probe.cells(places[0])) if places else []
+    return bool(run) and len(set(zip(run, cells, strict=True))) <= 1.2 * run[-1]
+
+
+def members_of(probe: Probe, group: int) -> list[int]:
+    """Beside a column of teams, one of names that each stay with one team and outnumber the teams."""
+    teams, found = probe.names(group), []
+    for at in _texts(probe):
+        names = probe.names(at)
+        loyal = len(set(zip(names, teams, strict=True))) <= 1.1 * len(set(names))
+        person = _says_name(probe, at) and not re.search(vocabulary.EQUIPMENT, probe.columns.keys[at])
+        if person and loyal and 2 < len(set(teams)) < len(set(names)):
+            found.append(at)
+    return found if len(found) == 1 else []
+
+
+def _texts(probe: Probe) -> list[int]:
+    return [
+        at
+        for at in probe.columns.unclaimed()
+        if not re.fullmatch(vocabulary.CONTEST_HEADER, probe.columns.keys[at])
+        and probe.kind(at) is Kind.TEXT
+        and len(probe.sample(at)) > 2
+        and not _OTHERS.intersection(words_of(probe.sheet.headers[at]))
+    ]
+
+
+def _says_name(probe: Probe, column: int) -> bool:
+    return bool(re.search(vocabulary.NAME_WORDS, probe.columns.keys[column]))
+
+
+def _return_in_turn(probe: Probe, column: int, contest: Sequence[object], once: bool = False) -> bool:
+    rows = [(each, name) for each, name in zip(contest, probe.names(column), strict=True) if name]
+    return len(set(rows)) >= 0.99 * len(contest) and (
+        once or len({name for _, name in rows}) <= 0.7 * len(rows)
+    )
+
+
+def _return_between(probe: Probe, column: int, contests: Sequence[int]) -> bool:
+    return _return_in_turn(probe, column, list(zip(*map(probe.cells, contests), strict=True)))
+
+
+def _may_be_half_a_name(probe: Probe, column: int) -> bool:
+    """Two columns of single words, side by side, may be given names and surnames."""
+
+    def has_words(at: int) -> bool:
+        varied = len(probe.sample(at)) > 0.4 * min(len(probe.cells(at)), 200)
+        return varied and probe.mostly(
+            at, lambda cell: cell.isalpha() and not (cell.isupper() and len(cell) < 4)
+        )
+
+    beside = [at for at in (column - 1, column + 1) if 0 <= at < len(probe.columns.keys)]
+    return not _says_name(probe, column) and has_words(column) and any(map(has_words, beside))

@@ -1,0 +1,94 @@
+"""A file of one race, which has to be told from a list of names or a league table."""
+
+from __future__ import annotations
+
+import re
+
+from rankcli.lazy import Floats, np
+from rankcli.read import vocabulary
+from rankcli.read.audit.guesses import Guesses
+from rankcli.read.columns.measures import Found, figures_in, first_figures
+from rankcli.read.columns.probe import Probe
+from rankcli.read.values.finishes import Measure
+from rankcli.read.values.kinds import Kind
+
+_FEWEST_ROWS, _ENOUGH_ROWS, _MOST_COLUMNS = 5, 8, 40
+_RELATED = 0.8
+_NO_PLACES = re.compile(
+    f"{vocabulary.COUNTERS}|{vocabulary.START_NUMBERS}|{vocabulary.NOT_FINISHES}|^n(r|um)|index"
+)
+
+
+def counted_places(probe: Probe) -> Found:
+    """A count from 1 down the rows is the place if some share one, or if another figure follows it."""
+    keys, free = probe.columns.keys, probe.columns.unclaimed()[:_MOST_COLUMNS]
+    for at in free:
+        places = first_figures(probe, at, Measure.PLACE)
+        placed = np.isfinite(places)
+        if placed.sum() < max(_FEWEST_ROWS, 0.5 * len(places)) or places[0] != 1:
+            continue
+        count = places[placed]
+        level = np.append(False, count[1:] == count[:-1])
+        if not ((count == np.arange(1, len(count) + 1)) | level).all() or 2 * level.sum() > len(count):
+            continue
+        if _NO_PLACES.search(keys[at]):
+            continue
+        others = (
+            first_figures(probe, other, measure)[placed]
+            for other in free
+            for measure in (Measure.SCORE, Measure.TIME)
+            if other != at and probe.kind(other) is not Kind.DATE and not re.search("id$|year", keys[other])
+        )
+        if level.any() or any(map(_follow_the_rows, others)):
+            return {Measure.PLACE: [at]}
+    return {}
+
+
+def _follow_the_rows(figures: Floats) -> bool:
+    """Whether they rise or fall down the rows, and not by even steps as ids do."""
+    given = figures[np.isfinite(figures)]
+    steps = np.diff(given)
+    if len(given) < max(_FEWEST_ROWS, 0.5 * len(figures)) or 2 * (steps == 1).sum() > len(steps):
+        return False
+    if len(set(given.tolist())) < min(_FEWEST_ROWS, len(given) - 1):
+        return False
+    ranks = np.unique(given, return_inverse=True)[1]
+    related = len(given) >= _ENOUGH_ROWS and abs(np.corrcoef(ranks, np.arange(len(ranks)))[0, 1]) >= _RELATED
+    return bool(related or (steps >= 0).all() or (steps <= 0).all())
+
+
+def is_a_table(probe: Probe) -> bool:
+    """A league table also has a name and a place on each row."""
+    tallies = sum(bool(re.fullmatch(vocabulary.TALLY_HEADER, key)) for key in probe.columns.keys)
+    return tallies > 1 and not probe.columns.given("entrant")
+
+
+def is_one_contest(probe: Probe, found: Found, guesses: Guesses) -> bool:
+    """With no column for the contest, a name and a place on each row may be a saved ranking."""
+    keys = probe.columns.keys
+    if probe.columns.given("entrant"):
+        return True
+    timed = {Measure.PLACE, Measure.TIME} <= found.keys()  # then GP is the gender place
+    tallies = f"{vocabulary.TALLY_HEADER}|{vocabulary.APPEARANCES}|.*rating|elo|mu|skill"
+    if not timed and any(re.fullmatch(tallies, key) for key in keys):
+        return False
+    if list(found) == [Measure.PLACE] and re.match("r(an)?k", keys[found[Measure.PLACE][0]]):
+        return False
+    # Points among other figures are a player's statistics.
+    if not found.keys() & {Measure.PLACE, Measure.TIME} and (Measure.SCORE not in found or len(keys) > 3):
+        return False
+    guesses.record(
+        "all the rows are one contest",
+        "no column tells contests apart",
+        "--column game=HEADER",
+        matters=Measure.TIME not in found
+        or (Measure.PLACE not in found and _rise_in_runs(probe, found[Measure.TIME][0])),
+    )
+    return True
+
+
+def _rise_in_runs(probe: Probe, times: int) -> bool:
+    """Times that rise in several runs are listed by class, and each class may have had its own course."""
+    seconds = figures_in(probe.sheet.column(times), Measure.TIME)
+    falls = np.diff(seconds[np.isfinite(seconds)]) < 0
+    return bool(0 < 3 * falls.sum() <= len(falls))
