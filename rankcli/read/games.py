@@ -8,6 +8,7 @@ from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model.entries import Entries
 from rankcli.model.games import Games
 from rankcli.model.labels import Labels
+from rankcli.numerics.keys import occurrence
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.layout import Layout
@@ -68,6 +69,9 @@ def read_games(table: Table, hints: Hints, roster: Roster) -> FileGames:
     if wins is None:
         second = _without_mirrors(audit, layout, roster, (first, second), lineups, outcomes, timeline, venues)
         skip_repeats(audit, layout, (first, second), outcomes, timeline.time)
+    elif pairing := audit.sheet.pairing:
+        # Each row has both sides' wins, since the other's were taken from the game's other row.
+        audit.skip(occurrence(pairing.ids) == 1, "the other side's row of a game", routine=True)
 
     swapped = venues == SECOND if venues is not None and (venues == SECOND).any() else None
     if swapped is not None:
