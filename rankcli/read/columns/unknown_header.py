@@ -26,6 +26,8 @@ def grid_header(rows: Rows) -> Header | None:
             sum(map(bool, row)) > 2
             and len(rows) - index <= len(row) + 20
             and grid_frame(row, rows[index + 1 :])
+            # The last few rows of any sparse table may happen to look like a grid.
+            and not (index > 1 and all(sum(map(bool, above)) > 2 for above in rows[index - 2 : index]))
         ):
             return row, index + 1
     return None
