@@ -136,7 +136,7 @@ SINGLES = {
         "winnerteam victor preferred preference choice vote verdict"
     ),
     "loser_name": "loser losingteam lost",
-    "margin": "margin homemargin",
+    "margin": "margin homemargin diff scorediff goaldiff pointdiff",
     "draws": "draws ties draw tie drawn winnertie",
     "weight": "weight count freq frequency times votes wins n",
     "venue": (
@@ -158,41 +158,45 @@ SINGLES = {
 
 # Columns of a file with a row for each entrant of a contest. A word for an entrant may have "name" after it.
 PEOPLE = (
-    "driver player runner racer rider athlete competitor entrant participant contestant golfer skier swimmer "
-    "pilot sailor helm boat horse model classifier algorithm method agent bot person member user username "
-    "nickname nick gamertag spieler fahrer joueur pilote coureur jugador piloto corredor jogador atleta "
-    "giocatore pilota speler spiller spelare gracz zawodnik pelaaja hrac "
-    "athlet laufer teilnehmer deelnemer renner loper deltaker deltager deltagare løper løber lopare utøver "
-    "concurrent participante concorrente corridore ciclista nadador caballo cheval jezdec zavodnik "
-    "uczestnik kierowca kilpailija jatekos versenyzo igrac natjecatelj jucator oyuncu sporcu pemain "
-    "игрок участник спортсмен пилот гравець "
-    "名前 氏名 選手 選手名 馬名 姓名 玩家 选手 昵称 プレイヤー プレイヤー名 "
-    "이름 선수 선수명 마명"
+    "driver player runner racer rider athlete competitor entrant participant contestant golfer skier "
+    "swimmer pilot sailor helm skipper bowler angler climber cyclist rower boat horse dog greyhound "
+    "model classifier algorithm method agent bot person member user username nickname nick gamertag spieler "
+    "fahrer joueur pilote coureur jugador piloto corredor jogador atleta giocatore pilota speler spiller "
+    "spelare gracz zawodnik pelaaja hrac athlet laufer teilnehmer deelnemer renner loper deltaker deltager "
+    "deltagare løper løber lopare utøver concurrent participante concorrente corridore ciclista nadador "
+    "caballo cheval jezdec zavodnik uczestnik kierowca kilpailija jatekos versenyzo igrac natjecatelj "
+    "jucator oyuncu sporcu pemain игрок участник спортсмен пилот гравець nguoichoi παικτησ αθλητησ ผเลน "
+    "名前 氏名 選手 選手名 馬名 姓名 玩家 选手 昵称 プレイヤー プレイヤー名 이름 선수 선수명 마명"
 )
-_NAME = "name nombre nome nom naam navn namn nimi imie jmeno meno nev ime nume isim nama имя фио"
+_NAME = (
+    "name nombre nome nom naam navn namn nimi imie jmeno meno nev ime nume isim nama имя фио hoten ονομα ชอ"
+)
 RACE_FILE = {
     "entrant": f"{PEOPLE} {_NAME} team school club country",
     "place": (
-        "finishposition finishorder finishingposition finalposition finishpos finishplace finalplace "
-        "finalrank raceposition overallplace overallposition overallrank rankoverall rankall totalrank "
-        "positionorder place placement placing position pos finish "
-        "fin finished pl pla plc rank ranking rk rnk standing overall platz platzierung rang posicion puesto "
-        "lugar posicao colocacao posizione classement plaats positie plass plassering placering plats "
-        "miejsce sija sijoitus koht vieta poradi poradie umisteni misto miesto helyezes mjesto mesto plasman "
-        "loc sira peringkat clasificacion classificacao classifica posicio piazzamento gesamtplatz "
-        "gesamtrang место місце 順位 着順 名次 排名 순위 result"
+        "finishposition finishorder finishingposition finalposition finishpos finishplace "
+        "finalplace finalrank raceposition overallplace overallposition overallrank rankoverall "
+        "rankall totalrank positionorder place placement placing position pos finish fin finished "
+        "pl pla plc rank ranking rk rnk standing overall platz platzierung rang posicion puesto "
+        "lugar posicao colocacao posizione classement plaats positie plass plassering placering "
+        "plats miejsce sija sijoitus koht vieta poradi poradie umisteni misto miesto helyezes "
+        "mjesto mesto plasman peringkat clasificacion classificacao classifica posicio "
+        "piazzamento gesamtplatz gesamtrang sıra xephang θεση อนดบ место місце 順位 着順 名次 排名 순위 "
+        "result"
     ),
     "time": (
         "finishtime finaltime finalstime totaltime racetime officialtime chiptime nettime guntime "
-        "correctedtime corrected elapsedtime time elapsed bestlaptime laptime bestlap "
-        "zeit tiempo tempo temps tijd tid czas aika nettozeit bruttozeit endzeit gesamtzeit laufzeit "
-        "eindtijd sluttid chrono cas ido vrijeme vreme timp aeg laikas waktu время タイム 記録 기록"
+        "correctedtime corrected elapsedtime time elapsed bestlaptime laptime bestlap zeit tiempo "
+        "tempo temps tijd tid czas aika nettozeit bruttozeit endzeit gesamtzeit laufzeit eindtijd "
+        "sluttid chrono cas vrijeme vreme timp aeg laikas waktu время χρονοσ timeinseconds "
+        "durationseconds タイム 記録 기록"
     ),
     "score": (
-        "finalscore totalscore playerscore score totalpoints points pts victorypoints vp vps total strokes "
-        "gross punkte puntos pontos punteggio punti punten poeng poang wynik pisteet accuracy acc auc f1 "
-        "profit net winnings puntuacion puntaje pontuacao punktzahl gesamtpunkte punkty body bodovi pont "
-        "pontszam puncte puan skor stig очки баллы 点数 得点 得分 素点 分数 スコア 점수 result"
+        "finalscore totalscore playerscore score totalpoints points pts victorypoints vp vps total "
+        "strokes gross punkte puntos pontos punteggio punti punten poeng poang wynik pisteet "
+        "accuracy acc auc f1 profit net winnings puntuacion puntaje pontuacao punktzahl "
+        "gesamtpunkte punkty body bodovi pont pontszam puncte puan skor pins chips summe "
+        "gesamt totaal totale totalt điem очки баллы 点数 得点 得分 素点 分数 スコア 점수 result"
     ),
     "winner": "winner iswinner won win haswon haswin victory victorious result outcome winloss wl",
     "side": "side team teamid teamname teamnumber teamno pair partnership alliance color colour equipo "
@@ -379,6 +383,10 @@ CONTEST_HEADER = (
     "(id|key|no|nr|num|number|name|title|type|code|index|idx|uuid)?|id(game|race|match|partida)|.*date|"
     "datum|fecha|data|night|giornata|jornada|rodada|日付|日期|场次|(試合|レース)(no|番号|id)|dato|dia|paiva|дата|날짜"
 )
+HEADINGS = r"(game|match|race|heat|round|stage|week|day|night|event|spiel|runde|partie|partida) ?#?\d+:?"
+GAME_LISTS = "matches|games|rounds|courts|races|partidos|partidas|jogos|partite|spiele|matchs|wedstrijden"
+# Keys under which a database puts all of a record's fields.
+WRAPPERS = frozenset({"fields", "attributes", "data"})
 # In JSON, lists that hold a contest's entrants, a side's members, or a figure for each.
 ENTRANT_LISTS = (
     "(team|side|red|blue|home|away|white|black|winning|losing)?(team)?[12ab]?(players?|members)?|teams|"

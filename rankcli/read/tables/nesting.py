@@ -16,6 +16,8 @@ Record = dict[str, Any]
 _MOST_ENTRANTS, _MOST_SETS = 100, 9
 _ENTRANT_LISTS = re.compile(vocabulary.ENTRANT_LISTS)
 _SETS, _SIDE, _ROSTER = map(re.compile, (vocabulary.SET_LISTS, vocabulary.SIDE_KEYS, vocabulary.ROSTERS))
+_ROLES = frozenset([*vocabulary.MEMBERS.split(), "score", "stats"])
+_GAMES = re.compile(vocabulary.GAME_LISTS)
 _OWN_SETS = re.compile("(?P<before>.*?)(?:(?:set|game)?scores?|sets|games|points)(?P<after>.*)")
 _RESULT = re.compile(f"{vocabulary.RACE_SCORE_WORDS}|place|rank|position")
 _WHO = {word + end for word in vocabulary.RACE_FILE["entrant"].split() for end in ("", "s", "name")}
@@ -24,6 +26,7 @@ _HOW = {
     for role in ("place", "time", "score", "winner", "side")
     for word in vocabulary.RACE_FILE[role].split()
 }
+_FINISHES = {word for role in ("place", "score") for word in vocabulary.RACE_FILE[role].split()} - {"result"}
 
 
 def is_part_of_a_game(key: object, value: Any) -> bool:
@@ -81,6 +84,14 @@ def _lists_members(key: str, prefix: str) -> bool:
     )
 
 
+def _are_named(members: Record) -> bool:
+    """Whether its keys are players, as in `{"Ana": {"goals": 2}}`, and not their roles."""
+    return len(members) > 1 and all(
+        isinstance(each, dict) and key[:1].isupper() and not name_of(each) and squash(key) not in _ROLES
+        for key, each in members.items()
+    )
+
+
 def _names(members: Any) -> list[str]:
     """Of a list of objects that each have one."""
     if not isinstance(members, list):
@@ -134,11 +145,44 @@ def _by_name(key: str, value: Any) -> Record | None:
     return value if named and (results or (figures and squash(key) == "players")) else None
 
 
+def _as_entrants(key: str, value: list[Any]) -> list[Record]:
+    """Rows such as `[1, "Ana", "19:42"]`, which have one name and a count down the list."""
+    if not (len(value) > 2 and all(isinstance(row, list) and len(row) == len(value[0]) > 2 for row in value)):
+        return []
+    columns = list(zip(*value, strict=True)) if _ENTRANT_LISTS.fullmatch(squash(key)) else []
+    names = [
+        each
+        for each in columns
+        if all(isinstance(cell, str) and re.search(r"[^\W\d]{2}", cell) for cell in each)
+    ]
+    counts = [
+        each
+        for each in columns
+        if each[0] in (0, 1) and list(each) == list(range(each[0], each[0] + len(each)))
+    ]
+    if len(names) != 1 or not counts:
+        return []
+    return [{"name": name, "place": place} for place, name in enumerate(names[0], 1)]
+
+
+def are_own_results(value: Any) -> bool:
+    """Whether it lists one entrant's results: each says which contest, and how it went, but names nobody."""
+    if not (isinstance(value, list) and value and isinstance(value[0], dict)):
+        return False
+    keys = set(map(squash, value[0]))
+    named = keys & _WHO or any(re.match(f"opp|{vocabulary.PARTNERS}", key) for key in keys)
+    return bool(
+        keys & _FINISHES and not named and any(re.fullmatch(vocabulary.CONTEST_HEADER, key) for key in keys)
+    )
+
+
 def _in_usual_form(record: Any) -> Any:
     """With entrants as a list of objects, or as one object of results."""
     if not isinstance(record, dict):
         return record
     for key, value in record.items():
+        if isinstance(value, list) and (rows := _as_entrants(key, value)):
+            return record | {key: rows}
         if isinstance(value, list | dict) and (own := _by_name(key, value)):
             rest = {name: each for name, each in record.items() if name != key}
             if isinstance(next(iter(own.values())), dict):
@@ -206,13 +250,16 @@ def flatten(record: Record, prefix: str, uneven_lists: set[str]) -> Iterator[tup
     for key, value in record.items():
         if isinstance(value, list) and _lists_members(key, prefix):
             value = _names(value) or value
+        elif isinstance(value, dict) and _are_named(value) and _lists_members(key, prefix):
+            value = list(value)
         if isinstance(value, dict):
             if _has_a_surname(tuple(value)):
                 value = {
                     **{own: each for own, each in value.items() if "name" not in own.lower()},
                     "name": name_of(value),
                 }
-            yield from flatten(value, f"{prefix}{key}.", uneven_lists)
+            bare = not prefix and key in vocabulary.WRAPPERS and record.keys().isdisjoint(value)
+            yield from flatten(value, "" if bare else f"{prefix}{key}.", uneven_lists)
         elif not isinstance(value, list):
             yield f"{prefix}{key}", as_text(value)
         elif sets := _sets(key, value):
@@ -224,7 +271,11 @@ def flatten(record: Record, prefix: str, uneven_lists: set[str]) -> Iterator[tup
             yield from flatten(
                 {str(at): each for at, each in enumerate(value, 1)}, f"{prefix}{key}.", uneven_lists
             )
-        elif len(value) == 2 and all(isinstance(v, dict | str) for v in value):
+        elif (
+            len(value) == 2
+            and not _GAMES.fullmatch(squash(key))
+            and all(isinstance(v, dict | str) for v in value)
+        ):
             yield from flatten(
                 {"1": value[0], "2": value[1]}, f"{prefix}{key}.", uneven_lists
             )  # one for each side

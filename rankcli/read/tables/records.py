@@ -15,7 +15,15 @@ from rankcli.errors import DataError
 from rankcli.lazy import np
 from rankcli.model.labels import Labels
 from rankcli.read.tables import limits
-from rankcli.read.tables.nesting import Record, are_entrants, by_entrant, flatten, is_part_of_a_game
+from rankcli.read.tables.nesting import (
+    Record,
+    are_entrants,
+    are_own_results,
+    by_entrant,
+    flatten,
+    is_part_of_a_game,
+    name_of,
+)
 from rankcli.read.tables.references import with_names
 from rankcli.read.tables.sheet import (
     HEAD_ROWS,
@@ -128,7 +136,12 @@ def _lists_of_records(document: Any) -> list[list[Any]]:
             if isinstance(member, dict | list) and len(groups) < limits.COLUMNS and not inner:
                 # A race's entrants may be listed under its name.
                 race = not records and len(members) > 1 and are_entrants(member)
-                visit(member, depth + 1, inherited | {"event": key} if race else inherited)
+                own = {"event": key} if race else {}
+                if isinstance(value, dict) and are_own_results(member):
+                    # An entrant's results may be listed under its name, or beside it.
+                    listed_by_name = len(members) > 2 and all(map(are_own_results, filter(None, members)))
+                    own = {"name": name} if (name := key if listed_by_name else name_of(value)) else {}
+                visit(member, depth + 1, inherited | own)
 
     visit(document, 0, {})
     return [records for _, _, records in sorted(groups, key=lambda group: (group[0], -len(group[2])))]
