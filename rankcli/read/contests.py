@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from rankcli.errors import DataError
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import choice_for, column_flag
-from rankcli.read.columns.measures import best_measures, entrant_columns
+from rankcli.read.columns.measures import SIDE_HEADERS, best_measures, entrant_columns
 from rankcli.read.columns.pool import TwoSides, find_pool, heads_an_entrant, two_sides
 from rankcli.read.columns.probe import Probe
 from rankcli.read.hints import Choices
@@ -73,6 +73,18 @@ def has_placed_entrants(probe: Probe) -> bool:
         len(own & set(probe.names(at))) > _FEW_SHARED * len(own)
         and probe.same_in_row(named[0], at) < _FEW_SLIPS
         for at in others
+    )
+
+
+def has_rows_of_sides(probe: Probe) -> bool:
+    """Beside a game and a single team, player1 and player2 are partners and not opponents."""
+    keys = probe.columns.keys
+    teams = [key for key in keys if key in SIDE_HEADERS]
+    return (
+        len(teams) == 1
+        and not probe.columns.forced
+        and bool(probe.columns.named("game"))
+        and "player1" in keys
     )
 
 

@@ -22,6 +22,7 @@ from rankcli.read.contests import (
     find_partners,
     find_race,
     has_placed_entrants,
+    has_rows_of_sides,
     names_entrants,
     without_results,
 )
@@ -30,6 +31,7 @@ from rankcli.read.hints import Hints
 from rankcli.read.players import with_players
 from rankcli.read.readings import Roles, likely_readings
 from rankcli.read.roster import Roster
+from rankcli.read.shapes.finishing_columns import from_finishing_columns
 from rankcli.read.shapes.grid import from_grid
 from rankcli.read.shapes.race_table import RaceTable
 from rankcli.read.shapes.reviews import refuse_reviews
@@ -76,6 +78,8 @@ def _by_shape(probe: Probe, hints: Hints) -> Table | RaceTable:
         if has_placed_entrants(probe) and (race := find_race(probe, hints.assumed)):
             return race
         return _among_more(probe, hints, partial(_by_values, sheet, hints))
+    if not games.sheet.members and has_rows_of_sides(probe) and (sides := _by_rows_of_sides(probe, hints)):
+        return sides
     pairing = games.sheet.pairing
     if pairing and (np.bincount(pairing.ids)[pairing.ids] > 2).mean() > _MOST_SLIPS:
         return find_race(probe, hints.assumed) or games
@@ -84,10 +88,9 @@ def _by_shape(probe: Probe, hints: Hints) -> Table | RaceTable:
 
 def _among_more(probe: Probe, hints: Hints, plain: Callable[[], Table | DataError]) -> Table | RaceTable:
     """Partners that headers name come before a `plain` reading as two teams, and any other shape after it."""
-    if not probe.columns.forced and (
-        marked := from_side_marks(probe, Guesses(probe.sheet.name, hints.assumed))
-    ):
-        return marked
+    for shape in () if probe.columns.forced else (from_side_marks, from_finishing_columns):
+        if race := shape(probe, Guesses(probe.sheet.name, hints.assumed)):
+            return race
     sheet, partners = probe.sheet, find_partners(probe)
     if not (partners and partners.sides.sure) and (table := _by_rows_of_sides(probe, hints)):
         return table

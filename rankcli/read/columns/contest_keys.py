@@ -113,7 +113,11 @@ def find_contests(
             contest, keys, guessed = plain
             break
         contest, keys, guessed = trials[best], [*keys, best], True
-    if faults and (runs := _restarts(contest, entrants, keyed=bool(keys))) is not None:
+    if faults and not keys and (sections := _sections(entrants)) is not None:
+        claim = "a contest ends at each empty row or heading"
+        guesses.record(claim, "no column tells the contests apart", "--column game=HEADER")
+        contest = sections
+    elif faults and (runs := _restarts(contest, entrants, keyed=bool(keys))) is not None:
         claim = "a contest starts wherever the places start again or an entrant returns"
         guesses.record(claim, "no column tells all the contests apart", "--column game=HEADER")
         contest = runs
@@ -149,6 +153,14 @@ def _split(contest: Ints, cells: Labels, rows: Bools) -> Ints:
 
 def _repeated(contest: Ints, values: Ints) -> float:
     return repeat_count(contest, values) / max(len(values), 1)
+
+
+def _sections(entrants: Entrants) -> Ints | None:
+    """Runs of rows with entrants, if each is a whole contest."""
+    opens = entrants.rows & ~np.append(False, entrants.rows[:-1])
+    sections = np.maximum(np.cumsum(opens) - 1, 0)
+    sound = sections.any() and entrants.are_whole(sections) and not entrants.repeats(sections)
+    return sections if sound and entrants.faults(sections) <= _MOST_REPEATS else None
 
 
 def _in_runs(contest: Ints) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from rankcli.lazy import Floats, np
 from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
+from rankcli.read.columns.headers import words_of
 from rankcli.read.columns.probe import Probe
 from rankcli.read.values.finishes import Measure, read_finishes
 from rankcli.text import squash
@@ -57,8 +58,14 @@ def fits(probe: Probe, columns: Sequence[int], measure: Measure, key: str = "") 
     values = list(dict.fromkeys(value for at in columns for value in probe.sample(at)))
     figures = read_finishes(values, measure)
     finite = [figure for figure in figures if figure is not None and abs(figure) < 1e18]
-    if not finite or (measure is Measure.WINNER and None in figures) or 2 * figures.count(None) > len(values):
+    if not finite or (measure is Measure.WINNER and None in figures):
         return False
+    if 2 * figures.count(None) > len(values):
+        # Each race's title may stand in the column of places, where few values come often.
+        unread = {value for value, figure in zip(values, figures, strict=True) if figure is None}
+        cells = [cell for at in columns for cell in probe.cells(at) if cell]
+        if 4 * sum(map(unread.__contains__, cells)) > len(cells):
+            return False
     if measure is Measure.SCORE and key and 2 * sum(":" in value for value in values) > len(values):
         return False  # a total of 2:10:33 is a time, of which less is better
     if measure is Measure.PLACE and key in (
@@ -91,6 +98,13 @@ def best_measures(probe: Probe, groups: dict[str, list[int]]) -> Found:
         ):
             found[measure] = groups[key]
     return found
+
+
+def heads_a_score(probe: Probe, column: int, mark: str) -> bool:
+    """Whether a column is the score of the side with this mark, as Score A or Red is."""
+    words = words_of(probe.sheet.headers[column])
+    worded = len(words) == 1 or re.search(vocabulary.SCORE_WORDS, probe.columns.keys[column])
+    return squash(mark) in words and bool(worded) and probe.numeric(column)
 
 
 def forced_measures(probe: Probe) -> Found:

@@ -14,7 +14,7 @@ from rankcli.read.rows.noise import TOTAL, check_overflow
 from rankcli.read.shapes.partners import NOBODY
 from rankcli.read.tables import limits
 from rankcli.read.values import marks
-from rankcli.read.values.finishes import Measure
+from rankcli.read.values.finishes import Measure, is_a_heading
 
 
 def named_entries(entries: EntryAudit, layout: Layout) -> Bools:
@@ -97,4 +97,5 @@ def _lone_texts(entries: EntryAudit) -> Bools:
     below = np.arange(sheet.length) > np.flatnonzero(~lone & ~empty).max(initial=-1)
     footers = below & (np.cumsum(below & empty) > 0)
     names = sheet.column(first).codes
-    return lone & (footers | telling) & ~np.isin(names, names[~lone & ~empty])
+    headings = sheet.column(first).where(is_a_heading)
+    return lone & (footers | headings | telling) & ~np.isin(names, names[~lone & ~empty])

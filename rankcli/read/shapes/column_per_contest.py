@@ -113,6 +113,9 @@ def _likely_contests(probe: Probe, field: _Field) -> tuple[list[int], str, str]:
     ] or numbered
     if len(numbered) > 1:
         placed = field.measure(numbered) is Measure.PLACE
+        # Rounds and holes add up to one result, but games and weeks each have their own.
+        if not placed and all(re.match("game|week|wk|race|event", keys[at]) for at in numbered):
+            return numbered, "game", "their headers are numbered games"
         return numbered * placed, "round", "their headers are numbered and their cells are places"
     dated = [at for at in free if kind_of(probe.sheet.headers[at]) is Kind.DATE]
     titled = [

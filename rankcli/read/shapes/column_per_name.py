@@ -118,6 +118,9 @@ def _name_columns(probe: Probe) -> list[int]:
     ]
     marked = [at for at in figures if probe.mostly(at, marks.is_won_or_lost)]
     names = [at for at in (marked if len(marked) > 2 else figures) if is_a_name(probe.sheet.headers[at])]
+    # Cas is a time in Czech, but between Ana and Ben it is a player.
+    between = [at for at in figures if names and names[0] < at < names[-1] and keys[at].isalpha()]
+    names = sorted({*names, *(at for at in between if keys[at] not in _NOT_NAMES and len(keys[at]) < 5)})
     if len(names) < 3 or 2 * len(names) < len(figures) or _are_running_totals(probe, names):
         return []
     texts = [at for at in free if at not in figures and probe.kind(at) is Kind.TEXT]

@@ -69,13 +69,18 @@ def likely_matchup(probe: Probe, scored: bool = False) -> int | None:
         halves = [
             half for half in map(split_matchup, values) if half and (_has_figures(half[2]) or not scored)
         ]
-        first, second = ({half[side].strip() for half in halves} for side in (0, 1))
+        first, second = ({name for half in halves for name in _names(half[side])} for side in (0, 1))
         worded = all(half[2].lower().startswith("v") for half in halves)
         worded = worded and len(halves) > 0 and sum(map(bool, probe.cells(column))) > 5
         if len(halves) >= 0.7 * len(values) and (worded or len(first & second) >= max(1, 0.2 * len(first))):
             found[column] = len(set(probe.cells(column)))
     # An event may be named after one of its bouts.
     return max(found, key=found.__getitem__, default=None)
+
+
+def _names(side: str) -> list[str]:
+    """A pair may never come twice, but its players do."""
+    return [name.strip() for name in re.split("[/&+]", side)]
 
 
 def split_matchups(sheet: Sheet, columns: Columns) -> tuple[Sheet, Columns]:

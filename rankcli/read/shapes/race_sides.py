@@ -11,12 +11,13 @@ from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.contest_keys import folded
 from rankcli.read.columns.flags import column_flag
-from rankcli.read.columns.measures import SIDE_HEADERS, best_measures
+from rankcli.read.columns.measures import SIDE_HEADERS, best_measures, heads_a_score
 from rankcli.read.columns.pool import header_words, is_a_member
 from rankcli.read.columns.probe import Probe
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.finishes import Measure
 from rankcli.read.values.kinds import Kind
+from rankcli.text import fold
 
 
 def teammates(probe: Probe) -> tuple[int, ...]:
@@ -48,6 +49,24 @@ def winner_as_flags(probe: Probe, sheet: Sheet, entrant: int) -> tuple[Sheet, li
                 words = ["draw" if cell in ("0", "-1") else cell for cell in cells.values]
                 codes = np.where(known & cells.where(bool), named == theirs, cells.codes + 2)
                 return sheet.with_columns({column: Labels(codes, ["no", "yes", *words])}), [column]
+    return None
+
+
+def with_own_scores(probe: Probe, sheet: Sheet) -> tuple[Sheet, list[int]] | None:
+    """Both sides' scores may be on every row, each under its side's mark. The first becomes the row's own."""
+    free = probe.columns.unclaimed()
+    for side in (at for at in free if probe.columns.keys[at] in SIDE_HEADERS and len(probe.sample(at)) == 2):
+        scores = {
+            fold(mark): [at for at in free if heads_a_score(probe, at, mark)] for mark in probe.sample(side)
+        }
+        if list(map(len, scores.values())) == [1, 1]:
+            columns = [at for (at,) in scores.values()]
+
+            def own(row: int, side: int = side, scores: dict[str, list[int]] = scores) -> str:
+                mark = sheet.column(side)[row]
+                return sheet.column(scores[fold(mark)][0])[row] if fold(mark) in scores else mark
+
+            return sheet.with_columns({columns[0]: sheet.combined([side, *columns], own)}), columns[:1]
     return None
 
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache, partial
+from itertools import islice
 
 from rankcli.lazy import np
 from rankcli.numerics.keys import identify
@@ -21,11 +22,11 @@ from rankcli.read.columns.race_search import complete_roles
 from rankcli.read.shapes.namesakes import identity_column, keep_apart
 from rankcli.read.shapes.parted_results import with_places_apart, with_whole_times, with_winnings
 from rankcli.read.shapes.partners import join_partners
-from rankcli.read.shapes.race_sides import find_sides, teammates, winner_as_flags
+from rankcli.read.shapes.race_sides import find_sides, teammates, winner_as_flags, with_own_scores
 from rankcli.read.shapes.race_table import Cells, RaceTable
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values import marks
-from rankcli.read.values.finishes import Measure
+from rankcli.read.values.finishes import Measure, is_a_heading
 from rankcli.read.values.kinds import Kind
 
 
@@ -39,9 +40,8 @@ def from_rows_of_entrants(probe: Probe, guesses: Guesses) -> RaceTable | None:
         joined = Probe(join_partners(probe.sheet, columns, guesses), columns)
         if (table := _with_entrants(joined, guesses, [side[0]])) and table.results:
             return replace(table, roles=[*table.roles, *(("entrant", at) for at in side[1:])])
-    named = [at for at in entrant_columns(keys) if len(probe.sample(at)) > 1 and not labels_races(probe, at)][
-        :1
-    ]
+    varied = (at for at in entrant_columns(keys) if len(probe.sample(at)) > 1)
+    named = list(islice((at for at in varied if not labels_races(probe, at)), 1))
     short = [at for at in probe.columns.unclaimed() if re.fullmatch(vocabulary.SHORT_NAMES, keys[at])][:1]
     trials = [named, *[short] * bool(short)]
     # A club or a country may only be where an entrant under an unknown header, such as parkrunner, is from.
@@ -107,6 +107,8 @@ def _names_and_results(probe: Probe, guesses: Guesses, names: list[int]) -> tupl
         and (parted := with_places_apart(probe, sheet, names[0], guesses))
     ):
         sheet, found = parted, {Measure.PLACE: [len(sheet.headers)], **found}
+    if not found and (own := with_own_scores(probe, sheet)):
+        sheet, found[Measure.SCORE] = own
     if not found and (ledger := with_winnings(probe, sheet, guesses)):
         sheet, found[Measure.SCORE] = ledger
     if list(found) == [Measure.SCORE] and (timed := with_whole_times(probe, sheet, found[Measure.SCORE][0])):
@@ -133,6 +135,8 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
     figures = cache(lambda measure, at: figures_in(sheet.column(at), measure))
     cells, header = sheet.column(names[0]), sheet.headers[names[0]]
     rows = cells.where(lambda cell: cell not in ("", header))
+    if (headings := cells.where(is_a_heading)).any():
+        rows &= ~headings | sheet.column(next(iter(found.values()))[0]).where(bool)
     mark, who = identity_column(probe, names[0]), folded(cells).codes
     if mark is not None and len(sheet.column(mark).values) > 0.9 * sheet.length:
         who = identify(who, sheet.column(mark).codes)

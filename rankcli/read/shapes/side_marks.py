@@ -10,14 +10,14 @@ from rankcli.lazy import np
 from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
-from rankcli.read.columns.headers import words_of
+from rankcli.read.columns.measures import heads_a_score
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.side_search import likely_sides
 from rankcli.read.shapes.column_per_name import is_a_name
 from rankcli.read.shapes.race_table import Cells, RaceTable
 from rankcli.read.values import marks
 from rankcli.read.values.finishes import Measure
-from rankcli.text import fold, listing, quoted, squash
+from rankcli.text import fold, listing, quoted
 
 _AWAY = vocabulary.BLANK | {"0", "0.0"}
 _MOST_COLUMNS, _MOST_MARKS = 500, 5
@@ -32,7 +32,7 @@ def from_side_marks(probe: Probe, guesses: Guesses) -> RaceTable | None:
     sides = [mark for mark, _ in uses.most_common(2)]
     if len(sides) < 2 or any(map(marks.is_won_or_lost, sides)):
         return None
-    scores = [[at for at in free if _heads_a_score(probe, at, mark)] for mark in sides]
+    scores = [[at for at in free if heads_a_score(probe, at, mark)] for mark in sides]
     scored = [at for each in scores for at in each] if list(map(len, scores)) == [1, 1] else []
     winners = [
         at
@@ -80,12 +80,6 @@ def from_side_marks(probe: Probe, guesses: Guesses) -> RaceTable | None:
         [*(("entrant", at) for at in names), *((measure.value, at) for at in scored or winners)],
         cells,
     )
-
-
-def _heads_a_score(probe: Probe, column: int, mark: str) -> bool:
-    words = words_of(probe.sheet.headers[column])
-    worded = len(words) == 1 or re.search(vocabulary.SCORE_WORDS, probe.columns.keys[column])
-    return squash(mark) in words and bool(worded) and probe.numeric(column)
 
 
 def _as_flags(winner: Labels, side: Labels, sides: list[str]) -> Labels:

@@ -20,13 +20,14 @@ _PLACE = re.compile(
     r"(?: place| ?/ ?\d+| of \d+)? ?(?:[=t*]|dh)?"
 )
 _TIME = re.compile(
-    r"(?:(\d+) days?,? )?(?:(?:(\d{1,3})(?::|h ?))?(\d{1,4})(?::|' ?|m(?:in)? ?))?(\d{1,6})"
+    r"(?:(\d+) days?,? )?(?:(?:(\d{1,3})(?::|h ?))?(\d{1,4})(?::|' ?|m(?:in)? ?))?(\d{1,9})"
     r"""(?:(?:[.,]|''|")(\d{1,9}))? ?(?:s|sec|''|")?"""
 )
 # Seconds never have three figures.
 _THOUSANDTHS = re.compile(r"(?<=\d\d):(?=\d{3}$)")
 # Racecourses write 1.22.33 for 1:22.33.
 _DOTTED = re.compile(r"(?<=^\d)\.(?=[0-5]\d\.\d\d?$)")
+_HEADING = re.compile(rf"{vocabulary.HEADINGS}|\d{{1,4}}([-/.])\d\d?\2\d{{2,4}}", re.IGNORECASE)
 _LAPS = re.compile(r"\+? ?(\d{1,3}) ?l(?:aps?)?")
 # A gap is to the winner, whose own time is the only whole one. A lap is longer than any gap.
 _BEHIND, _LAP = 1e7, 1e6
@@ -55,6 +56,11 @@ def absence(cell: str) -> float | None:
         if _NOT_FINISHED.fullmatch(text)
         else None
     )
+
+
+def is_a_heading(cell: str) -> bool:
+    """`Game 3` or a date, where a name would be."""
+    return cell[-1:] in "0123456789:" and bool(_HEADING.fullmatch(cell))
 
 
 def read_finishes(cells: Sequence[str], measure: Measure) -> list[float | None]:

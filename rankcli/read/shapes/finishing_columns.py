@@ -1,0 +1,49 @@
+"""A column for each contest, with its entrants' names in finishing order beside a column of places."""
+
+from __future__ import annotations
+
+from rankcli.lazy import np
+from rankcli.model.labels import Labels
+from rankcli.read.audit.guesses import Guesses
+from rankcli.read.columns.measures import best_measures
+from rankcli.read.columns.pool import heads_an_entrant
+from rankcli.read.columns.probe import Columns, Probe
+from rankcli.read.shapes.race_table import Cells, RaceTable
+from rankcli.read.tables.sheet import Sheet
+from rankcli.read.values.finishes import Measure, read_finishes
+from rankcli.read.values.kinds import Kind
+from rankcli.text import listing
+
+
+def from_finishing_columns(probe: Probe, guesses: Guesses) -> RaceTable | None:
+    sheet, free = probe.sheet, probe.columns.unclaimed()
+    if len(free) < 4 or Measure.PLACE not in best_measures(probe, {probe.columns.keys[free[0]]: free[:1]}):
+        return None
+    races = [at for at in free if probe.kind(at) is Kind.TEXT and at != free[0]]
+    fields = [list(filter(None, probe.names(at))) for at in races]
+    counted = read_finishes(probe.cells(free[0]), Measure.PLACE) == list(range(1, sheet.length + 1))
+    if not counted or len(races) < 3 or any(heads_an_entrant(sheet.headers[at]) for at in races):
+        return None
+    everyone = {name for field in fields for name in field}
+    if any(len(set(field)) < len(field) for field in fields) or 2 * len(everyone) > sum(map(len, fields)):
+        return None
+    titles = [sheet.headers[at] for at in races]
+    guesses.record(
+        f"{listing(titles)} are contests", "each has names beside the places", "other --column flags"
+    )
+    race, row = np.divmod(np.arange(len(races) * sheet.length), sheet.length)
+    names, places = Labels.join([sheet.column(at) for at in races]), sheet.column(free[0]).take(row)
+    # A shorter field has no one in the last places.
+    places = Labels(np.where(names.where(bool), places.codes, len(places.values)), [*places.values, ""])
+    cells, headers = [names, Labels(race, titles), places], ["entrant", "contest", sheet.headers[free[0]]]
+    long = Sheet(sheet.name, headers, len(row), cells.__getitem__, lambda at: sheet.line(row[at]), sheet.unit)
+    return RaceTable(
+        long,
+        Columns(("", "contest", ""), headers=tuple(headers)),
+        guesses,
+        race,
+        Cells.of(long, [0]),
+        {Measure.PLACE: Cells.of(long, [2])},
+        [("entrant", 0), ("game", 1), ("place", 2)],
+        keys=[1],
+    )
