@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from rankcli.errors import DataError
+from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import choice_for, column_flag
 from rankcli.read.columns.measures import SIDE_HEADERS, best_measures, entrant_columns
@@ -26,6 +28,7 @@ from rankcli.read.shapes.row_per_entrant import from_rows_of_entrants
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.finishes import Measure
 from rankcli.read.values.kinds import Kind
+from rankcli.read.values.members import parted
 from rankcli.text import listing
 
 # Of the names in a column of entrants. A column that has more of them holds opponents or partners.
@@ -90,6 +93,8 @@ def has_rows_of_sides(probe: Probe) -> bool:
 
 def find_partners(probe: Probe) -> Partners | None:
     """Four names are two sides unless each has a result of its own, or their headers are places."""
+    if own := _against_one_cell(probe):
+        return Partners(own)
     if not (pool := find_pool(probe)) or not (sides := two_sides(probe, pool)):
         return None
     if (
@@ -99,6 +104,18 @@ def find_partners(probe: Probe) -> Partners | None:
     ):
         return None
     return Partners(sides)
+
+
+def _against_one_cell(probe: Probe) -> TwoSides | None:
+    """A player and a partner, whose opponents share a cell."""
+    keys, free = probe.columns.keys, probe.columns.unclaimed()
+    partners = [at for at in free if re.fullmatch(f"({vocabulary.PARTNERS})[ao]?(name)?", keys[at])]
+    others = [at for at in free if re.fullmatch("(opponent|opp|rival|gegner)e?s?(names?)?", keys[at])]
+    players = [at for at in entrant_columns(keys) if at in free][:1]
+    if not (len(partners) == len(others) == len(players) == 1):
+        return None
+    pairs = probe.mostly(others[0], lambda cell: len(parted(cell)) > 1)
+    return TwoSides(((*players, *partners), (*others,)), ("team", "opponent"), sure=True) if pairs else None
 
 
 def find_race(probe: Probe, assumed: Mapping[str, str]) -> RaceTable | None:

@@ -182,7 +182,7 @@ RACE_FILE = {
         "plats miejsce sija sijoitus koht vieta poradi poradie umisteni misto miesto helyezes "
         "mjesto mesto plasman peringkat clasificacion classificacao classifica posicio "
         "piazzamento gesamtplatz gesamtrang sıra xephang θεση อนดบ место місце 順位 着順 名次 排名 순위 "
-        "result"
+        "result raceresult finalresult"
     ),
     "time": (
         "finishtime finaltime finalstime totaltime racetime officialtime chiptime nettime guntime "
@@ -367,10 +367,10 @@ NOT_WINNERS = (
     r"(set|game|map|round)\d"
 )
 # Columns of further names that did play, and that did not.
-PARTNERS = "partner|teammate"
+PARTNERS = "partner|teammate|companer|partenaire|compagno|parceir"
 OFFICIALS = (
     "ref|ump|judge|official|arbit|schied|duty|work|scorer|report|enter|submit|bye|host|venue|city|country|"
-    "place|site|location|next|assist|viewer"
+    "place|site|location|next|assist|viewer|resting|sitting|sitout|bench"
 )
 
 # Columns that tell one contest from another.

@@ -128,6 +128,14 @@ def _holds_entrants(probe: Probe, column: int, teams: Pair) -> bool:
     if not sibling and (probe.kind(column) is not Kind.TEXT or re.search(vocabulary.OFFICIALS, keys[column])):
         return False
     values = [value for value in probe.sample(column) if not marks.is_flag(value)]
+    # Each of four players may have a team, and then the first two players' are not the two sides.
+    if (
+        sibling
+        and numbered[0]
+        and re.search(r"(p|player)[3-9]", squash(sheet.headers[column]))
+        and probe.sample(column)
+    ):
+        return True
     if not values or probe.same_in_row(column, *teams) > 0.05:
         return False
     if any(_renames(probe, column, team) for team in teams):

@@ -68,15 +68,7 @@ def fits(probe: Probe, columns: Sequence[int], measure: Measure, key: str = "") 
             return False
     if measure is Measure.SCORE and key and 2 * sum(":" in value for value in values) > len(values):
         return False  # a total of 2:10:33 is a time, of which less is better
-    if measure is Measure.PLACE and key in (
-        "result",
-        "overall",
-        "finished",
-        "fin",
-        "finish",
-        "rank",
-        "ranking",
-    ):
+    if measure is Measure.PLACE and re.fullmatch(".*result|overall|fin(ish(ed)?)?|rank(ing)?", key):
         return min(finite) == 1 and max(finite) <= 2 * len(set(finite)) and len(set(finite)) > 1
     return measure is not Measure.PLACE or min(finite) <= 1 or len(values) >= 200
 

@@ -125,7 +125,9 @@ def _may_hold_names(probe: Probe, column: int) -> bool:
         marks.is_flag(value) and (len(value) > 1 or probe.mostly(column, marks.is_won_or_lost))
         for value in probe.sample(column)
     )
-    return probe.kind(column) is Kind.TEXT and not official and not flags
+    # Beside a player, team_p1 may say A or B.
+    sided = bool(re.fullmatch(r"(team|side)(p|player)\d|(p|player)\d(team|side)", key))
+    return probe.kind(column) is Kind.TEXT and not (official or flags or sided)
 
 
 def is_a_member(words: Sequence[str]) -> bool:
@@ -219,12 +221,13 @@ def two_sides(probe: Probe, pool: Sequence[int]) -> TwoSides | None:
 
 def _listed_by_scores(probe: Probe, pool: Sequence[int]) -> TwoSides | None:
     """Score 1-3 and Score 2-4 say which of the numbered players are partners."""
-    headers = probe.sheet.headers
-    column = {"".join(re.findall(r"\d", headers[at])): at for at in pool}
-    scores = [
-        at for at in probe.columns.unclaimed() if re.search(vocabulary.SCORE_WORDS, probe.columns.keys[at])
-    ]
-    sides = [digits for at in scores if len(digits := re.findall(r"\d", headers[at])) > 1]
+    keys = probe.columns.keys
+    column = {keys[at][-1:]: at for at in pool}
+    endings = (
+        re.fullmatch(f"(?:{vocabulary.SCORE_WORDS})s?(\\d{{2,6}}|[a-f]{{2,3}})", keys[at])
+        for at in probe.columns.unclaimed()
+    )
+    sides = [list(found[1]) for found in endings if found]
     if len(sides) != 2 or len(column) != len(pool) or sorted(sides[0] + sides[1]) != sorted(column):
         return None
     first, second = (tuple(map(column.__getitem__, side)) for side in sides)

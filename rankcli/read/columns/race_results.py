@@ -11,6 +11,7 @@ from rankcli.model.labels import Labels
 from rankcli.numerics.keys import dissenters, identify, in_order, least, occurrence, repeat_count, totals
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
+from rankcli.read.columns.contest_keys import Entrants
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.measures import Found, figures_in, fits, forced_measures, measures_named
 from rankcli.read.columns.probe import Probe
@@ -22,7 +23,7 @@ from rankcli.read.values.kinds import Kind
 # Correlations of two orders within contests.
 _SAME_ORDER, _RELATED, _UNRELATED = 0.95, 0.5, 0.3
 _MANY_UPSETS = 0.15
-_FEWEST_ENTRIES, _FEWEST_STEPS = 20, 6
+_FEWEST_ENTRIES, _FEWEST_STEPS, _OPENING = 20, 6, 2000
 
 
 def without_posts(probe: Probe, sheet: Sheet, found: Found) -> Found:
@@ -36,8 +37,9 @@ def without_posts(probe: Probe, sheet: Sheet, found: Found) -> Found:
 
 
 def true_results(
-    probe: Probe, sheet: Sheet, found: Found, contest: Ints, rows: Bools, guesses: Guesses
+    probe: Probe, sheet: Sheet, found: Found, contest: Ints, entrants: Entrants, guesses: Guesses
 ) -> Found:
+    rows = entrants.rows
     if forced_measures(probe):
         return found
     # A time that all the entrants share is when they played, or for how long.
@@ -46,7 +48,52 @@ def true_results(
         for measure, columns in found.items()
         if measure is not Measure.TIME or not _is_the_contests(sheet.column(columns[0]), contest, rows)
     }
+    if len(found) > 1 and Measure.TIME in found and _follows_the_date(probe, found[Measure.TIME][0]):
+        del found[Measure.TIME]
+    if next(iter(found), None) is Measure.SCORE:
+        found = _with_own_score(replace(probe, sheet=sheet), found, contest, entrants, guesses)
     return found and _with_true_places(replace(probe, sheet=sheet), found, contest, rows, guesses)
+
+
+def _follows_the_date(probe: Probe, column: int) -> bool:
+    """Date and Time, before any name, say when each result was entered."""
+    opening = all(probe.kind(at) is not Kind.TEXT for at in range(column))
+    return bool(
+        column and opening and probe.kind(column - 1) is Kind.DATE and probe.columns.keys[column] == "time"
+    )
+
+
+def _with_own_score(probe: Probe, found: Found, contest: Ints, entrants: Entrants, guesses: Guesses) -> Found:
+    """A running total is not a contest's score, and nor are a player's points where a side won."""
+    sheet, rows, column = probe.sheet, entrants.rows, found[Measure.SCORE][0]
+    figures = figures_in(sheet.column(column), Measure.SCORE)
+    if Measure.WINNER in found:
+        won = rows & (figures_in(sheet.column(found[Measure.WINNER][0]), Measure.WINNER) == 1)
+        if dissenters(contest, sheet.column(column).codes, won).sum() > 0.25 * won.sum() > 1:
+            return {Measure.WINNER: found[Measure.WINNER]}
+    if not _only_grows(figures, entrants):
+        return found
+    others = [at for at in probe.columns.unclaimed() if at != column and is_a_score(probe, at)]
+    others = [at for at in others if not _only_grows(figures_in(sheet.column(at), Measure.SCORE), entrants)]
+    if len(others) != 1:
+        raise DataError(
+            f"Column {sheet.title(column)} of {sheet.name} never falls for any entrant, so it seems to be a "
+            "running total. Name each contest's result with --column score=HEADER or --column place=HEADER."
+        )
+    claim = f"column {sheet.title(others[0])} is score, and column {sheet.title(column)} a running total"
+    flags = column_flag(sheet, "score", column), column_flag(sheet, "score", others[0])
+    guesses.record(claim, "that never falls for any entrant", *flags)
+    return found | {Measure.SCORE: others}
+
+
+def _only_grows(figures: Floats, entrants: Entrants) -> bool:
+    """From each entrant's row to its next, among the first rows."""
+    rows = np.flatnonzero((entrants.rows & np.isfinite(figures))[:_OPENING])
+    rows = rows[np.argsort(entrants.name[rows], kind="stable")]
+    steps = np.diff(figures[rows])[np.diff(entrants.name[rows]) == 0]
+    # A leaderboard that is sorted by its scores rises down the file too.
+    mixed = (np.diff(figures[np.sort(rows)]) < 0).any()
+    return bool((steps > 0).sum() >= _FEWEST_ENTRIES and not (steps < 0).any() and mixed)
 
 
 def _is_vague(probe: Probe, column: int) -> bool:

@@ -24,6 +24,7 @@ _MOST_COLUMNS, _MOST_NAMES = 40, 50_000
 _LEAST_SHARED = 0.2
 _SIDE_WORDS = {word for sides in MARKERS.values() for words in sides for word in words if len(word) > 1}
 _OPPONENTS = frozenset(MARKERS["opponent"][1])
+_NO_SIDE = re.compile(f"{vocabulary.NOT_NAMES}|^({vocabulary.PARTNERS})[ao]?$")
 _NO_GAMES = frozenset({*SIDE_HEADERS, *" ".join(vocabulary.NAME_PARTS).split()})
 _NAMES_ENTRANTS = re.compile("|".join(["name", *vocabulary.ENTRANTS.split()]))
 
@@ -107,7 +108,7 @@ def _sharing_members(probe: Probe, names: dict[int, set[str]]) -> list[Pair]:
 
 
 def _could_name(probe: Probe, column: int) -> bool:
-    if probe.kind(column) is not Kind.TEXT or re.search(vocabulary.NOT_NAMES, probe.columns.keys[column]):
+    if probe.kind(column) is not Kind.TEXT or _NO_SIDE.search(probe.columns.keys[column]):
         return False
     values = probe.sample(column)
     if not values:

@@ -15,10 +15,10 @@ from rankcli.read.columns.measures import best_measures, fits, forced_measures, 
 from rankcli.read.columns.pool import header_words, place_in
 from rankcli.read.columns.probe import Probe
 from rankcli.read.rows.noise import TOTAL
-from rankcli.read.shapes.named_winners import winners_among
+from rankcli.read.shapes.named_winners import marks_as_flags, winners_among
 from rankcli.read.shapes.race_table import Cells, RaceTable
 from rankcli.read.values.finishes import Measure, measure_in
-from rankcli.text import listing, squash
+from rankcli.text import fold, listing, squash
 
 _FILLERS = frozenset({*vocabulary.MEMBERS.split(), *vocabulary.ENTRANTS.split(), "st", "nd", "rd", "th", "s"})
 
@@ -42,6 +42,14 @@ def from_columns_of_entrants(probe: Probe, pool: Sequence[int], guesses: Guesses
     if winners := winners_among(probe, pool, names):
         results.setdefault(Measure.WINNER, winners[0])
         roles += [("winner", at) for at in winners[1]]
+    side = None
+    if sides := _own_sides(probe, own):
+        side, roles = Cells.of(sheet, sides).labels, [*roles, *(("side", at) for at in sides)]
+        both = sorted(set(map(fold, side.values)) - {""})
+        for at in probe.columns.named("winner")[:1] * (Measure.WINNER not in results):
+            rows = np.repeat(np.arange(sheet.length), len(pool))
+            results[Measure.WINNER] = Cells(marks_as_flags(sheet.column(at).take(rows), side, both), [at])
+            roles.append(("winner", at))
     if not results and probe.columns.given("entrant"):
         results = {Measure.PLACE: Cells.alike(sheet, pool, [str(at + 1) for at in range(len(pool))])}
     if not results:
@@ -50,12 +58,26 @@ def from_columns_of_entrants(probe: Probe, pool: Sequence[int], guesses: Guesses
         name: lambda columns=columns: Cells.of(sheet, columns).labels for name, columns in own.items() if name
     }
     return RaceTable(
-        sheet, probe.columns, guesses, np.arange(sheet.length), names, results, roles, facts=facts
+        sheet, probe.columns, guesses, np.arange(sheet.length), names, results, roles, side, facts=facts
     )
 
 
 def has_own_results(probe: Probe, pool: Sequence[int]) -> bool:
-    return bool(best_measures(probe, _own_columns(probe, pool)))
+    own = _own_columns(probe, pool)
+    # s1 to s4, beside p1 to p4.
+    lettered = all(
+        re.fullmatch(r"s\d", probe.columns.keys[at]) and probe.numeric(at) for at in own.get("", ())
+    )
+    return bool(best_measures(probe, own) or _own_sides(probe, own)) or ("" in own and lettered)
+
+
+def _own_sides(probe: Probe, own: dict[str, list[int]]) -> list[int]:
+    """A column for each entrant that says which of two sides it was on."""
+    for columns in own.values():
+        worded = all({"team", "side"} & set(header_words(probe.sheet.headers[at])) for at in columns)
+        if worded and len({fold(mark) for at in columns for mark in probe.sample(at)}) == 2:
+            return columns
+    return []
 
 
 def places_in(probe: Probe, pool: Sequence[int]) -> list[int]:

@@ -12,6 +12,7 @@ from rankcli.read.columns.probe import Probe
 from rankcli.read.shapes.race_table import Cells
 from rankcli.read.values.members import parted
 from rankcli.read.values.names import loose_key
+from rankcli.text import fold
 
 
 def winners_among(probe: Probe, pool: Sequence[int], names: Cells) -> tuple[Cells, list[int]] | None:
@@ -44,6 +45,16 @@ def winners_among(probe: Probe, pool: Sequence[int], names: Cells) -> tuple[Cell
     weight = joined.spread([{"": 0, "no": 1, "yes": 2}.get(cell, 3) for cell in joined.values], int)
     codes, chosen = joined.codes.reshape(len(flags), -1), weight.reshape(len(flags), -1).argmax(axis=0)
     return Cells(Labels(codes[chosen, np.arange(len(chosen))], joined.values), [min(found)]), list(found)
+
+
+def marks_as_flags(winner: Labels, side: Labels, sides: list[str]) -> Labels:
+    """A cell that is neither side's mark stays as it is: a draw, a blank, or a fault."""
+    won, own = (
+        each.map(lambda cell: sides.index(fold(cell)) if fold(cell) in sides else -1, int)
+        for each in (winner, side)
+    )
+    words = ["draw" if cell == "0" else cell for cell in winner.values]
+    return Labels(np.where(won < 0, winner.codes + 2, won == own), ["no", "yes", *words])
 
 
 def _is_numbered_like(key: str, other: str) -> bool:

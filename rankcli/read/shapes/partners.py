@@ -61,9 +61,13 @@ def join_partners(sheet: Sheet, columns: Columns, guesses: Guesses) -> Sheet:
 
 def split_sides(sheet: Sheet, teams: Pair, guesses: Guesses) -> Sheet:
     """With the `members` of sides such as `Ana / Ben`, if that is what they are."""
-    if sheet.members:
-        return sheet
     cells = list(dict.fromkeys(cell for at in teams for cell in sheet.column(at).values))
+    if sheet.members:
+        # One side may have a column for each member, and the other one cell.
+        shared = {
+            cell: names for cell in cells if cell not in sheet.members and len(names := parted(cell)) > 1
+        }
+        return replace(sheet, members={**sheet.members, **shared}) if shared else sheet
     members = members_in(cells, list(zip(*map(sheet.peek, teams), strict=True)), guesses)
     return replace(sheet, members=members and _without_clubs(cells, members, guesses))
 

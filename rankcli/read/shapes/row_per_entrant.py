@@ -146,7 +146,7 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
     if (keyed := find_contests(probe, entrants, used, guesses)) is None:
         return None
     contest, keys = keyed
-    if not (found := true_results(probe, sheet, found, contest, rows, guesses)):
+    if not (found := true_results(probe, sheet, found, contest, entrants, guesses)):
         return bare
     if not contest.any() and (is_a_table(probe) or not (keys or is_one_contest(probe, found, guesses))):
         return None

@@ -14,6 +14,7 @@ from rankcli.read.columns.measures import heads_a_score
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.side_search import likely_sides
 from rankcli.read.shapes.column_per_name import is_a_name
+from rankcli.read.shapes.named_winners import marks_as_flags
 from rankcli.read.shapes.race_table import Cells, RaceTable
 from rankcli.read.values import marks
 from rankcli.read.values.finishes import Measure
@@ -59,7 +60,7 @@ def from_side_marks(probe: Probe, guesses: Guesses) -> RaceTable | None:
         both = Labels.join([sheet.column(at) for at in scored])
         measure, result = Measure.SCORE, both.take(rows + sheet.length * second.ravel())
     else:
-        measure, result = Measure.WINNER, _as_flags(sheet.column(winners[0]).take(rows), cells, sides)
+        measure, result = Measure.WINNER, marks_as_flags(sheet.column(winners[0]).take(rows), cells, sides)
     if (stray := playing & ~(first | second).ravel()).any():
         row, at = divmod(int(stray.argmax()), len(names))
         raise DataError(
@@ -80,13 +81,3 @@ def from_side_marks(probe: Probe, guesses: Guesses) -> RaceTable | None:
         [*(("entrant", at) for at in names), *((measure.value, at) for at in scored or winners)],
         cells,
     )
-
-
-def _as_flags(winner: Labels, side: Labels, sides: list[str]) -> Labels:
-    """A cell that is neither side's mark stays as it is: a draw, a blank, or a fault."""
-    won, own = (
-        each.map(lambda cell: sides.index(fold(cell)) if fold(cell) in sides else -1, int)
-        for each in (winner, side)
-    )
-    words = ["draw" if cell == "0" else cell for cell in winner.values]
-    return Labels(np.where(won < 0, winner.codes + 2, won == own), ["no", "yes", *words])
