@@ -127,6 +127,7 @@ def _may_hold_names(probe: Probe, column: int) -> bool:
     )
     # Beside a player, team_p1 may say A or B.
     sided = bool(re.fullmatch(r"(team|side)(p|player)\d|(p|player)\d(team|side)", key))
+    sided = sided and all(squash(value) in _MARKS for value in probe.sample(column))
     return probe.kind(column) is Kind.TEXT and not (official or flags or sided)
 
 
