@@ -143,7 +143,7 @@ SINGLES = {
         "venue location gamelocation loc wloc site homeaway homeoraway ha han at where matchup ishome home"
     ),
     "neutral": "neutral neutralsite neutralvenue isneutral stadiumneutral neutralground neutralfield",
-    "game": "gameid matchid fixtureid gameno game match",
+    "game": "gameid matchid fixtureid gameno game match jogo partido partita spiel",
     "number": (
         "gameno gamenum gamenumber matchno matchnum matchnumber game match no nr num number n gameid "
         "matchid id"

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, groupby
+from itertools import chain, combinations, groupby
 
 from rankcli.read import vocabulary
 from rankcli.read.columns.headers import MARKERS, words_of
@@ -28,6 +28,7 @@ _PLACED = re.compile(r"\d(st|nd|rd|th|er|位)|place|pos|rank|finish|platz|puesto
 # Robotics teams go by numbers, which are too large to be scores.
 _TEAM_NUMBER = re.compile(r"\d{4,5}")
 _MOST_COLUMNS = 300
+Split = tuple[list[bool], tuple[str, str], int, set[str]]
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,7 @@ def one_side(probe: Probe) -> tuple[int, ...]:
     members = tuple(
         at for at in free if is_a_member(header_words(headers[at])) and _may_hold_names(probe, at)
     )
+    members = members if len(members) > 1 or not games else tuple(find_pool(probe))
     if len(members) < 2:
         return ()
     ids, names = (
@@ -120,7 +122,7 @@ def _ids_of_members(probe: Probe) -> list[int]:
 
 def _may_hold_names(probe: Probe, column: int) -> bool:
     key = probe.columns.keys[column]
-    official = re.search(vocabulary.OFFICIALS, re.sub("place|scorer?", "", key))
+    official = re.search(vocabulary.OFFICIALS, re.sub("place|scorer$", "", key))
     flags = all(
         marks.is_flag(value) and (len(value) > 1 or probe.mostly(column, marks.is_won_or_lost))
         for value in probe.sample(column)
@@ -204,7 +206,8 @@ def two_sides(probe: Probe, pool: Sequence[int]) -> TwoSides | None:
     if listed := _listed_by_scores(probe, pool):
         return listed
     found: dict[TwoSides, float] = {}
-    for second, roles, merit, markers in _splits(list(map(header_words, headers))):
+    words = list(map(header_words, headers))
+    for second, roles, merit, markers in chain(_splits(words), _splits_like_scores(words, scores)):
         sides = tuple(
             tuple(at for at, late in zip(pool, second, strict=True) if late == side) for side in (0, 1)
         )
@@ -235,7 +238,18 @@ def _listed_by_scores(probe: Probe, pool: Sequence[int]) -> TwoSides | None:
     return TwoSides((first, second), sure=True) if first < second else None
 
 
-def _splits(headers: Sequence[Sequence[str]]) -> Iterator[tuple[list[bool], tuple[str, str], int, set[str]]]:
+def _splits_like_scores(headers: Sequence[Sequence[str]], scores: set[str]) -> Iterator[Split]:
+    """Any two words may mark the sides, if each heads its players and a figure."""
+    shared = sorted(
+        word for word in scores - _MARKS if len(word) > 2 and any(word in each for each in headers)
+    )
+    for first, second in combinations(shared, 2):
+        if all((first in words) != (second in words) for words in headers):
+            late = second if first in headers[0] else first
+            yield [late in words for words in headers], ("team1", "team2"), 2, {first, second}
+
+
+def _splits(headers: Sequence[Sequence[str]]) -> Iterator[Split]:
     """Whether each column is the second side's, the sides' roles, how telling that is, and the markers."""
     for family in _TELLING:
         ours, theirs = ([bool(set(words) & set(side)) for words in headers] for side in MARKERS[family])

@@ -175,7 +175,10 @@ def from_records(name: str, records: Iterable[tuple[int, Any]], unit: str) -> Sh
     limits.check_shape(name, len(lines), len(columns))
     # An inner list that is sometimes longer than two, such as a side's scorers, is not one for each side.
     uneven = tuple(f"{key}.{side}." for key in uneven_lists for side in "12")
-    headers = [key for key in columns if not key.startswith(uneven)]
+    # A null in place of an object is no column beside that object's own.
+    parents = {key.rpartition(".")[0] for key in columns}
+    nulls = {key for key in parents & columns.keys() if not any(columns[key][0])}
+    headers = [key for key in columns if not key.startswith(uneven) and key not in nulls]
 
     @cache
     def column(index: int) -> Labels:
