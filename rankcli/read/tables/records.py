@@ -17,13 +17,10 @@ from rankcli.model.labels import Labels
 from rankcli.read.tables import limits
 from rankcli.read.tables.nesting import (
     Record,
-    are_entrants,
-    are_own_results,
     by_entrant,
     flatten,
-    is_part_of_a_game,
-    name_of,
 )
+from rankcli.read.tables.record_lists import lists_of_records
 from rankcli.read.tables.references import with_names
 from rankcli.read.tables.sheet import (
     HEAD_ROWS,
@@ -78,11 +75,11 @@ def _from_document(name: str, document: Any, finders: Sequence[HeaderFinder]) ->
         return from_records(name, enumerate(by_column, 1), "record")
     # A document may hold teams, rounds and goals as well as games.
     document = with_names(document)
-    groups = _lists_of_records(document)[:20] or [[document]]
+    groups = lists_of_records(document)[:20] or [[document]]
     if found := first_with_header([_as_rows(name, each[:HEAD_ROWS]) for each in groups], finders):
         records = groups[found[0]]
     else:
-        records = document if isinstance(document, list) else max(groups, key=len)
+        records = groups[0] if isinstance(document, list) else max(groups, key=len)
     return from_records(name, enumerate(records, 1), "record")
 
 
@@ -102,49 +99,6 @@ def _object_of_columns(document: Any) -> list[Record]:
     if any(isinstance(cell, dict) for column in columns.values() for cell in column.values()):
         return []
     return [{key: column.get(row) for key, column in columns.items()} for row in rows]
-
-
-def _lists_of_records(document: Any) -> list[list[Any]]:
-    """Records of one kind together, the outermost first. Each round may hold a list of its own."""
-    groups: list[tuple[int, set[str], list[Any]]] = []
-
-    def visit(value: Any, depth: int, inherited: Record) -> None:
-        members = list(value.values()) if isinstance(value, dict) else value
-        records = [member for member in members if isinstance(member, dict)]
-        # An object whose members are alike is a list under ids.
-        listed = isinstance(value, list) or (
-            len(records) == len(members) > 2 and records[0].keys() == records[1].keys()
-        )
-        if records and listed:
-            keys = set(records[0])
-            alike = (
-                found
-                for level, known, found in groups
-                if level == depth and 2 * len(known & keys) > len(known | keys)
-            )
-            if (group := next(alike, None)) is None:
-                groups.append((depth, keys, group := []))
-            group += [inherited | each for each in records] if inherited else members
-        elif isinstance(value, dict) and depth:
-            inherited = inherited | {key: value[key] for key in ("date", "week", "round") if key in value}
-        for key, member in value.items() if isinstance(value, dict) else enumerate(value):
-            inner = (
-                depth > 0
-                and isinstance(member, dict | list)
-                and (is_part_of_a_game(key, member) or (key == "players" and "winner" in value))
-            )
-            if isinstance(member, dict | list) and len(groups) < limits.COLUMNS and not inner:
-                # A race's entrants may be listed under its name.
-                race = not records and len(members) > 1 and are_entrants(member)
-                own = {"event": key} if race else {}
-                if isinstance(value, dict) and are_own_results(member):
-                    # An entrant's results may be listed under its name, or beside it.
-                    listed_by_name = len(members) > 2 and all(map(are_own_results, filter(None, members)))
-                    own = {"name": name} if (name := key if listed_by_name else name_of(value)) else {}
-                visit(member, depth + 1, inherited | own)
-
-    visit(document, 0, {})
-    return [records for _, _, records in sorted(groups, key=lambda group: (group[0], -len(group[2])))]
 
 
 def _as_rows(name: str, records: Sequence[Any]) -> Rows:

@@ -1,0 +1,73 @@
+"""The lists of records in a JSON document, one of which holds its games."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from rankcli.read import vocabulary
+from rankcli.read.tables import limits
+from rankcli.read.tables.nesting import Record, are_entrants, are_own_results, is_part_of_a_game, name_of
+from rankcli.text import squash
+
+# Games and rounds may also be the parts of one match.
+_MATCHES = re.compile(f"(?!games|rounds)({vocabulary.GAME_LISTS})")
+_SIDE = re.compile(vocabulary.SIDE_KEYS)
+
+
+@dataclass(eq=False)
+class _Group:
+    """Records of one kind, first met under `key`. A `wrapper`, such as a league, holds lists of matches."""
+
+    depth: int
+    key: object
+    fields: set[str]
+    records: list[Any] = field(default_factory=list)
+    wrapper: bool = False
+
+    def takes(self, depth: int, key: object, fields: set[str]) -> bool:
+        """A playoff's matches may lie less deep than the groups'."""
+        beside = depth == self.depth or (key == self.key and isinstance(key, str))
+        return beside and 2 * len(self.fields & fields) > len(self.fields | fields)
+
+
+def lists_of_records(document: Any) -> list[list[Any]]:
+    """Records of one kind together, the outermost first. Each round may hold a list of its own."""
+    groups: list[_Group] = []
+
+    def visit(value: Any, under: object, depth: int, inherited: Record, outer: tuple[_Group, ...]) -> None:
+        members = list(value.values()) if isinstance(value, dict) else value
+        records = [member for member in members if isinstance(member, dict)]
+        # An object whose members are alike is a list under ids.
+        listed = isinstance(value, list) or (
+            len(records) == len(members) > 2 and records[0].keys() == records[1].keys()
+        )
+        if records and listed:
+            fields = set(records[0])
+            if (group := next((each for each in groups if each.takes(depth, under, fields)), None)) is None:
+                groups.append(group := _Group(depth, under, fields))
+            group.records += [inherited | each for each in records] if inherited else members
+            for each in outer if isinstance(under, str) and _MATCHES.fullmatch(squash(under)) else ():
+                each.wrapper |= each is not group and not any(map(_SIDE.fullmatch, map(squash, each.fields)))
+            outer = (*outer, group)
+        elif isinstance(value, dict) and depth:
+            inherited = inherited | {key: value[key] for key in ("date", "week", "round") if key in value}
+        for key, member in value.items() if isinstance(value, dict) else enumerate(value):
+            if not isinstance(member, dict | list) or len(groups) >= limits.COLUMNS:
+                continue
+            if depth and (is_part_of_a_game(key, member) or (key == "players" and "winner" in value)):
+                continue
+            visit(member, key, depth + 1, inherited | _owner(value, key, member, bool(records)), outer)
+
+    visit(document, None, 0, {}, ())
+    groups.sort(key=lambda group: (group.depth, -len(group.records)))
+    return [group.records for group in groups if not group.wrapper]
+
+
+def _owner(parent: Any, key: object, member: Any, among_records: bool) -> Record:
+    """A race's entrants may be listed under its name, and an entrant's results under or beside its own."""
+    if isinstance(parent, dict) and are_own_results(member):
+        by_name = len(parent) > 2 and all(map(are_own_results, filter(None, parent.values())))
+        return {"name": name} if (name := key if by_name else name_of(parent)) else {}
+    return {"event": key} if not among_records and len(parent) > 1 and are_entrants(member) else {}
