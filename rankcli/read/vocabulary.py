@@ -182,7 +182,7 @@ RACE_FILE = {
         "plats miejsce sija sijoitus koht vieta poradi poradie umisteni misto miesto helyezes "
         "mjesto mesto plasman peringkat clasificacion classificacao classifica posicio "
         "piazzamento gesamtplatz gesamtrang sıra xephang θεση อนดบ место місце 順位 着順 名次 排名 순위 "
-        "result raceresult finalresult"
+        "classification result raceresult finalresult"
     ),
     "time": (
         "finishtime finaltime finalstime totaltime racetime officialtime chiptime nettime guntime "
@@ -366,6 +366,7 @@ NOT_WINNERS = (
     "toss|serv|first|half|home|host|fav|pick|pred|expect|odds|los[est]|white|break|start|venue|^ht|"
     r"(set|game|map|round)\d"
 )
+SIDE_PRIZES = "fastest|pole|quali|toss|bounty"
 # Columns of further names that did play, and that did not.
 PARTNERS = "partner|teammate|companer|partenaire|compagno|parceir"
 OFFICIALS = (
@@ -433,11 +434,12 @@ FIELD_HEADER = "players|participants|entrants|drivers|scores|points"
 ORDER_HEADER = "(finish(ing)?|final|player)?(order|ranking|results?|standings|placements?|placings|podium)"
 # Columns that count from 1 again and again, and are no places.
 COUNTERS = (
-    "seat|lane|order|grid|start|seed|slot|pick|board|table|round|lap|set|game|frame|week|inning|hole|id|no"
+    "seat|lane|ord(er|re|en|ine|em)|reihenfolge|turn|grid|start|seed|slot|pick|board|table|round|lap|set|game|"
+    "frame|week|inning|hole|id|no"
 )
 # Words of a longer header, which has spaces between them here. These make it no result of the whole contest.
 NOT_FINISHES = (
-    r"gender|sex|division|cat|\bage|class|group|half|split|\bkm|\dk|pace|\blap|sector|grid|qual|start|seed|"
+    r"gender|sex|division|\bcat|\bage|class(?!em|if)|group|half|split|\bkm|\dk|pace|\blap|sector|grid|qual|start|seed|"
     r"seat|prev|\bpre|last|avg|mean|\bper\b|cum|season|career|champ|standing|expect|odds|bonus|diff|elo|"
     r"rating|\b(post|gate|lane|turn|draft|draw|stall|running|world)\b|avversari|conced|allowed|penalt"
 )

@@ -239,26 +239,31 @@ def _settles_ties(places: Floats, figures: Floats, contest: Ints, rows: Bools) -
 def _refuse_seats(probe: Probe, found: Found, contest: Ints, rows: Bools) -> None:
     """A position that has nothing to do with the score may be a seat, and a rank a place in a table."""
     sheet, keys, place = probe.sheet, probe.columns.keys, found[Measure.PLACE][0]
-    score = next(iter(found.get(Measure.SCORE, ())), None)
-    if (
-        score is None
-        or Measure.TIME in found
-        or not _is_vague(probe, place)
-        or not re.search("score|vp|victory|points", keys[score])
-    ):
+    if place >= len(keys):
+        return  # the places were written before the names
+    # Under an unknown header, any count from 1 may be the order of play.
+    unknown = not measures_named(keys[place]) and place not in worded_places(probe)
+    worded = found.get(Measure.SCORE) or [
+        at for at in probe.columns.unclaimed() if unknown and is_a_score(probe, at)
+    ]
+    if len(worded) != 1 or Measure.TIME in found or not (unknown or _is_vague(probe, place)):
+        return
+    if not re.search("score|vp|victory|points", keys[score := worded[0]]):
         return
     places, scores = (
         figures_in(sheet.column(place), Measure.PLACE),
         figures_in(sheet.column(score), Measure.SCORE),
     )
     rows = rows & np.isfinite(places) & np.isfinite(scores)
-    if rows.sum() < _FEWEST_ENTRIES or _correlation(places, scores, contest, rows) > _UNRELATED:
+    if rows.sum() < _FEWEST_ENTRIES or _correlation(places, scores, contest, rows) > (
+        _SAME_ORDER if unknown else _UNRELATED
+    ):
         return
     # A club's games may be won by high scores and by low ones.
     ranked = in_order(contest, places, rows)
     steps = np.diff(scores[ranked]) * (np.diff(contest[ranked]) == 0)
     rises, falls = (np.bincount(contest[ranked][1:], each) > 0 for each in (steps > 0, steps < 0))
-    if 2 * (rises & falls).sum() > (rises | falls).sum():
+    if (4 if unknown else 2) * (rises & falls).sum() > (rises | falls).sum():
         raise DataError(
             f"In {sheet.name}, the order of column {sheet.title(place)} has nothing to do with column "
             f"{sheet.title(score)}. Say which is the result: {column_flag(sheet, 'place', place)} or "

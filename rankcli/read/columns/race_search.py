@@ -39,7 +39,7 @@ def complete_roles(probe: Probe, names: list[int], known: Found, guesses: Guesse
         return names, known
     if not found:
         worded = _by_words(probe)
-        places = _by_runs(probe) or {each: at for each, at in worded.items() if each is Measure.PLACE}
+        places = worded if Measure.PLACE in worded else _by_runs(probe)
         found = places or _by_times(probe) or (worded if contest_columns(probe) else {})
         found = found or counted_places(probe) or _only_figures(probe, names)
     elif not (names or probe.columns.forced) and Measure.PLACE not in found:

@@ -78,7 +78,8 @@ def _split_measure(header: str) -> tuple[str, str]:
         r"(?P<name>.+?)(?:'s)?[ _.:-]*(?P<word>[A-Z][a-z]+|(?<=[ _.:-])[A-Za-z]+)",
     ):
         found = re.fullmatch(pattern, header[:100])
-        if found and (word := measure_word(found["word"])):
+        # After a name, Class is short for the place, and no category.
+        if found and (word := measure_word(re.sub("(?i)^class$", "classification", found["word"]))):
             return found["name"], word
     return header, ""
 

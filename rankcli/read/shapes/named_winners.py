@@ -21,6 +21,7 @@ def winners_among(probe: Probe, pool: Sequence[int], names: Cells) -> tuple[Cell
     worded = [
         at for at in columns.unclaimed() if re.search(vocabulary.WINNERS, columns.keys[at]) and at not in pool
     ]
+    worded = [at for at in worded if not re.search(vocabulary.SIDE_PRIZES, columns.keys[at])]
     if not (candidates := columns.given("winner") or worded):
         return None
     entrants = Labels.join([names.labels.rewritten(loose_key)])

@@ -74,9 +74,9 @@ def read_finishes(cells: Sequence[str], measure: Measure) -> list[float | None]:
     elif measure is Measure.TIME:
         figures = _times([fold(cell[:100]) for cell in cells])
     elif measure is Measure.PLACE:
-        # Among horses that were pulled up, F is one that fell.
+        # Among horses that were pulled up, others fell, unseated, were brought down or slipped up.
         jumps = not {"PU", "UR"}.isdisjoint(cells)
-        figures = [NOT_FINISHED if jumps and cell == "F" else _place(cell) for cell in cells]
+        figures = [NOT_FINISHED if jumps and cell in ("F", "U", "B", "S") else _place(cell) for cell in cells]
     else:
         letters = marks.result_letters(cells)
         figures = [
@@ -90,6 +90,8 @@ def _place(cell: str) -> float | None:
     text = re.sub(r"^\((.*)\)$|^\[(.*)\]$", r"\1\2", fold(cell[:100]))
     if found := _PLACE.fullmatch(text):
         return float(found[1])
+    if text in ("-1", "-1.0"):  # a program's blank
+        return math.nan
     if (said := absence(re.sub(r"^\d+(\.\d)?[ /]+(?=[a-z])", "", text))) is not None:
         return said
     if text in (*vocabulary.NOT_STARTED_LETTERS, *vocabulary.NOT_FINISHED_LETTERS):

@@ -120,4 +120,8 @@ def _judge(
     elif min(recurring) >= (0.25 if len(several) > 0.6 * len(distinct) else 0.6):
         return True
     fixed = len(several) >= max(3, 0.9 * len(distinct)) and max(recurring) < 0.5
+    # Smith, John has a part of one word, and two whole names have none.
+    whole = sum(all(" " in name for name in names) for names in several) >= 0.9 * len(several)
+    if whole and separator.pattern[0] == "," and len(several) >= max(3, 0.9 * len(distinct)) and not coded:
+        return False
     return False if fixed and not (doubtful or coded) else None
