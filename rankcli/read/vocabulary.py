@@ -160,13 +160,13 @@ SINGLES = {
 PEOPLE = (
     "driver player runner racer rider athlete competitor entrant participant contestant golfer skier "
     "swimmer pilot sailor helm skipper bowler angler climber cyclist rower boat horse dog greyhound "
-    "model classifier algorithm method agent bot person member user username nickname nick gamertag spieler "
-    "fahrer joueur pilote coureur jugador piloto corredor jogador atleta giocatore pilota speler spiller "
-    "spelare gracz zawodnik pelaaja hrac athlet laufer teilnehmer deelnemer renner loper deltaker deltager "
-    "deltagare løper løber lopare utøver concurrent participante concorrente corridore ciclista nadador "
-    "caballo cheval jezdec zavodnik uczestnik kierowca kilpailija jatekos versenyzo igrac natjecatelj "
-    "jucator oyuncu sporcu pemain игрок участник спортсмен пилот гравець nguoichoi παικτησ αθλητησ ผเลน "
-    "名前 氏名 選手 選手名 馬名 姓名 玩家 选手 昵称 プレイヤー プレイヤー名 이름 선수 선수명 마명"
+    "summoner model classifier algorithm method agent bot person member user username nickname nick gamertag "
+    "spieler fahrer joueur pilote coureur jugador piloto corredor jogador atleta giocatore pilota speler "
+    "spiller spelare gracz zawodnik pelaaja hrac athlet laufer teilnehmer deelnemer renner loper deltaker "
+    "deltager deltagare løper løber lopare utøver concurrent participante concorrente corridore ciclista "
+    "nadador caballo cheval jezdec zavodnik uczestnik kierowca kilpailija jatekos versenyzo igrac "
+    "natjecatelj jucator oyuncu sporcu pemain игрок участник спортсмен пилот гравець nguoichoi "
+    "παικτησ αθλητησ ผเลน 名前 氏名 選手 選手名 馬名 姓名 玩家 选手 昵称 プレイヤー プレイヤー名 이름 선수 선수명 마명"
 )
 _NAME = (
     "name nombre nome nom naam navn namn nimi imie jmeno meno nev ime nume isim nama имя фио hoten ονομα ชอ"
@@ -179,7 +179,7 @@ RACE_FILE = {
         "rankall totalrank positionorder place placement placing position pos finish fin finished "
         "pl pla plc rank ranking rk rnk standing overall platz platzierung rang posicion puesto "
         "lugar posicao colocacao posizione classement plaats positie plass plassering placering "
-        "plats miejsce sija sijoitus koht vieta poradi poradie umisteni misto miesto helyezes "
+        "plats miejsce msc sija sijoitus koht vieta poradi poradie umisteni misto miesto helyezes "
         "mjesto mesto plasman peringkat clasificacion classificacao classifica posicio "
         "piazzamento gesamtplatz gesamtrang sıra xephang θεση อนดบ место місце 順位 着順 名次 排名 순위 "
         "classification result raceresult finalresult"
@@ -189,14 +189,14 @@ RACE_FILE = {
         "correctedtime corrected elapsedtime time elapsed bestlaptime laptime bestlap zeit tiempo "
         "tempo temps tijd tid czas aika nettozeit bruttozeit endzeit gesamtzeit laufzeit eindtijd "
         "sluttid chrono cas vrijeme vreme timp aeg laikas waktu время χρονοσ timeinseconds "
-        "durationseconds タイム 記録 기록"
+        "durationseconds 成绩 成績 タイム 記録 기록"
     ),
     "score": (
         "finalscore totalscore playerscore score totalpoints points pts victorypoints vp vps total "
         "strokes gross punkte puntos pontos punteggio punti punten poeng poang wynik pisteet "
         "accuracy acc auc f1 profit net winnings puntuacion puntaje pontuacao punktzahl "
-        "gesamtpunkte punkty body bodovi pont pontszam puncte puan skor pins chips summe "
-        "gesamt totaal totale totalt điem очки баллы 点数 得点 得分 素点 分数 スコア 점수 result"
+        "gesamtpunkte punkty body bodovi pont pontszam puncte puan skor pins chips summe gesamt tulos "
+        "totaal totale totalt điem очки баллы 点数 得点 得分 素点 分数 ポイント スコア 점수 result"
     ),
     "winner": "winner iswinner won win haswon haswin victory victorious result outcome winloss wl",
     "side": "side team teamid teamname teamnumber teamno pair partnership alliance color colour equipo "
@@ -215,7 +215,10 @@ SIDE_WORDS = (
     "tym hold ploeg druzyna joukkue csapat"
 )
 # Markers of two sides that only columns of members use.
-COLOURS = "red blue yellow green black white orange rot blau rouge bleu rojo azul dark light"
+COLOURS = (
+    "red blue yellow green black white orange rot blau rouge bleu rojo azul dark light rosso blu rood blauw "
+    "vermelho blanco negro bianco nero"
+)
 ORDINALS = (
     "first winner gold champion win erster primero premier",
     "second runnerup silver zweiter segundo deuxieme",
@@ -382,10 +385,13 @@ CONTEST_HEADER = (
     "partido|partita|jogo|juego|torneo|torneio|turnier|tournoi|prueba|prova|epreuve|wedstrijd|spel|kamp|"
     "zavod|zapas|mecz|wyscig|staza|utrka|verseny|kisa|игра|гонка|этап)"
     "(id|key|no|nr|num|number|name|title|type|code|index|idx|uuid)?|id(game|race|match|partida)|.*date|"
-    "datum|fecha|data|night|giornata|jornada|rodada|日付|日期|场次|(試合|レース)(no|番号|id)|dato|dia|paiva|дата|날짜"
+    "datum|fecha|data|night|giornata|jornada|rodada|日付|日期|场次|比赛|半荘|(試合|レース)(no|番号|id)|dato|dia|paiva|дата|날짜"
 )
 HEADINGS = r"(game|match|race|heat|round|stage|week|day|night|event|spiel|runde|partie|partida) ?#?\d+:?"
 GAME_LISTS = "matches|games|rounds|courts|races|partidos|partidas|jogos|partite|spiele|matchs|wedstrijden"
+# Lists that are no games where they stand beside some.
+SUMMARY_LISTS = "standings|leaderboard|(league)?table|rankings?|players|drivers|classifica|tabla|tabelle"
+BEFORE_A_RACE = "quali(fying|fication)?(results)?|(starting)?grid|practice(results)?|fp[123]"
 # Keys under which a database puts all of a record's fields.
 WRAPPERS = frozenset({"fields", "attributes", "data"})
 # In JSON, lists that hold a contest's entrants, a side's members, or a figure for each.
@@ -489,9 +495,10 @@ BETWEEN_MEMBERS = (
     r"\+",
     r" and ",
     r"[;|、]",
-    r" (?:y|e|et|und|og|och|en) ",
+    r" (?:y|e|et|und|og|och|en|ja|i|a|и|és|ve|x) ",
     r",(?: and )?",
     "-",
+    r"[–—:\\，・]",
     "_",
 )
 

@@ -228,6 +228,7 @@ def by_entrant(records: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
     lists = {
         key for each in objects for key, value in each.items() if are_entrants(value, each) and len(value) > 2
     }
+    lists = {key for key in lists if not re.fullmatch(vocabulary.BEFORE_A_RACE, squash(key))} or lists
     # A game between two teams may list their players too.
     if len(lists) != 1 or any(re.match("home|away|team[12ab]", squash(key)) for key in objects[0]):
         yield from chain(opening, records)

@@ -53,6 +53,8 @@ def lists_of_records(document: Any) -> list[list[Any]]:
             outer = (*outer, group)
         elif isinstance(value, dict) and depth:
             inherited = inherited | {key: value[key] for key in ("date", "week", "round") if key in value}
+        if depth and isinstance(value, dict) and _is_a_game(value):
+            return
         for key, member in value.items() if isinstance(value, dict) else enumerate(value):
             if not isinstance(member, dict | list) or len(groups) >= limits.COLUMNS:
                 continue
@@ -61,8 +63,31 @@ def lists_of_records(document: Any) -> list[list[Any]]:
             visit(member, key, depth + 1, inherited | _owner(value, key, member, bool(records)), outer)
 
     visit(document, None, 0, {}, ())
+    listed_at = [group.depth for group in groups if _is_under(group, vocabulary.GAME_LISTS)]
+    if listed_at:
+        groups = [
+            group
+            for group in groups
+            if group.depth > max(listed_at) or not _is_under(group, vocabulary.SUMMARY_LISTS)
+        ]
     groups.sort(key=lambda group: (group.depth, -len(group.records)))
     return [group.records for group in groups if not group.wrapper]
+
+
+def _is_under(group: _Group, words: str) -> bool:
+    return isinstance(group.key, str) and bool(re.fullmatch(words, squash(group.key)))
+
+
+def _is_a_game(record: Record) -> bool:
+    """With two lists of members, its other lists are goals or changes of rating."""
+    lists = [
+        key for key, each in record.items() if isinstance(each, list) and each and isinstance(each[0], str)
+    ]
+    return (
+        len(lists) > 1
+        and sum(bool(_SIDE.fullmatch(squash(key))) for key in lists) == 2
+        and not any(re.fullmatch(vocabulary.GAME_LISTS, squash(key)) for key in record)
+    )
 
 
 def _owner(parent: Any, key: object, member: Any, among_records: bool) -> Record:
