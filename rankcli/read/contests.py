@@ -11,7 +11,9 @@ from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import choice_for, column_flag
 from rankcli.read.columns.measures import SIDE_HEADERS, best_measures, entrant_columns
-from rankcli.read.columns.pool import TwoSides, find_pool, heads_an_entrant, two_sides
+from rankcli.read.columns.member_headers import heads_an_entrant
+from rankcli.read.columns.pool import find_pool
+from rankcli.read.columns.pool_sides import TwoSides, two_sides
 from rankcli.read.columns.probe import Probe
 from rankcli.read.hints import Choices
 from rankcli.read.shapes.column_per_contest import from_columns_of_contests

@@ -166,7 +166,8 @@ PEOPLE = (
     "deltager deltagare løper løber lopare utøver concurrent participante concorrente corridore ciclista "
     "nadador caballo cheval jezdec zavodnik uczestnik kierowca kilpailija jatekos versenyzo igrac "
     "natjecatelj jucator oyuncu sporcu pemain игрок участник спортсмен пилот гравець nguoichoi "
-    "παικτησ αθλητησ ผเลน 名前 氏名 選手 選手名 馬名 姓名 玩家 选手 昵称 プレイヤー プレイヤー名 이름 선수 선수명 마명"
+    "παικτησ αθλητησ ผเลน 名前 氏名 選手 選手名 馬名 姓名 玩家 选手 昵称 "
+    "プレイヤー プレイヤー名 이름 선수 선수명 마명"
 )
 _NAME = (
     "name nombre nome nom naam navn namn nimi imie jmeno meno nev ime nume isim nama имя фио hoten ονομα ชอ"

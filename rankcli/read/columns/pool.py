@@ -1,61 +1,27 @@
-"""Three or more columns that draw on the same names, and how they fall into two sides."""
+"""Three or more columns that draw on the same names."""
 
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, combinations, groupby
+from collections.abc import Sequence
+from itertools import combinations, groupby
 
 from rankcli.read import vocabulary
-from rankcli.read.columns.headers import MARKERS, words_of
+from rankcli.read.columns.member_headers import (
+    MARKS,
+    header_words,
+    is_a_member,
+    place_in,
+)
+from rankcli.read.columns.pool_sides import two_sides
 from rankcli.read.columns.probe import Probe
 from rankcli.read.values import marks
 from rankcli.read.values.kinds import Kind
 from rankcli.text import squash
 
-_SIDE_WORDS = frozenset(vocabulary.SIDE_WORDS.split())
-_MEMBERS = frozenset(vocabulary.MEMBERS.split()) | frozenset(vocabulary.ENTRANTS.split()) - _SIDE_WORDS
-_COLOURS = frozenset(vocabulary.COLOURS.split())
-# Markers that say which side is which, and those that may as well number its members.
-_TELLING = ("winner", "home", "white", "red", "opponent")
-_COUNTING = ("numbered", "indexed", "lettered", "x", "left")
-_MARKS = frozenset(word for sides in MARKERS.values() for side in sides for word in side) | _COLOURS
-_ROLES = {"winner": ("winner", "loser"), "home": ("home", "away"), "opponent": ("team", "opponent")}
-_ORDINALS = {word: place for place, words in enumerate(vocabulary.ORDINALS, 1) for word in words.split()}
-_PLACED = re.compile(r"\d(st|nd|rd|th|er|位)|place|pos|rank|finish|platz|puesto|lugar|order|result|standing")
 # Robotics teams go by numbers, which are too large to be scores.
 _TEAM_NUMBER = re.compile(r"\d{4,5}")
 _MOST_COLUMNS = 300
-Split = tuple[list[bool], tuple[str, str], int, set[str]]
-
-
-@dataclass(frozen=True)
-class TwoSides:
-    """Each side's columns and its role. They are `sure` when the headers say who is with whom."""
-
-    columns: tuple[tuple[int, ...], tuple[int, ...]]
-    roles: tuple[str, str] = ("team1", "team2")
-    sure: bool = False
-
-
-def header_words(header: str) -> list[str]:
-    """WO is the winners' offense."""
-    if re.fullmatch("[WLRB][A-Z]", header):
-        return list(header.lower())
-    words = [
-        re.sub("(?<=...)s$", "", word) if word[:-1] in _MEMBERS | _MARKS else word
-        for word in words_of(header)
-    ]
-    joined = (
-        re.fullmatch("(team|player|red|blue|home|away|opp)([ab]|player|partner)", word) for word in words
-    )
-    return [
-        part
-        for word, found in zip(words, joined, strict=True)
-        for part in (found.groups() if found else [word])
-    ]
 
 
 def find_pool(probe: Probe) -> list[int]:
@@ -129,41 +95,8 @@ def _may_hold_names(probe: Probe, column: int) -> bool:
     )
     # Beside a player, team_p1 may say A or B.
     sided = bool(re.fullmatch(r"(team|side)(p|player)\d|(p|player)\d(team|side)", key))
-    sided = sided and all(squash(value) in _MARKS for value in probe.sample(column))
+    sided = sided and all(squash(value) in MARKS for value in probe.sample(column))
     return probe.kind(column) is Kind.TEXT and not (official or flags or sided)
-
-
-def is_a_member(words: Sequence[str]) -> bool:
-    known = all(
-        word in _MEMBERS | _SIDE_WORDS | _MARKS or word.isdecimal() or len(word) == 1 for word in words
-    )
-    marked = (
-        any(word in ("winner", "loser", "win", "lose", "opponent", "opp", *_COLOURS) for word in words)
-        and len(words) > 1
-    )
-    if words in (["north"], ["east"], ["south"], ["west"]):
-        return True
-    numbered = marked and any(word in "123456ab" for word in words)
-    # A side's number or letter, and then a member's: team_1_2, A2.
-    numbered |= bool(
-        re.fullmatch(r"(teams?|sides?) [12] \d|(team |side )?[ab] \d|[wlrb] [od]", " ".join(words))
-    )
-    numbered |= "team" in words and sum(map(str.isdecimal, words)) == 2
-    return known and (numbered or any(word in _MEMBERS - {"name", "id"} for word in words))
-
-
-def heads_an_entrant(header: str) -> bool:
-    return is_a_member(header_words(header)) or bool(place_in(header))
-
-
-def place_in(header: str) -> int | None:
-    """The place that a header such as 1st, Second or place_3 gives."""
-    key = squash(header)
-    number = re.fullmatch(r"\D*(\d{1,3})\D*", key) if _PLACED.search(key) else None
-    word = re.sub("place(d|r)?|name|player|driver|team|medal|finisher|platz", "", key)
-    if number and re.search(f"{vocabulary.EQUIPMENT}|team|colou?r|country|car|constructor", key):
-        return None
-    return int(number[1]) if number else _ORDINALS.get(word)
 
 
 def _repeats_one(probe: Probe, column: int, others: Sequence[int]) -> bool:
@@ -192,94 +125,3 @@ def _are_apart(probe: Probe, columns: Sequence[int]) -> bool:
     # One who plays alone may fill both of a side's columns.
     twice = sum(len(set(row)) < len(row if len(columns) != 4 else list(groupby(row))) for row in rows)
     return twice <= 0.2 * len(rows) or (twice == 1 < len(rows))
-
-
-def two_sides(probe: Probe, pool: Sequence[int]) -> TwoSides | None:
-    """The likeliest way to split the columns."""
-    headers = [probe.sheet.headers[at] for at in pool]
-    scores = {
-        word
-        for at in probe.columns.unclaimed()
-        if probe.numeric(at)
-        for word in header_words(probe.sheet.headers[at])
-    }
-    if listed := _listed_by_scores(probe, pool):
-        return listed
-    found: dict[TwoSides, float] = {}
-    words = list(map(header_words, headers))
-    for second, roles, merit, markers in chain(_splits(words), _splits_like_scores(words, scores)):
-        sides = tuple(
-            tuple(at for at, late in zip(pool, second, strict=True) if late == side) for side in (0, 1)
-        )
-        together = sum(map(bool.__ne__, second, second[1:])) == 1
-        # The same headers again are another table, beside the first.
-        if all(sides) and (together or len(set(map(squash, headers))) == len(headers)):
-            each = TwoSides((sides[0], sides[1]), roles, merit >= 3)
-            found[each] = max(found.get(each, -9), merit + together + (markers <= scores) / 2)
-    best = max(found, key=found.__getitem__, default=None)
-    if best and found[best] > 0 and (best.sure or len(best.columns[0]) == len(best.columns[1])):
-        return best
-    half = len(pool) // 2
-    return TwoSides((tuple(pool[:half]), tuple(pool[half:]))) if len(pool) == 2 * half else None
-
-
-def _listed_by_scores(probe: Probe, pool: Sequence[int]) -> TwoSides | None:
-    """Score 1-3 and Score 2-4 say which of the numbered players are partners."""
-    keys = probe.columns.keys
-    column = {keys[at][-1:]: at for at in pool}
-    endings = (
-        re.fullmatch(f"(?:{vocabulary.SCORE_WORDS})s?(\\d{{2,6}}|[a-f]{{2,3}})", keys[at])
-        for at in probe.columns.unclaimed()
-    )
-    sides = [list(found[1]) for found in endings if found]
-    if len(sides) != 2 or len(column) != len(pool) or sorted(sides[0] + sides[1]) != sorted(column):
-        return None
-    first, second = (tuple(map(column.__getitem__, side)) for side in sides)
-    return TwoSides((first, second), sure=True) if first < second else None
-
-
-def _splits_like_scores(headers: Sequence[Sequence[str]], scores: set[str]) -> Iterator[Split]:
-    """Any two words may mark the sides, if each heads its players and a figure."""
-    shared = sorted(
-        word for word in scores - _MARKS if len(word) > 2 and any(word in each for each in headers)
-    )
-    for first, second in combinations(shared, 2):
-        if all((first in words) != (second in words) for words in headers):
-            late = second if first in headers[0] else first
-            yield [late in words for words in headers], ("team1", "team2"), 2, {first, second}
-
-
-def _splits(headers: Sequence[Sequence[str]]) -> Iterator[Split]:
-    """Whether each column is the second side's, the sides' roles, how telling that is, and the markers."""
-    for family in _TELLING:
-        ours, theirs = ([bool(set(words) & set(side)) for words in headers] for side in MARKERS[family])
-        if family == "opponent" or all(map(bool.__ne__, ours, theirs)):
-            roles = _ROLES.get(family) or tuple(f"{side[0]}_team" for side in MARKERS[family])
-            yield theirs, (roles[0], roles[1]), 4, set()
-    colours = [next((word for word in words if word in _COLOURS), "") for words in headers]
-    if all(colours) and len(set(colours)) == 2:
-        yield [colour != colours[0] for colour in colours], ("team1", "team2"), 4, set(colours)
-    if sorted(map("".join, headers)) == ["east", "north", "south", "west"]:
-        across = [words[0] in ("east", "west") for words in headers]
-        yield [each != across[0] for each in across], ("team1", "team2"), 2, set()
-    partnered = any(re.search(vocabulary.PARTNERS, "".join(words)) for words in headers)
-    for family in _COUNTING:
-        first, second = MARKERS[family]
-        for last in (False, True):
-            places = [[at for at, word in enumerate(words) if word in (*first, *second)] for words in headers]
-            if not all(places):
-                continue
-            marked = [(words, found[-last]) for words, found in zip(headers, places, strict=True)]
-            before = Counter(words[at - 1] if at else "" for words, at in marked)
-            others = {word for words, at in marked for word in (*words[:at], *words[at + 1 :])}
-            opens = before.keys() == {""} and family != "left"
-            merit = 3 if before.keys() <= _SIDE_WORDS or partnered or opens else 0
-            if not merit and others & _SIDE_WORDS:
-                continue  # the other number is the side's
-            roles = ("team1", "team2") if family == "numbered" else (f"team_{first[0]}", f"team_{second[0]}")
-            yield (
-                [words[at] in second for words, at in marked],
-                roles,
-                merit,
-                {words[at] for words, at in marked},
-            )

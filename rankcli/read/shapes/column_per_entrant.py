@@ -12,7 +12,7 @@ from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.measures import best_measures, fits, forced_measures, measure_word
-from rankcli.read.columns.pool import header_words, place_in
+from rankcli.read.columns.member_headers import header_words, place_in
 from rankcli.read.columns.probe import Probe
 from rankcli.read.rows.noise import TOTAL
 from rankcli.read.shapes.named_winners import marks_as_flags, winners_among

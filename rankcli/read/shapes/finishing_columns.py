@@ -6,7 +6,7 @@ from rankcli.lazy import np
 from rankcli.model.labels import Labels
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.measures import best_measures
-from rankcli.read.columns.pool import heads_an_entrant
+from rankcli.read.columns.member_headers import heads_an_entrant
 from rankcli.read.columns.probe import Columns, Probe
 from rankcli.read.shapes.race_table import Cells, RaceTable
 from rankcli.read.tables.sheet import Sheet

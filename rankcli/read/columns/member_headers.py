@@ -1,0 +1,65 @@
+"""What a header says of a player: that it is one, its side's marks, or its place."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from rankcli.read import vocabulary
+from rankcli.read.columns.headers import MARKERS, words_of
+from rankcli.text import squash
+
+SIDE_WORDS = frozenset(vocabulary.SIDE_WORDS.split())
+_MEMBERS = frozenset(vocabulary.MEMBERS.split()) | frozenset(vocabulary.ENTRANTS.split()) - SIDE_WORDS
+COLOURS = frozenset(vocabulary.COLOURS.split())
+MARKS = frozenset(word for sides in MARKERS.values() for side in sides for word in side) | COLOURS
+_ORDINALS = {word: place for place, words in enumerate(vocabulary.ORDINALS, 1) for word in words.split()}
+_PLACED = re.compile(r"\d(st|nd|rd|th|er|位)|place|pos|rank|finish|platz|puesto|lugar|order|result|standing")
+
+
+def header_words(header: str) -> list[str]:
+    """WO is the winners' offense."""
+    if re.fullmatch("[WLRB][A-Z]", header):
+        return list(header.lower())
+    words = [
+        re.sub("(?<=...)s$", "", word) if word[:-1] in _MEMBERS | MARKS else word for word in words_of(header)
+    ]
+    joined = (
+        re.fullmatch("(team|player|red|blue|home|away|opp)([ab]|player|partner)", word) for word in words
+    )
+    return [
+        part
+        for word, found in zip(words, joined, strict=True)
+        for part in (found.groups() if found else [word])
+    ]
+
+
+def is_a_member(words: Sequence[str]) -> bool:
+    known = all(word in _MEMBERS | SIDE_WORDS | MARKS or word.isdecimal() or len(word) == 1 for word in words)
+    marked = (
+        any(word in ("winner", "loser", "win", "lose", "opponent", "opp", *COLOURS) for word in words)
+        and len(words) > 1
+    )
+    if words in (["north"], ["east"], ["south"], ["west"]):
+        return True
+    numbered = marked and any(word in "123456ab" for word in words)
+    # A side's number or letter, and then a member's: team_1_2, A2.
+    numbered |= bool(
+        re.fullmatch(r"(teams?|sides?) [12] \d|(team |side )?[ab] \d|[wlrb] [od]", " ".join(words))
+    )
+    numbered |= "team" in words and sum(map(str.isdecimal, words)) == 2
+    return known and (numbered or any(word in _MEMBERS - {"name", "id"} for word in words))
+
+
+def heads_an_entrant(header: str) -> bool:
+    return is_a_member(header_words(header)) or bool(place_in(header))
+
+
+def place_in(header: str) -> int | None:
+    """The place that a header such as 1st, Second or place_3 gives."""
+    key = squash(header)
+    number = re.fullmatch(r"\D*(\d{1,3})\D*", key) if _PLACED.search(key) else None
+    word = re.sub("place(d|r)?|name|player|driver|team|medal|finisher|platz", "", key)
+    if number and re.search(f"{vocabulary.EQUIPMENT}|team|colou?r|country|car|constructor", key):
+        return None
+    return int(number[1]) if number else _ORDINALS.get(word)

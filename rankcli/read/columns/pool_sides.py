@@ -1,0 +1,126 @@
+"""How the columns of three or more names fall into two sides."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, combinations
+
+from rankcli.read import vocabulary
+from rankcli.read.columns.headers import MARKERS
+from rankcli.read.columns.member_headers import (
+    COLOURS,
+    MARKS,
+    SIDE_WORDS,
+    header_words,
+)
+from rankcli.read.columns.probe import Probe
+from rankcli.text import squash
+
+# Markers that say which side is which, and those that may as well number its members.
+_TELLING = ("winner", "home", "white", "red", "opponent")
+_COUNTING = ("numbered", "indexed", "lettered", "x", "left")
+_ROLES = {"winner": ("winner", "loser"), "home": ("home", "away"), "opponent": ("team", "opponent")}
+Split = tuple[list[bool], tuple[str, str], int, set[str]]
+
+
+@dataclass(frozen=True)
+class TwoSides:
+    """Each side's columns and its role. They are `sure` when the headers say who is with whom."""
+
+    columns: tuple[tuple[int, ...], tuple[int, ...]]
+    roles: tuple[str, str] = ("team1", "team2")
+    sure: bool = False
+
+
+def two_sides(probe: Probe, pool: Sequence[int]) -> TwoSides | None:
+    """The likeliest way to split the columns."""
+    headers = [probe.sheet.headers[at] for at in pool]
+    scores = {
+        word
+        for at in probe.columns.unclaimed()
+        if probe.numeric(at)
+        for word in header_words(probe.sheet.headers[at])
+    }
+    if listed := _listed_by_scores(probe, pool):
+        return listed
+    found: dict[TwoSides, float] = {}
+    words = list(map(header_words, headers))
+    for second, roles, merit, markers in chain(_splits(words), _splits_like_scores(words, scores)):
+        sides = tuple(
+            tuple(at for at, late in zip(pool, second, strict=True) if late == side) for side in (0, 1)
+        )
+        together = sum(map(bool.__ne__, second, second[1:])) == 1
+        # The same headers again are another table, beside the first.
+        if all(sides) and (together or len(set(map(squash, headers))) == len(headers)):
+            each = TwoSides((sides[0], sides[1]), roles, merit >= 3)
+            found[each] = max(found.get(each, -9), merit + together + (markers <= scores) / 2)
+    best = max(found, key=found.__getitem__, default=None)
+    if best and found[best] > 0 and (best.sure or len(best.columns[0]) == len(best.columns[1])):
+        return best
+    half = len(pool) // 2
+    return TwoSides((tuple(pool[:half]), tuple(pool[half:]))) if len(pool) == 2 * half else None
+
+
+def _listed_by_scores(probe: Probe, pool: Sequence[int]) -> TwoSides | None:
+    """Score 1-3 and Score 2-4 say which of the numbered players are partners."""
+    keys = probe.columns.keys
+    column = {keys[at][-1:]: at for at in pool}
+    endings = (
+        re.fullmatch(f"(?:{vocabulary.SCORE_WORDS})s?(\\d{{2,6}}|[a-f]{{2,3}})", keys[at])
+        for at in probe.columns.unclaimed()
+    )
+    sides = [list(found[1]) for found in endings if found]
+    if len(sides) != 2 or len(column) != len(pool) or sorted(sides[0] + sides[1]) != sorted(column):
+        return None
+    first, second = (tuple(map(column.__getitem__, side)) for side in sides)
+    return TwoSides((first, second), sure=True) if first < second else None
+
+
+def _splits_like_scores(headers: Sequence[Sequence[str]], scores: set[str]) -> Iterator[Split]:
+    """Any two words may mark the sides, if each heads its players and a figure."""
+    shared = sorted(
+        word for word in scores - MARKS if len(word) > 2 and any(word in each for each in headers)
+    )
+    for first, second in combinations(shared, 2):
+        if all((first in words) != (second in words) for words in headers):
+            late = second if first in headers[0] else first
+            yield [late in words for words in headers], ("team1", "team2"), 2, {first, second}
+
+
+def _splits(headers: Sequence[Sequence[str]]) -> Iterator[Split]:
+    """Whether each column is the second side's, the sides' roles, how telling that is, and the markers."""
+    for family in _TELLING:
+        ours, theirs = ([bool(set(words) & set(side)) for words in headers] for side in MARKERS[family])
+        if family == "opponent" or all(map(bool.__ne__, ours, theirs)):
+            roles = _ROLES.get(family) or tuple(f"{side[0]}_team" for side in MARKERS[family])
+            yield theirs, (roles[0], roles[1]), 4, set()
+    colours = [next((word for word in words if word in COLOURS), "") for words in headers]
+    if all(colours) and len(set(colours)) == 2:
+        yield [colour != colours[0] for colour in colours], ("team1", "team2"), 4, set(colours)
+    if sorted(map("".join, headers)) == ["east", "north", "south", "west"]:
+        across = [words[0] in ("east", "west") for words in headers]
+        yield [each != across[0] for each in across], ("team1", "team2"), 2, set()
+    partnered = any(re.search(vocabulary.PARTNERS, "".join(words)) for words in headers)
+    for family in _COUNTING:
+        first, second = MARKERS[family]
+        for last in (False, True):
+            places = [[at for at, word in enumerate(words) if word in (*first, *second)] for words in headers]
+            if not all(places):
+                continue
+            marked = [(words, found[-last]) for words, found in zip(headers, places, strict=True)]
+            before = Counter(words[at - 1] if at else "" for words, at in marked)
+            others = {word for words, at in marked for word in (*words[:at], *words[at + 1 :])}
+            opens = before.keys() == {""} and family != "left"
+            merit = 3 if before.keys() <= SIDE_WORDS or partnered or opens else 0
+            if not merit and others & SIDE_WORDS:
+                continue  # the other number is the side's
+            roles = ("team1", "team2") if family == "numbered" else (f"team_{first[0]}", f"team_{second[0]}")
+            yield (
+                [words[at] in second for words, at in marked],
+                roles,
+                merit,
+                {words[at] for words, at in marked},
+            )

@@ -1,0 +1,201 @@
+"""Which column has a race's places, where its contests show more than the headers do."""
+
+from __future__ import annotations
+
+import re
+
+from rankcli.errors import DataError
+from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.numerics.keys import identify, in_order, least, occurrence, repeat_count, totals
+from rankcli.read import vocabulary
+from rankcli.read.audit.guesses import Guesses
+from rankcli.read.columns.flags import column_flag
+from rankcli.read.columns.measures import Found, figures_in, fits, measures_named
+from rankcli.read.columns.probe import Probe
+from rankcli.read.columns.race_search import is_a_score, worded_places
+from rankcli.read.values.finishes import Measure
+from rankcli.read.values.kinds import Kind
+
+# Correlations of two orders within contests.
+_SAME_ORDER, _RELATED, _UNRELATED = 0.95, 0.5, 0.3
+_MANY_UPSETS = 0.15
+_FEWEST_ENTRIES, _FEWEST_STEPS = 20, 6
+
+
+def is_vague(probe: Probe, column: int) -> bool:
+    return bool(re.fullmatch("(player)?(pos(ition)?|rank(ing)?)", probe.columns.keys[column]))
+
+
+def with_true_places(probe: Probe, found: Found, contest: Ints, rows: Bools, guesses: Guesses) -> Found:
+    """Places come before a score or a time, even under a header that only has a word for them."""
+    if Measure.PLACE in found:
+        _refuse_seats(probe, found, contest, rows)
+        return _with_overall_places(probe, found, contest, rows, guesses)
+    (measure, (column, *_)), *_ = found.items()
+    if measure is Measure.WINNER:
+        return _with_winning_score(probe, found, contest, rows, guesses)
+    sheet, merits, worded = probe.sheet, {}, worded_places(probe)
+    figures = figures_in(sheet.column(column), measure)
+    sizes = np.bincount(contest[rows], minlength=contest.max() + 1)[contest]
+    for at in worded or _unworded(probe):
+        places = figures_in(sheet.column(at), Measure.PLACE)
+        placed = rows & np.isfinite(places)
+        if at == column or 2 * placed.sum() < rows.sum() or (places <= sizes)[placed].mean() < 0.9:
+            continue
+        if _are_often_shared(places, contest, placed):
+            continue  # they count within a side or a class
+        if worded:
+            plain = re.search(vocabulary.PLAINLY_PLACES, probe.columns.keys[at])
+            merits[at] = _correlation(places, figures, contest, placed) + _RELATED * bool(plain)
+        else:
+            merits[at] = _settles_ties(places, figures, contest, placed & np.isfinite(figures))
+    if not merits or merits[best := max(merits, key=merits.__getitem__)] < _RELATED:
+        return found
+    guesses.record(
+        f"column {sheet.title(best)} is place, and comes before column {sheet.title(column)}",
+        "it counts from 1 in each contest",
+        column_flag(sheet, measure.value, column),
+        column_flag(sheet, "place", best),
+    )
+    return {Measure.PLACE: [best], **found}
+
+
+def _with_overall_places(probe: Probe, found: Found, contest: Ints, rows: Bools, guesses: Guesses) -> Found:
+    """A place that many share, at different times, counts within a class. Another column has the race's."""
+    sheet, column = probe.sheet, found[Measure.PLACE][0]
+    places = figures_in(sheet.column(column), Measure.PLACE)
+    placed = rows & np.isfinite(places)
+    if not _are_often_shared(places, contest, placed):
+        return found
+    others: Found = {measure: columns for measure, columns in found.items() if measure is not Measure.PLACE}
+    times = figures_in(sheet.column(found[Measure.TIME][0]), Measure.TIME) if Measure.TIME in found else None
+    if times is not None and not _upsets(places, times, contest, placed):
+        return found
+    for at in probe.columns.unclaimed():
+        if at == column or not fits(probe, [at], Measure.PLACE):
+            continue
+        overall = figures_in(sheet.column(at), Measure.PLACE)
+        both = placed & np.isfinite(overall)
+        if both.sum() < 0.9 * placed.sum() or _are_often_shared(overall, contest, both):
+            continue
+        if times is None:
+            # Partners share a place too, but never one that is better than that of someone ahead.
+            ranked = in_order(contest, overall, both)
+            falls = (np.diff(places[ranked]) < 0) & (np.diff(contest[ranked]) == 0)
+            worded = any(measure is Measure.PLACE for measure, _ in measures_named(probe.columns.keys[at]))
+            fitting = bool(worded and falls.any() and (overall >= places)[both].all())
+        else:
+            fitting = _correlation(overall, times, contest, both) > _SAME_ORDER
+        if fitting:
+            claim = f"column {sheet.title(at)} is place, and column {sheet.title(column)} is within a class"
+            flags = column_flag(sheet, "place", column), column_flag(sheet, "place", at)
+            guesses.record(claim, "many entrants share each of those", *flags)
+            return {Measure.PLACE: [at], **others}
+    # A relay's runners share a place too, but no column parts them so that it follows their times.
+    classes = (identify(contest, sheet.column(at).codes) for at in probe.columns.unclaimed())
+    if times is None or not any(
+        4 * (each.max() + 1) <= 3 * placed.sum()
+        and 20 * repeat_count(each[placed], places[placed].astype(np.intp)) <= placed.sum()
+        and not _upsets(places, times, each, placed)
+        for each in classes
+    ):
+        return found
+    claim = f"the times give the order, and column {sheet.title(column)} is within a class"
+    flags = column_flag(sheet, "place", column), column_flag(sheet, "time", found[Measure.TIME][0])
+    guesses.record(claim, "entrants with different times share a place", *flags)
+    return others
+
+
+def _upsets(places: Floats, times: Floats, contest: Ints, rows: Bools) -> bool:
+    """Whether a longer time has a better place more often than penalties would explain."""
+    ranked = in_order(contest, times, rows & np.isfinite(times))
+    steps = np.diff(places[ranked])[(np.diff(contest[ranked]) == 0) & (np.diff(times[ranked]) > 0)]
+    return bool((steps < 0).sum() > _MANY_UPSETS * len(steps))
+
+
+def _are_often_shared(places: Floats, contest: Ints, rows: Bools) -> bool:
+    return bool(4 * repeat_count(contest[rows], (2 * places[rows]).astype(np.intp)) > rows.sum())
+
+
+def _with_winning_score(probe: Probe, found: Found, contest: Ints, rows: Bools, guesses: Guesses) -> Found:
+    """A score in which the one winner is always best, or always least, orders the losers too."""
+    sheet, scores = probe.sheet, []
+    won = rows & (figures_in(sheet.column(found[Measure.WINNER][0]), Measure.WINNER) == 1)
+    if not 2 < won.sum() < 0.4 * rows.sum():
+        return found
+    for at in (at for at in probe.columns.unclaimed() if is_a_score(probe, at)):
+        figures = figures_in(sheet.column(at), Measure.SCORE)
+        for each in (figures, -figures) if np.isfinite(figures[rows]).all() else ():
+            leads = rows & (each == least(contest, np.where(rows, each, np.nan)))
+            scores += [at] * bool(leads[won].all() and leads.sum() <= 1.2 * won.sum())
+    if len(scores) != 1:
+        return found
+    flags = column_flag(sheet, "ignore", scores[0]), column_flag(sheet, "score", scores[0])
+    guesses.record(f"column {sheet.title(scores[0])} is score", "the winner always leads in it", *flags)
+    return {Measure.SCORE: scores, **found}
+
+
+def _unworded(probe: Probe) -> list[int]:
+    return [
+        at
+        for at in probe.columns.unclaimed()
+        if probe.kind(at) is Kind.NUMBER
+        and (key := probe.columns.keys[at])
+        and not re.search(f"{vocabulary.COUNTERS}|{vocabulary.NOT_FINISHES}|index|unnamed", key)
+        and fits(probe, [at], Measure.PLACE, "rank")
+    ]
+
+
+def _settles_ties(places: Floats, figures: Floats, contest: Ints, rows: Bools) -> bool:
+    """Whether they part level entrants, never go against the figures, and do not merely number the rows."""
+    ranked = in_order(contest, places, rows)
+    parted = (np.diff(contest[ranked]) == 0) & (np.diff(places[ranked]) > 0)
+    steps = np.sign(np.diff(figures[ranked]))[parted]
+    agrees = len(set(steps.tolist()) - {0}) == 1 and np.count_nonzero(steps) >= _FEWEST_STEPS
+    return bool(agrees and not steps.all() and (np.diff(ranked)[parted] < 0).any())
+
+
+def _refuse_seats(probe: Probe, found: Found, contest: Ints, rows: Bools) -> None:
+    """A position that has nothing to do with the score may be a seat, and a rank a place in a table."""
+    sheet, keys, place = probe.sheet, probe.columns.keys, found[Measure.PLACE][0]
+    if place >= len(keys):
+        return  # the places were written before the names
+    # Under an unknown header, any count from 1 may be the order of play.
+    unknown = not measures_named(keys[place]) and place not in worded_places(probe)
+    worded = found.get(Measure.SCORE) or [
+        at for at in probe.columns.unclaimed() if unknown and is_a_score(probe, at)
+    ]
+    if len(worded) != 1 or Measure.TIME in found or not (unknown or is_vague(probe, place)):
+        return
+    if not re.search("score|vp|victory|points", keys[score := worded[0]]):
+        return
+    places, scores = (
+        figures_in(sheet.column(place), Measure.PLACE),
+        figures_in(sheet.column(score), Measure.SCORE),
+    )
+    rows = rows & np.isfinite(places) & np.isfinite(scores)
+    if rows.sum() < _FEWEST_ENTRIES or _correlation(places, scores, contest, rows) > (
+        _SAME_ORDER if unknown else _UNRELATED
+    ):
+        return
+    # A club's games may be won by high scores and by low ones.
+    ranked = in_order(contest, places, rows)
+    steps = np.diff(scores[ranked]) * (np.diff(contest[ranked]) == 0)
+    rises, falls = (np.bincount(contest[ranked][1:], each) > 0 for each in (steps > 0, steps < 0))
+    if (4 if unknown else 2) * (rises & falls).sum() > (rises | falls).sum():
+        raise DataError(
+            f"In {sheet.name}, the order of column {sheet.title(place)} has nothing to do with column "
+            f"{sheet.title(score)}. Say which is the result: {column_flag(sheet, 'place', place)} or "
+            f"{column_flag(sheet, 'score', score)}"
+        )
+
+
+def _correlation(ours: Floats, theirs: Floats, contest: Ints, rows: Bools) -> float:
+    """Of the orders within contests, in either direction."""
+    rows = rows & np.isfinite(theirs)
+    contest, ranks = contest[rows], []
+    for figures in (ours[rows], theirs[rows]):
+        order, rank = np.lexsort((figures, contest)), np.empty(len(contest))
+        rank[order] = occurrence(contest[order])
+        ranks.append(rank - totals(contest, rank)[contest] / np.bincount(contest)[contest])
+    return abs(float(ranks[0] @ ranks[1])) / max(float(ranks[0] @ ranks[0]), 1)
