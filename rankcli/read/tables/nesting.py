@@ -68,6 +68,12 @@ def _set_score(value: Any) -> Any:
     if not isinstance(value, dict):
         return None
     score = {key: each for key, each in value.items() if not re.search("num|^(no|id|set|game)$", squash(key))}
+    whole = [
+        each for key, each in score.items() if _SETS.fullmatch(squash(key)) and isinstance(each, str | list)
+    ]
+    # With more than its number and kind beside the score, it is a game of its own.
+    if len(whole) == 1 and not set(map(squash, score)) - {"score", "games", "kind", "type"}:
+        return _set_score(whole[0])
     if len(score) > 2:
         score = {key: each for key, each in score.items() if each is not None}
     figures = all(isinstance(each, int | None) for each in score.values())

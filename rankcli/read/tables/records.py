@@ -7,7 +7,7 @@ import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 from typing import Any
 
@@ -76,11 +76,17 @@ def _from_document(name: str, document: Any, finders: Sequence[HeaderFinder]) ->
     # A document may hold teams, rounds and goals as well as games.
     document = with_names(document)
     groups = lists_of_records(document)[:20] or [[document]]
-    if found := first_with_header([_as_rows(name, each[:HEAD_ROWS]) for each in groups], finders):
+    by_keys = [partial(_in_the_keys, find) for find in finders]
+    if found := first_with_header([_as_rows(name, each[:HEAD_ROWS]) for each in groups], by_keys):
         records = groups[found[0]]
     else:
         records = groups[0] if isinstance(document, list) else max(groups, key=len)
     return from_records(name, enumerate(records, 1), "record")
+
+
+def _in_the_keys(find: HeaderFinder, rows: Rows) -> tuple[list[str], int] | None:
+    """A record's values may look like a header, but never are one."""
+    return found if (found := find(rows)) and found[1] <= 1 else None
 
 
 def _is_row(value: Any) -> bool:
