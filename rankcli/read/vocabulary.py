@@ -213,7 +213,7 @@ MEMBERS = (
 )
 SIDE_WORDS = (
     "team teams t side sides pair duo couple equipo equipe pareja dupla coppia mannschaft lag squad squadra "
-    "tym hold ploeg druzyna joukkue csapat"
+    "eq tym hold ploeg druzyna joukkue csapat"
 )
 # Markers of two sides that only columns of members use.
 COLOURS = (

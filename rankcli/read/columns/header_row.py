@@ -38,6 +38,8 @@ _COMMON_ROLES = (
 _REPEATABLE = ("entrant", "place", "score", "time", "game", "ignore")
 # Roles that name all who took part.
 _ALONE = ("matchup", "entrant", "item")
+# Run together with its neighbours, the Eq1 of Score Eq1 would read as a first quarter.
+_EQ = re.compile(r"(?<![a-z])eq(?![a-z])", re.IGNORECASE)
 
 
 def parse_choices(texts: Sequence[str]) -> Choices:
@@ -53,7 +55,7 @@ def parse_choices(texts: Sequence[str]) -> Choices:
 
 
 def _columns(headers: Sequence[str], choices: Choices) -> Columns:
-    keys = [squash(header.replace(">", "over").replace("<", "under")) for header in headers]
+    keys = [squash(_EQ.sub("equipe", each).replace(">", "over").replace("<", "under")) for each in headers]
     named = [(squash(role), positions(headers, wanted)) for role, wanted in choices if wanted]
     partners = [tuple(found) for role, found in named if len(found) > 1 and role not in _REPEATABLE]
     chosen = [(role, at) for role, found in named for at in found[: None if role in _REPEATABLE else 1]]

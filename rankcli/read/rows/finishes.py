@@ -41,7 +41,7 @@ def read_order(entries: EntryAudit, present: Bools) -> Finishes:
     }
     order, score, low = figures[measure], figures.get(Measure.SCORE), False
     if measure is Measure.PLACE:
-        order = _without_zeros(entries, order)
+        order = _without_nines(entries, _without_zeros(entries, order))
         score, low = _score_behind(entries, order, score)
     elif measure is Measure.SCORE:
         order = _without_absent_zeros(entries, order)
@@ -92,6 +92,13 @@ def _without_zeros(entries: EntryAudit, order: Floats) -> Floats:
         return np.where(zero, np.nan, order)
     several = (entries.count(zero) > 1)[zero].mean() > 0.5
     return np.where(zero, np.nan, order) if several or entries.table.blank_is_absent else order
+
+
+def _without_nines(entries: EntryAudit, order: Floats) -> Floats:
+    """A start list may give everyone a place of 999."""
+    if not (nines := (order == 99) | (order == 999) | (order == 9999)).any():
+        return order
+    return np.where(nines & (order == entries.least(order)) & (entries.count(nines) > 1), np.nan, order)
 
 
 def _without_absent_zeros(entries: EntryAudit, score: Floats) -> Floats:

@@ -129,9 +129,30 @@ def _likely_contests(probe: Probe, field: _Field) -> tuple[list[int], str, str]:
         absences = (filled[:-1] & ~filled[1:]).any()
         contests = absences or field.measure(dated) is Measure.PLACE
         return dated * bool(contests), "date", "their headers are dates"
+    if parts := _parts_of_a_season(probe):
+        return parts, "contest", "they add up to a total, and entrants miss some of them"
     others = [at for at in free if keys[at] and not re.search(vocabulary.NOT_CONTESTS, keys[at])]
     places = [at for at in others if field.measure([at]) is Measure.PLACE]
     if timed or len(places) < max(3, len(free) / 2):
         return [], "", ""
     between = [at for at in others if places[0] <= at <= places[-1]]
     return between, "contest", "their cells are places"
+
+
+def _parts_of_a_season(probe: Probe) -> list[int]:
+    """Figures that add up to each entrant's total. Unlike the rounds of one contest, any may be missed."""
+    columns = [at for at in probe.columns.unclaimed() if probe.kind(at) is Kind.NUMBER]
+    totals = [
+        at for at in columns if re.fullmatch("(total)?(points|pts|score)?", probe.columns.keys[at] or "-")
+    ]
+    parts = [
+        at
+        for at in columns
+        if not re.search(vocabulary.NOT_CONTESTS, probe.columns.keys[at]) and at not in totals
+    ]
+    if len(totals) != 1 or len(parts) < 3:
+        return []
+    figures = np.array([probe.figures(at) for at in parts])
+    returns = (np.isnan(figures[:-1]) & ~np.isnan(figures[1:])).any(axis=0)
+    summed = np.isclose(np.nansum(figures, axis=0), probe.figures(totals[0]), rtol=1e-3)
+    return parts if returns.mean() > 0.25 and summed.mean() > 0.9 else []
