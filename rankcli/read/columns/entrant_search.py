@@ -42,7 +42,8 @@ def runs_of_places(cells: Sequence[str]) -> list[int]:
     steps = np.diff(places[np.isfinite(places)], prepend=0)
     starts = np.cumsum(places == 1)
     counted = (
-        len(steps) >= 0.8 * len(cells) and np.mean((steps == 1) | (places[np.isfinite(places)] == 1)) >= 0.9
+        len(steps) >= max(1, 0.8 * len(cells))
+        and np.mean((steps == 1) | (places[np.isfinite(places)] == 1)) >= 0.9
     )
     return starts.tolist() if counted and 2 <= starts[-1] <= len(cells) / 3 else []
 

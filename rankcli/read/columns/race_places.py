@@ -158,8 +158,6 @@ def _settles_ties(places: Floats, figures: Floats, contest: Ints, rows: Bools) -
 def _refuse_seats(probe: Probe, found: Found, contest: Ints, rows: Bools) -> None:
     """A position that has nothing to do with the score may be a seat, and a rank a place in a table."""
     sheet, keys, place = probe.sheet, probe.columns.keys, found[Measure.PLACE][0]
-    if place >= len(keys):
-        return  # the places were written before the names
     # Under an unknown header, any count from 1 may be the order of play.
     unknown = not measures_named(keys[place]) and place not in worded_places(probe)
     worded = found.get(Measure.SCORE) or [

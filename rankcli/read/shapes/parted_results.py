@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from dataclasses import replace
 
 from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
@@ -52,16 +53,17 @@ def with_whole_times(probe: Probe, sheet: Sheet, column: int) -> Sheet | None:
     return sheet.with_columns({column: sheet.combined(units, time)})
 
 
-def with_places_apart(probe: Probe, sheet: Sheet, column: int, guesses: Guesses) -> Sheet | None:
-    """With bare names in the `column`, and the places that were before them in a new last one."""
-    named = [cell for cell in probe.cells(column) if cell]
+def with_places_apart(probe: Probe, column: int, guesses: Guesses) -> Probe:
+    """With bare names in the `column`, and any places that were before them in a new last one."""
+    sheet, named = probe.sheet, [cell for cell in probe.cells(column) if cell]
     if len(named) < 3 or sum(map(bool, map(_PLACED_NAME.fullmatch, named))) < 0.8 * len(named):
-        return None
+        return probe
     if guesses.choose("names", "bare", "nearly every name opens with a place", False) == "as-written":
-        return None
+        return probe
     cells = sheet.column(column)
     halves = [
         found.groups() if (found := _PLACED_NAME.fullmatch(cell)) else ("", cell) for cell in cells.values
     ]
     place, name = (Labels.join([Labels(cells.codes, [each[at] for each in halves])]) for at in (0, 1))
-    return sheet.with_columns({column: name, len(sheet.headers): place}, [sheet.headers[column]])
+    sheet = sheet.with_columns({column: name, len(sheet.headers): place}, [sheet.headers[column]])
+    return Probe(sheet, replace(probe.columns, keys=(*probe.columns.keys, "place")))

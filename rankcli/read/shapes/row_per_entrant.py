@@ -101,12 +101,6 @@ def _names_and_results(probe: Probe, guesses: Guesses, names: list[int]) -> tupl
     free = {key: [at] for at in reversed(columns.unclaimed()) if (key := columns.keys[at])}
     found = forced_measures(probe) or best_measures(probe, free)
     sheet, names = _with_whole_names(probe, free, names) or (sheet, names)
-    if (
-        names
-        and Measure.PLACE not in found
-        and (parted := with_places_apart(probe, sheet, names[0], guesses))
-    ):
-        sheet, found = parted, {Measure.PLACE: [len(sheet.headers)], **found}
     if not found and (own := with_own_scores(probe, sheet)):
         sheet, found[Measure.SCORE] = own
     if not found and (ledger := with_winnings(probe, sheet, guesses)):
@@ -122,6 +116,7 @@ def _names_and_results(probe: Probe, guesses: Guesses, names: list[int]) -> tupl
 
 
 def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTable | None:
+    probe = with_places_apart(probe, names[0], guesses) if names else probe
     columns = probe.columns
     sheet, names, found = _names_and_results(probe, guesses, names)
     if not names:
