@@ -191,7 +191,7 @@ def _in_usual_form(record: Any) -> Any:
             return record | {key: rows}
         if isinstance(value, list | dict) and (own := _by_name(key, value)):
             rest = {name: each for name, each in record.items() if name != key}
-            if isinstance(next(iter(own.values())), dict):
+            if all(isinstance(each, dict) for each in own.values()):
                 return rest | {key: [{"name": name, **each} for name, each in own.items()]}
             return rest | {"results" if squash(key) == "players" else key: own}
     return record
