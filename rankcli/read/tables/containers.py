@@ -15,7 +15,6 @@ from rankcli.errors import DataError, UsageError
 from rankcli.read.tables import limits, pgn
 from rankcli.read.tables.delimited import read_delimited
 from rankcli.read.tables.frames import read_frame, read_parquet
-from rankcli.read.tables.records import read_json
 from rankcli.read.tables.sheet import HeaderFinder, Sheet
 from rankcli.read.tables.workbooks import read_workbook
 from rankcli.text import quoted
@@ -48,6 +47,8 @@ def open_sheets(
     if pgn.OPENING.match(data):
         return [pgn.read_pgn(name, data)]
     if _JSON.match(data):
+        from rankcli.read.tables.records import read_json  # its patterns take a while to compile
+
         return [read_json(name, data, finders)]
     return [read_delimited(name, data, _delimiter(delimiter), finders)]
 

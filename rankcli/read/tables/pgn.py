@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from rankcli.read.tables.records import from_records
 from rankcli.read.tables.sheet import Sheet
 from rankcli.text import count
 
@@ -20,6 +19,8 @@ _PART_UNKNOWN = re.compile(r"\d{4}(?=.*(\?|[./-]0+\b))[./-][\d?]{1,2}[./-][\d?]{
 
 
 def read_pgn(name: str, data: bytes) -> Sheet:
+    from rankcli.read.tables.records import from_records
+
     vague: list[int] = []
     sheet = from_records(name, _games(data, vague), "game")
     if not vague:
