@@ -20,7 +20,9 @@ def seasons(games: Games) -> Labels:
         return games.season
     if games.time is None or games.date_doubt or np.isnan(games.time).all():
         return Labels(np.zeros(len(games), np.intp), [""])
-    days = np.unique(games.time[~np.isnan(games.time)])
+    # Most games have the day of the one before, which leaves few to sort.
+    days = np.unique(games.time[np.append(True, games.time[1:] != games.time[:-1])])
+    days = days[~np.isnan(days)]
     starts = [days[0]]
     for at in np.flatnonzero(np.diff(days) >= _PAUSE) + 1:
         if days[at] - days[at - 1] >= _LONG_PAUSE or days[at] - starts[-1] >= _SEASON_SPAN:

@@ -64,8 +64,11 @@ def _throughout(facts: Facts, rows: Ints) -> tuple[Ints, str] | None:
 def _pasted_twice(audit: Audit, facts: Facts, rows: Ints, timed: bool) -> tuple[Ints, str] | None:
     """Too many exact copies for chance: a run of them, or more than there are true rematches on one day."""
     # One number for each row sorts far faster than its facts, and shows that most files have no copies.
-    prints = sum(fact * math.log(prime) for fact, prime in zip(facts, (2, 3, 5, 7, 11, 13), strict=False))
-    ordered = np.sort(np.asarray(prints)[rows])
+    prints, term = np.zeros((2, len(facts[0])))
+    for fact, prime in zip(facts, (2, 3, 5, 7, 11, 13), strict=False):
+        prints += np.multiply(fact, math.log(prime), out=term)
+    ordered = prints if len(rows) == len(prints) else prints[rows]
+    ordered.sort()
     if (ordered[1:] == ordered[:-1]).sum() < _FEWEST_COPIES:
         return None
     sheet = audit.sheet
