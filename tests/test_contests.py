@@ -13,7 +13,19 @@ from rankcli.rating.impacts import impacts
 from rankcli.rating.rater import by_first_appearance
 from rankcli.rating.trajectory import trajectory
 
-from .support import DATED, METHODS, as_csv, by_entrant, by_team, contests, league, rank_text, rater_for, read
+from .support import (
+    DATED,
+    METHODS,
+    as_csv,
+    by_entrant,
+    by_team,
+    contests,
+    league,
+    rank_text,
+    rater_for,
+    read,
+    write,
+)
 
 KINDS = {
     "races": ([(1,) * 5, (1,) * 3, (1, 1)], "place"),
@@ -195,3 +207,17 @@ def test_matches_with_other_games_in_their_sets_are_no_repeats(answer):
     text = "player1,player2,score\nAna,Ben,6-3 6-2\nAna,Ben,6-1 6-1\nBen,Cy,6-0 6-4\n"
     assert not any("repeats" in note for note in answer("check", stdin=text)["notes"])
     assert any("repeats" in note for note in answer("check", stdin=text + "Ana,Ben,6-1 6-1\n")["notes"])
+
+
+def test_two_contests_under_one_id_are_parted_by_another_column(answer):
+    rows = [
+        f"{game},{name},{place},{game % 3}"
+        for game in range(60)
+        for place, name in enumerate(["Ana", "Ben", "Cy", "Dee"], 1)
+    ]
+    slip = ["59,Eli,2,7", "59,Fay,1,7", "59,Gus,3,7"]
+    write("games.csv", "\n".join(["game,player,place,target", *rows, *slip, ""]))
+    result = answer("colley", "games.csv")
+    wins = {row["team"]: row["wins"] for row in result["rows"]}
+    assert (wins["Ana"], wins["Fay"]) == (60, 1)
+    assert any("'target'" in note for note in result["notes"])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from rankcli.lazy import Bools, Floats, Ints, np
@@ -113,6 +113,12 @@ def find_contests(
             contest, keys, guessed = plain
             break
         contest, keys, guessed = trials[best], [*keys, best], True
+    if (
+        0 < faults <= _FEW_REPEATS
+        and keys
+        and (mended := _without_shared_labels(probe, entrants, contest, others))
+    ):
+        contest, keys, guessed, faults = mended[0], [*keys, mended[1]], True, entrants.faults(mended[0])
     if faults and not keys and (sections := _sections(entrants)) is not None:
         claim = "a contest ends at each empty row or heading"
         guesses.record(claim, "no column tells the contests apart", "--column game=HEADER")
@@ -153,6 +159,28 @@ def _split(contest: Ints, cells: Labels, rows: Bools) -> Ints:
 
 def _repeated(contest: Ints, values: Ints) -> float:
     return repeat_count(contest, values) / max(len(values), 1)
+
+
+def _without_shared_labels(
+    probe: Probe, entrants: Entrants, contest: Ints, columns: Sequence[int]
+) -> tuple[Ints, int] | None:
+    """Two contests may have one id by a slip. Another column may part them, each with its own winner."""
+    if entrants.place is None:
+        return None
+    winners = entrants.rows & (entrants.place == 1)
+    rows = np.flatnonzero(entrants.rows & (np.bincount(contest, winners)[contest] > 1))
+    for at in columns if len(rows) else ():
+        part = identify(contest[rows], probe.sheet.column(at).codes[rows])
+        whole = (np.bincount(part) > 2) & (np.bincount(part, winners[rows]) > 0)
+        # Those who share first place are in one contest, with no other place twice.
+        seconds = np.bincount(part, entrants.place[rows] == 2) > 0
+        parted = np.bincount(contest[rows], occurrence(part) == 0)[contest[rows]] > 1
+        parted &= ~np.isin(contest[rows], contest[rows][~(whole & seconds)[part]])
+        if parted.any() and _in_runs(part[parted]):
+            finer = contest.copy()
+            finer[rows[parted]] = contest.max() + 1 + part[parted]
+            return numbered(finer), at
+    return None
 
 
 def _sections(entrants: Entrants) -> Ints | None:
