@@ -34,6 +34,10 @@ class Labels:
     def take(self, rows: Any) -> Labels:
         return Labels(self.codes[rows], self.values)
 
+    def only(self, rows: Bools) -> Labels:
+        """With blanks in the other rows."""
+        return Labels(np.where(rows, self.codes, len(self.values)), [*self.values, ""])
+
     def map(self, parse: Callable[[str], Any], dtype: Any) -> Any:
         return self.spread([parse(value) for value in self.values], dtype)
 

@@ -8,13 +8,11 @@ from itertools import groupby
 
 from rankcli.lazy import np
 from rankcli.read import vocabulary
-from rankcli.read.columns.headers import MARKERS, words_of
+from rankcli.read.columns.headers import OPPONENTS, words_of
 from rankcli.read.columns.measures import Found, best_measures
 from rankcli.read.columns.probe import Probe
 from rankcli.read.values.finishes import Measure, read_finishes
 from rankcli.read.values.kinds import Kind
-
-_OTHERS = frozenset(MARKERS["opponent"][1])
 
 
 def has_tallies(probe: Probe) -> bool:
@@ -102,7 +100,7 @@ def _texts(probe: Probe) -> list[int]:
         if not re.fullmatch(vocabulary.CONTEST_HEADER, probe.columns.keys[at])
         and probe.kind(at) is Kind.TEXT
         and len(probe.sample(at)) > 2
-        and not _OTHERS.intersection(words_of(probe.sheet.headers[at]))
+        and not OPPONENTS.intersection(words_of(probe.sheet.headers[at]))
     ]
 
 

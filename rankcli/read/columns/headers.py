@@ -15,6 +15,7 @@ NAMES = ["" if word == "-" else word for word in vocabulary.NAMES.split()]
 SINGLES = {role: words.split() for role, words in vocabulary.SINGLES.items()}
 STAT_OF = {word: stat for stat, words in vocabulary.STATS.items() for word in words.split()}
 MARKERS = {family: (first.split(), second.split()) for family, (first, second) in vocabulary.SIDES.items()}
+OPPONENTS = frozenset(MARKERS["opponent"][1])
 
 _ENTRANTS = vocabulary.ENTRANTS.split()
 _ENTRANT = re.compile("^({0})|({0})$".format("|".join(_ENTRANTS)))

@@ -23,6 +23,8 @@ def counted_places(probe: Probe) -> Found:
     """A count from 1 down the rows is the place if some share one, or if another figure follows it."""
     keys, free = probe.columns.keys, probe.columns.unclaimed()[:_MOST_COLUMNS]
     for at in free:
+        if _NO_PLACES.search(keys[at]):
+            continue
         places = first_figures(probe, at, Measure.PLACE)
         placed = np.isfinite(places)
         if placed.sum() < max(_FEWEST_ROWS, 0.5 * len(places)) or places[0] != 1:
@@ -30,8 +32,6 @@ def counted_places(probe: Probe) -> Found:
         count = places[placed]
         level = np.append(False, count[1:] == count[:-1])
         if not ((count == np.arange(1, len(count) + 1)) | level).all() or 2 * level.sum() > len(count):
-            continue
-        if _NO_PLACES.search(keys[at]):
             continue
         others = (
             first_figures(probe, other, measure)[placed]

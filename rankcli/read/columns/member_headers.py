@@ -13,6 +13,8 @@ SIDE_WORDS = frozenset(vocabulary.SIDE_WORDS.split())
 _MEMBERS = frozenset(vocabulary.MEMBERS.split()) | frozenset(vocabulary.ENTRANTS.split()) - SIDE_WORDS
 COLOURS = frozenset(vocabulary.COLOURS.split())
 MARKS = frozenset(word for sides in MARKERS.values() for side in sides for word in side) | COLOURS
+_SINGULARS = _MEMBERS | MARKS
+_KNOWN, _PLAYERS = _SINGULARS | SIDE_WORDS, _MEMBERS - {"name", "id"}
 _ORDINALS = {word: place for place, words in enumerate(vocabulary.ORDINALS, 1) for word in words.split()}
 _PLACED = re.compile(r"\d(st|nd|rd|th|er|位)|place|pos|rank|finish|platz|puesto|lugar|order|result|standing")
 
@@ -21,9 +23,7 @@ def header_words(header: str) -> list[str]:
     """WO is the winners' offense."""
     if re.fullmatch("[WLRB][A-Z]", header):
         return list(header.lower())
-    words = [
-        re.sub("(?<=...)s$", "", word) if word[:-1] in _MEMBERS | MARKS else word for word in words_of(header)
-    ]
+    words = [re.sub("(?<=...)s$", "", word) if word[:-1] in _SINGULARS else word for word in words_of(header)]
     joined = (
         re.fullmatch("(team|player|red|blue|home|away|opp)([ab]|player|partner)", word) for word in words
     )
@@ -35,7 +35,7 @@ def header_words(header: str) -> list[str]:
 
 
 def is_a_member(words: Sequence[str]) -> bool:
-    known = all(word in _MEMBERS | SIDE_WORDS | MARKS or word.isdecimal() or len(word) == 1 for word in words)
+    known = all(word in _KNOWN or word.isdecimal() or len(word) == 1 for word in words)
     marked = (
         any(word in ("winner", "loser", "win", "lose", "opponent", "opp", *COLOURS) for word in words)
         and len(words) > 1
@@ -48,7 +48,7 @@ def is_a_member(words: Sequence[str]) -> bool:
         re.fullmatch(r"(teams?|sides?) [12] \d|(team |side )?[ab] \d|[wlrb] [od]", " ".join(words))
     )
     numbered |= "team" in words and sum(map(str.isdecimal, words)) == 2
-    return known and (numbered or any(word in _MEMBERS - {"name", "id"} for word in words))
+    return known and (numbered or any(word in _PLAYERS for word in words))
 
 
 def heads_an_entrant(header: str) -> bool:

@@ -37,6 +37,8 @@ class TwoSides:
 
 def two_sides(probe: Probe, pool: Sequence[int]) -> TwoSides | None:
     """The likeliest way to split the columns."""
+    if listed := _listed_by_scores(probe, pool):
+        return listed
     headers = [probe.sheet.headers[at] for at in pool]
     scores = {
         word
@@ -44,8 +46,6 @@ def two_sides(probe: Probe, pool: Sequence[int]) -> TwoSides | None:
         if probe.numeric(at)
         for word in header_words(probe.sheet.headers[at])
     }
-    if listed := _listed_by_scores(probe, pool):
-        return listed
     found: dict[TwoSides, float] = {}
     words = list(map(header_words, headers))
     for second, roles, merit, markers in chain(_splits(words), _splits_like_scores(words, scores)):

@@ -46,9 +46,10 @@ def true_results(
     }
     if len(found) > 1 and Measure.TIME in found and _follows_the_date(probe, found[Measure.TIME][0]):
         del found[Measure.TIME]
+    probe = replace(probe, sheet=sheet)
     if next(iter(found), None) is Measure.SCORE:
-        found = _with_own_score(replace(probe, sheet=sheet), found, contest, entrants, guesses)
-    return found and with_true_places(replace(probe, sheet=sheet), found, contest, rows, guesses)
+        found = _with_own_score(probe, found, contest, entrants, guesses)
+    return found and with_true_places(probe, found, contest, rows, guesses)
 
 
 def _follows_the_date(probe: Probe, column: int) -> bool:

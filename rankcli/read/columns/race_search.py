@@ -10,7 +10,7 @@ from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.entrant_search import contest_columns, has_tallies, likely_entrants, runs_of_places
 from rankcli.read.columns.flags import column_flag
-from rankcli.read.columns.headers import MARKERS, words_of
+from rankcli.read.columns.headers import OPPONENTS, words_of
 from rankcli.read.columns.lone_race import counted_places
 from rankcli.read.columns.measures import SIDE_HEADERS, Found, first_figures, fits
 from rankcli.read.columns.probe import Probe
@@ -22,7 +22,6 @@ from rankcli.text import fold, listing
 
 _SIDES = frozenset(SIDE_HEADERS)
 _PLACES = frozenset(vocabulary.RACE_FILE["place"].split()) - {"result"}
-_OTHERS = frozenset(MARKERS["opponent"][1])
 _DURATION = re.compile(r"\d[:'hm] ?\d", re.IGNORECASE)
 _FEWEST_TIMES, _FEWEST_SUMS, _MOST_PARTS = 8, 6, 30
 # A gun time is within this share of the net time, and a split is not.
@@ -66,7 +65,7 @@ def _whole_results(probe: Probe) -> dict[int, list[str]]:
     return {
         at: words
         for at in probe.columns.unclaimed()
-        if not _OTHERS.intersection(words := words_of(probe.sheet.headers[at]))
+        if not OPPONENTS.intersection(words := words_of(probe.sheet.headers[at]))
         and not re.search(vocabulary.NOT_FINISHES, " ".join(words))
     }
 

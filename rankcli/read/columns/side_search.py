@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import combinations, permutations
 
 from rankcli.read import vocabulary
-from rankcli.read.columns.headers import MARKERS
+from rankcli.read.columns.headers import MARKERS, OPPONENTS
 from rankcli.read.columns.measures import SIDE_HEADERS, entrant_columns
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.sides import Pair
@@ -23,7 +23,6 @@ from rankcli.text import fold, squash
 _MOST_COLUMNS, _MOST_NAMES = 40, 50_000
 _LEAST_SHARED = 0.2
 _SIDE_WORDS = {word for sides in MARKERS.values() for words in sides for word in words if len(word) > 1}
-_OPPONENTS = frozenset(MARKERS["opponent"][1])
 _NO_SIDE = re.compile(f"{vocabulary.NOT_NAMES}|^({vocabulary.PARTNERS})[ao]?$")
 _NO_GAMES = frozenset({*SIDE_HEADERS, *" ".join(vocabulary.NAME_PARTS).split()})
 _NAMES_ENTRANTS = re.compile("|".join(["name", *vocabulary.ENTRANTS.split()]))
@@ -137,7 +136,7 @@ def _shown_by_a_third(probe: Probe, texts: list[int]) -> list[Pair]:
         if len(values) == 2 and values <= by_header.keys():
             first, second = sorted(by_header[value] for value in values)
             return [(first, second)]
-    ours = [at - 1 for at in texts if probe.columns.keys[at] in _OPPONENTS and at - 1 in texts]
+    ours = [at - 1 for at in texts if probe.columns.keys[at] in OPPONENTS and at - 1 in texts]
     return [(at, at + 1) for at in ours if len(probe.sample(at)) == 1]
 
 
@@ -260,10 +259,10 @@ def _with_family(probe: Probe, pair: Pair) -> Sides:
     keys = [probe.columns.keys[at] for at in pair]
     if _is_mirrored(probe, pair):
         return Sides("opponent", pair)
-    if (keys[0] in _OPPONENTS) != (keys[1] in _OPPONENTS) and not any(
+    if (keys[0] in OPPONENTS) != (keys[1] in OPPONENTS) and not any(
         re.match(vocabulary.WINNERS, key) for key in keys
     ):
-        return Sides("opponent", pair if keys[1] in _OPPONENTS else (pair[1], pair[0]))
+        return Sides("opponent", pair if keys[1] in OPPONENTS else (pair[1], pair[0]))
     won, lost = (
         [bool(re.match(words, key)) for key in keys] for words in (vocabulary.WINNERS, vocabulary.LOSERS)
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from rankcli.lazy import np
@@ -15,9 +15,8 @@ from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.measures import entrant_columns, fits, forced_measures, measures_named
-from rankcli.read.columns.probe import Columns, Probe
-from rankcli.read.shapes.race_table import Cells, RaceTable
-from rankcli.read.tables.sheet import Sheet
+from rankcli.read.columns.probe import Probe
+from rankcli.read.shapes.race_table import RaceTable, stacked
 from rankcli.read.values.finishes import Measure, measure_in
 from rankcli.read.values.kinds import Kind, kind_of
 from rankcli.text import listing
@@ -80,25 +79,13 @@ def _by_entry(field: _Field, races: Sequence[int], header: str, guesses: Guesses
         Labels.join([sheet.column(at) for at in races]),
     ]
     headers = [sheet.headers[field.names], header, measure.value]
-    long = Sheet(
-        sheet.name, headers, len(row), cells.__getitem__, lambda at: sheet.line(at % sheet.length), sheet.unit
-    )
     facts = {
         header: partial(lambda at: sheet.column(at).take(row), at)
         for at, header in enumerate(sheet.headers)
         if header and at not in races
     }
-    return RaceTable(
-        long,
-        Columns(("", headers[1], ""), headers=tuple(headers)),
-        guesses,
-        contest,
-        Cells.of(long, [0]),
-        {measure: Cells.of(long, [2])},
-        [("entrant", 0), ("game", 1), (measure.value, 2)],
-        keys=[1],
-        facts=facts,
-        blank_is_absent=True,
+    return replace(
+        stacked(sheet, guesses, contest, cells, headers, measure), facts=facts, blank_is_absent=True
     )
 
 

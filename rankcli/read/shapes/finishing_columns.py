@@ -7,9 +7,8 @@ from rankcli.model.labels import Labels
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.measures import best_measures
 from rankcli.read.columns.member_headers import heads_an_entrant
-from rankcli.read.columns.probe import Columns, Probe
-from rankcli.read.shapes.race_table import Cells, RaceTable
-from rankcli.read.tables.sheet import Sheet
+from rankcli.read.columns.probe import Probe
+from rankcli.read.shapes.race_table import RaceTable, stacked
 from rankcli.read.values.finishes import Measure, read_finishes
 from rankcli.read.values.kinds import Kind
 from rankcli.text import listing
@@ -34,16 +33,5 @@ def from_finishing_columns(probe: Probe, guesses: Guesses) -> RaceTable | None:
     race, row = np.divmod(np.arange(len(races) * sheet.length), sheet.length)
     names, places = Labels.join([sheet.column(at) for at in races]), sheet.column(free[0]).take(row)
     # A shorter field has no one in the last places.
-    places = Labels(np.where(names.where(bool), places.codes, len(places.values)), [*places.values, ""])
-    cells, headers = [names, Labels(race, titles), places], ["entrant", "contest", sheet.headers[free[0]]]
-    long = Sheet(sheet.name, headers, len(row), cells.__getitem__, lambda at: sheet.line(row[at]), sheet.unit)
-    return RaceTable(
-        long,
-        Columns(("", "contest", ""), headers=tuple(headers)),
-        guesses,
-        race,
-        Cells.of(long, [0]),
-        {Measure.PLACE: Cells.of(long, [2])},
-        [("entrant", 0), ("game", 1), ("place", 2)],
-        keys=[1],
-    )
+    cells = [names, Labels(race, titles), places.only(names.where(bool))]
+    return stacked(sheet, guesses, race, cells, ["entrant", "contest", sheet.headers[free[0]]], Measure.PLACE)

@@ -59,3 +59,27 @@ class RaceTable:
     @property
     def width(self) -> int:
         return len(self.names.columns)
+
+
+def stacked(
+    sheet: Sheet, guesses: Guesses, contest: Ints, cells: list[Labels], headers: list[str], measure: Measure
+) -> RaceTable:
+    """A sheet's columns of contests, one below another, as `cells` of entrants, titles and results."""
+    long = Sheet(
+        sheet.name,
+        headers,
+        len(contest),
+        cells.__getitem__,
+        lambda at: sheet.line(at % sheet.length),
+        sheet.unit,
+    )
+    return RaceTable(
+        long,
+        Columns(("", headers[1], ""), headers=tuple(headers)),
+        guesses,
+        contest,
+        Cells.of(long, [0]),
+        {measure: Cells.of(long, [2])},
+        [("entrant", 0), ("game", 1), (measure.value, 2)],
+        keys=[1],
+    )

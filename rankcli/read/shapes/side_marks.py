@@ -66,8 +66,6 @@ def from_side_marks(probe: Probe, guesses: Guesses) -> RaceTable | None:
         raise DataError(
             f"{sheet.cell(row, names[at])} is not {listing(map(quoted, sides), last='or')}. Correct it."
         )
-    result = Labels(np.where(playing, result.codes, len(result.values)), [*result.values, ""])
-    players = np.where(playing, np.tile(np.arange(len(names)), sheet.length), len(names))
     headers = [sheet.headers[at] for at in names]
     claim = f"{listing(headers)} are players, and {listing(map(quoted, sides))} are their sides"
     guesses.record(claim, "the result is given by those marks", "--column ignore=HEADER")
@@ -76,8 +74,8 @@ def from_side_marks(probe: Probe, guesses: Guesses) -> RaceTable | None:
         probe.columns,
         guesses,
         np.arange(sheet.length),
-        Cells(Labels(players, [*headers, ""]), names),
-        {measure: Cells(result, (scored or winners)[:1])},
+        Cells(Cells.alike(sheet, names, headers).labels.only(playing), names),
+        {measure: Cells(result.only(playing), (scored or winners)[:1])},
         [*(("entrant", at) for at in names), *((measure.value, at) for at in scored or winners)],
         cells,
     )

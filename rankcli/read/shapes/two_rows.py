@@ -50,7 +50,7 @@ def with_opponents(sheet: Sheet, columns: Columns, teams: Pair | None) -> tuple[
         own = sheet.column(index % width)
         if index < width:
             return own
-        return Labels(np.where(alone, len(own.values), own.codes[partner]), [*own.values, ""])
+        return own.take(partner).only(~alone)
 
     own = ["" if teams and at == teams[1] else key for at, key in enumerate(columns.keys)]
     # A winner that both rows name is a fact about the game.

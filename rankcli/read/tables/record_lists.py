@@ -8,12 +8,12 @@ from typing import Any
 
 from rankcli.read import vocabulary
 from rankcli.read.tables import limits
-from rankcli.read.tables.nesting import Record, are_entrants, are_own_results, is_part_of_a_game, name_of
+from rankcli.read.tables.flattening import SIDE, Record, name_of
+from rankcli.read.tables.nesting import are_entrants, are_own_results, is_part_of_a_game
 from rankcli.text import squash
 
 # Games and rounds may also be the parts of one match.
 _MATCHES = re.compile(f"(?!games|rounds)({vocabulary.GAME_LISTS})")
-_SIDE = re.compile(vocabulary.SIDE_KEYS)
 
 
 @dataclass(eq=False)
@@ -49,7 +49,7 @@ def lists_of_records(document: Any) -> list[list[Any]]:
                 groups.append(group := _Group(depth, under, fields))
             group.records += [inherited | each for each in records] if inherited else members
             for each in outer if isinstance(under, str) and _MATCHES.fullmatch(squash(under)) else ():
-                each.wrapper |= each is not group and not any(map(_SIDE.fullmatch, map(squash, each.fields)))
+                each.wrapper |= each is not group and not any(map(SIDE.fullmatch, map(squash, each.fields)))
             outer = (*outer, group)
         elif isinstance(value, dict) and depth:
             inherited = inherited | {key: value[key] for key in ("date", "week", "round") if key in value}
@@ -83,10 +83,8 @@ def _is_a_game(record: Record) -> bool:
     lists = [
         key for key, each in record.items() if isinstance(each, list) and each and isinstance(each[0], str)
     ]
-    return (
-        len(lists) > 1
-        and sum(bool(_SIDE.fullmatch(squash(key))) for key in lists) == 2
-        and not any(re.fullmatch(vocabulary.GAME_LISTS, squash(key)) for key in record)
+    return sum(bool(SIDE.fullmatch(squash(key))) for key in lists) == 2 and not any(
+        re.fullmatch(vocabulary.GAME_LISTS, squash(key)) for key in record
     )
 
 

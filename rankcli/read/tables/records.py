@@ -15,11 +15,8 @@ from rankcli.errors import DataError
 from rankcli.lazy import np
 from rankcli.model.labels import Labels
 from rankcli.read.tables import limits
-from rankcli.read.tables.nesting import (
-    Record,
-    by_entrant,
-    flatten,
-)
+from rankcli.read.tables.flattening import Record, flatten
+from rankcli.read.tables.nesting import by_entrant
 from rankcli.read.tables.record_lists import lists_of_records
 from rankcli.read.tables.references import with_names
 from rankcli.read.tables.sheet import (

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rankcli.read import vocabulary
-from rankcli.read.tables.nesting import Record, name_of
+from rankcli.read.tables.flattening import SIDE, Record, name_of
 from rankcli.text import squash
 
 Path = tuple[str, ...]
@@ -20,7 +20,6 @@ _REFERS = re.compile(
     rf"({vocabulary.SIDE_KEYS})?({'|'.join(vocabulary.MEMBERS.split())}|{_PERSON}|opponent)s?[\dab]?(ref)?(ids?)?"
     rf"|({vocabulary.SIDE_KEYS})\d?(ref)?ids?"
 )
-_SIDE = re.compile(vocabulary.SIDE_KEYS)
 _ID_ENDING = re.compile(r"(?i)(?<=.)[ _-]?(ref[ _-]?)?(uu)?id(?=s?$)")
 _OWN_ID = ("id", "uuid", "uid", "key")
 
@@ -81,7 +80,7 @@ def _possible_ids(value: Any, path: Path) -> Iterator[tuple[Path, Any]]:
             yield from _possible_ids(each, (*path, "[]"))
     elif isinstance(value, int | str) and not isinstance(value, bool) and value != "":
         keys = [squash(key) for key in path if key not in ("[]", "*")]
-        listed = path[-1] == "[]" and _SIDE.fullmatch(keys[-1])
+        listed = path[-1] == "[]" and SIDE.fullmatch(keys[-1])
         figure = (
             re.search(vocabulary.SET_LISTS, keys[-2]) and "[]" not in path[-3:-1] if len(keys) > 2 else False
         )
