@@ -10,6 +10,7 @@ from typing import Any
 
 from rankcli.read import vocabulary
 from rankcli.read.tables.sheet import as_text
+from rankcli.read.values.names import whole_name
 from rankcli.text import squash
 
 Record = dict[str, Any]
@@ -95,7 +96,7 @@ def name_of(member: Record) -> str:
     given, family = (next(filter(None, map(cells.get, words.split())), "") for words in vocabulary.NAME_PARTS)
     whole = next(filter(None, map(cells.get, vocabulary.WHOLE_NAMES.split())), "")
     given = given or next(filter(None, map(cells.get, sorted(vocabulary.EITHER_NAME))), "")
-    return f"{given} {family}" if given and family not in given else whole or given
+    return whole_name(given, family) if given and family else whole or given
 
 
 @lru_cache(256)

@@ -58,3 +58,10 @@ def which_side(named: Labels, first: Labels, second: Labels) -> Floats:
         )
         share[name == sides[1]], share[name == sides[0]] = 0, 1
     return share
+
+
+def whole_name(given: str, family: str) -> str:
+    """Either part may have the other in it already."""
+    if given.endswith(f" {family}"):
+        return given
+    return family if " " in family and f" {given} " in f" {family} " else f"{given} {family}".strip()
