@@ -10,8 +10,9 @@ from rankcli.errors import DataError
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import choice_for, column_flag
+from rankcli.read.columns.layout import Layout
 from rankcli.read.columns.measures import SIDE_HEADERS, best_measures, entrant_columns
-from rankcli.read.columns.member_headers import heads_an_entrant
+from rankcli.read.columns.member_headers import header_words, heads_an_entrant, is_a_member
 from rankcli.read.columns.pool import find_pool
 from rankcli.read.columns.pool_sides import TwoSides, two_sides
 from rankcli.read.columns.probe import Probe
@@ -81,16 +82,13 @@ def has_placed_entrants(probe: Probe) -> bool:
     )
 
 
-def has_rows_of_sides(probe: Probe) -> bool:
-    """Beside a game and a single team, player1 and player2 are partners and not opponents."""
-    keys = probe.columns.keys
-    teams = [key for key in keys if key in SIDE_HEADERS]
-    return (
-        len(teams) == 1
-        and not probe.columns.forced
-        and bool(probe.columns.named("game"))
-        and "player1" in keys
-    )
+def has_rows_of_sides(probe: Probe, layout: Layout) -> bool:
+    """Beside a game and a single team, two columns of players may be partners and not opponents."""
+    columns, headers = probe.columns, probe.sheet.headers
+    teams = [key for key in columns.keys if key in SIDE_HEADERS]
+    players = all(at < len(headers) and is_a_member(header_words(headers[at])) for at in layout.teams)
+    numbered = layout.family in ("numbered", "lettered")
+    return len(teams) == 1 and not columns.forced and bool(columns.named("game")) and players and numbered
 
 
 def find_partners(probe: Probe) -> Partners | None:

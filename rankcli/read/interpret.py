@@ -78,7 +78,11 @@ def _by_shape(probe: Probe, hints: Hints) -> Table | RaceTable:
         if has_placed_entrants(probe) and (race := find_race(probe, hints.assumed)):
             return race
         return _among_more(probe, hints, partial(_by_values, sheet, hints))
-    if not games.sheet.members and has_rows_of_sides(probe) and (sides := _by_rows_of_sides(probe, hints)):
+    if (
+        not games.sheet.members
+        and has_rows_of_sides(probe, games.layout)
+        and (sides := _by_rows_of_sides(probe, hints))
+    ):
         return sides
     pairing = games.sheet.pairing
     if pairing and (np.bincount(pairing.ids)[pairing.ids] > 2).mean() > _MOST_SLIPS:
