@@ -17,7 +17,7 @@ from rankcli.read.columns.sides import Pair
 from rankcli.read.roster import Roster
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values import marks
-from rankcli.read.values.members import Members, find_members, parted
+from rankcli.read.values.members import Members, find_members, parted, parted_alike
 from rankcli.text import fold, quoted, squash
 
 # Na is a surname.
@@ -64,9 +64,7 @@ def split_sides(sheet: Sheet, teams: Pair, guesses: Guesses) -> Sheet:
     cells = list(dict.fromkeys(cell for at in teams for cell in sheet.column(at).values))
     if sheet.members:
         # One side may have a column for each member, and the other one cell.
-        shared = {
-            cell: names for cell in cells if cell not in sheet.members and len(names := parted(cell)) > 1
-        }
+        shared = parted_alike([cell for cell in cells if cell not in sheet.members])
         return replace(sheet, members={**sheet.members, **shared}) if shared else sheet
     members = members_in(cells, list(zip(*map(sheet.peek, teams), strict=True)), guesses)
     return replace(sheet, members=members and _without_clubs(cells, members, guesses))

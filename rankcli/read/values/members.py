@@ -46,6 +46,12 @@ def parted(cell: str) -> tuple[str, ...]:
     return listed(cell) or tuple(filter(None, map(str.strip, next(found, [cell]))))
 
 
+def parted_alike(cells: Sequence[str]) -> Members:
+    """Sides that are known to be mostly of several. Only their usual sign parts them, so Mary-Jo stays one."""
+    usual = max((_PLAIN, *_SEPARATORS[4:]), key=lambda sign: sum(bool(sign.search(cell)) for cell in cells))
+    return {cell: names for cell in cells if len(names := listed(cell) or _parts(cell, usual)) > 1}
+
+
 def find_members(cells: Sequence[str], contests: Iterable[Sequence[str]]) -> Split | None:
     """`cells` are all the distinct sides, and `contests` has those of the first contests."""
     sample = [cell for cell in cells[:_SAMPLE] if cell]
