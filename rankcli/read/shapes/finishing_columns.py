@@ -20,7 +20,8 @@ def from_finishing_columns(probe: Probe, guesses: Guesses) -> RaceTable | None:
         return None
     races = [at for at in free if probe.kind(at) is Kind.TEXT and at != free[0]]
     fields = [list(filter(None, probe.names(at))) for at in races]
-    counted = read_finishes(probe.cells(free[0]), Measure.PLACE) == list(range(1, sheet.length + 1))
+    count = read_finishes(probe.cells(free[0]), Measure.PLACE)
+    counted = count == list(range(1, len(count) + 1))
     if not counted or len(races) < 3 or any(heads_an_entrant(sheet.headers[at]) for at in races):
         return None
     everyone = {name for field in fields for name in field}
