@@ -9,7 +9,7 @@ from itertools import groupby
 from rankcli.lazy import np
 from rankcli.read import vocabulary
 from rankcli.read.columns.headers import OPPONENTS, words_of
-from rankcli.read.columns.measures import Found, best_measures
+from rankcli.read.columns.measures import Found, headed_measures
 from rankcli.read.columns.probe import Probe
 from rankcli.read.values.finishes import Measure, read_finishes
 from rankcli.read.values.kinds import Kind
@@ -75,8 +75,7 @@ def likely_entrants(probe: Probe, found: Found, headed: bool) -> list[int]:
 
 def labels_races(probe: Probe, column: int) -> bool:
     """Whether a column stays the same while the places count up, as a class of boat does."""
-    keys, cells = probe.columns.keys, probe.cells(column)
-    places = best_measures(probe, {keys[at]: [at] for at in probe.columns.unclaimed()}).get(Measure.PLACE)
+    cells, places = probe.cells(column), headed_measures(probe).get(Measure.PLACE)
     run = runs_of_places(probe.cells(places[0])) if places else []
     return bool(run) and len(set(zip(run, cells, strict=True))) <= 1.2 * run[-1]
 

@@ -92,6 +92,11 @@ def best_measures(probe: Probe, groups: dict[str, list[int]]) -> Found:
     return found
 
 
+def headed_measures(probe: Probe) -> Found:
+    """Of the columns that no flag has claimed. Where a header comes twice, the first counts."""
+    return best_measures(probe, {probe.columns.keys[at]: [at] for at in reversed(probe.columns.unclaimed())})
+
+
 def heads_a_score(probe: Probe, column: int, mark: str) -> bool:
     """Whether a column is the score of the side with this mark, as Score A or Red is."""
     words = words_of(probe.sheet.headers[column])

@@ -9,6 +9,7 @@ from dataclasses import replace
 from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
+from rankcli.read.columns.measures import forced_measures, headed_measures
 from rankcli.read.columns.probe import Probe
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.finishes import Measure, read_finishes
@@ -56,7 +57,11 @@ def with_whole_times(probe: Probe, sheet: Sheet, column: int) -> Sheet | None:
 def with_places_apart(probe: Probe, column: int, guesses: Guesses) -> Probe:
     """With bare names in the `column`, and any places that were before them in a new last one."""
     sheet, named = probe.sheet, [cell for cell in probe.cells(column) if cell]
-    if len(named) < 3 or sum(map(bool, map(_PLACED_NAME.fullmatch, named))) < 0.8 * len(named):
+    places = [found[1] for found in map(_PLACED_NAME.fullmatch, named) if found]
+    # The 1. of 1. FC Köln never changes, and beside a column of places such a number is the car's.
+    if len(set(places)) < 3 or len(places) < 0.8 * len(named):
+        return probe
+    if Measure.PLACE in (forced_measures(probe) or headed_measures(probe)):
         return probe
     if guesses.choose("names", "bare", "nearly every name opens with a place", False) == "as-written":
         return probe

@@ -11,7 +11,7 @@ from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.contest_keys import folded
 from rankcli.read.columns.flags import column_flag
-from rankcli.read.columns.measures import SIDE_HEADERS, best_measures, heads_a_score
+from rankcli.read.columns.measures import SIDE_HEADERS, headed_measures, heads_a_score
 from rankcli.read.columns.member_headers import header_words, is_a_member
 from rankcli.read.columns.probe import Probe
 from rankcli.read.tables.sheet import Sheet
@@ -32,8 +32,7 @@ def teammates(probe: Probe) -> tuple[int, ...]:
     side = [at for at, stem in zip(members, stems, strict=True) if stem != keys[at] and stem == stems[0]]
     if len(members) > 1 and re.fullmatch(f"({vocabulary.PARTNERS})(name)?", keys[members[1]]):
         side = members[:2]
-    found = best_measures(probe, {keys[at]: [at] for at in free}) if len(side) > 1 else {}
-    return tuple(side) if Measure.PLACE in found else ()
+    return tuple(side) if len(side) > 1 and Measure.PLACE in headed_measures(probe) else ()
 
 
 def winner_as_flags(probe: Probe, sheet: Sheet, entrant: int) -> tuple[Sheet, list[int]] | None:

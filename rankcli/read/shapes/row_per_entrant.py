@@ -15,7 +15,7 @@ from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.contest_keys import Entrants, find_contests, folded
 from rankcli.read.columns.entrant_search import labels_races, members_of
 from rankcli.read.columns.lone_race import is_a_table, is_one_contest
-from rankcli.read.columns.measures import Found, best_measures, entrant_columns, figures_in, forced_measures
+from rankcli.read.columns.measures import Found, entrant_columns, figures_in, forced_measures, headed_measures
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.race_results import true_results, without_posts
 from rankcli.read.columns.race_search import complete_roles
@@ -28,6 +28,7 @@ from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values import marks
 from rankcli.read.values.finishes import Measure, is_a_heading
 from rankcli.read.values.kinds import Kind
+from rankcli.read.values.names import whole_name
 
 
 def from_rows_of_entrants(probe: Probe, guesses: Guesses) -> RaceTable | None:
@@ -86,11 +87,7 @@ def _with_whole_names(
     def whole(row: int) -> str:
         if spare and not (given[row] or family[row]):
             return probe.sheet.column(spare[0])[row]
-        if given[row].endswith(f" {family[row]}"):
-            return given[row]
-        if " " in family[row] and f" {given[row]} " in f" {family[row]} ":
-            return family[row]
-        return f"{given[row]} {family[row]}".strip()
+        return whole_name(given[row], family[row])
 
     return probe.sheet.with_columns({last[0]: probe.sheet.combined(first + last + spare, whole)}), last
 
@@ -99,7 +96,7 @@ def _names_and_results(probe: Probe, guesses: Guesses, names: list[int]) -> tupl
     """The columns of entrants and of results, in a sheet where each of those is one cell."""
     sheet, columns = probe.sheet, probe.columns
     free = {key: [at] for at in reversed(columns.unclaimed()) if (key := columns.keys[at])}
-    found = forced_measures(probe) or best_measures(probe, free)
+    found = forced_measures(probe) or headed_measures(probe)
     sheet, names = _with_whole_names(probe, free, names) or (sheet, names)
     if not found and (own := with_own_scores(probe, sheet)):
         sheet, found[Measure.SCORE] = own
