@@ -47,7 +47,7 @@ def parted(cell: str) -> tuple[str, ...]:
 
 
 def parted_alike(cells: Sequence[str]) -> Members:
-    """Sides that are known to be mostly of several. Only their usual sign parts them, so Mary-Jo stays one."""
+    """Sides that are mostly of several. Only their usual sign parts them, so Mary-Jo stays one."""
     usual = max((_PLAIN, *_SEPARATORS[4:]), key=lambda sign: sum(bool(sign.search(cell)) for cell in cells))
     return {cell: names for cell in cells if len(names := listed(cell) or _parts(cell, usual)) > 1}
 
