@@ -6,6 +6,9 @@ from typing import Any
 
 from rankcli.lazy import Bools, Floats, Ints, np
 
+_SHORT_RUN = 32
+_QUICK_TO_SORT = 20_000
+
 
 def identify(*columns: Any) -> Ints:
     """A number from 0 for each distinct combination, in sorted order. NaN equals NaN."""
@@ -81,9 +84,28 @@ def numbered(keys: Ints) -> Ints:
 
 def repeat_count(ids: Ints, values: Ints) -> int:
     """How many rows have the id and value of another before them. Neither is below 0."""
-    keys = ids * (int(values.max(initial=0)) + 1) + values
-    if (keys[1:] > keys[:-1]).all():
-        return 0
-    keys = keys.astype(np.int32) if keys.max() < 2**31 else keys  # which sorts twice as fast
-    keys.sort()
+    if (ids[1:] >= ids[:-1]).all():
+        # In short runs, comparing each row with its neighbours is quicker than a sort.
+        for gap in range(1, _SHORT_RUN):
+            if not (together := ids[gap:] == ids[:-gap]).any():
+                return 0
+            if (together & (values[gap:] == values[:-gap])).any():
+                break
+    keys = np.sort(ids * (int(values.max(initial=0)) + 1) + values)
     return int(np.count_nonzero(keys[1:] == keys[:-1]))
+
+
+def repeated_values(prints: Floats) -> Floats:
+    """In order, the values that equal one before them."""
+    if len(prints) > _QUICK_TO_SORT:
+        # A value that has a slot of a hash table to itself has no copy, which leaves few to sort.
+        bits = len(prints).bit_length() + 3
+        slots = (prints + 0.0).view(np.uint64)  # -0.0 becomes 0.0
+        slots *= np.uint64(0x9E3779B97F4A7C15)
+        slots >>= np.uint64(64 - bits)
+        load = np.zeros(1 << bits, np.uint8)
+        np.add.at(load, slots.view(np.int64), np.uint8(1))
+        if load.sum(dtype=np.uint32) == len(prints):  # or else a count has wrapped round
+            prints = prints[load[slots.view(np.int64)] > 1]
+    ordered = np.sort(prints)
+    return ordered[1:][ordered[1:] == ordered[:-1]]

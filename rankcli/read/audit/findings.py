@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from rankcli.lazy import Floats, Ints, np
+from rankcli.lazy import Ints, np
 from rankcli.model.games import Games
 from rankcli.numerics.graph import Graph
-from rankcli.numerics.keys import identify, occurrence
+from rankcli.numerics.keys import identify, occurrence, repeated_values
 from rankcli.read.audit.spelling import misspellings
 from rankcli.text import listing
 
@@ -78,17 +78,10 @@ def duplicates(games: Games) -> Finding:
         home, away = np.split(identify(np.concatenate([home, away])), 2)
     marks = np.sqrt(np.arange(max(home.max(initial=0), away.max(initial=0)) + 1) + math.pi)
 
-    def fingerprints() -> Floats:
-        """A number for each game that is the same whichever side is first."""
-        return marks[home] * (scores[0] + math.pi) + marks[away] * (scores[1] + math.pi) + time * math.e
-
-    # Sorting these finds the few candidates far faster than sorting the games.
-    ordered = fingerprints()
-    ordered.sort()
-    repeated = ordered[1:][ordered[1:] == ordered[:-1]]
-    if not len(repeated):
+    # A number for each game, the same whichever side is first, finds the few candidates with little sorting.
+    everyone = marks[home] * (scores[0] + math.pi) + marks[away] * (scores[1] + math.pi) + time * math.e
+    if not len(repeated := repeated_values(everyone)):
         return Finding("repeats")
-    everyone = fingerprints()
     rows = np.flatnonzero(repeated[np.searchsorted(repeated, everyone) % len(repeated)] == everyone)
     ids = identify(everyone[rows], *np.sort([home[rows], away[rows]], axis=0), time[rows])
     if "games" in games.source.stats:  # many matches end 2-0 in sets

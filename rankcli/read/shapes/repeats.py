@@ -6,7 +6,7 @@ import math
 import re
 
 from rankcli.lazy import Bools, Floats, Ints, np
-from rankcli.numerics.keys import identify, occurrence
+from rankcli.numerics.keys import identify, occurrence, repeated_values
 from rankcli.read import vocabulary
 from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.layout import Layout
@@ -67,9 +67,8 @@ def _pasted_twice(audit: Audit, facts: Facts, rows: Ints, timed: bool) -> tuple[
     prints, term = np.zeros((2, len(facts[0])))
     for fact, prime in zip(facts, (2, 3, 5, 7, 11, 13), strict=False):
         prints += np.multiply(fact, math.log(prime), out=term)
-    ordered = prints if len(rows) == len(prints) else prints[rows]
-    ordered.sort()
-    if (ordered[1:] == ordered[:-1]).sum() < _FEWEST_COPIES:
+    del term
+    if len(repeated_values(prints if len(rows) == len(prints) else prints[rows])) < _FEWEST_COPIES:
         return None
     sheet = audit.sheet
     # A first column with no header numbers the rows, as pandas writes it.
