@@ -7,14 +7,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import pairwise
 
 from rankcli.lazy import Floats, Ints, Matrix, np, sparse
+
+# Blocks that stay in the processor's cache are worked through twice as fast.
+_CACHED_SIDES = 30_000
 
 
 @dataclass(frozen=True, eq=False)
 class _Block:
-    """The contests of one size, a column each, with the best side on top.
+    """Some contests of one size, a column each, with the best side on top.
 
     `draws` is the weight of the draws that are made from each row down, and `chosen` of each side's own.
     """
@@ -38,8 +41,10 @@ class Orders:
         draws = np.bincount(starts[contest] + best - 1, self.chosen, len(contest))
         self._blocks = []
         for size in np.unique(sizes).tolist():
-            cells = starts[sizes == size] + np.arange(size)[:, None]
-            self._blocks.append(_Block(order[cells], draws[cells], self.chosen[order[cells]]))
+            own = starts[sizes == size]
+            for part in np.array_split(own, min(len(own) * size // _CACHED_SIDES + 1, len(own))):
+                cells = part + np.arange(size)[:, None]
+                self._blocks.append(_Block(order[cells], draws[cells], self.chosen[order[cells]]))
 
     def __call__(self, strengths: Floats) -> tuple[Floats, Curvature]:
         """The first and second derivatives of the loss, for each side's log strength."""
@@ -87,7 +92,12 @@ class Curvature:
 
 def _from_above(values: Floats) -> Floats:
     """numpy's running sum down a few long rows is several times slower than adding them."""
-    return np.array(list(accumulate(values))) if len(values) < values.shape[1] else np.cumsum(values, axis=0)
+    if len(values) >= values.shape[1]:
+        return np.cumsum(values, axis=0)
+    sums = values.copy()
+    for above, row in pairwise(sums):
+        row += above
+    return sums
 
 
 def _from_below(values: Floats) -> Floats:
