@@ -34,7 +34,8 @@ class Observed:
             return cls(games.home_credit - games.away_credit, games.weight, games.evidence)
         entries, merit = contests.entries, contests.merit
         if contests.racing and contests.stat == "wins":
-            merit = special.ndtri((np.add(*entries.spans(merit)) - 1) / (2 * entries.sizes[entries.contest]))
+            halves = 2 * entries.sizes[entries.contest]
+            merit = special.ndtri((halves + 1 - np.add(*entries.spans(-merit))) / halves)
         return cls(
             leads(entries.first_side, merit[:, None])[:, 0],
             lead_weights(entries.first_side, contests.weight),

@@ -114,15 +114,17 @@ class Tuning:
     def observe(self, seen: Observed, points: Floats | None = None) -> Floats:
         """What each row says of the gap in strength: the margin with blowouts damped, plus the evidence."""
         settings, margin = self._settings(points), seen.margin / self.unit
-        blowout = np.exp(settings["blowout", 0])
-        observed, total = blowout * np.arcsinh(margin / blowout), np.ones((len(blowout), 1))
+        blowout, which = np.unique(np.exp(settings["blowout", 0][:, 0]), return_inverse=True)
+        damped = blowout * np.arcsinh(margin[:, None] / blowout)  # most points have the same setting
+        observed, total = damped.take(which, axis=1).T, np.ones((len(which), 1))
         for name, (unit, slope) in self.evidence.items():
             lead = seen.evidence[name] / unit
             observed += settings["evidence", name] * np.where(np.isnan(lead), slope * margin, lead)
             total += np.abs(settings["evidence", name])
+        observed /= total
         if not self.market:
-            return observed / total
-        return self.with_prices(observed / total, seen, np.exp(settings["market", 0]))
+            return observed
+        return self.with_prices(observed, seen, np.exp(settings["market", 0]))
 
     def with_prices(self, margins: Floats, seen: Observed, worth: Floats | float) -> Floats:
         """Each margin, blended with what the market expected it to be."""
