@@ -52,6 +52,8 @@ class Labels:
     def where(self, test: Callable[[str], object]) -> Bools:
         if not any(map(test, self.values)):
             return np.zeros(len(self.codes), bool)
+        if all(map(test, self.values)):
+            return np.ones(len(self.codes), bool)
         return self.spread([bool(test(value)) for value in self.values], bool)
 
     def in_use(self) -> Labels:

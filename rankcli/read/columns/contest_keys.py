@@ -65,13 +65,16 @@ class Entrants:
 
     def are_whole(self, contest: Ints) -> bool:
         """Part of a contest is often one entrant, or has no winner."""
-        own = contest[self.rows]
+        sizes = np.bincount(contest, self.rows)
+        if (sizes == 1).sum() > 0.5 * sizes.sum():
+            return False
         if self.place is None:
-            return bool((np.bincount(own)[own] == 1).mean() <= 0.5)
-        place = self.place[self.rows]
-        won, placed = (np.bincount(own, each)[own] > 0 for each in (np.abs(place) <= 1, np.isfinite(place)))
+            return True
+        headless = np.zeros(len(sizes), bool)
+        headless[contest[self.rows & np.isfinite(self.place)]] = True
+        headless[contest[self.rows & (self.place <= 1) & (self.place >= -1)]] = False
         # One club's results may lack the winners, but a column that splits contests leaves most without.
-        return bool((placed & ~won).mean() <= 0.3 and (np.bincount(own)[own] == 1).mean() <= 0.5)
+        return bool(sizes[headless].sum() / sizes.sum() <= 0.3)
 
 
 def find_contests(
@@ -139,9 +142,8 @@ def find_contests(
 
 def folded(cells: Labels) -> Labels:
     """With one code for each value, whatever its case or spacing."""
-    if "".join(cells.values).isdecimal() and len(set(cells.values)) == len(cells.values):
-        return cells
-    return Labels.join([cells.rewritten(fold)])
+    cells = cells if "".join(cells.values).isdecimal() else cells.rewritten(fold)
+    return cells if len(set(cells.values)) == len(cells.values) else Labels.join([cells])
 
 
 def _split(contest: Ints, cells: Labels, rows: Bools) -> Ints:

@@ -28,12 +28,12 @@ def read_lineups(
     first = np.full(entries.contest.max() + 1, len(started))
     np.minimum.at(first, entries.contest[chosen], chosen)
     contest, side = first[entries.contest[chosen]], _side_codes(entries, chosen, finishes)
-    if side is None:
-        sorting, opens = np.argsort(contest, kind="stable"), np.ones(len(chosen), bool)
-    else:
-        sorting = np.lexsort((side, contest))
-        opens = (np.diff(contest[sorting], prepend=-1) != 0) | (np.diff(side[sorting], prepend=0) != 0)
-    chosen, contest, starts = chosen[sorting], contest[sorting], np.flatnonzero(opens)
+    opens = np.ones(len(chosen), bool)
+    if side is not None or (contest[1:] < contest[:-1]).any():
+        sorting = np.lexsort([contest] if side is None else [side, contest])
+        chosen, contest = chosen[sorting], contest[sorting]
+        if side is not None:
+            opens = (np.diff(contest, prepend=-1) != 0) | (np.diff(side[sorting], prepend=0) != 0)
     opening = np.split(names.codes[chosen[:_OPENING]], run_starts(contest[:_OPENING])[1:])
     members = table.sheet.members or members_in(
         names.values, [[names.values[code] for code in each] for each in opening], audit.guesses
@@ -42,19 +42,15 @@ def read_lineups(
         np.ones(len(chosen), np.intp), names.codes[chosen]
     )
     order, score = finishes.order[chosen], None if finishes.score is None else finishes.score[chosen]
-    if score is not None and next(iter(table.results)) is Measure.SCORE:
-        own = np.cumsum(opens) - 1
-        if (score != score[starts][own]).any():  # a side's score is its players' sum
-            order, score = totals(own, order)[own], totals(own, score)[own]
+    sides, first_member = chosen, alone.first_member
+    if not opens.all():
+        order, score = _by_side(opens, order, score, next(iter(table.results)) is Measure.SCORE)
+        sides, contest, first_member = chosen[opens], contest[opens], first_member[np.append(opens, True)]
+    first_side = np.append(run_starts(contest), len(sides))
     lineups = Entries(
-        np.append(run_starts(contest[starts]), len(starts)),
-        alone.first_member[np.append(starts, len(chosen))],
-        alone.team,
-        np.minimum(np.minimum.reduceat(order, starts), _LAST) if len(starts) else order,
-        None if score is None else score[starts],
-        np.arange(len(starts)),
+        first_side, first_member, alone.team, np.minimum(order, _LAST), score, np.arange(len(sides))
     )
-    keep = _without_repeats(entries, lineups, sides := chosen[starts], roster)
+    keep = _without_repeats(entries, lineups, sides, roster)
     if keep.all() and (lineups.sizes > 1).all():
         return lineups, sides
     sizes = np.bincount(lineups.contest[keep], minlength=len(lineups))
@@ -62,6 +58,14 @@ def read_lineups(
     keep &= sizes[lineups.contest] > 1
     lineups = lineups.regrouped(sizes[sizes > 1], np.flatnonzero(keep))
     return replace(lineups, origin=np.arange(int(keep.sum()))), sides[keep]
+
+
+def _by_side(opens: Bools, order: Floats, score: Floats | None, scored: bool) -> tuple[Floats, Floats | None]:
+    """A side has its best member's result, or the sum of their scores if those differ."""
+    starts, own = np.flatnonzero(opens), np.cumsum(opens) - 1
+    if scored and score is not None and (score != score[starts][own]).any():
+        return totals(own, order), totals(own, score)
+    return np.minimum.reduceat(order, starts), None if score is None else score[starts]
 
 
 def _side_codes(entries: EntryAudit, chosen: Ints, finishes: Finishes) -> Ints | None:
