@@ -159,7 +159,7 @@ def _of_orders(contests: Lineups) -> _Likelihood:
 
     def strong() -> Ints:
         """Each member follows the one before. Those who share the last place all follow the one above it."""
-        place = (entries.first_side[entries.contest] + best)[entries.side]
+        place = entries.by_member(entries.first_side[entries.contest] + best)
         order = np.argsort(place, kind="stable")
         place, team, side = place[order], entries.team[order], entries.side[order]
         drawn, level = ((worst < field) | (best == 1))[side], np.diff(place, prepend=-1) == 0

@@ -187,7 +187,7 @@ def _play_lineups(
         changes[each.members] = change = step * each.by_member(surprise, -surprise)
         strengths[each.team] += change
         hosts, larger = hosts + surprise @ each.hosted, larger + surprise @ each.extra
-    own = ordered.entries.team == team
+    own = np.flatnonzero(ordered.entries.team == team) if team is not None else slice(0)
     moves = np.bincount(np.unique(game[order][ordered.contest[own]], return_inverse=True)[1], changes[own])
     return _Pass(strengths.tolist(), _Edges(hosts, larger), 1.0 * moves)
 

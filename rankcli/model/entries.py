@@ -65,7 +65,10 @@ class Entries:
     @property
     def share(self) -> Floats:
         """Each member's part in the strength of its side."""
-        return 1 / self.headcounts[self.side]
+        return np.ones(len(self.team)) if self.solo else 1 / self.headcounts[self.side]
+
+    def by_member(self, by_side: Any) -> Any:
+        return by_side if self.solo else by_side[self.side]
 
     @property
     def solo(self) -> bool:
@@ -110,7 +113,7 @@ class Entries:
 
     def repeats(self) -> Ints:
         """The members who are in their contest already."""
-        contest = self.contest if self.solo else self.contest[self.side]
+        contest = self.by_member(self.contest)
         if not repeat_count(contest, self.team):
             return contest[:0]
         keys = contest * (int(self.team.max()) + 1) + self.team

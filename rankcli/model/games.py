@@ -170,7 +170,7 @@ class Games:
         """Each team of each game in turn, and the game."""
         if self.lineups is None:
             return interleave(self.home, self.away), np.arange(len(self)).repeat(2)
-        return self.lineups.team, self.lineups.contest[self.lineups.side]
+        return self.lineups.team, self.lineups.by_member(self.lineups.contest)
 
     def turnout(self) -> Ints:
         """How many of these games each team is in."""

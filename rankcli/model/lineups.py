@@ -103,7 +103,7 @@ class Lineups(Contests):
     @property
     def contest(self) -> Ints:
         """Each member's."""
-        return self.entries.contest[self.entries.side]
+        return self.entries.by_member(self.entries.contest)
 
     @cached_property
     def graph(self) -> Graph:
@@ -120,7 +120,7 @@ class Lineups(Contests):
     def opposition(self, ratings: Floats) -> Floats:
         entries = self.entries
         faced = entries.others(entries.means(ratings)) * self.weight[entries.contest]
-        return totals(entries.team, faced[entries.side], self.size)
+        return totals(entries.team, entries.by_member(faced), self.size)
 
     def debuts(self) -> Ints:
         team = self.entries.team

@@ -27,10 +27,10 @@ def records(games: Games) -> dict[str, Floats]:
 def _by_place(games: Games) -> dict[str, Floats]:
     """A win is a first place held alone, and a tie a shared one."""
     entries, (team, game) = games.entries, games.appearances()
-    best, worst = entries.spans(games.places)
+    (best, worst), weight = entries.spans(games.places), games.weight[game]
 
     def total(by_side: Floats | Bools) -> Floats:
-        return totals(team, by_side[entries.side] * games.weight[game], len(games.teams))
+        return totals(team, entries.by_member(by_side) * weight, len(games.teams))
 
     found = {
         "games": total(best > 0),

@@ -94,9 +94,9 @@ def waves(contests: Lineups) -> Ints:
     No two contests of a round share anyone, so rounds in turn give just what contests in turn do.
     """
     entries, ready, found = contests.entries, [0] * contests.size, []
-    teams, when = entries.team.tolist(), ready.__getitem__
+    teams, when = np.ascontiguousarray(entries.team).data, ready.__getitem__  # read in place, with no list
     for start, end in pairwise(entries.first_member[entries.first_side].tolist()):
-        members = teams[start:end]
+        members = teams[start:end].tolist()
         found.append(wave := max(map(when, members)) + 1)
         for team in members:
             ready[team] = wave

@@ -56,7 +56,7 @@ class Parts:
             given = ~np.isnan(term.values[side]) & (team >= 0)
             label = term.values[side[given]].astype(np.int64)
             found.append((side[given], (number << _BITS | label) << _BITS | team[given], share[given]))
-        return cls(*map(np.concatenate, zip(*found, strict=True)))
+        return cls(*map(np.concatenate, zip(*found, strict=True))) if len(found) > 1 else cls(*found[0])
 
     def total(self, by_part: Floats) -> Floats:
         return totals(self.side, self.share * by_part)

@@ -63,7 +63,8 @@ def ranking_drawing(fields: Mapping[str, Column], plotted: tuple[str, str] | Non
     drawn = sorted((row for row, rank in enumerate(ranks) if rank), key=ranks.__getitem__) or range(
         len(ranks)
     )
-    own = {name: column.of([column.values[row] for row in drawn]) for name, column in fields.items()}
+    wanted = fields.keys() & {"team", "rating", "low", "high", *(plotted or ())}
+    own = {name: fields[name].of([fields[name].values[row] for row in drawn]) for name in wanted}
     if plotted and "low" not in own:
         return Scatter(own["team"].values, own[plotted[0]], own[plotted[1]])
     interval = (own["low"].values, own["high"].values) if "low" in own else None
