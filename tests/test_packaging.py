@@ -141,6 +141,12 @@ def test_start_up_loads_only_what_it_needs():
         assert not imported_by(*arguments) & {"numpy", "scipy", "pandas", "pyarrow", "rich"}
 
 
+def test_a_plain_file_does_not_load_the_readers_of_other_shapes():
+    loaded = call(sys.executable, "-X", "importtime", "-m", "rankcli", "elo", str(SAMPLE)).stderr
+    assert "rankcli.read.games" in loaded
+    assert not [name for name in ("by_shape", "races", "reviews") if f"rankcli.read.{name}" in loaded]
+
+
 @pytest.mark.parametrize(
     ("line", "offered"),
     [

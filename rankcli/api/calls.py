@@ -18,7 +18,6 @@ from rankcli.rating.rater import Rater, make_rater
 from rankcli.rating.setup import Setup
 from rankcli.rating.stats import is_about_the_score
 from rankcli.read.files import read_files
-from rankcli.read.reviews import read_reviews
 from rankcli.settings.shared import CHOOSING, READING, READING_ANY
 from rankcli.settings.values import Settings
 
@@ -30,6 +29,8 @@ def answer(command: Command, method: Method | None, sources: Sequence[Any], sett
     if not command.reads_files:
         return command.run(**given)
     if "reviews" in wanted:
+        from rankcli.read.reviews import read_reviews
+
         return command.run(
             read_reviews(sources, **{each.name: settings[each.name] for each in READING_ANY}), **given
         )

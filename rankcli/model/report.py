@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rankcli.model.columns import Column
 from rankcli.model.drawings import Drawing
-from rankcli.model.site import Site
+
+if TYPE_CHECKING:
+    from rankcli.model.site import Site
 
 
 @dataclass(frozen=True, eq=False)

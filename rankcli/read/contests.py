@@ -63,10 +63,6 @@ class Partners:
         )
 
 
-def names_entrants(choices: Choices) -> bool:
-    return any(role.lower() in ("entrant", "place", "side") and header for role, header in choices)
-
-
 def has_placed_entrants(probe: Probe) -> bool:
     """Headers for an entrant and a place say more than any guess from the values, unless two columns meet."""
     keys, free = probe.columns.keys, probe.columns.unclaimed()

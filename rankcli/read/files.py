@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rankcli.errors import DataError, UsageError
 from rankcli.lazy import np
@@ -20,14 +20,15 @@ from rankcli.read.games import FileGames, read_games
 from rankcli.read.hints import Hints
 from rankcli.read.interpret import interpret
 from rankcli.read.merge import merge
-from rankcli.read.races import read_races
 from rankcli.read.roster import Roster, ranked_cells
-from rankcli.read.shapes.race_table import RaceTable
 from rankcli.read.table import Table
 from rankcli.read.tables.containers import open_sheets
 from rankcli.read.tables.sheet import HeaderFinder
 from rankcli.read.teams import TeamsFile, read_teams
 from rankcli.text import count, quoted, suggestion
+
+if TYPE_CHECKING:
+    from rankcli.read.shapes.race_table import RaceTable
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +110,11 @@ def read_files(
 
 
 def _read(table: Table | RaceTable, hints: Hints, roster: Roster) -> FileGames:
-    return read_games(table, hints, roster) if isinstance(table, Table) else read_races(table, hints, roster)
+    if isinstance(table, Table):
+        return read_games(table, hints, roster)
+    from rankcli.read.races import read_races
+
+    return read_races(table, hints, roster)
 
 
 def _zone(name: str | None) -> tzinfo | None:

@@ -14,8 +14,9 @@ from rankcli.read.columns.header_row import apply_choices
 from rankcli.read.columns.layout import Layout, find_layout, game_id
 from rankcli.read.columns.probe import Columns, Probe
 from rankcli.read.columns.sides import find_teams, role_names
-from rankcli.read.hints import Choices
+from rankcli.read.hints import Choices, Hints
 from rankcli.read.shapes.decorations import undecorate
+from rankcli.read.shapes.grid import from_grid
 from rankcli.read.shapes.matchups import split_matchups
 from rankcli.read.shapes.names_and_scores import join_names, split_scores
 from rankcli.read.shapes.partners import join_partners, split_sides, winners_as_sides
@@ -104,3 +105,9 @@ def _record_roles(sheet: Sheet, layout: Layout, guesses: Guesses) -> None:
             guesses.record(
                 claim, f"column {sheet.title(layout.score_columns[0])} is more like one", flags, matters=False
             )
+
+
+def by_headers_or_grid(sheet: Sheet, hints: Hints) -> Table | None:
+    guesses = Guesses(sheet.name, hints.assumed)
+    games = None if any(header for _, header in hints.choices) else from_grid(sheet, guesses)
+    return by_headers(games or sheet, hints.choices, guesses)

@@ -1,0 +1,120 @@
+"""The order in which shapes are tried, where known headers do not settle that two teams meet in each row."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from rankcli.errors import DataError
+from rankcli.lazy import np
+from rankcli.read.audit.guesses import Guesses
+from rankcli.read.by_values import by_values
+from rankcli.read.columns.flags import choice_for, column_flag
+from rankcli.read.columns.header_row import list_headers
+from rankcli.read.columns.pool import one_side
+from rankcli.read.columns.probe import Probe
+from rankcli.read.contests import (
+    Partners,
+    find_partners,
+    find_race,
+    has_placed_entrants,
+    has_rows_of_sides,
+    without_results,
+)
+from rankcli.read.hints import Hints
+from rankcli.read.shapes.finishing_columns import from_finishing_columns
+from rankcli.read.shapes.race_table import RaceTable
+from rankcli.read.shapes.reviews import refuse_reviews
+from rankcli.read.shapes.side_marks import from_side_marks
+from rankcli.read.table import Table, by_headers, by_headers_or_grid
+from rankcli.read.tables.sheet import Sheet
+from rankcli.text import listing
+
+# Where fewer rows than this are in games of three or more, those are slips in a file of two to a game.
+_MOST_SLIPS = 0.05
+
+
+def by_named_entrants(probe: Probe, hints: Hints) -> RaceTable:
+    if table := find_race(probe, hints.assumed):
+        return table
+    sheet = probe.sheet
+    raise DataError(
+        f"Cannot tell which rows of {sheet.name} are one contest, or who is in it. {list_headers(sheet)} "
+        "Name them with --column game=HEADER --column entrant=HEADER."
+    )
+
+
+def by_shape(probe: Probe, hints: Hints, games: Table | DataError | None) -> Table | RaceTable:
+    """`games` is what came of reading the headers as two teams'."""
+    if isinstance(games, DataError):
+        return _among_more(probe, hints, lambda: games)
+    if games is None:
+        if has_placed_entrants(probe) and (race := find_race(probe, hints.assumed)):
+            return race
+        return _among_more(probe, hints, partial(by_values, probe.sheet, hints))
+    if (
+        not games.sheet.members
+        and has_rows_of_sides(probe, games.layout)
+        and (sides := _by_rows_of_sides(probe, hints))
+    ):
+        return sides
+    pairing = games.sheet.pairing
+    if pairing and (np.bincount(pairing.ids)[pairing.ids] > 2).mean() > _MOST_SLIPS:
+        return find_race(probe, hints.assumed) or games
+    return games
+
+
+def _among_more(probe: Probe, hints: Hints, plain: Callable[[], Table | DataError]) -> Table | RaceTable:
+    """Partners that headers name come before a `plain` reading as two teams, and any other shape after it."""
+    for shape in () if probe.columns.forced else (from_side_marks, from_finishing_columns):
+        if race := shape(probe, Guesses(probe.sheet.name, hints.assumed)):
+            return race
+    sheet, partners = probe.sheet, find_partners(probe)
+    if not (partners and partners.sides.sure) and (table := _by_rows_of_sides(probe, hints)):
+        return table
+    found = _with_partners(sheet, hints, partners) if partners and partners.sides.sure else plain()
+    if isinstance(found, Table):
+        return found
+    refuse_reviews(sheet)
+    if partners and partners.sides.sure:
+        raise found
+    if (
+        partners
+        and isinstance(doubles := _with_partners(sheet, hints, partners), Table)
+        and _has_two_results(doubles)
+    ):
+        return doubles
+    if race := find_race(probe, hints.assumed):
+        return race
+    raise without_results(probe) or found
+
+
+def _by_rows_of_sides(probe: Probe, hints: Hints) -> Table | None:
+    if not (members := one_side(probe)):
+        return None
+    sheet, guesses = probe.sheet, Guesses(probe.sheet.name, hints.assumed)
+    claim, flag = f"{listing(map(sheet.title, members))} are one side", column_flag(sheet, "team", *members)
+    guesses.record(claim, "each game has two rows, of different players", "other --column flags", flag)
+    return by_headers(sheet, [*hints.choices, choice_for(sheet, "team", *members)], guesses)
+
+
+def _with_partners(sheet: Sheet, hints: Hints, partners: Partners) -> Table | DataError:
+    hints = replace(hints, choices=[*hints.choices, *partners.choices(sheet)])
+    try:
+        found = by_headers_or_grid(sheet, hints) or by_values(sheet, hints)
+    except DataError as refusal:
+        return refusal
+    if isinstance(found, Table):
+        partners.record(sheet, found.guesses)
+    return found
+
+
+def _has_two_results(table: Table) -> bool:
+    """A winner's name beside four players may as well mean that each played alone."""
+    layout = table.layout
+    winner = layout.singles.get("winner")
+    by_name = winner is not None and bool(
+        set(table.sheet.column(winner).values) & (set(table.sheet.members) - {""})
+    )
+    return bool(layout.score_columns) or not by_name
