@@ -160,6 +160,8 @@ SINGLES = {
 PEOPLE = (
     "driver player runner racer rider athlete competitor entrant participant contestant golfer skier "
     "swimmer pilot sailor helm skipper bowler angler climber cyclist rower boat horse dog greyhound "
+    "skater jumper shooter archer paddler gymnast triathlete biathlete cuber surfer diver lifter thrower "
+    "sprinter parkrunner orienteer finisher "
     "summoner model classifier algorithm method agent bot person member user username nickname nick gamertag "
     "spieler fahrer joueur pilote coureur jugador piloto corredor jogador atleta giocatore pilota speler "
     "spiller spelare gracz zawodnik pelaaja hrac athlet laufer teilnehmer deelnemer renner loper deltaker "
@@ -167,7 +169,7 @@ PEOPLE = (
     "nadador caballo cheval jezdec zavodnik uczestnik kierowca kilpailija jatekos versenyzo igrac "
     "natjecatelj jucator oyuncu sporcu pemain игрок участник спортсмен пилот гравець nguoichoi "
     "παικτησ αθλητησ ผเลน 名前 氏名 選手 選手名 馬名 姓名 玩家 选手 昵称 "
-    "プレイヤー プレイヤー名 이름 선수 선수명 마명"
+    "プレイヤー プレイヤー名 이름 선수 선수명 닉네임 플레이어 마명"
 )
 _NAME = (
     "name nombre nome nom naam navn namn nimi imie jmeno meno nev ime nume isim nama имя фио hoten ονομα ชอ"
@@ -177,6 +179,7 @@ RACE_FILE = {
     "place": (
         "finishposition finishorder finishingposition finalposition finishpos finishplace "
         "finalplace finalrank raceposition overallplace overallposition overallrank rankoverall "
+        "placeoverall positionoverall posoverall "
         "rankall totalrank positionorder place placement placing position pos finish fin finished "
         "pl pla plc rank ranking rk rnk standing overall platz platzierung rang posicion puesto "
         "lugar posicao colocacao posizione classement plaats positie plass plassering placering "
@@ -199,7 +202,8 @@ RACE_FILE = {
         "gesamtpunkte punkty body bodovi pont pontszam puncte puan skor pins chips summe gesamt tulos "
         "totaal totale totalt điem очки баллы 点数 得点 得分 素点 分数 ポイント スコア 점수 result"
     ),
-    "winner": "winner iswinner won win haswon haswin victory victorious result outcome winloss wl",
+    "winner": "winner iswinner won win haswon haswin victory victorious result outcome winloss wl "
+    "승패 勝敗 胜负",
     "side": "side team teamid teamname teamnumber teamno pair partnership alliance color colour equipo "
     "equipe squadra mannschaft teamcolor teamcolour hold lag ploeg tym druzyna joukkue csapat pareja dupla",
 }
@@ -373,20 +377,24 @@ NOT_WINNERS = (
 SIDE_PRIZES = "fastest|pole|quali|toss|bounty"
 # Columns of further names that did play, and that did not.
 PARTNERS = "partner|teammate|companer|partenaire|compagno|parceir"
+HELPERS = "referee|umpire|mvp|[mp]otm|dealer|organi[sz]er|scorekeep|(enter|submitt|report|creat|add|logg)edby"
 OFFICIALS = (
-    "ref|ump|judge|official|arbit|schied|duty|work|scorer|report|enter|submit|bye|host|venue|city|country|"
-    "place|site|location|next|assist|viewer|resting|sitting|sitout|bench"
+    f"{HELPERS}|ref|(?<!j)ump|judge|official|arbit|schied|duty|work|scorer|report|(?<!c)enter|submit|bye|host|"
+    "venue|city|country|place|site|location|next|assist|viewer|resting|sitting|sitout|bench"
 )
 
 # Columns that tell one contest from another.
 CONTEST_HEADER = (
     "(game|match|race|event|heat|round|run|session|contest|tournament|stage|leg|table|lobby|play|hand|track|"
-    "course|distance|km|strecke|circuit|layout|map|dataset|task|benchmark|meet|regatta|grandprix|gp|season|year|week|day|cup|"
+    "venue|parkrun|racecourse|course|distance|km|strecke|circuit|layout|map|dataset|task|benchmark|meet|"
+    "regatta|grandprix|gp|season|year|week|day|cup|"
     "competition|spiel|rennen|runde|partie|partida|carrera|corrida|ronda|etapa|gara|manche|scene|problem|"
     "partido|partita|jogo|juego|torneo|torneio|turnier|tournoi|prueba|prova|epreuve|wedstrijd|spel|kamp|"
     "zavod|zapas|mecz|wyscig|staza|utrka|verseny|kisa|игра|гонка|этап)"
-    "(id|key|no|nr|num|number|name|title|type|code|index|idx|uuid)?|id(game|race|match|partida)|.*date|"
-    "datum|fecha|data|night|giornata|jornada|rodada|日付|日期|场次|比赛|半荘|(試合|レース)(no|番号|id)|dato|dia|paiva|дата|날짜"
+    "(id|key|no|nr|num|number|name|title|type|code|index|idx|uuid|url|slug)?|"
+    "id(game|race|match|partida)|.*date|"
+    "datum|fecha|data|night|giornata|jornada|rodada|日付|日期|场次|比赛|半荘|(試合|レース)(no|番号|id)|dato|dia|paiva|дата|날짜|"
+    "(경기|게임)(번호|id)?"
 )
 HEADINGS = r"(game|match|race|heat|round|stage|week|day|night|event|spiel|runde|partie|partida) ?#?\d+:?"
 GAME_LISTS = "matches|games|rounds|courts|races|partidos|partidas|jogos|partite|spiele|matchs|wedstrijden"
@@ -441,14 +449,15 @@ FIELD_HEADER = "players|participants|entrants|drivers|scores|points"
 ORDER_HEADER = "(finish(ing)?|final|player)?(order|ranking|results?|standings|placements?|placings|podium)"
 # Columns that count from 1 again and again, and are no places.
 COUNTERS = (
-    "seat|lane|ord(er|re|en|ine|em)|reihenfolge|turn|grid|start|seed|slot|pick|board|table|round|lap|set|game|"
-    "frame|week|inning|hole|id|no"
+    "seat|lane|ord(er|re|en|ine|em)|reihenfolge|turn|grid|start|seed|slot|pick|board|table|round|lap|"
+    "set|game|frame|week|inning|hole|id|no"
 )
 # Words of a longer header, which has spaces between them here. These make it no result of the whole contest.
 NOT_FINISHES = (
-    r"gender|sex|division|\bcat|\bage|class(?!em|if)|group|half|split|\bkm|\dk|pace|\blap|sector|grid|qual|start|seed|"
-    r"seat|prev|\bpre|last|avg|mean|\bper\b|cum|season|career|champ|standing|expect|odds|bonus|diff|elo|"
-    r"rating|\b(post|gate|lane|turn|draft|draw|stall|running|world)\b|avversari|conced|allowed|penalt"
+    r"gender|sex|division|\bcat|\bage|class(?!em|if)|group|half|split|\bkm|\dk|pace|\blap|sector|grid|"
+    r"qual|start|seed|seat|prev|\bpre|last|avg|mean|\bper\b|cum|season|career|champ|standing|expect|odds|"
+    r"bonus|diff|elo|rating|"
+    r"\b(post|gate|lane|turn|draft|draw|stall|running|world)\b|avversari|conced|allowed|penalt"
 )
 PLAINLY_PLACES = "plac|platz|finish|final|overall"
 RACE_SCORE_WORDS = r"score|point|\bpts|punkt|punt[ieou]|\bpont|\bvps?\b|\bgoals?\b|\bgol(e?s)?\b|\btore\b"
@@ -457,15 +466,26 @@ WINNINGS = "(net|total)?(profit|winnings|gain|pnl|roi)(and)?(loss)?|pl"
 STAKES, RETURNS = "(total)?buyins?(amount|total)?", "(total)?(cash(ed)?|buy)out(amount|total)?"
 FINISH_REMARKS = "note|time|retired|result|pos|place|out|mark|score|total|gap"
 LAPS = "laps(completed|done|run)?|completedlaps"
+TASKS_DONE = "(puzzles|problems|tasks|num)?solved|(puzzles|problems|tasks|stages)(completed|done)"
 WINNER_FLAGS = "win won winner victory sieg gewonnen sejr seger seier victoria victoire vitoria vittoria"
+# Beside one of these, a model is a vehicle and no entrant.
+MAKERS = "make|maker|manufacturer|brand|marque|marca|hersteller|constructor"
+# Headers that may be over a time or a count of strokes as well as over a score.
+ANY_RESULT = frozenset({"result", "tulos", "wynik"})
+# Headers of which more is surely better, or nearly so.
+AWARDS = "stableford|point|pts|vp|punkt|punt|pont|profit|winnings|chips|accuracy"
+NOT_PEOPLE = f"{OFFICIALS}|town|resid|state|nation|club|team|school|coach|note|comment|remark|status"
+ROW_NUMBERS = "index|idx|unnamed|^(row|line|seq|serial|sn|sl|sr|n|nr|num|number)$"
 NAME_WORDS = "name|nombre|^nom|runner|player|driver"
 NUMBERED_CONTEST = "(race|round|gp|grandprix|stage|event)(no|nr|num|number)?"
-LOWER_IS_BETTER = "stroke|gross|topar|error|loss|rmse|mae|mse|fault|seconds|minutes|^[a-z]*time|duration"
+LOWER_IS_BETTER = (
+    "stroke|gross|(to|over|vs)par|error|loss|rmse|mae|mse|fault|seconds|minutes|^[a-z]*time|duration"
+)
 NOT_ENTRANTS = (
     "id no nr index unnamed sum avg average mean check players length duration buyin pot par away open close "
-    "high low volume court pitch"
+    "handicap high low volume court pitch"
 )
-GOLF_HEADER = r"(hole|h)0?9|par|topar|strokes|handicap|putts|golfer|thru|(front|back)(9|nine)"
+GOLF_HEADER = r"(hole|h)0?9|par|topar|strokes|putts|golfer|thru|(front|back)(9|nine)"
 WINNING_SIDE = (
     f"(game|match|race|{_SIDE_WORD})?(vindende|{_WINNER_WORD})({_SIDE_WORD}|player|name)?(id|name)?"
 )
@@ -615,7 +635,7 @@ _LOST = (
 )
 WON_OR_LOST = dict.fromkeys(_WON.split(), 1.0) | dict.fromkeys(_LOST.split(), 0.0)
 # Letters for won, lost and drawn in other languages. D is a loss only beside V.
-RESULT_LETTERS = ("vde", "vdn", "snu", "gpe")
+RESULT_LETTERS = ("vde", "vdn", "snu", "gpe", "vlt")
 
 # In a side's column.
 BYE = r"\W*(((half|zero|full)[ -]?point |½ ?|1/2 ?)?bye( week| ?\d+)?|no game|free week)\W*"
