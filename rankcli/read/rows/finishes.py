@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, np
 from rankcli.numerics.keys import identify, in_order
 from rankcli.read import vocabulary
@@ -16,6 +17,7 @@ from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.finishes import NOT_FINISHED, NOT_STARTED, Measure, absence, read_finishes
 from rankcli.text import quoted, squash
 
+_FEWEST_STEPS = 6
 _EXPECTED = {
     Measure.PLACE: "a place such as 3, T3 or DNF",
     Measure.TIME: "a time such as 19:42, 1:00:10.5 or DNF",
@@ -148,14 +150,14 @@ def _lower_wins(entries: EntryAudit, score: Floats, winner: Floats | None, cells
     if not entries.table.blank_is_absent and re.search(vocabulary.LOWER_IS_BETTER, own):
         guesses.choose("winner", "low-score", f"of the header {sheet.title(cells.columns[0])}", False)
         low = True
-    elif golf := [at for at, key in enumerate(keys) if re.fullmatch(vocabulary.GOLF_HEADER, key)]:
+    elif golf := _signs_of_golf(keys, own, score):
         guesses.choose("winner", "low-score", f"column {sheet.title(golf[0])} is golf's")
         low = True
     elif rounds := _rounds_of_golf(sheet, keys, cells.columns[0]):
         guesses.choose("winner", "low-score", f"column {sheet.title(rounds[0])} holds rounds of golf")
         low = True
     elif winner is None:
-        guesses.choose("winner", "high-score", "nothing says otherwise", any("course" in key for key in keys))
+        low = _lower_by_the_listing(entries, score, cells.columns[0], own)
     if winner is None:
         return np.full(len(score), low)
     lowest, highest = (
@@ -167,6 +169,37 @@ def _lower_wins(entries: EntryAudit, score: Floats, winner: Floats | None, cells
         lines = entries.audit.lines(np.flatnonzero(entries.rows(lower & (winner == 1))))
         guesses.choose("winner", "low-score", f"the named winner has it ({lines})", not lower.all())
     return lower
+
+
+def _lower_by_the_listing(entries: EntryAudit, score: Floats, column: int, key: str) -> bool:
+    """Results that are in order start with the winner. A Result of 19.72 may be seconds or metres."""
+    sheet, guesses, given = entries.audit.sheet, entries.audit.guesses, np.isfinite(score)
+    # Names across a row keep their own order.
+    within = (np.diff(entries.contest[given]) == 0) & (not entries.table.blank_is_absent)
+    steps, vague = np.diff(score[given])[within], key in vocabulary.ANY_RESULT
+    rises, falls, fewest = (steps > 0).sum(), (steps < 0).sum(), _FEWEST_STEPS // (1 + vague)
+    rising, falling = rises >= max(fewest, 15 * falls), falls >= max(fewest, 15 * rises)
+    measured = vague and (score[given] > 0).all() and (score[given] % 0.5 != 0).any()
+    if re.search(vocabulary.AWARDS, key) if rising else measured and not falling:
+        raise DataError(
+            f"Cannot tell whether more or less is better in column {sheet.title(column)} of {sheet.name}"
+            f"{', where each contest starts with the least' * bool(rising)}. Say who won: --assume "
+            "winner=low-score or --assume winner=high-score"
+        )
+    if rising:
+        guesses.choose("winner", "low-score", "each contest is listed from its lowest figure up")
+    else:
+        doubtful = (vague and not falling) or any("course" in squash(header) for header in sheet.headers)
+        guesses.choose("winner", "high-score", "nothing says otherwise", doubtful)
+    return bool(rising)
+
+
+def _signs_of_golf(keys: Sequence[str], own: str, score: Floats) -> list[int]:
+    """Stableford points are golf's too, and more win. Bowlers also have handicaps, but higher scores."""
+    if re.search(vocabulary.AWARDS, own) or not (given := np.isfinite(score)).any():
+        return []
+    words = vocabulary.GOLF_HEADER + "|handicap" * bool(30 <= np.median(score[given]) <= 110)
+    return [at for at, key in enumerate(keys) if re.fullmatch(words, key)]
 
 
 def _rounds_of_golf(sheet: Sheet, keys: Sequence[str], score: int) -> list[int]:
