@@ -19,7 +19,7 @@ _DOUBTFUL = _SEPARATORS[5:]
 _LIST = re.compile(r"[\[({]\s*(.*?),?\s*[\])}]", re.DOTALL)
 _QUOTED = re.compile(r"""\s*(?:'([^']*)'|"([^"]*)")\s*(?:,|$)""")
 _SPACE = re.compile(r"\s+")
-_SAMPLE, _FEWEST_SIDES = 5000, 8
+_SAMPLE, _FEWEST_SIDES, _FEWEST_DOUBLES = 5000, 8, 3
 
 
 @dataclass(frozen=True)
@@ -113,6 +113,9 @@ def _judge(
     # Two models of one maker may meet, but a player does not meet himself.
     if sum(len(set(names)) < len(names) for names in fields) > max(1, 0.03 * len(fields)):
         return None
+    # In one large race, many have the same surname.
+    if sum(len(names) - len(set(names)) for names in fields) > max(2, 0.05 * sum(map(len, fields))):
+        return None
     uses, doubtful = Counter(name for names in distinct for name in set(names)), separator in _DOUBTFUL
     recurring = [sum(uses[names[end]] > 1 for names in several) / len(several) for end in (0, -1)]
     firsts, lasts = ({names[end] for names in several} for end in (0, -1))
@@ -125,9 +128,17 @@ def _judge(
             return True
     elif min(recurring) >= (0.25 if len(several) > 0.6 * len(distinct) else 0.6):
         return True
-    fixed = len(several) >= max(3, 0.9 * len(distinct)) and max(recurring) < 0.5
+    mostly = len(several) >= 0.9 * len(distinct) or _meet_their_like(sides, contests)
+    fixed = len(several) >= 3 and mostly and max(recurring) < 0.5
     # Smith, John has a part of one word, and two whole names have none.
     whole = sum(all(" " in name for name in names) for names in several) >= 0.9 * len(several)
     if whole and separator.pattern[0] == "," and len(several) >= max(3, 0.9 * len(distinct)) and not coded:
         return False
     return False if fixed and not (doubtful or coded) else None
+
+
+def _meet_their_like(sides: Members, contests: Sequence[Sequence[str]]) -> bool:
+    """Pairs meet only pairs where singles share their file. A club with & in its name meets any club."""
+    sizes = [[len(sides[cell]) > 1 for cell in contest if sides.get(cell)] for contest in contests]
+    doubles = [all(each) for each in sizes if len(each) > 1 and any(each)]
+    return sum(doubles) >= max(_FEWEST_DOUBLES, 0.95 * len(doubles))
