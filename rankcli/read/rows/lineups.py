@@ -16,7 +16,7 @@ from rankcli.read.values.finishes import Measure
 from rankcli.text import quoted, squash
 
 _LAST = 1e300
-_OPENING = 2000
+_OPENING, _FEWEST_ALIKE = 2000, 3
 
 
 def read_lineups(
@@ -87,9 +87,20 @@ def _side_codes(entries: EntryAudit, chosen: Ints, finishes: Finishes) -> Ints |
             return None
     claim = "a contest's winners are one side and its losers the other"
     entries.audit.guesses.record(claim, evidence, "--column side=")
-    # Where all are level, nothing shows who was with whom.
     group, results = _level_groups(contest, order)
-    return np.where(np.isfinite(order) & (results > 1), group, -1 - chosen)
+    parted = np.isfinite(order) & (results > 1)
+    return np.where(parted, group + 2, _usual_sides(contest, group, parted, -1 - chosen))
+
+
+def _usual_sides(contest: Ints, group: Ints, parted: Bools, alone: Ints) -> Ints:
+    """Where all are level, only their seats show who was with whom, if partners always sit alike."""
+    seat, size = occurrence(contest), np.bincount(contest)[contest]
+    leader = np.zeros(contest.max() + 1, np.intp)
+    leader[contest[seat == 0]] = group[seat == 0]
+    kind, opposes = identify(size, seat), group != leader[contest]
+    seen, against = (np.bincount(kind, each)[kind] for each in (parted, parted & opposes))
+    unusual = (seen < _FEWEST_ALIKE) | ((against > 0) & (against < seen))
+    return np.where(np.isin(size, size[unusual]), alone, against > 0)
 
 
 def _level_groups(contest: Ints, order: Floats) -> tuple[Ints, Ints]:
