@@ -19,7 +19,7 @@ from rankcli.text import fold, listing
 
 # Shares of the rows. Early racing drivers took over each other's cars, and so had two places.
 _FEW_REPEATS, _MOST_REPEATS = 0.02, 0.15
-_MOST_TRIED = 40
+_MOST_TRIED, _FEWEST_WHOLE = 40, 3
 _REMARKS = re.compile("(note|comment|remark)s?")
 
 
@@ -103,7 +103,9 @@ def find_contests(
                 contest, keys = entrants.with_whole_fields(contest, finer), sorted([*keys, at])
     others = [at for at in free if at not in known and not _REMARKS.fullmatch(columns.keys[at])]
     others, guessed = others[:_MOST_TRIED], False
-    plain = contest, keys, False
+    if keys and (finer_id := _finer_id(probe, entrants, contest, others)):
+        contest, keys, guessed = finer_id[0], [*keys, finer_id[1]], True
+    plain = contest, keys, guessed
     while (faults := entrants.faults(contest)) > _FEW_REPEATS:
         trials = {at: _split(contest, sheet.column(at), entrants.rows) for at in others}
         trials = {
@@ -161,6 +163,28 @@ def _split(contest: Ints, cells: Labels, rows: Bools) -> Ints:
 
 def _repeated(contest: Ints, values: Ints) -> float:
     return repeat_count(contest, values) / max(len(values), 1)
+
+
+def _finer_id(
+    probe: Probe, entrants: Entrants, contest: Ints, columns: Sequence[int]
+) -> tuple[Ints, int] | None:
+    """A column that has a value of its own for most contests names them. Where it has two, they are two."""
+    rows = np.flatnonzero(entrants.rows)
+    for at in columns:
+        cells = probe.cells(at)
+        if "" in cells or probe.kind(at) is Kind.CLOCK or 2 * len(set(cells)) > len(cells):
+            continue
+        codes = probe.sheet.column(at).codes
+        if dissenters(codes, contest, entrants.rows).any():
+            continue
+        finer = entrants.with_whole_fields(contest, _split(contest, probe.sheet.column(at), entrants.rows))
+        sizes, firsts = np.bincount(finer[rows]), rows[occurrence(finer[rows]) == 0]
+        parts = np.bincount(contest[firsts])[contest[firsts]]
+        whole, parted = sizes[finer[firsts[parts == 1]]], sizes[finer[firsts[parts > 1]]]
+        few = len(parted) and len(whole) >= max(_FEWEST_WHOLE, len(parted) / 2)
+        if few and parted.min() >= max(2, whole.min() / 2) and entrants.are_whole(finer):
+            return finer, at
+    return None
 
 
 def _without_shared_labels(
