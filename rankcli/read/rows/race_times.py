@@ -33,6 +33,10 @@ def over_the_course(entries: EntryAudit, time: Floats) -> Floats:
             if differ(laps) and np.median(time[timed]) >= _SHORTEST_LAP * np.median(laps[timed]):
                 guesses.record("more laps come before a shorter time", f"column {title} differs", flag)
                 time = np.where(timed, time + _LAP * (laps[timed].max() - laps), time)
+        elif re.fullmatch(vocabulary.TASKS_DONE, key):
+            if differ(done := figures_in(sheet.column(at), Measure.SCORE)):
+                guesses.record(f"more in column {title} come before a shorter time", "they differ", flag)
+                time = np.where(timed, time + _LAP * (done[timed].max() - done), time)
         elif re.fullmatch("start(time|ed)?", key):
             start = sheet.column(at).map(_seconds, float)
             if differ(start) and ((start < time) & (start >= _DAWN))[timed].all():

@@ -25,8 +25,8 @@ _TIME = re.compile(
 )
 # Seconds never have three figures.
 _THOUSANDTHS = re.compile(r"(?<=\d\d):(?=\d{3}$)")
-# Racecourses write 1.22.33 for 1:22.33.
-_DOTTED = re.compile(r"(?<=^\d)\.(?=[0-5]\d\.\d\d?$)")
+# Racecourses write 1.22.33 for 1:22.33, and skaters 12.39,77.
+_DOTTED = re.compile(r"(?:(?<=^\d)|(?<=^\d\d))\.(?=[0-5]\d(?:\.\d\d?|,\d{1,3})$)")
 _HEADING = re.compile(rf"{vocabulary.HEADINGS}|\d{{1,4}}([-/.])\d\d?\2\d{{2,4}}", re.IGNORECASE)
 _LAPS = re.compile(r"\+? ?(\d{1,3}) ?l(?:aps?)?")
 # A gap is to the winner, whose own time is the only whole one. A lap is longer than any gap.
