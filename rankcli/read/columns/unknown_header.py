@@ -12,7 +12,7 @@ from rankcli.read.columns.side_search import likely_sides, likely_two_rows
 from rankcli.read.shapes.grid import grid_frame
 from rankcli.read.shapes.matchups import likely_matchup, split_matchup
 from rankcli.read.tables.sheet import Rows, from_rows
-from rankcli.read.values.kinds import Kind, column_kind, kind_of
+from rankcli.read.values.kinds import Kind, column_kind, is_a_date, kind_of
 from rankcli.read.values.names import split_score
 from rankcli.text import squash
 
@@ -55,7 +55,7 @@ def race_header(rows: Rows) -> Header | None:
             return row, index + 1
         if entrant and contests and re.search(vocabulary.RACE_SCORE_WORDS, " ".join(keys)):
             return row, index + 1
-        if entrant[:1] == [0] and sum(kind_of(cell) is Kind.DATE for cell in row) > max(2, len(row) / 2):
+        if entrant[:1] == [0] and sum(map(is_a_date, row)) > max(2, len(row) / 2):
             return row, index + 1
     return None
 
@@ -94,7 +94,9 @@ def is_data(row: list[str], below: Rows) -> bool:
 def _likeness(row: list[str], below: Rows) -> int:
     """A header has words above the numbers. A game has what its columns have, or names seen again."""
     below = [other for other in below if other != row]
-    if row == [str(at) for at in range(len(row))]:
+    # pandas numbers the columns that have no names, and leaves a blank over its own numbers of rows.
+    indexed = not row[0] and [other[0] for other in below[:2]] == ["0", "1"] and "".join(row).isdecimal()
+    if indexed or row == [str(at) for at in range(len(row))]:
         return -1
     seen, vote = {cell for other in below for cell in other}, 0
     # Rounds may be headed 1, 2 and 3, between headers that are words.

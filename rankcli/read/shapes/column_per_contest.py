@@ -18,7 +18,7 @@ from rankcli.read.columns.measures import entrant_columns, fits, forced_measures
 from rankcli.read.columns.probe import Probe
 from rankcli.read.shapes.race_table import RaceTable, stacked
 from rankcli.read.values.finishes import Measure, measure_in
-from rankcli.read.values.kinds import Kind, kind_of
+from rankcli.read.values.kinds import Kind, is_a_date
 from rankcli.text import listing
 
 
@@ -104,7 +104,7 @@ def _likely_contests(probe: Probe, field: _Field) -> tuple[list[int], str, str]:
         if not placed and all(re.match("game|week|wk|race|event", keys[at]) for at in numbered):
             return numbered, "game", "their headers are numbered games"
         return numbered * placed, "round", "their headers are numbered and their cells are places"
-    dated = [at for at in free if kind_of(probe.sheet.headers[at]) is Kind.DATE]
+    dated = [at for at in free if is_a_date(probe.sheet.headers[at])]
     titled = [
         at for at in free if re.match(r"\d{4}-\d\d-\d\d\W+\w", probe.sheet.headers[at]) and probe.sample(at)
     ]

@@ -86,13 +86,14 @@ def _split_measure(header: str) -> tuple[str, str]:
 
 def _after_names(probe: Probe) -> tuple[str, list[int]] | None:
     """Three or more headers that have a name and the same word for a result, and that word."""
-    groups = defaultdict(list)
+    groups, keys = defaultdict(list), probe.columns.keys
     for at in probe.columns.unclaimed():
         name, word = _split_measure(probe.sheet.headers[at])
+        if squash(name) in keys and probe.kind(keys.index(squash(name))) is Kind.TEXT:
+            continue  # Seat A Score is the score of whoever is in column Seat A
         if word and len(name) > 1 and is_a_name(name) and not re.search(r"\d|^(player|team)", squash(name)):
             groups[word].append(at)
     best = best_measures(probe, {word: columns for word, columns in groups.items() if len(columns) > 2})
-    keys = probe.columns.keys
     named = entrant_columns(keys) or any(re.fullmatch(_ENTRANT, key) for key in keys)
     if not best or named or not _has_contests(probe):
         return None

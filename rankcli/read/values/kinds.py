@@ -15,6 +15,7 @@ from rankcli.read.values.results import is_side, read_result
 _CLOCK = re.compile(r"(?:[01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?")
 _INNINGS = re.compile(r"([5-9]\d|\d{3})[/-](\d|10)d?( .*)?|(\d|10)/\d{3}")
 GOALS_AND_POINTS = re.compile(r"(\d\d?)[-–](\d\d?)")
+_BARE_DAY = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
 _PADDED_DAY = re.compile(r"\d\d[-/]\d\d")
 
 
@@ -45,6 +46,11 @@ def kind_of(cell: str) -> Kind:
     if dates.looks_like_date(cell) and not re.fullmatch(r"set.?\d", cell.lower()):  # not 1 setembro
         return Kind.DATE
     return Kind.NUMBER if numbers.looks_numeric(cell) else Kind.TEXT
+
+
+def is_a_date(header: str) -> bool:
+    """In a cell 20240131 may be an id, but hardly in a header."""
+    return kind_of(header) is Kind.DATE or bool(_BARE_DAY.fullmatch(header))
 
 
 def are_goals_and_points(cells: Sequence[str]) -> bool:
