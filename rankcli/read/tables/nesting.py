@@ -22,6 +22,7 @@ from rankcli.text import squash
 
 _RESULT = re.compile(f"{vocabulary.RACE_SCORE_WORDS}|place|rank|position")
 _WHO = {word + end for word in vocabulary.RACE_FILE["entrant"].split() for end in ("", "s", "name")}
+_PLACES = frozenset(vocabulary.RACE_FILE["place"].split()) - {"result"}
 _FINISHES = {word for role in ("place", "score") for word in vocabulary.RACE_FILE[role].split()} - {"result"}
 
 
@@ -121,6 +122,10 @@ def are_entrants(value: Any, beside: Iterable[str] = ()) -> bool:
     return bool(keys & _WHO and decided) and not keys & {"opponent", "minute", "home", "hometeam"}
 
 
+def _are_placed(value: Any) -> bool:
+    return are_entrants(value) and not _PLACES.isdisjoint(map(squash, value[0]))
+
+
 def by_entrant(records: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
     """Where contests list their entrants, a record for each of those, with what is said of its contest."""
     records = iter(records)
@@ -133,6 +138,10 @@ def by_entrant(records: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
         key for each in objects for key, value in each.items() if are_entrants(value, each) and len(value) > 2
     }
     lists = {key for key in lists if not re.fullmatch(vocabulary.BEFORE_A_RACE, squash(key))} or lists
+    # Who played may be listed as well as how they finished.
+    placed = {key for key in lists for each in objects if _are_placed(each.get(key))}
+    if len(placed) == 1 and all(squash(key) in _WHO for key in lists - placed):
+        lists = placed
     # A game between two teams may list their players too.
     if len(lists) != 1 or any(re.match("home|away|team[12ab]", squash(key)) for key in objects[0]):
         yield from chain(opening, records)
