@@ -42,7 +42,7 @@ def is_a_member(words: Sequence[str]) -> bool:
     )
     if words in (["north"], ["east"], ["south"], ["west"]):
         return True
-    numbered = marked and any(word in "123456ab" for word in words)
+    numbered = marked and any(word in "0123456ab" for word in words)
     # A side's number or letter, and then a member's: team_1_2, A2.
     numbered |= bool(
         re.fullmatch(r"(teams?|sides?) [12] \d|(team |side )?[ab] \d|[wlrb] [od]", " ".join(words))

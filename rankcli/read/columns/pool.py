@@ -36,6 +36,8 @@ def find_pool(probe: Probe) -> list[int]:
     texts = [at for at in texts if at not in verdicts or not _repeats_one(probe, at, others)]
     placed = [at for at in texts if place_in(probe.sheet.headers[at])]
     worded = [at for at in texts if is_a_member(header_words(probe.sheet.headers[at]))]
+    # Beside players, a club is where they played or whom for.
+    worded = [at for at in worded if not re.search("club|school", probe.columns.keys[at])] or worded
     worded = placed if len(placed) > max(2, len(worded) - 1) else worded
     named = [at for at in worded if "name" in probe.columns.keys[at]]
     if len(named) > 2:

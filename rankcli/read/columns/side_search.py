@@ -23,8 +23,10 @@ from rankcli.text import fold, squash
 _MOST_COLUMNS, _MOST_NAMES = 40, 50_000
 _LEAST_SHARED = 0.2
 _SIDE_WORDS = {word for sides in MARKERS.values() for words in sides for word in words if len(word) > 1}
-_NO_SIDE = re.compile(f"{vocabulary.NOT_NAMES}|^({vocabulary.PARTNERS})[ao]?$")
-_NO_GAMES = frozenset({*SIDE_HEADERS, *" ".join(vocabulary.NAME_PARTS).split()})
+_NO_SIDE = re.compile(f"{vocabulary.NOT_NAMES}|{vocabulary.HELPERS}|^({vocabulary.PARTNERS})[ao]?$")
+_NO_GAMES = frozenset(
+    {*SIDE_HEADERS, *" ".join(vocabulary.NAME_PARTS).split(), *vocabulary.MAKERS.split("|"), "club", "school"}
+)
 _NAMES_ENTRANTS = re.compile("|".join(["name", *vocabulary.ENTRANTS.split()]))
 
 
@@ -137,6 +139,7 @@ def _shown_by_a_third(probe: Probe, texts: list[int]) -> list[Pair]:
             first, second = sorted(by_header[value] for value in values)
             return [(first, second)]
     ours = [at - 1 for at in texts if probe.columns.keys[at] in OPPONENTS and at - 1 in texts]
+    ours = [at for at in ours if not re.fullmatch(vocabulary.CONTEST_HEADER, probe.columns.keys[at])]
     return [(at, at + 1) for at in ours if len(probe.sample(at)) == 1]
 
 

@@ -60,6 +60,8 @@ def find_teams(probe: Probe) -> tuple[str, Pair] | None:
         )
         # Beside an opponent's id, a bare id that never returns is the row's.
         figures |= keys[first.column] == "id" and len(set(cells := probe.cells(first.column))) == len(cells)
+        # A lone letter over figures, such as a for assists, is no side against a column of names.
+        figures |= len(keys[second.column]) == 1 and probe.numeric(second.column) and not numeric
         unlike = figures or _unlike_sides(probe, first.column, second.column, family)
         if first.column != second.column and (probe.forced(first.column) or not unlike):
             forced = probe.forced(first.column) + probe.forced(second.column)

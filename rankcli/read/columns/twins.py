@@ -81,4 +81,5 @@ def _without_its_side(probe: Probe, column: int, team: int) -> str | None:
     if len(side) > 2 and side in "".join(words):
         return "".join(words).replace(side, "")
     own = {squash(word) for word in re.findall(r"[^\W_]+", probe.sheet.headers[team])} | {side[:1], side[-1:]}
+    own |= {side.rstrip("0123456789")} & set(vocabulary.COLOURS.split())
     return "".join(word for word in words if word not in own) if len(words) > 1 and own & set(words) else None
