@@ -17,7 +17,10 @@ from rankcli.read.values.kinds import Kind
 
 def has_tallies(probe: Probe) -> bool:
     """A table of a season's statistics has names and figures too, but also a count of games played."""
-    return any(re.fullmatch(vocabulary.APPEARANCES, key) for key in probe.columns.keys)
+    return any(
+        re.fullmatch(vocabulary.APPEARANCES, key) and probe.kind(at) is not Kind.TEXT
+        for at, key in enumerate(probe.columns.keys)
+    )
 
 
 def contest_columns(probe: Probe) -> list[int]:
@@ -51,26 +54,33 @@ def likely_entrants(probe: Probe, found: Found, headed: bool) -> list[int]:
 
     Under `headed` results, a column that says it has names need not have any twice.
     """
-    if has_tallies(probe):
+    if has_tallies(probe) or _has_opponents(probe):
         return []
     contests, keys = contest_columns(probe), probe.columns.keys
     texts = [at for at in _texts(probe) if [at] not in found.values()]
-    worded = any(re.fullmatch(vocabulary.CONTEST_HEADER, keys[at]) for at in contests)
+    worded = [at for at in probe.columns.unclaimed() if re.fullmatch(vocabulary.CONTEST_HEADER, keys[at])]
     lone = False
     if Measure.PLACE in found and (run := runs_of_places(probe.cells(found[Measure.PLACE][0]))):
-        texts = [at for at in texts if _return_in_turn(probe, at, run, headed and _says_name(probe, at))]
-    elif contests and not worded and (own := [at for at in texts if _return_between(probe, at, contests)]):
-        texts = own
-    elif not worded:
-        lone = True
-        texts = [at for at in texts if len(set(probe.names(at))) >= 0.9 * len(probe.names(at))]
-        texts *= bool(found.keys() & {Measure.PLACE, Measure.TIME})
+        texts = [at for at in texts if _return_in_turn(probe, at, run, headed and says_name(probe, at))]
+    elif not set(contests) & set(worded):
+        own = [at for at in texts if (by := contests or worded) and _return_between(probe, at, by)]
+        lone = not own
+        texts = own or [at for at in texts if len(set(probe.names(at))) >= 0.9 * len(probe.names(at))]
+        texts *= bool(own or found.keys() & {Measure.PLACE, Measure.TIME})
+    elif len(texts) > 1:
+        texts = [at for at in texts if _are_once_in(probe, at, worded)] or texts
     texts = [at for at in texts if not re.search(vocabulary.EQUIPMENT, keys[at])] or texts
-    texts = [at for at in texts if _says_name(probe, at)] or texts
+    texts = [at for at in texts if says_name(probe, at)] or texts
     if lone and texts and _may_be_half_a_name(probe, texts[0]):
         return []
+    if len(texts) > 1 and not lone:
+        texts = [at for at in texts if not re.search(vocabulary.NOT_PEOPLE, keys[at])] or texts
+        texts = [at for at in texts if _are_whole_names(probe, at)] or texts
     # A result sheet names the entrant before its team, its rider or its town.
-    return texts[:1] if len(texts) == 1 or lone else []
+    if lone or len(texts) < 2:
+        return texts[:1]
+    returns = len(set(names := probe.names(texts[0]))) <= 0.7 * len(names)
+    return texts[:1] if returns and all(_goes_with(probe, at, texts[0]) for at in texts[1:]) else []
 
 
 def labels_races(probe: Probe, column: int) -> bool:
@@ -82,14 +92,53 @@ def labels_races(probe: Probe, column: int) -> bool:
 
 def members_of(probe: Probe, group: int) -> list[int]:
     """Beside a column of teams, one of names that each stay with one team and outnumber the teams."""
-    teams, found = probe.names(group), []
-    for at in _texts(probe):
-        names = probe.names(at)
-        loyal = len(set(zip(names, teams, strict=True))) <= 1.1 * len(set(names))
-        person = _says_name(probe, at) and not re.search(vocabulary.EQUIPMENT, probe.columns.keys[at])
-        if person and loyal and 2 < len(set(teams)) < len(set(names)):
-            found.append(at)
+    teams, keys = len(set(probe.names(group))), probe.columns.keys
+    found = [
+        at
+        for at in _texts(probe)
+        if 2 < teams < len(set(probe.names(at))) + _names_a_member(keys[at])
+        and _goes_with(probe, group, at)
+        and not re.search(vocabulary.EQUIPMENT, keys[at])
+    ]
+    unknown = [at for at in found if not re.search(vocabulary.NOT_PEOPLE, keys[at]) and all(probe.names(at))]
+    found = (
+        [at for at in found if says_name(probe, at)]
+        or [at for at in unknown if _are_whole_names(probe, at)]
+        or [at for at in unknown if 2 * len(set(probe.names(at))) < len(probe.names(at))]
+    )
     return found if len(found) == 1 else []
+
+
+def _names_a_member(key: str) -> bool:
+    """With one entrant from each team, only a header such as marble_name shows which is which."""
+    return key.endswith("name") and not re.search(f"{vocabulary.NOT_PEOPLE}|captain|manager|owner|lead", key)
+
+
+def other_half(probe: Probe, half: int) -> list[int]:
+    """The one column beside a column of given names, or of surnames, that could be the rest of them."""
+    beside = [
+        at
+        for at in _texts(probe)
+        if abs(at - half) == 1
+        and _has_single_words(probe, at)
+        and not re.search(f"{vocabulary.NOT_PEOPLE}|{vocabulary.EQUIPMENT}", probe.columns.keys[at])
+        and sum(map(bool, probe.cells(at))) >= 0.95 * sum(map(bool, probe.cells(half)))
+    ]
+    return beside if len(beside) == 1 and _has_single_words(probe, half) else []
+
+
+def _has_opponents(probe: Probe) -> bool:
+    return any(key in OPPONENTS and probe.kind(at) is Kind.TEXT for at, key in enumerate(probe.columns.keys))
+
+
+def _goes_with(probe: Probe, column: int, entrant: int) -> bool:
+    """Whether each entrant keeps to one value, as to a club or a country."""
+    names = probe.names(entrant)
+    return len(set(zip(names, probe.names(column), strict=True))) <= 1.1 * len(set(names))
+
+
+def _are_once_in(probe: Probe, column: int, contests: Sequence[int]) -> bool:
+    return _return_in_turn(probe, column, list(zip(*map(probe.cells, contests), strict=True)), once=True)
 
 
 def _texts(probe: Probe) -> list[int]:
@@ -103,8 +152,14 @@ def _texts(probe: Probe) -> list[int]:
     ]
 
 
-def _says_name(probe: Probe, column: int) -> bool:
+def says_name(probe: Probe, column: int) -> bool:
     return bool(re.search(vocabulary.NAME_WORDS, probe.columns.keys[column]))
+
+
+def _are_whole_names(probe: Probe, column: int) -> bool:
+    """Two words or more, with no figures, under a header that is no word for where someone is from."""
+    whole = [" " in cell and not re.search(r"\d", cell) for cell in probe.sample(column)]
+    return sum(whole) >= 0.9 * len(whole) and not re.search(vocabulary.NOT_PEOPLE, probe.columns.keys[column])
 
 
 def _return_in_turn(probe: Probe, column: int, contest: Sequence[object], once: bool = False) -> bool:
@@ -120,12 +175,20 @@ def _return_between(probe: Probe, column: int, contests: Sequence[int]) -> bool:
 
 def _may_be_half_a_name(probe: Probe, column: int) -> bool:
     """Two columns of single words, side by side, may be given names and surnames."""
-
-    def has_words(at: int) -> bool:
-        varied = len(probe.sample(at)) > 0.4 * min(len(probe.cells(at)), 200)
-        return varied and probe.mostly(
-            at, lambda cell: cell.isalpha() and not (cell.isupper() and len(cell) < 4)
-        )
-
     beside = [at for at in (column - 1, column + 1) if 0 <= at < len(probe.columns.keys)]
-    return not _says_name(probe, column) and has_words(column) and any(map(has_words, beside))
+    return (
+        not says_name(probe, column)
+        and _has_single_words(probe, column)
+        and any(_has_single_words(probe, at) for at in beside)
+    )
+
+
+def _has_single_words(probe: Probe, column: int) -> bool:
+    varied = len(probe.sample(column)) > 0.4 * min(len(probe.cells(column)), 200)
+    return varied and probe.mostly(
+        column, lambda cell: cell.isalpha() and not (cell.isupper() and len(cell) < 4)
+    )
+
+
+def is_a_person(key: str) -> bool:
+    return not re.match("team|club|school|country", key)

@@ -17,8 +17,10 @@ Found = dict[Measure, list[int]]
 
 SIDE_HEADERS = vocabulary.RACE_FILE["side"].split()
 _ENTRANTS = vocabulary.RACE_FILE["entrant"].split()
-_AFTER_AN_ENTRANT = re.compile("s?((full|display|user|nick)?name|id)?$")
+_AFTER_AN_ENTRANT = re.compile("s?((full|display|user|nick)?name|id|url|slug)?$")
 _WORDS = {measure: vocabulary.RACE_FILE[measure.value].split() for measure in Measure}
+_PLAIN_PLACES = frozenset(_WORDS[Measure.PLACE]) - {"result", "finish", "finished"}
+_FEWEST_STEPS = 4
 
 
 def entrant_columns(keys: Sequence[str]) -> list[int]:
@@ -30,13 +32,14 @@ def entrant_columns(keys: Sequence[str]) -> list[int]:
     found = {
         at: _ENTRANTS.index(word)
         for at, word in words.items()
-        if word in _ENTRANTS and keys[at] not in ("", "id", "s")
+        if word in _ENTRANTS and keys[at] not in ("", "id", "s", "url", "slug")
     }
+    made = any(re.fullmatch(vocabulary.MAKERS, key) for key in keys)
     return sorted(
         found,
         key=lambda at: (
-            found[at] >= _ENTRANTS.index("team"),
-            keys[at].endswith("id"),
+            found[at] >= _ENTRANTS.index("team") or (made and words[at] == "model"),
+            keys[at].endswith(("id", "url", "slug")),
             found[at],
             "name" not in keys[at],
         ),
@@ -68,9 +71,28 @@ def fits(probe: Probe, columns: Sequence[int], measure: Measure, key: str = "") 
             return False
     if measure is Measure.SCORE and key and 2 * sum(":" in value for value in values) > len(values):
         return False  # a total of 2:10:33 is a time, of which less is better
-    if measure is Measure.PLACE and re.fullmatch(".*result|overall|fin(ish(ed)?)?|rank(ing)?", key):
-        return min(finite) == 1 and max(finite) <= 2 * len(set(finite)) and len(set(finite)) > 1
-    return measure is not Measure.PLACE or min(finite) <= 1 or len(values) >= 200
+    if measure is not Measure.PLACE:
+        return True
+    if re.fullmatch(".*result|overall|fin(ish(ed)?)?|rank(ing)?", key):
+        counted = min(finite) == 1 and max(finite) <= 2 * len(set(finite)) and len(set(finite)) > 1
+    else:
+        counted = min(finite) <= 1 or len(values) >= 200
+    return counted or _follow_the_times(probe, columns[0])
+
+
+def _follow_the_times(probe: Probe, column: int) -> bool:
+    """One club's places may have no 1 among them, but they rise and fall with the times."""
+    keys = probe.columns.keys
+    if keys[column] not in _PLAIN_PLACES:
+        return False
+    places = first_figures(probe, column, Measure.PLACE)
+    for at in (at for at in probe.columns.unclaimed() if keys[at] in _WORDS[Measure.TIME]):
+        times = first_figures(probe, at, Measure.TIME)
+        both = np.isfinite(places) & np.isfinite(times)
+        agree = np.sign(np.diff(places[both])) * np.sign(np.diff(times[both]))
+        if (agree > 0).sum() >= max(_FEWEST_STEPS, 3 * (agree < 0).sum()) and (places != times)[both].any():
+            return True
+    return False
 
 
 def best_measures(probe: Probe, groups: dict[str, list[int]]) -> Found:

@@ -141,18 +141,18 @@ def _unworded(probe: Probe) -> list[int]:
         for at in probe.columns.unclaimed()
         if probe.kind(at) is Kind.NUMBER
         and (key := probe.columns.keys[at])
-        and not re.search(f"{vocabulary.COUNTERS}|{vocabulary.NOT_FINISHES}|index|unnamed", key)
+        and not re.search(f"{vocabulary.COUNTERS}|{vocabulary.NOT_FINISHES}|{vocabulary.ROW_NUMBERS}", key)
         and fits(probe, [at], Measure.PLACE, "rank")
     ]
 
 
 def _settles_ties(places: Floats, figures: Floats, contest: Ints, rows: Bools) -> bool:
-    """Whether they part level entrants, never go against the figures, and do not merely number the rows."""
+    """Whether they part level entrants, and hardly ever go against the figures."""
     ranked = in_order(contest, places, rows)
     parted = (np.diff(contest[ranked]) == 0) & (np.diff(places[ranked]) > 0)
     steps = np.sign(np.diff(figures[ranked]))[parted]
-    agrees = len(set(steps.tolist()) - {0}) == 1 and np.count_nonzero(steps) >= _FEWEST_STEPS
-    return bool(agrees and not steps.all() and (np.diff(ranked)[parted] < 0).any())
+    against, along = sorted([(steps < 0).sum(), (steps > 0).sum()])
+    return bool(along >= max(_FEWEST_STEPS, 30 * against) and not steps.all())
 
 
 def _refuse_seats(probe: Probe, found: Found, contest: Ints, rows: Bools) -> None:

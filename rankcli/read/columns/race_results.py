@@ -23,11 +23,13 @@ _FEWEST_RISES, _OPENING = 20, 2000
 
 
 def without_posts(probe: Probe, sheet: Sheet, found: Found) -> Found:
-    """A position that losers hold as often as winners is a post in a side."""
-    if not {Measure.PLACE, Measure.WINNER} <= found.keys() or not is_vague(probe, found[Measure.PLACE][0]):
+    """A position that losers hold as often as winners is a post in a side, or a line of the scoreboard."""
+    if not {Measure.PLACE, Measure.WINNER} <= found.keys() or probe.forced(found[Measure.PLACE][0]):
         return found
     place, flag = (figures_in(sheet.column(found[each][0]), each) for each in (Measure.PLACE, Measure.WINNER))
-    if 3 * ((place == 1) & (flag == 2)).sum() <= (place == 1).sum():
+    lost_in_first = 3 * ((place == 1) & (flag == 2)).sum() > (place == 1).sum()
+    whole_sides_win = (flag == 1).sum() > 1.8 * (place == 1).sum()
+    if not (whole_sides_win or (lost_in_first and is_vague(probe, found[Measure.PLACE][0]))):
         return found
     return {measure: columns for measure, columns in found.items() if measure is not Measure.PLACE}
 
@@ -42,7 +44,7 @@ def true_results(
     found = {
         measure: columns
         for measure, columns in found.items()
-        if measure is not Measure.TIME or not _is_the_contests(sheet.column(columns[0]), contest, rows)
+        if measure is not Measure.TIME or not is_the_contests(sheet.column(columns[0]), contest, rows)
     }
     if len(found) > 1 and Measure.TIME in found and _follows_the_date(probe, found[Measure.TIME][0]):
         del found[Measure.TIME]
@@ -93,7 +95,7 @@ def _only_grows(figures: Floats, entrants: Entrants) -> bool:
     return bool((steps > 0).sum() >= _FEWEST_RISES and not (steps < 0).any() and mixed)
 
 
-def _is_the_contests(cells: Labels, contest: Ints, rows: Bools) -> bool:
+def is_the_contests(cells: Labels, contest: Ints, rows: Bools) -> bool:
     given = rows & cells.where(bool)
     return bool(
         dissenters(contest, cells.codes, given).sum() < 0.1 * (given.sum() - len(np.unique(contest[given])))

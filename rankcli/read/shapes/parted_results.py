@@ -6,14 +6,17 @@ import math
 import re
 from dataclasses import replace
 
+from rankcli.lazy import np
 from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.measures import forced_measures, headed_measures
 from rankcli.read.columns.probe import Probe
 from rankcli.read.tables.sheet import Sheet
+from rankcli.read.values import marks
 from rankcli.read.values.finishes import Measure, read_finishes
 
+_FEWEST_HOLES = 9
 _PLACED_NAME = re.compile(r"(\d{1,5}(?=[.)] )|(?:DNF|DNS|DSQ|DQ)(?= ))[.)]? +(\D.*)")
 
 
@@ -38,6 +41,29 @@ def with_winnings(probe: Probe, sheet: Sheet, guesses: Guesses) -> tuple[Sheet, 
     claim = f"the score is column {sheet.title(returns[0])} less column {sheet.title(stakes[0])}"
     guesses.record(claim, "no column has the winnings", "--column score=HEADER", matters=False)
     return sheet.with_columns({returns[0]: sheet.combined(stakes + returns, winnings)}), returns
+
+
+def with_strokes(probe: Probe, sheet: Sheet, guesses: Guesses) -> tuple[Sheet, list[int]] | None:
+    """A scorecard's total under any header, or else its holes, added up in the first of them."""
+    keys, free = probe.columns.keys, probe.columns.unclaimed()
+    holes = [at for at in free if re.fullmatch(r"(hole|h)\d\d?", keys[at]) and probe.numeric(at)]
+    if len(holes) < _FEWEST_HOLES:
+        return None
+    sums = np.nansum([probe.figures(at) for at in holes], axis=0)
+    for at in free:
+        if at not in holes and probe.numeric(at) and np.mean(probe.figures(at) == sums) > 0.9:
+            return sheet, [at]
+
+    def total(row: int) -> str:
+        cells = [sheet.column(at)[row] for at in holes]
+        played = [cell for cell in cells if not marks.is_blank(cell)]
+        strokes = [each for each in read_finishes(played, Measure.SCORE) if each and math.isfinite(each)]
+        # Anything else stays as it is written, to be reported.
+        return f"{sum(strokes):g}" if len(strokes) == len(holes) else ", ".join(cells) * bool(played)
+
+    claim = f"the score is the sum of columns {sheet.title(holes[0])} to {sheet.title(holes[-1])}"
+    guesses.record(claim, "no column has the total", "--column score=HEADER", matters=False)
+    return sheet.with_columns({holes[0]: sheet.combined(holes, total)}), holes[:1]
 
 
 def with_whole_times(probe: Probe, sheet: Sheet, column: int) -> Sheet | None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache, partial
 from itertools import islice
@@ -13,22 +12,30 @@ from rankcli.numerics.keys import identify
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.contest_keys import Entrants, find_contests, folded
-from rankcli.read.columns.entrant_search import labels_races, members_of
+from rankcli.read.columns.entrant_search import is_a_person, labels_races, members_of, says_name
+from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.lone_race import is_a_table, is_one_contest
 from rankcli.read.columns.measures import Found, entrant_columns, figures_in, forced_measures, headed_measures
 from rankcli.read.columns.probe import Probe
-from rankcli.read.columns.race_results import true_results, without_posts
+from rankcli.read.columns.race_places import is_vague
+from rankcli.read.columns.race_results import is_the_contests, true_results, without_posts
 from rankcli.read.columns.race_search import complete_roles
 from rankcli.read.shapes.namesakes import identity_column, keep_apart
-from rankcli.read.shapes.parted_results import with_places_apart, with_whole_times, with_winnings
+from rankcli.read.shapes.parted_names import with_whole_names
+from rankcli.read.shapes.parted_results import (
+    with_places_apart,
+    with_strokes,
+    with_whole_times,
+    with_winnings,
+)
 from rankcli.read.shapes.partners import join_partners
 from rankcli.read.shapes.race_sides import find_sides, teammates, winner_as_flags, with_own_scores
 from rankcli.read.shapes.race_table import Cells, RaceTable
 from rankcli.read.tables.sheet import Sheet
-from rankcli.read.values import marks
 from rankcli.read.values.finishes import Measure, is_a_heading
 from rankcli.read.values.kinds import Kind
-from rankcli.read.values.names import whole_name
+
+_MOST_TRIED, _MOST_NAMESAKES = 3, 0.15
 
 
 def from_rows_of_entrants(probe: Probe, guesses: Guesses) -> RaceTable | None:
@@ -42,64 +49,45 @@ def from_rows_of_entrants(probe: Probe, guesses: Guesses) -> RaceTable | None:
         if (table := _with_entrants(joined, guesses, [side[0]])) and table.results:
             return replace(table, roles=[*table.roles, *(("entrant", at) for at in side[1:])])
     varied = (at for at in entrant_columns(keys) if len(probe.sample(at)) > 1)
-    named = list(islice((at for at in varied if not labels_races(probe, at)), 1))
+    worded = list(islice((at for at in varied if not labels_races(probe, at)), _MOST_TRIED))
+    named = worded[:1]
     short = [at for at in probe.columns.unclaimed() if re.fullmatch(vocabulary.SHORT_NAMES, keys[at])][:1]
-    trials = [named, *[short] * bool(short)]
+    others = [[at] for at in worded[1:] if probe.kind(at) is Kind.TEXT]
+    trials = [named, *[short] * bool(short), *others]
     # A club or a country may only be where an entrant under an unknown header, such as parkrunner, is from.
-    if named and not _is_a_person(keys[named[0]]):
+    if grouped := named and not is_a_person(keys[named[0]]):
         person = any(re.search("(runner|rider|driver|athlete)(name)?$", key) for key in keys)
         trials.insert(0 if person else len(trials), [])
         trials[:0] = filter(None, [members_of(probe, named[0])])
     for names in trials:
         if table := _with_entrants(probe, Guesses(guesses.file, guesses.assumed, guesses.made), names):
+            if names and names not in (named, short) and not (grouped and says_name(probe, names[0])):
+                _record_entrant(table, named[0])
             return table
     return None
 
 
-def _is_a_person(key: str) -> bool:
-    return not re.match("team|club|school|country", key)
+def _record_entrant(table: RaceTable, passed_over: int) -> None:
+    sheet, column = table.sheet, table.names.columns[0]
+    claim = f"column {sheet.title(column)} is entrant, and not column {sheet.title(passed_over)}"
+    flags = column_flag(sheet, "entrant", passed_over), column_flag(sheet, "entrant", column)
+    table.guesses.record(claim, "it tells more of them apart", *flags)
 
 
-def _with_whole_names(
-    probe: Probe, free: Mapping[str, list[int]], names: list[int]
-) -> tuple[Sheet, list[int]] | None:
-    """Given names and surnames, joined in the surnames' column."""
-    free = {re.sub("^(driver|player|rider|athlete|runner)(?=.)", "", key): at for key, at in free.items()}
-    first, last = (
-        next((free[word] for word in words.split() if word in free), []) for words in vocabulary.NAME_PARTS
-    )
-    # Name is the given name beside Surname, and the surname beside Vorname.
-    plain = [at for at in names if probe.columns.keys[at] in vocabulary.EITHER_NAME and [at] != last]
-    first, last = (first or plain, last or plain) if first or last else ([], [])
-    if not (first and last) or probe.columns.given("entrant"):
-        return None
-    # First may say who began, and Last may be a lap.
-    if any(
-        probe.sample(at) and (probe.kind(at) is not Kind.TEXT or all(map(marks.is_flag, probe.sample(at))))
-        for at in first + last
-    ):
-        return None
-    given, family = (probe.sheet.column(at) for at in first + last)
-
-    # Some years of an export may have only the whole name.
-    spare = [at for at in names if at not in first + last and _is_a_person(probe.columns.keys[at])]
-
-    def whole(row: int) -> str:
-        if spare and not (given[row] or family[row]):
-            return probe.sheet.column(spare[0])[row]
-        return whole_name(given[row], family[row])
-
-    return probe.sheet.with_columns({last[0]: probe.sheet.combined(first + last + spare, whole)}), last
+def _are_groups(probe: Probe, column: int, repeats: float) -> bool:
+    """People may have namesakes in a race, but clubs that come again and again are not its entrants."""
+    person = is_a_person(probe.columns.keys[column])
+    return repeats > _MOST_NAMESAKES and not (person or probe.forced(column))
 
 
 def _names_and_results(probe: Probe, guesses: Guesses, names: list[int]) -> tuple[Sheet, list[int], Found]:
     """The columns of entrants and of results, in a sheet where each of those is one cell."""
-    sheet, columns = probe.sheet, probe.columns
-    free = {key: [at] for at in reversed(columns.unclaimed()) if (key := columns.keys[at])}
     found = forced_measures(probe) or headed_measures(probe)
-    sheet, names = _with_whole_names(probe, free, names) or (sheet, names)
+    sheet, names = with_whole_names(probe, names, guesses) or (probe.sheet, names)
     if not found and (own := with_own_scores(probe, sheet)):
         sheet, found[Measure.SCORE] = own
+    if not found and (strokes := with_strokes(probe, sheet, guesses)):
+        sheet, found[Measure.SCORE] = strokes
     if not found and (ledger := with_winnings(probe, sheet, guesses)):
         sheet, found[Measure.SCORE] = ledger
     if list(found) == [Measure.SCORE] and (timed := with_whole_times(probe, sheet, found[Measure.SCORE][0])):
@@ -112,7 +100,19 @@ def _names_and_results(probe: Probe, guesses: Guesses, names: list[int]) -> tupl
     return sheet, names, found
 
 
+def _without(probe: Probe, guesses: Guesses, names: list[int], column: int) -> RaceTable | None:
+    """With another result than this column, which may still say when a contest was."""
+    keys = tuple("" if at == column else key for at, key in enumerate(probe.columns.keys))
+    columns = replace(probe.columns, keys=keys, ignored=probe.columns.ignored | {column})
+    if not (table := _with_entrants(Probe(probe.sheet, columns), guesses, names)):
+        return None
+    keys = (*probe.columns.keys, *table.columns.keys[len(keys) :])
+    return replace(table, columns=replace(table.columns, keys=keys, ignored=probe.columns.ignored))
+
+
 def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTable | None:
+    before = probe, Guesses(guesses.file, guesses.assumed, guesses.made), names
+    free = probe.columns.unclaimed()
     probe = with_places_apart(probe, names[0], guesses) if names else probe
     columns = probe.columns
     sheet, names, found = _names_and_results(probe, guesses, names)
@@ -133,17 +133,27 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
     if mark is not None and len(sheet.column(mark).values) > 0.9 * sheet.length:
         who = identify(who, sheet.column(mark).codes)
     places = figures(Measure.PLACE, found[Measure.PLACE][0]) if Measure.PLACE in found else None
+    if places is not None and not (np.abs(places) <= 1).any() and Measure.TIME in found:
+        places = None  # the places of a few entrants in larger fields do not show where a contest ends
     used = {*names, *(at for each in found.values() for at in each)}
     entrants = Entrants(who, rows, places, Measure.TIME in found)
     if (keyed := find_contests(probe, entrants, used, guesses)) is None:
-        return None
+        # A rank may be a place in a table, which parts no contests.
+        vague = [at for at in found.get(Measure.PLACE, ()) if len(found) > 1 and is_vague(probe, at)]
+        return _without(*before, *vague) if vague and vague[0] in free else None
     contest, keys = keyed
+    for at in found.get(Measure.TIME if list(found) == [Measure.TIME] else Measure.SCORE, [])[:1]:
+        # A figure that all the entrants share, such as a game's duration, is not their result.
+        if at in free and is_the_contests(sheet.column(at), contest, rows):
+            return _without(*before, at)
     if not (found := true_results(probe, sheet, found, contest, entrants, guesses)):
         return bare
     if not contest.any() and (is_a_table(probe) or not (keys or is_one_contest(probe, found, guesses))):
         return None
     if mark is None and not contest.any():
         mark = next(iter(found.values()))[0]  # nobody finishes one race twice
+    if _are_groups(probe, names[0], replace(entrants, name=folded(cells).codes).repeats(contest)):
+        return None
     if mark is not None:
         sheet = keep_apart(probe, sheet, guesses, names[0], mark, contest, rows)
     results = {measure: figures(measure, at) for measure, (at, *_) in found.items()}
