@@ -396,6 +396,7 @@ CONTEST_HEADER = (
     "datum|fecha|data|night|giornata|jornada|rodada|日付|日期|场次|比赛|半荘|(試合|レース)(no|番号|id)|dato|dia|paiva|дата|날짜|"
     "(경기|게임)(번호|id)?"
 )
+CONTEST_TITLES = r"^(game|match|race|heat|round|stage|week|event|session)[ _#-]*\d|\b(cup|gp|prix|open)\b"
 HEADINGS = r"(game|match|race|heat|round|stage|week|day|night|event|spiel|runde|partie|partida) ?#?\d+:?"
 GAME_LISTS = "matches|games|rounds|courts|races|partidos|partidas|jogos|partite|spiele|matchs|wedstrijden"
 # Lists that are no games where they stand beside some.
@@ -406,8 +407,8 @@ WRAPPERS = frozenset({"fields", "attributes", "data"})
 # In JSON, lists that hold a contest's entrants, a side's members, or a figure for each.
 ENTRANT_LISTS = (
     "(team|side|red|blue|home|away|white|black|winning|losing)?(team)?[12ab]?(players?|members)?|teams|"
-    "winners|losers|participants|ranking|order|finishorder|standings|results|scores|points|places|placements|"
-    "positions"
+    "winners|losers|participants|rankings?|ranks|classification|(finish(ing)?)?order|standings|results|times|"
+    "(final|total|player)?(scores|points)|places|placements|positions"
 )
 SET_LISTS = "sets?|(set|game)?scores?|games|resultado|risultato|parciales|sa?e?tze"
 ROSTERS = "players|members|lineup|roster|squad|jugadores|jogadores|giocatori|joueurs|spelers"
@@ -446,7 +447,10 @@ PLACE_IN_A_RACE = (
 FLEETS = "fleet|division|class|category|cat|event|group|flight|gender|sex|series|season|year"
 NOT_CONTESTS = "rank|^rk|pos$|position|place|total|points|pts|^net|best|worst|^no$|number|id$|seed|grid"
 FIELD_HEADER = "players|participants|entrants|drivers|scores|points"
-ORDER_HEADER = "(finish(ing)?|final|player)?(order|ranking|results?|standings|placements?|placings|podium)"
+ORDER_HEADER = (
+    "(finish(ing)?|final|player)?"
+    "(order|rankings?|classification|results?|standings|placements?|placings|podium)"
+)
 # Columns that count from 1 again and again, and are no places.
 COUNTERS = (
     "seat|lane|ord(er|re|en|ine|em)|reihenfolge|turn|grid|start|seed|slot|pick|board|table|round|lap|"

@@ -55,6 +55,9 @@ def from_columns_of_names(probe: Probe, guesses: Guesses) -> RaceTable | None:
     split = [_split_measure(sheet.headers[at]) for at in columns]
     word = word or (split[0][1] if len({each for _, each in split}) == 1 else "")
     own = [name if word else sheet.headers[at] for at, (name, _) in zip(columns, split, strict=True)]
+    keys, _, bare = zip(*(name.partition(".") for name in own), strict=True)
+    if len(set(keys)) == 1 and len(keys[0]) > 3 and all(name[:1].isalpha() for name in bare):
+        own = list(bare)  # without JSON's key for them all
     measure, names = only_measure(word) or measure_of(probe, columns), Cells.alike(sheet, columns, own)
     if not forced:
         claim = f"{listing(names.labels.values)} are entrants, with their {measure.value}s below them"

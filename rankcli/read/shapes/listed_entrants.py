@@ -28,6 +28,8 @@ def from_listed_entrants(probe: Probe, guesses: Guesses) -> RaceTable | None:
     """`Ana > Ben = Cy`; or names with commas, each with a figure, or in order, or beside their results."""
     keys = probe.columns.keys
     for column in probe.columns.given("entrant") or probe.columns.unclaimed():
+        if probe.mostly(column, lambda cell: cell.startswith("[{")):
+            continue  # objects, and no names
         arrows = probe.mostly(column, lambda cell: ">" in cell and "<" not in cell)
         ordered = arrows or probe.forced(column) or re.fullmatch(vocabulary.ORDER_HEADER, keys[column])
         if probe.kind(column) is Kind.TEXT and (

@@ -91,6 +91,13 @@ def _names(members: Any) -> list[str]:
     return names if len(names) == len(members) else []
 
 
+def _has_figures(member: Any) -> bool:
+    return isinstance(member, dict) and any(
+        isinstance(each, int | float) and not re.search("id$|number|^no$", squash(key))
+        for key, each in member.items()
+    )
+
+
 def name_of(member: Record) -> str:
     cells = {re.sub("^(player|user)(?=.)", "", squash(key)): cell for key, cell in flatten(member, "", set())}
     given, family = (next(filter(None, map(cells.get, words.split())), "") for words in vocabulary.NAME_PARTS)
@@ -163,4 +170,6 @@ def flatten(record: Record, prefix: str, uneven_lists: set[str]) -> Iterator[tup
         else:
             if len(value) > 2 and prefix:
                 uneven_lists.add(f"{prefix}{key}")
-            yield f"{prefix}{key}", as_text(_names(value) or value)
+            # The order of a list of results is not the finish where its objects have figures of their own.
+            ordered = re.fullmatch(vocabulary.ORDER_HEADER, squash(key)) and any(map(_has_figures, value))
+            yield f"{prefix}{key}", as_text(value if ordered else _names(value) or value)

@@ -20,7 +20,7 @@ from rankcli.read.tables.flattening import (
 from rankcli.read.tables.sheet import HEAD_ROWS
 from rankcli.text import squash
 
-_RESULT = re.compile(f"{vocabulary.RACE_SCORE_WORDS}|place|rank|position")
+_RESULT = re.compile(f"{vocabulary.RACE_SCORE_WORDS}|place|rank|position|^({vocabulary.RETURNS})$")
 _WHO = {word + end for word in vocabulary.RACE_FILE["entrant"].split() for end in ("", "s", "name")}
 _PLACES = frozenset(vocabulary.RACE_FILE["place"].split()) - {"result"}
 _FINISHES = {word for role in ("place", "score") for word in vocabulary.RACE_FILE[role].split()} - {"result"}
@@ -143,7 +143,8 @@ def by_entrant(records: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
     if len(placed) == 1 and all(squash(key) in _WHO for key in lists - placed):
         lists = placed
     # A game between two teams may list their players too.
-    if len(lists) != 1 or any(re.match("home|away|team[12ab]", squash(key)) for key in objects[0]):
+    sides = (key for key, each in objects[0].items() if not isinstance(each, int | float)) if objects else ()
+    if len(lists) != 1 or any(re.match("home|away|team[12ab]", squash(key)) for key in sides):
         yield from chain(opening, records)
         return
     (key,) = lists

@@ -16,6 +16,7 @@ from rankcli.lazy import np
 from rankcli.model.labels import Labels
 from rankcli.read.tables import limits
 from rankcli.read.tables.flattening import Record, flatten
+from rankcli.read.tables.keyed_contests import keyed_contests
 from rankcli.read.tables.nesting import by_entrant
 from rankcli.read.tables.record_lists import lists_of_records
 from rankcli.read.tables.references import with_names
@@ -68,8 +69,8 @@ def _from_document(name: str, document: Any, finders: Sequence[HeaderFinder]) ->
         rows = [list(map(as_text, row)) for row in table]
         headers, start = best_header(rows, finders)
         return from_rows(name, headers, rows[start:], range(start + 1, len(rows) + 1), unit="record")
-    if by_column := _object_of_columns(document):
-        return from_records(name, enumerate(by_column, 1), "record")
+    if records := keyed_contests(document) or _object_of_columns(document):
+        return from_records(name, enumerate(records, 1), "record")
     # A document may hold teams, rounds and goals as well as games.
     document = with_names(document)
     groups = lists_of_records(document)[:20] or [[document]]

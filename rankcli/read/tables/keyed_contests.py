@@ -1,0 +1,56 @@
+"""JSON that has each contest's results under the contest's own name or date."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from rankcli.read import vocabulary
+from rankcli.read.tables.flattening import RESULT_KEYS, Record
+from rankcli.text import squash
+
+_DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?[./]\d\d?[./]\d{2,4}")
+_TITLE = re.compile(vocabulary.CONTEST_TITLES, re.IGNORECASE)
+
+
+def keyed_contests(document: Any) -> list[Record]:
+    """A record for each entrant of `{"2024-03-01": {"Ana": 7, "Ben": 4}}`. Empty for any other shape."""
+    word = ""
+    if isinstance(document, dict) and len(document) == 1:
+        ((word, document),) = document.items()
+    if not (isinstance(document, dict) and len(document) > 1):
+        return []
+    dated = all(map(_DATE.fullmatch, document))
+    if not (dated or all(map(_TITLE.search, document))):
+        return []
+    fields = [_entrants(each, word) for each in document.values()]
+    names = [each["name"] for field in fields for each in field]
+    if min(map(len, fields)) < 2 or max(map(len, fields)) < 3 or len(set(names)) == len(names):
+        return []
+    # Ratings and running totals are kept by date or week too, but nobody is ever missing from those.
+    periodic = dated or re.match("week|round", squash(next(iter(document))))
+    if periodic and len(names) == len(fields) * len(set(names)) and "place" not in fields[0][0]:
+        return []
+    return [
+        {"date" if dated else "event": key, **each}
+        for key, field in zip(document, fields, strict=True)
+        for each in field
+    ]
+
+
+def _entrants(field: Any, word: str) -> list[Record]:
+    """`word` is the key above all the contests, which may say what their lists or figures are."""
+    if isinstance(field, list) and re.fullmatch(vocabulary.ORDER_HEADER, squash(word)):
+        field = {str(place): name for place, name in enumerate(field, 1)}
+    if not isinstance(field, dict):
+        return []
+    if all(key.isdecimal() and isinstance(name, str) for key, name in field.items()):
+        return [{"name": name, "place": place} for place, name in field.items()]
+    if not all(key[:1].isupper() and squash(key) not in RESULT_KEYS for key in field):
+        return []
+    if all(isinstance(each, dict) and RESULT_KEYS.intersection(map(squash, each)) for each in field.values()):
+        return [each | {"name": name} for name, each in field.items()]
+    if all(isinstance(each, int | float) for each in field.values()):
+        header = next((each for each in (word, word[:-1]) if squash(each) in RESULT_KEYS), "result")
+        return [{"name": name, header: each} for name, each in field.items()]
+    return []
