@@ -122,6 +122,12 @@ def words_of(header: str) -> list[str]:
     return [squash(word) for word in _WORD.findall(header[:100])]
 
 
+def own_words(headers: Sequence[str], teams: Sequence[int]) -> list[set[str]]:
+    """For each side, the words that only its header has, such as the `dire` of `Dire 1`."""
+    ours, theirs = ({word for word in words_of(headers[at]) if len(word) > 2} for at in teams)
+    return [{word for word in own if word.isalpha()} for own in (ours - theirs, theirs - ours)]
+
+
 def stat_name(base: str, header: str) -> str:
     """A statistic's usual name, or else its header's words without the marker: `passing_yards`."""
     if base in STAT_OF:

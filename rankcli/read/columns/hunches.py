@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from rankcli.read import vocabulary
-from rankcli.read.columns.headers import MARKERS, SINGLES
+from rankcli.read.columns.headers import MARKERS, SINGLES, own_words
 from rankcli.read.columns.leftovers import picks_a_side
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.sides import Pair, other_names
@@ -13,7 +13,7 @@ from rankcli.read.values import marks, numbers
 from rankcli.read.values.kinds import Kind
 from rankcli.text import fold, squash
 
-_FLAG = re.compile(r"(?:is|did)?(?P<side>.+?)(?:(?P<won>win|won|victory|winner|score|result)|los[ste]s?)")
+_FLAG = re.compile(r"(?:is|did)?(?P<side>.+?)(?:(?P<won>wins?|won|victory|winner|score|result)|los[ste]s?)")
 
 
 def hunches(probe: Probe, role: str, family: str, teams: Pair) -> list[int]:
@@ -65,20 +65,20 @@ def _worded_winner(probe: Probe, family: str, teams: Pair) -> list[int]:
     coded = "winner([012x]+|id)" if family == "indexed" else "winner[012x]+"
     named = [at for at in worded if any(picks_a_side(probe, at, pair) for pair in pairs)]
     named = named or [
-        at for at in worded if re.fullmatch(coded, keys[at]) or _holds_markers(probe, at, family)
+        at for at in worded if re.fullmatch(coded, keys[at]) or _holds_markers(probe, at, family, teams)
     ]
     named = list({tuple(probe.cells(at)): at for at in reversed(named)}.values())
     # The winner's name and id say the same. The winners of two judges need not.
     return sorted(named, key=probe.numeric)[:1] if len(set(map(probe.numeric, named))) == len(named) else []
 
 
-def _holds_markers(probe: Probe, column: int, family: str) -> bool:
+def _holds_markers(probe: Probe, column: int, family: str, teams: Pair) -> bool:
     """A and B, beside sides that are headed A and B. Under a longer header, 1 and 2 may be a count."""
     values = {squash(value.removesuffix(".0")) for value in probe.sample(column) if not marks.is_draw(value)}
     word = re.sub("team|side|pair|player", "", probe.columns.keys[column])
     sides = [
-        {form.format(marker) for form in vocabulary.SIDE_PHRASES for marker in side}
-        for side in MARKERS.get(family, ())
+        {form.format(marker) for form in vocabulary.SIDE_PHRASES for marker in side} | own
+        for side, own in zip(MARKERS.get(family, ()), own_words(probe.sheet.headers, teams), strict=False)
     ]
     return (
         bool(sides)

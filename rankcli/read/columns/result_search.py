@@ -265,10 +265,10 @@ def _names_the_winner(probe: Probe, column: int, teams: Pair) -> bool:
     ):
         return False
     values = {_SHARES.get(value, value) for value in map(fold, probe.sample(column))}
-    if _says(probe.columns.keys[column], "(win|won)$") and values and all(map(marks.is_flag, values)):
-        return not any(
-            each.column == column and each.side for each in probe.columns.sided if each.family != "winner"
-        )
+    worded = _says(probe.columns.keys[column], "(win|won|iswinner)$")
+    if worded and values and all(map(marks.is_flag, values)):
+        own = (each for each in probe.columns.sided if each.column == column)
+        return not any(each.side for each in own if each.family not in ("winner", "indexed"))
     headers = {side_name(probe.sheet.headers[at]) for at in teams}
     return (
         values in _SIDE_CODES

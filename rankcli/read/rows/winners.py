@@ -13,7 +13,7 @@ from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.flags import column_flag
-from rankcli.read.columns.headers import MARKERS, side_name
+from rankcli.read.columns.headers import MARKERS, own_words, side_name
 from rankcli.read.columns.layout import Layout
 from rankcli.read.values import marks, numbers
 from rankcli.read.values.names import loose_key, which_side
@@ -222,7 +222,8 @@ def _share(cell: str, words: dict[str, float]) -> float:
 
 def side_words(audit: Audit, layout: Layout) -> dict[str, float]:
     """The words for each side, such as `home` and `team2`, with the first side's share if that side wins."""
-    words: dict[str, float] = {}
+    ours, theirs = own_words(audit.sheet.headers, layout.teams)
+    words = dict.fromkeys(ours, 1.0) | dict.fromkeys(theirs, 0.0)
     for share, team, markers in zip(
         (1.0, 0.0), layout.teams, MARKERS.get(layout.family, ([], [])), strict=True
     ):
