@@ -17,7 +17,6 @@ from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.lone_race import is_a_table, is_one_contest
 from rankcli.read.columns.measures import Found, entrant_columns, figures_in, forced_measures, headed_measures
 from rankcli.read.columns.probe import Probe
-from rankcli.read.columns.race_places import is_vague
 from rankcli.read.columns.race_results import is_the_contests, true_results, without_posts
 from rankcli.read.columns.race_search import complete_roles
 from rankcli.read.shapes.namesakes import identity_column, keep_apart
@@ -138,9 +137,7 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
     used = {*names, *(at for each in found.values() for at in each)}
     entrants = Entrants(who, rows, places, Measure.TIME in found)
     if (keyed := find_contests(probe, entrants, used, guesses)) is None:
-        # A rank may be a place in a table, which parts no contests.
-        vague = [at for at in found.get(Measure.PLACE, ()) if len(found) > 1 and is_vague(probe, at)]
-        return _without(*before, *vague) if vague and vague[0] in free else None
+        return None
     contest, keys = keyed
     for at in found.get(Measure.TIME if list(found) == [Measure.TIME] else Measure.SCORE, [])[:1]:
         # A figure that all the entrants share, such as a game's duration, is not their result.
