@@ -13,6 +13,7 @@ from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.sides import Pair
 from rankcli.read.values import marks
 from rankcli.read.values.kinds import Kind
+from rankcli.read.values.members import parted
 from rankcli.read.values.names import loose_key
 from rankcli.read.values.remarks import ending, may_hold_remarks, status
 from rankcli.text import listing, quoted, squash
@@ -144,4 +145,12 @@ def _holds_entrants(probe: Probe, column: int, teams: Pair) -> bool:
         return True
     known = {name.casefold() for at in teams for name in sheet.column(at).values[:_MOST_NAMES]}
     # Groups and pitches are called A and B too.
-    return 2 * sum(len(value) > 1 and value.casefold() in known for value in values) >= len(values)
+    named = (
+        len(value) > 1 and (value.casefold() in known or _lists_others(value, known)) for value in values
+    )
+    return 2 * sum(named) >= len(values)
+
+
+def _lists_others(cell: str, known: set[str]) -> bool:
+    names = parted(cell[:2000]) if re.search("[,;]", cell) else ()
+    return len(names) > 1 and 2 * sum(name.casefold() in known for name in names) > len(names)

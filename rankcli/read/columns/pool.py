@@ -17,6 +17,8 @@ from rankcli.read.columns.pool_sides import two_sides
 from rankcli.read.columns.probe import Probe
 from rankcli.read.values import marks
 from rankcli.read.values.kinds import Kind
+from rankcli.read.values.members import lists_of
+from rankcli.read.values.names import loose_key
 from rankcli.text import squash
 
 # Robotics teams go by numbers, which are too large to be scores.
@@ -109,6 +111,10 @@ def _repeats_one(probe: Probe, column: int, others: Sequence[int]) -> bool:
 def _linked(probe: Probe, columns: Sequence[int]) -> list[list[int]]:
     """Groups of columns that share names, though not within a row."""
     names = {at: set(probe.names(at)) - vocabulary.BLANK for at in columns}
+    everyone = set[str]().union(*names.values())
+    for at in columns:
+        if lists := lists_of(probe.cells(at), lambda name: loose_key(name) in everyone):
+            names[at] |= {loose_key(name) for members in lists.values() for name in members}
     pool = {at: [at] for at in columns}
     for one, other in combinations(columns, 2):
         shared = len(names[one] & names[other]) >= max(1, 0.2 * min(len(names[one]), len(names[other])))

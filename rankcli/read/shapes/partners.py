@@ -17,7 +17,7 @@ from rankcli.read.columns.sides import Pair
 from rankcli.read.roster import Roster
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values import marks
-from rankcli.read.values.members import Members, find_members, parted, parted_alike
+from rankcli.read.values.members import Members, find_members, lists_of, parted, parted_alike
 from rankcli.text import fold, quoted, squash
 
 # Na is a surname.
@@ -30,6 +30,11 @@ def join_partners(sheet: Sheet, columns: Columns, guesses: Guesses) -> Sheet:
     members: dict[str, tuple[str, ...]] = {}
     keys, joined = list(map(squash, sheet.headers)), {}
     apart, twice = guesses.assumed.get("namesakes") == "apart", list[str]()
+    distinct = [sheet.column(at).values for side in columns.partners for at in side]
+    everyone = set[str]().union(*distinct)
+    lists = {
+        cell: names for cells in distinct for cell, names in lists_of(cells, everyone.__contains__).items()
+    }
     for side in columns.partners:
         ids = [keys.index(key) if (key := keys[at].replace("name", "id")) in keys else at for at in side]
         cells = [(sheet.column(at), sheet.column(other)) for at, other in zip(side, ids, strict=True)]
@@ -43,7 +48,7 @@ def join_partners(sheet: Sheet, columns: Columns, guesses: Guesses) -> Sheet:
                 else name
                 for at, name in enumerate(given)
             ]
-            given = [name for name in given if name not in NOBODY]
+            given = [name for cell in given for name in lists.get(cell, (cell,)) if name not in NOBODY]
             names = tuple({fold(name): name for name in given}.values())
             twice.extend(name for at, name in enumerate(given) if fold(name) in map(fold, given[:at]))
             if names[:1] == (sheet.headers[first],):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from rankcli.read import vocabulary
@@ -18,7 +18,7 @@ _PLAIN = re.compile("|".join(vocabulary.BETWEEN_MEMBERS[:4]))
 _DOUBTFUL = _SEPARATORS[5:]
 _LIST = re.compile(r"[\[({]\s*(.*?),?\s*[\])}]", re.DOTALL)
 _QUOTED = re.compile(r"""\s*(?:'([^']*)'|"([^"]*)")\s*(?:,|$)""")
-_SPACE = re.compile(r"\s+")
+_SPACE, _LISTING = re.compile(r"\s+"), re.compile("[,;]")
 _SAMPLE, _FEWEST_SIDES, _FEWEST_DOUBLES = 5000, 8, 3
 
 
@@ -50,6 +50,13 @@ def parted_alike(cells: Sequence[str]) -> Members:
     """Sides that are mostly of several. Only their usual sign parts them, so Mary-Jo stays one."""
     usual = max((_PLAIN, *_SEPARATORS[4:]), key=lambda sign: sum(bool(sign.search(cell)) for cell in cells))
     return {cell: names for cell in cells if len(names := listed(cell) or _parts(cell, usual)) > 1}
+
+
+def lists_of(cells: Iterable[str], is_known: Callable[[str], bool]) -> Members:
+    """The cells that list several names, if most of those also have a cell to themselves, as captains do."""
+    lists = {cell: _parts(cell[:2000], _LISTING) for cell in cells if _LISTING.search(cell)}
+    names = {name for each in lists.values() for name in each}
+    return lists if len(lists) > 2 and sum(map(is_known, names)) > 0.6 * len(names) else {}
 
 
 def find_members(cells: Sequence[str], contests: Iterable[Sequence[str]]) -> Split | None:
