@@ -186,7 +186,7 @@ RACE_FILE = {
         "plats miejsce msc sija sijoitus koht vieta poradi poradie umisteni misto miesto helyezes "
         "mjesto mesto plasman peringkat clasificacion classificacao classifica posicio "
         "piazzamento gesamtplatz gesamtrang sıra xephang θεση อนดบ место місце 順位 着順 名次 排名 순위 "
-        "classification result raceresult finalresult"
+        "classification result raceresult finalresult uitslag resultado resultat risultato ergebnis"
     ),
     "time": (
         "finishtime finaltime finalstime totaltime racetime officialtime chiptime nettime guntime "
@@ -198,9 +198,9 @@ RACE_FILE = {
     "score": (
         "finalscore totalscore playerscore score totalpoints points pts victorypoints vp vps total "
         "strokes gross punkte puntos pontos punteggio punti punten poeng poang wynik pisteet "
-        "accuracy acc auc f1 profit net winnings puntuacion puntaje pontuacao punktzahl "
-        "gesamtpunkte punkty body bodovi pont pontszam puncte puan skor pins chips summe gesamt tulos "
-        "totaal totale totalt điem очки баллы 点数 得点 得分 素点 分数 ポイント スコア 점수 result"
+        "correct correctanswers accuracy acc auc f1 profit net winnings puntuacion puntaje pontuacao "
+        "punktzahl gesamtpunkte punkty body bodovi pont pontszam puncte puan skor pins chips summe gesamt "
+        "tulos totaal totale totalt điem очки баллы 点数 得点 得分 素点 分数 ポイント スコア 점수 result"
     ),
     "winner": "winner iswinner won win haswon haswin victory victorious result outcome winloss wl "
     "승패 勝敗 胜负",
@@ -379,8 +379,8 @@ SIDE_PRIZES = "fastest|pole|quali|toss|bounty"
 PARTNERS = "partner|teammate|companer|partenaire|compagno|parceir"
 HELPERS = "referee|umpire|mvp|[mp]otm|dealer|organi[sz]er|scorekeep|(enter|submitt|report|creat|add|logg)edby"
 OFFICIALS = (
-    f"{HELPERS}|ref|(?<!j)ump|judge|official|arbit|schied|duty|work|scorer|report|(?<!c)enter|submit|bye|host|"
-    "venue|city|country|place|site|location|next|assist|viewer|resting|sitting|sitout|bench"
+    f"{HELPERS}|ref|(?<!j)ump|judge|official|arbit|schied|duty|work|scorer|report|(?<!c)enter|submit|bye|"
+    "host|venue|city|country|place|site|location|next|assist|viewer|resting|sitting|sitout|bench"
 )
 
 # Columns that tell one contest from another.
@@ -388,8 +388,8 @@ CONTEST_HEADER = (
     "(game|match|race|event|heat|round|run|session|contest|tournament|stage|leg|table|lobby|play|hand|track|"
     "venue|parkrun|racecourse|course|distance|km|strecke|circuit|layout|map|dataset|task|benchmark|meet|"
     "regatta|grandprix|gp|season|year|week|day|cup|"
-    "competition|spiel|rennen|runde|partie|partida|carrera|corrida|ronda|etapa|gara|manche|scene|problem|"
-    "partido|partita|jogo|juego|torneo|torneio|turnier|tournoi|prueba|prova|epreuve|wedstrijd|spel|kamp|"
+    "competition|spiel|rennen|runde|partie|partida|carrera|corrida|ronda|etapa|etappe|gara|manche|scene|"
+    "problem|partido|partita|jogo|juego|torneo|torneio|turnier|tournoi|prueba|prova|epreuve|wedstrijd|spel|kamp|"
     "zavod|zapas|mecz|wyscig|staza|utrka|verseny|kisa|игра|гонка|этап)"
     "(id|key|no|nr|num|number|name|title|type|code|index|idx|uuid|url|slug)?|"
     "id(game|race|match|partida)|.*date|"
@@ -469,6 +469,7 @@ FINISH_WORDS = "finish|final|total|official|overall|result|net|chip|gun|time|tie
 WINNINGS = "(net|total)?(profit|winnings|gain|pnl|roi)(and)?(loss)?|pl"
 STAKES, RETURNS = "(total)?buyins?(amount|total)?", "(total)?(cash(ed)?|buy)out(amount|total)?"
 FINISH_REMARKS = "note|time|retired|result|pos|place|out|mark|score|total|gap"
+GAPS = "gap(toleader|towinner)?|(time)?behind"
 LAPS = "laps(completed|done|run)?|completedlaps"
 TASKS_DONE = "(puzzles|problems|tasks|num)?solved|(puzzles|problems|tasks|stages)(completed|done)"
 WINNER_FLAGS = "win won winner victory sieg gewonnen sejr seger seier victoria victoire vitoria vittoria"

@@ -20,6 +20,7 @@ _ENTRANTS = vocabulary.RACE_FILE["entrant"].split()
 _AFTER_AN_ENTRANT = re.compile("s?((full|display|user|nick)?name|id|url|slug)?$")
 _WORDS = {measure: vocabulary.RACE_FILE[measure.value].split() for measure in Measure}
 _PLAIN_PLACES = frozenset(_WORDS[Measure.PLACE]) - {"result", "finish", "finished"}
+_LOOSE_PLACES = ".*r[ei]sult.*|uitslag|ergebnis|overall|fin(ish(ed)?)?|rank(ing)?"
 _FEWEST_STEPS = 4
 
 
@@ -48,7 +49,7 @@ def entrant_columns(keys: Sequence[str]) -> list[int]:
 
 def measures_named(key: str) -> list[tuple[Measure, int]]:
     """What a header may be, and how far down that measure's words it is."""
-    key = re.sub("^(player|driver)(?=...)|(?<=time)(s|secs?|seconds|ms)$", "", key)
+    key = re.sub("^(player|driver)(?=...)|(?:(?<=time)|(?<=elapsed))(s|secs?|seconds|ms)$", "", key)
     found = [(measure, words.index(key)) for measure, words in _WORDS.items() if key in words]
     lower = (
         re.fullmatch(f"(?:test|val|total|mean)?(?:{vocabulary.LOWER_IS_BETTER})s?", key) and "time" not in key
@@ -73,7 +74,7 @@ def fits(probe: Probe, columns: Sequence[int], measure: Measure, key: str = "") 
         return False  # a total of 2:10:33 is a time, of which less is better
     if measure is not Measure.PLACE:
         return True
-    if re.fullmatch(".*result|overall|fin(ish(ed)?)?|rank(ing)?", key):
+    if re.fullmatch(_LOOSE_PLACES, key):
         counted = min(finite) == 1 and max(finite) <= 2 * len(set(finite)) and len(set(finite)) > 1
     else:
         counted = min(finite) <= 1 or len(values) >= 200

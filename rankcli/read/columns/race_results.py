@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model.labels import Labels
-from rankcli.numerics.keys import dissenters
+from rankcli.numerics.keys import dissenters, in_order
+from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.contest_keys import Entrants
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.measures import Found, figures_in, forced_measures
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.race_places import is_vague, with_true_places
-from rankcli.read.columns.race_search import is_a_score
+from rankcli.read.columns.race_search import is_a_score, worded_places
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.finishes import Measure
 from rankcli.read.values.kinds import Kind
@@ -49,9 +51,26 @@ def true_results(
     if len(found) > 1 and Measure.TIME in found and _follows_the_date(probe, found[Measure.TIME][0]):
         del found[Measure.TIME]
     probe = replace(probe, sheet=sheet)
+    if next(iter(found), None) is Measure.TIME:
+        _refuse_best_laps(probe, found[Measure.TIME][0], contest, rows)
     if next(iter(found), None) is Measure.SCORE:
         found = _with_own_score(probe, found, contest, entrants, guesses)
     return found and with_true_places(probe, found, contest, rows, guesses)
+
+
+def _refuse_best_laps(probe: Probe, column: int, contest: Ints, rows: Bools) -> None:
+    """The best lap is the result of qualifying, where the gaps follow it, but not of a race."""
+    sheet, keys = probe.sheet, probe.columns.keys
+    gaps = [at for at in probe.columns.unclaimed() if re.fullmatch(vocabulary.GAPS, keys[at])]
+    if not (gaps and "lap" in keys[column].removeprefix("elapsed")) or worded_places(probe):
+        return
+    lap, gap = (figures_in(sheet.column(at), Measure.TIME) for at in (column, gaps[0]))
+    ranked = in_order(contest, gap, rows & np.isfinite(lap) & np.isfinite(gap))
+    if ((np.diff(lap[ranked]) < 0) & (np.diff(contest[ranked]) == 0)).any():
+        raise DataError(
+            f"In {sheet.name}, column {sheet.title(column)} does not follow column {sheet.title(gaps[0])}. "
+            f"Add a column of places, or rank by the laps with {column_flag(sheet, 'time', column)}"
+        )
 
 
 def _follows_the_date(probe: Probe, column: int) -> bool:

@@ -198,7 +198,8 @@ def _signs_of_golf(keys: Sequence[str], own: str, score: Floats) -> list[int]:
     """Stableford points are golf's too, and more win. Bowlers also have handicaps, but higher scores."""
     if re.search(vocabulary.AWARDS, own) or not (given := np.isfinite(score)).any():
         return []
-    words = vocabulary.GOLF_HEADER + "|handicap" * bool(30 <= np.median(score[given]) <= 110)
+    like_strokes = "net" in keys or 30 <= np.median(score[given]) <= 110
+    words = vocabulary.GOLF_HEADER + "|handicap" * bool(like_strokes)
     return [at for at, key in enumerate(keys) if re.fullmatch(words, key)]
 
 
