@@ -14,6 +14,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from rankcli.cli.flags import flag
+from rankcli.cli.process import reuse_memory
 from rankcli.cli.streams import tell, write_out
 from rankcli.commands import Command, Entry, entries
 from rankcli.errors import PluginError, UsageError
@@ -85,6 +86,7 @@ class Job(click.Command):
             raise UsageError("Give --config or --no-config, not both.")
         if not files and self.job.reads_files and sys.stdin.isatty():
             raise click.UsageError("Give a file of games, or pipe one in.", click.get_current_context())
+        reuse_memory()
         from rankcli.api.jobs import run
         from rankcli.write.formats import render
         from rankcli.write.meter import progress_bar

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 INTERRUPTED = 130
 interrupts: list[int] = []
+# M_TRIM_THRESHOLD, M_MMAP_THRESHOLD at its greatest, and M_ARENA_MAX, so that the parser's threads share.
+_MALLOC_SETTINGS = ((-1, 1 << 30), (-3, 32 << 20), (-8, 1))
 
 
 def prepare() -> None:
@@ -25,6 +27,18 @@ def prepare() -> None:
     # The matrices are small or sparse, so BLAS threads only cost start-up time and repeatability.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)
+
+
+def reuse_memory() -> None:
+    """glibc gives back each large array's pages, and fetching them again takes a tenth of a run."""
+    if sys.platform != "linux":
+        return
+    import ctypes
+
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        for setting in _MALLOC_SETTINGS:
+            mallopt(*setting)
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
 
 
 def _interrupt(number: int, frame: object) -> None:
