@@ -67,8 +67,8 @@ def test_a_ranking_finds_the_order_and_has_its_extras(method, kind):
 @everywhere
 def test_the_order_of_a_contests_rows_does_not_matter(method, kind):
     header, *rows = text_of(kind, days=12).splitlines(keepends=True)
-    backwards = rows[::-1]
-    turned = sorted(backwards, key=lambda row: int(row.split(",")[1]))
+    shuffled = np.random.default_rng(0).permutation(rows).tolist()
+    turned = sorted(shuffled, key=lambda row: int(row.split(",")[1]))
     assert by_team(rank_text(header + "".join(turned), method)) == pytest.approx(
         by_team(rank_text(header + "".join(rows), method)), rel=1e-5, abs=1e-5
     )
@@ -201,6 +201,15 @@ def test_a_marathon_ranks_without_its_pairs(answer, refusal):
         rows = answer(method, "--min-games", 0, stdin=text)["rows"]
         assert [row["team"] for row in rows] == [f"R{at}" for at in range(7000)]
     assert "rank bt and rank kalman" in refusal("colley", stdin=text)
+
+
+def test_bt_finds_one_who_always_wins_among_many_races():
+    random = np.random.default_rng(0)
+    fields = [random.permutation(4) for _ in range(200)] + [[4, 0, 1]] * 2
+    header = "race,driver,place\n"
+    rows = [f"{race},P{each},{at}\n" for race, own in enumerate(fields) for at, each in enumerate(own, 1)]
+    assert not rank_text(header + "".join(rows[:800]), "bt").notes
+    assert "(see P4)" in " ".join(rank_text(header + "".join(rows), "bt").notes)
 
 
 def test_matches_with_other_games_in_their_sets_are_no_repeats(answer):

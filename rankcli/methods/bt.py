@@ -32,6 +32,7 @@ _SCALES = {"log": (0.0, 1.0), "elo": (1500.0, 400 / math.log(10))}
 _RUNAWAY_EDGE, _RUNAWAY_STEPS = 8.0, 25
 # With a few games, ties may be chance, and must not make intervals narrow.
 _CAUTION, _LEAST_SCATTER = 10.0, 0.1
+_SAMPLED_ENTRIES = 25
 _ADVICE = "a higher --max-iterations, or --prior-games 1"
 
 
@@ -158,19 +159,29 @@ def _of_orders(contests: Lineups) -> _Likelihood:
     beaten, weight = (field - (best + worst) / 2) / (field - 1), contests.weight[entries.contest]
 
     def strong() -> Ints:
-        """Each member follows the one before. Those who share the last place all follow the one above it."""
-        place = entries.by_member(entries.first_side[entries.contest] + best)
-        order = np.argsort(place, kind="stable")
-        place, team, side = place[order], entries.team[order], entries.side[order]
-        drawn, level = ((worst < field) | (best == 1))[side], np.diff(place, prepend=-1) == 0
-        above = np.maximum.accumulate(np.where(drawn | ~level, np.arange(len(team)), 0)) - 1
-        rows = np.flatnonzero(level | (best > 1)[side])
-        links = Graph(contests.size, team[above[rows]], team[rows])
-        return links.strong_groups(np.ones(len(rows)), 1.0 * (level & drawn)[rows])
+        # A few contests for each entrant usually join everyone.
+        stride = len(entries.team) // (_SAMPLED_ENTRIES * contests.size)
+        if stride > 1 and not (groups := _strong_groups(contests.take(slice(None, None, stride)))).any():
+            return groups
+        return _strong_groups(contests)
 
     won, lost = ((weight * each @ unknowns.sides)[: contests.size] for each in (beaten, 1 - beaten))
     model = GapModel(design, orders, unknowns.shrinkage(0.25), sides=True)
     return _Likelihood(model, unknowns, won, lost, strong)
+
+
+def _strong_groups(contests: Lineups) -> Ints:
+    """Each member follows the one before. Those who share the last place all follow the one above it."""
+    entries = contests.entries
+    (best, worst), field = entries.spans(-contests.merit), entries.sizes[entries.contest]
+    place = entries.by_member(entries.first_side[entries.contest] + best)
+    order = np.argsort(place, kind="stable")
+    place, team, side = place[order], entries.team[order], entries.side[order]
+    drawn, level = ((worst < field) | (best == 1))[side], np.diff(place, prepend=-1) == 0
+    above = np.maximum.accumulate(np.where(drawn | ~level, np.arange(len(team)), 0)) - 1
+    rows = np.flatnonzero(level | (best > 1)[side])
+    links = Graph(contests.size, team[above[rows]], team[rows])
+    return links.strong_groups(np.ones(len(rows)), 1.0 * (level & drawn)[rows])
 
 
 def _bounded_fit(
