@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rankcli.numerics.keys import repeat_count, repeated_values
+from rankcli.numerics.keys import distinct, repeat_count, repeated_values
 
 
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 200)), max_size=60), st.booleans())
@@ -29,3 +29,10 @@ def test_duplicates_are_found_among_many_values(times):
     random.shuffle(prints)
     extra = Counter(prints.tolist()) - Counter(set(prints.tolist()))
     assert repeated_values(prints).tolist() == sorted(extra.elements())
+
+
+@given(st.lists(st.integers(0, 500), max_size=60))
+def test_distinct_ids_are_numpys(ids):
+    ids = np.array(ids, np.intp)
+    expected = np.unique(ids, return_inverse=True, return_counts=True)
+    assert all(map(np.array_equal, distinct(ids), expected))

@@ -18,7 +18,7 @@ from rankcli.model.ratings import Matchups, Outlook, Ratings, TeamMatrix
 from rankcli.model.rounds import Round, balancing_edge, rounds
 from rankcli.numerics.curves import logistic, two_way
 from rankcli.numerics.iterate import gave_up
-from rankcli.numerics.keys import run_starts, totals
+from rankcli.numerics.keys import distinct, run_starts, totals
 from rankcli.settings.options import Option
 from rankcli.text import count
 
@@ -183,7 +183,7 @@ def _play(
     lineups, starts, surplus = Lineups.of(contests), run_starts(periods), 0.0
     changes = np.empty(len(lineups.entries.team))
     for period, games in zip(periods[starts].tolist(), rounds(lineups, starts), strict=True):
-        teams, who = np.unique(games.team, return_inverse=True)
+        teams, who, _ = distinct(games.team)
         variance = players.variance_after(period - 1, teams)
         information, pull, larger = _evidence(games, players.mean[games.team], variance[who], edge)
         information, total = totals(who, information), totals(who, pull)

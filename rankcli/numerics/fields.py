@@ -7,11 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 
 from rankcli.lazy import Bools, Floats, Ints, Matrix, np, sparse
 from rankcli.numerics.belief import Belief, rest
-from rankcli.numerics.keys import totals
+from rankcli.numerics.keys import distinct, totals
 from rankcli.numerics.updates import LEAST_NOISE, MOST_ROWS_AT_ONCE
 
 
@@ -130,7 +131,7 @@ class FieldDiagonal:
     """Each strength learns from its own sides, with the doubt about everyone else as more noise."""
 
     def __init__(self, batch: FieldBatch) -> None:
-        self.states, self.place, times = np.unique(batch.state, return_inverse=True, return_counts=True)
+        self.states, self.place, times = distinct(batch.state)
         sizes, parts = np.diff(batch.first_side), len(batch.state)
         self.side, self.contest = batch.side, np.repeat(np.arange(len(sizes)), sizes)
         self.field = sizes[self.contest, None]
@@ -140,7 +141,9 @@ class FieldDiagonal:
         self.share = batch.share[:, None]
         # One who plays several games at once brings the same error to each of them.
         self.errors = self.share**2 * times[self.place, None]
-        self.by_side, self.by_contest = _summing(batch.first_part), _summing(batch.first_side)
+        self.by_side, self.by_contest = (
+            _summing(starts.astype(np.intp).tobytes()) for starts in (batch.first_part, batch.first_side)
+        )
         self.by_state = sparse.csc_array((batch.share, self.place, np.arange(parts + 1)), (len(times), parts))
 
     def __call__(self, belief: Belief, drifts: Floats, lead: Floats) -> Floats:
@@ -167,5 +170,8 @@ class FieldDiagonal:
         return (self.by_contest @ by_side).take(self.contest, 0)
 
 
-def _summing(starts: Ints) -> Matrix:
+@lru_cache(64)
+def _summing(packed: bytes) -> Matrix:
+    """Sums of the runs with these starts. Most days have the shape of an earlier one."""
+    starts = np.frombuffer(packed, np.intp)
     return sparse.csr_array((np.ones(starts[-1]), np.arange(starts[-1]), starts))

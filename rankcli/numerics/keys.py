@@ -6,7 +6,7 @@ from typing import Any
 
 from rankcli.lazy import Bools, Floats, Ints, np
 
-_SHORT_RUN = 32
+_SHORT_RUN, _SPARSEST = 32, 20
 _QUICK_TO_SORT = 20_000
 
 
@@ -109,3 +109,14 @@ def repeated_values(prints: Floats) -> Floats:
             prints = prints[load[slots.view(np.int64)] > 1]
     ordered = np.sort(prints)
     return ordered[1:][ordered[1:] == ordered[:-1]]
+
+
+def distinct(ids: Ints) -> tuple[Ints, Ints, Ints]:
+    """`np.unique` with the inverse and the counts, by counting unless the ids are sparse."""
+    if not len(ids) or ids.max() > _SPARSEST * len(ids):
+        return np.unique(ids, return_inverse=True, return_counts=True)
+    counts = np.bincount(ids)
+    used = np.flatnonzero(counts > 0)
+    place = np.empty(len(counts), np.intp)
+    place[used] = np.arange(len(used))
+    return used, place[ids], counts[used]

@@ -209,8 +209,9 @@ def tune(contests: Contests, earlier: Tuning | None) -> Tuning:
             observed,
             tuning.opinion(contests, keys),
         )
-        stretch = np.maximum(((expected * margin) @ weight + 30) / (expected**2 @ weight + 30), 0.2)
-        misses = target - stretch[:, None] * expected
+        stretch = np.maximum((expected @ (margin * weight) + 30) / (expected**2 @ weight + 30), 0.2)
+        misses = np.multiply(expected, -stretch[:, None], order="C")
+        misses += target
         variance = max(float(np.average(misses[0] ** 2, weights=weight)), 1e-6)
         loss = (weight.sum() * math.log(variance) + (((tuning.point - mean) / deviation) ** 2).sum()) / 2
         if loss < best_loss:
@@ -220,7 +221,9 @@ def tune(contests: Contests, earlier: Tuning | None) -> Tuning:
                 replace(tuning, stretch=float(stretch[0]), miss=math.sqrt(miss), noise=noise),
                 loss,
             )
-            slopes = (misses[1:] - misses[0]) / nudge[:, None]
+            slopes = misses[1:]
+            slopes -= misses[0]
+            slopes /= nudge[:, None]
             gradient = slopes @ (weight * misses[0]) / variance + (tuning.point - mean) / deviation**2
             step = np.linalg.solve((slopes * weight) @ slopes.T / variance + np.diag(deviation**-2), gradient)
             step /= max(1, np.abs(step / deviation).max())
