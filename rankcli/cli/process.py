@@ -26,7 +26,7 @@ def prepare() -> None:
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     # The matrices are small or sparse, so BLAS threads only cost start-up time and repeatability.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(100_000)
+    gc.set_threshold(250_000)  # more objects than the imports make, so that a plain run never collects
 
 
 def reuse_memory() -> None:

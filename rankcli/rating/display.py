@@ -21,10 +21,11 @@ def ranking_table(fields: Mapping[str, Column], scale: Sequence[float], new: Col
         for rank, rating in zip(ranks, ratings, strict=True)
     ]
     shown["rating"] = replace(shown["rating"], bars=bars)
-    shown["record"] = record_column("record", *[shown.pop(column.name).values for column in RECORD][1:])
-    if "mean_place" in shown:
+    record = [shown.pop(column.name).values for column in RECORD][1:]
+    if "mean_place" not in shown:
+        shown["record"] = record_column("record", *record)
+    else:
         # Nearly every entrant loses nearly every race, so a record would say little.
-        del shown["record"]
         shown["games"], shown["wins"] = replace(fields["games"], name="starts"), fields["wins"]
         shown["place"] = replace(shown.pop("mean_place"), name="place")
     if "rank_best" in shown:

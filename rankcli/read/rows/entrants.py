@@ -27,9 +27,8 @@ def named_entries(entries: EntryAudit, layout: Layout) -> Bools:
         sheet.column(column).where(lambda cell: cell == sheet.headers[column] != ""), "repeated header"
     )
     labels = [at for at in {0, 1, names.columns[0]} if at < len(sheet.headers)]
-    audit.skip(
-        np.any([sheet.column(at).where(TOTAL.fullmatch) for at in labels], axis=0), "totals", note=True
-    )
+    if worded := [cells for cells in map(sheet.column, labels) if not "".join(cells.values).isdecimal()]:
+        audit.skip(np.any([cells.where(TOTAL.fullmatch) for cells in worded], axis=0), "totals", note=True)
     if "void" in layout.singles:
         audit.skip(
             sheet.column(layout.singles["void"]).where(lambda cell: cell.lower() in vocabulary.YES),

@@ -11,6 +11,7 @@ from rankcli.read.columns.layout import RACE, Layout
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.singles import find_singles
 from rankcli.read.shapes.race_table import RaceTable
+from rankcli.read.tables.sheet import PEEK_ROWS
 from rankcli.text import squash
 
 _WHEN = (
@@ -75,6 +76,8 @@ def is_shared(table: RaceTable, column: int) -> bool:
     if table.width > 1 or column in table.keys:
         return True
     cells = table.sheet.column(column)
-    return not dissenters(
-        table.contest, cells.codes, cells.where(bool) & table.names.labels.where(bool)
-    ).any()
+    given = cells.where(bool) & table.names.labels.where(bool)
+    return not any(
+        dissenters(table.contest[rows], cells.codes[rows], given[rows]).any()
+        for rows in (slice(PEEK_ROWS), slice(None))
+    )
