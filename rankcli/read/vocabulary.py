@@ -179,7 +179,7 @@ RACE_FILE = {
     "place": (
         "finishposition finishorder finishingposition finalposition finishpos finishplace "
         "finalplace finalrank raceposition overallplace overallposition overallrank rankoverall "
-        "placeoverall positionoverall posoverall "
+        "positionfinish placeoverall positionoverall posoverall "
         "rankall totalrank positionorder place placement placing position pos finish fin finished "
         "pl pla plc rank ranking rk rnk standing overall platz platzierung rang posicion puesto "
         "lugar posicao colocacao posizione classement plaats positie plass plassering placering "

@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, np
 from rankcli.numerics.keys import identify, in_order
 from rankcli.read import vocabulary
 from rankcli.read.audit.entries import EntryAudit
+from rankcli.read.columns.flags import column_flag
+from rankcli.read.rows.direction import lower_wins
 from rankcli.read.rows.race_times import over_the_course
-from rankcli.read.shapes.race_table import Cells
-from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.finishes import NOT_FINISHED, NOT_STARTED, Measure, absence, read_finishes
 from rankcli.text import quoted, squash
 
-_FEWEST_STEPS = 6
 _EXPECTED = {
     Measure.PLACE: "a place such as 3, T3 or DNF",
     Measure.TIME: "a time such as 19:42, 1:00:10.5 or DNF",
@@ -45,9 +42,11 @@ def read_order(entries: EntryAudit, present: Bools) -> Finishes:
     if measure is Measure.PLACE:
         order = _without_nines(entries, _without_zeros(entries, order))
         score, low = _score_behind(entries, order, score)
+        order = _with_stand_ins(entries, order, figures.get(Measure.TIME), Measure.TIME)
+        order = _with_stand_ins(entries, order, score if low or score is None else -score, Measure.SCORE)
     elif measure is Measure.SCORE:
         order = _without_absent_zeros(entries, order)
-        lower = _lower_wins(entries, order, figures.get(Measure.WINNER), cells)
+        lower = lower_wins(entries, order, figures.get(Measure.WINNER), cells)
         order = np.where(lower | ~np.isfinite(order), order, -order)
         low = bool(lower[present].all())
         score = score if low or not lower[present].any() else None
@@ -139,75 +138,26 @@ def _score_behind(entries: EntryAudit, place: Floats, score: Floats | None) -> t
     return None, False
 
 
-def _lower_wins(entries: EntryAudit, score: Floats, winner: Floats | None, cells: Cells) -> Bools:
-    """For each entry. A club may play games of both kinds, which its winners show."""
-    sheet, guesses = entries.audit.sheet, entries.audit.guesses
-    if "winner" in guesses.assumed:
-        return np.full(len(score), guesses.assumed["winner"] == "low-score")
-    keys, low = list(map(squash, sheet.headers)), False
-    # A column of gain and loss is no loss function.
-    own = re.sub(f"^({vocabulary.WINNINGS})$", "", keys[cells.columns[0]])
-    if not entries.table.blank_is_absent and re.search(vocabulary.LOWER_IS_BETTER, own):
-        guesses.choose("winner", "low-score", f"of the header {sheet.title(cells.columns[0])}", False)
-        low = True
-    elif golf := _signs_of_golf(keys, own, score):
-        guesses.choose("winner", "low-score", f"column {sheet.title(golf[0])} is golf's")
-        low = True
-    elif rounds := _rounds_of_golf(sheet, keys, cells.columns[0]):
-        guesses.choose("winner", "low-score", f"column {sheet.title(rounds[0])} holds rounds of golf")
-        low = True
-    elif winner is None:
-        low = _lower_by_the_listing(entries, score, cells.columns[0], own)
-    if winner is None:
-        return np.full(len(score), low)
-    lowest, highest = (
-        entries.count((winner == 1) & (each == entries.least(each))) > 0 for each in (score, -score)
+def _with_stand_ins(entries: EntryAudit, place: Floats, lower: Floats | None, measure: Measure) -> Floats:
+    """A contest with no places is no fixture if it has the times or scores that the others' places follow."""
+    if lower is None or np.isfinite(place).all():
+        return place
+    unplaced = np.isnan(place) & np.isfinite(lower) & (entries.count(np.isfinite(place)) == 0)
+    unplaced &= entries.count(unplaced & (lower > entries.least(lower))) > 0
+    if not unplaced.any():
+        return place
+    ranked = in_order(entries.contest, place, np.isfinite(place) & np.isfinite(lower))
+    steps = np.diff(lower[ranked])[np.diff(entries.contest[ranked]) == 0]
+    if (steps > 0).sum() <= max(1, 9 * (steps < 0).sum()):
+        return place
+    sheet, column = entries.audit.sheet, entries.table.results[measure].columns[0]
+    lines = entries.audit.lines(np.flatnonzero(entries.rows(unplaced)))
+    entries.audit.guesses.record(
+        f"column {sheet.title(column)} gives the order where there are no places ({lines})",
+        "the places elsewhere follow it",
+        column_flag(sheet, "ignore", column),
     )
-    usual = low or (lowest & ~highest).sum() > (highest & ~lowest).sum()
-    lower = np.where(lowest == highest, usual, lowest)
-    if lower.any() and not low:
-        lines = entries.audit.lines(np.flatnonzero(entries.rows(lower & (winner == 1))))
-        guesses.choose("winner", "low-score", f"the named winner has it ({lines})", not lower.all())
-    return lower
-
-
-def _lower_by_the_listing(entries: EntryAudit, score: Floats, column: int, key: str) -> bool:
-    """Results that are in order start with the winner. A Result of 19.72 may be seconds or metres."""
-    sheet, guesses, given = entries.audit.sheet, entries.audit.guesses, np.isfinite(score)
-    # Names across a row keep their own order.
-    within = (np.diff(entries.contest[given]) == 0) & (not entries.table.blank_is_absent)
-    steps, vague = np.diff(score[given])[within], key in vocabulary.ANY_RESULT
-    rises, falls, fewest = (steps > 0).sum(), (steps < 0).sum(), _FEWEST_STEPS // (1 + vague)
-    rising, falling = rises >= max(fewest, 15 * falls), falls >= max(fewest, 15 * rises)
-    measured = vague and (score[given] > 0).all() and (score[given] % 0.5 != 0).any()
-    if re.search(vocabulary.AWARDS, key) if rising else measured and not falling:
-        raise DataError(
-            f"Cannot tell whether more or less is better in column {sheet.title(column)} of {sheet.name}"
-            f"{', where each contest starts with the least' * bool(rising)}. Say who won: --assume "
-            "winner=low-score or --assume winner=high-score"
-        )
-    if rising:
-        guesses.choose("winner", "low-score", "each contest is listed from its lowest figure up")
-    else:
-        doubtful = (vague and not falling) or any("course" in squash(header) for header in sheet.headers)
-        guesses.choose("winner", "high-score", "nothing says otherwise", doubtful)
-    return bool(rising)
-
-
-def _signs_of_golf(keys: Sequence[str], own: str, score: Floats) -> list[int]:
-    """Stableford points are golf's too, and more win. Bowlers also have handicaps, but higher scores."""
-    if re.search(vocabulary.AWARDS, own) or not (given := np.isfinite(score)).any():
-        return []
-    like_strokes = "net" in keys or 30 <= np.median(score[given]) <= 110
-    words = vocabulary.GOLF_HEADER + "|handicap" * bool(like_strokes)
-    return [at for at, key in enumerate(keys) if re.fullmatch(words, key)]
-
-
-def _rounds_of_golf(sheet: Sheet, keys: Sequence[str], score: int) -> list[int]:
-    rounds = [at for at, key in enumerate(keys) if re.fullmatch(r"(r|rd|round)[1-4]", key)]
-    rounds, most = (rounds, 90) if rounds else ([score] * any("course" in key for key in keys), 130)
-    strokes = [int(cell) for at in rounds for cell in sheet.peek(at) if re.fullmatch(r"[1-9]\d{0,3}", cell)]
-    return rounds if strokes and np.mean([60 <= each <= most for each in strokes]) > 0.9 else []
+    return np.where(unplaced, lower, place)
 
 
 def _with_winners(entries: EntryAudit, order: Floats, winner: Floats, measure: Measure) -> Floats:
@@ -241,6 +191,8 @@ def _with_remarks(entries: EntryAudit, order: Floats, present: Bools) -> Floats:
             said = cells.spread(
                 [absence(cell) if len(cell) >= shortest else None for cell in cells.values], float
             )
+            if re.search(r"\d", key):  # one who missed the third race may still have a total
+                said[np.isfinite(order[open_])] = np.nan
             order[open_[said == NOT_STARTED]] = NOT_STARTED
             order[open_[(said == NOT_FINISHED) & (order[open_] != NOT_STARTED)]] = NOT_FINISHED
     for name, load in table.facts.items():

@@ -19,6 +19,8 @@ _PLACE = re.compile(
     r"(?:t-?|[=#p])? ?(\d{1,6}(?:\.[05])?)\.?(?:st|nd|rd|th|er|re|[eoa°位着])?"
     r"(?: place| ?/ ?\d+| of \d+)? ?(?:[=t*]|dh)?"
 )
+# The comma of 1,003, and an encyclopedia's footnote.
+_IN_A_PLACE = re.compile(r"(?<=\d),(?=\d{3}$)|(?<=\w) ?\[\w{1,3}\]$")
 _TIME = re.compile(
     r"(?:(\d+) days?,? )?(?:(?:(\d{1,3})(?::|h ?))?(\d{1,4})(?::|' ?|m(?:in)? ?))?(\d{1,9})"
     r"""(?:(?:[.,]|''|")(\d{1,9}))? ?(?:s|sec|''|")?"""
@@ -88,6 +90,7 @@ def read_finishes(cells: Sequence[str], measure: Measure) -> list[float | None]:
 def _place(cell: str) -> float | None:
     # A sailor's discarded race is in brackets, and a penalty has its points before the word.
     text = re.sub(r"^\((.*)\)$|^\[(.*)\]$", r"\1\2", fold(cell[:100]))
+    text = _IN_A_PLACE.sub("", text)
     if found := _PLACE.fullmatch(text):
         return float(found[1])
     if text in ("-1", "-1.0"):  # a program's blank

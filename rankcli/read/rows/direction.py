@@ -1,0 +1,89 @@
+"""Whether the higher score wins a contest, or the lower."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from rankcli.errors import DataError
+from rankcli.lazy import Bools, Floats, np
+from rankcli.read import vocabulary
+from rankcli.read.audit.entries import EntryAudit
+from rankcli.read.shapes.race_table import Cells
+from rankcli.read.tables.sheet import Sheet
+from rankcli.text import squash
+
+_FEWEST_STEPS = 6
+
+
+def lower_wins(entries: EntryAudit, score: Floats, winner: Floats | None, cells: Cells) -> Bools:
+    """For each entry. A club may play games of both kinds, which its winners show."""
+    sheet, guesses = entries.audit.sheet, entries.audit.guesses
+    if "winner" in guesses.assumed:
+        return np.full(len(score), guesses.assumed["winner"] == "low-score")
+    keys, low = list(map(squash, sheet.headers)), False
+    # A column of gain and loss is no loss function.
+    own = re.sub(f"^({vocabulary.WINNINGS})$", "", keys[cells.columns[0]])
+    if not entries.table.blank_is_absent and re.search(vocabulary.LOWER_IS_BETTER, own):
+        guesses.choose("winner", "low-score", f"of the header {sheet.title(cells.columns[0])}", False)
+        low = True
+    elif golf := _signs_of_golf(keys, own, score):
+        guesses.choose("winner", "low-score", f"column {sheet.title(golf[0])} is golf's")
+        low = True
+    elif rounds := _rounds_of_golf(sheet, keys, cells.columns[0]):
+        guesses.choose("winner", "low-score", f"column {sheet.title(rounds[0])} holds rounds of golf")
+        low = True
+    elif winner is None:
+        low = _lower_by_the_listing(entries, score, cells.columns[0], own)
+    if winner is None:
+        return np.full(len(score), low)
+    lowest, highest = (
+        entries.count((winner == 1) & (each == entries.least(each))) > 0 for each in (score, -score)
+    )
+    usual = low or (lowest & ~highest).sum() > (highest & ~lowest).sum()
+    lower = np.where(lowest == highest, usual, lowest)
+    if lower.any() and not low:
+        lines = entries.audit.lines(np.flatnonzero(entries.rows(lower & (winner == 1))))
+        guesses.choose("winner", "low-score", f"the named winner has it ({lines})", not lower.all())
+    return lower
+
+
+def _lower_by_the_listing(entries: EntryAudit, score: Floats, column: int, key: str) -> bool:
+    """A Result of 19.72 may be seconds or metres. Scores from the lowest up may be golf's, or upside down."""
+    sheet, guesses, given = entries.audit.sheet, entries.audit.guesses, np.isfinite(score)
+    # Names across a row keep their own order.
+    within = (np.diff(entries.contest[given]) == 0) & (not entries.table.blank_is_absent)
+    steps, contest = np.diff(score[given])[within], entries.contest[given][1:][within]
+    # Of two sides, the losers may well come first.
+    steps, vague = steps[np.bincount(contest, steps != 0)[contest] > 1], key in vocabulary.ANY_RESULT
+    rises, falls, fewest = (steps > 0).sum(), (steps < 0).sum(), _FEWEST_STEPS // (1 + vague)
+    rising, falling = rises >= max(fewest, 15 * falls), falls >= max(fewest, 15 * rises)
+    measured = vague and (score[given] > 0).all() and (score[given] % 0.5 != 0).any()
+    if (rising and not vague) or (measured and not (rising or falling)):
+        raise DataError(
+            f"Cannot tell whether more or less is better in column {sheet.title(column)} of {sheet.name}"
+            f"{', where each contest starts with the least' * bool(rising)}. Say who won: --assume "
+            "winner=low-score or --assume winner=high-score"
+        )
+    if rising:
+        guesses.choose("winner", "low-score", "each contest is listed from its lowest figure up")
+    else:
+        doubtful = (vague and not falling) or any("course" in squash(header) for header in sheet.headers)
+        guesses.choose("winner", "high-score", "nothing says otherwise", doubtful)
+    return bool(rising)
+
+
+def _signs_of_golf(keys: Sequence[str], own: str, score: Floats) -> list[int]:
+    """Stableford points are golf's too, and more win. Bowlers also have handicaps, but higher scores."""
+    if re.search(vocabulary.AWARDS, own) or not (given := np.isfinite(score)).any():
+        return []
+    like_strokes = "net" in keys or 30 <= np.median(score[given]) <= 110
+    words = vocabulary.GOLF_HEADER + "|handicap" * bool(like_strokes)
+    return [at for at, key in enumerate(keys) if re.fullmatch(words, key)]
+
+
+def _rounds_of_golf(sheet: Sheet, keys: Sequence[str], score: int) -> list[int]:
+    rounds = [at for at, key in enumerate(keys) if re.fullmatch(r"(r|rd|round)[1-4]", key)]
+    rounds, most = (rounds, 90) if rounds else ([score] * any("course" in key for key in keys), 130)
+    strokes = [int(cell) for at in rounds for cell in sheet.peek(at) if re.fullmatch(r"[1-9]\d{0,3}", cell)]
+    return rounds if strokes and np.mean([60 <= each <= most for each in strokes]) > 0.9 else []
