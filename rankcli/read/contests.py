@@ -11,8 +11,8 @@ from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import choice_for, column_flag
 from rankcli.read.columns.layout import Layout
-from rankcli.read.columns.measures import SIDE_HEADERS, best_measures, entrant_columns
-from rankcli.read.columns.member_headers import header_words, heads_an_entrant, is_a_member
+from rankcli.read.columns.measures import SIDE_HEADERS, best_measures, entrant_columns, heads_a_score
+from rankcli.read.columns.member_headers import COLOURS, header_words, heads_an_entrant, is_a_member
 from rankcli.read.columns.pool import find_pool
 from rankcli.read.columns.pool_sides import TwoSides, two_sides
 from rankcli.read.columns.probe import Probe
@@ -45,11 +45,13 @@ class Partners:
     """Two sides of several columns each, as the `--column` choices that say so."""
 
     sides: TwoSides
+    scores: tuple[int, ...] = ()
 
     def choices(self, sheet: Sheet) -> Choices:
+        sides = zip(self.sides.roles, self.sides.columns, strict=True)
         return [
-            choice_for(sheet, role, *side)
-            for role, side in zip(self.sides.roles, self.sides.columns, strict=True)
+            *(choice_for(sheet, role, *side) for role, side in sides),
+            *(choice_for(sheet, f"score{number}", at) for number, at in enumerate(self.scores, 1)),
         ]
 
     def record(self, sheet: Sheet, guesses: Guesses) -> None:
@@ -99,7 +101,19 @@ def find_partners(probe: Probe) -> Partners | None:
         or (not sides.sure and has_own_results(probe, pool))
     ):
         return None
-    return Partners(sides)
+    return Partners(sides, _scores_by_colour(probe, sides))
+
+
+def _scores_by_colour(probe: Probe, sides: TwoSides) -> tuple[int, ...]:
+    """Red and yellow are no pair of markers, so only their words tie each score to its side."""
+    if sides.roles != ("team1", "team2") or probe.columns.forced:
+        return ()
+    colours = [COLOURS.intersection(header_words(probe.sheet.headers[side[0]])) for side in sides.columns]
+    scores = [
+        [at for at in probe.columns.unclaimed() for colour in own if heads_a_score(probe, at, colour)]
+        for own in colours
+    ]
+    return (*scores[0], *scores[1]) if list(map(len, scores)) == [1, 1] and colours[0] != colours[1] else ()
 
 
 def _against_one_cell(probe: Probe) -> TwoSides | None:

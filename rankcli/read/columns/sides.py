@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -124,9 +125,14 @@ def _team_merit(probe: Probe, each: Sided) -> tuple[bool, bool, int]:
     return not probe.forced(each.column), probe.numeric(each.column), NAMES.index(each.base)
 
 
-def _stat_merit(probe: Probe, each: Sided) -> tuple[bool, bool, bool]:
-    """Forced columns first, then `score` or `sets`, then other words, then mere letters."""
-    return not probe.forced(each.column), each.base not in ("score", "sets"), len(each.base) <= 2
+def _stat_merit(probe: Probe, each: Sided) -> tuple[bool, bool, bool, bool]:
+    """Forced columns first, then `score` or `sets`, then other words, then mere letters.
+
+    Beside a third player's, the first two players' figures are not the two sides'.
+    """
+    key = probe.columns.keys[each.column]
+    third = (other := re.sub("(?<=player)[12]", "3", key)) != key and other in probe.columns.keys
+    return not probe.forced(each.column), third, each.base not in ("score", "sets"), len(each.base) <= 2
 
 
 def _only_best(probe: Probe, roles: Sequence[str], sides: Candidates, merit: Callable[[Sided], Any]) -> Pair:

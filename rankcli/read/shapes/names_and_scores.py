@@ -20,6 +20,7 @@ def hold_their_scores(probe: Probe, teams: Pair) -> bool:
     rows = [(first, second) for first, second in zip(*halves, strict=False) if first and second]
     names = {name for row in rows for name, _ in row}
     varied = len({half for row in rows for half in row}) > len(names)
+    varied = varied and 5 * sum(first[1] != second[1] for first, second in rows) > len(rows)
     return (
         len(rows) >= 0.7 * len(halves[0]) and varied and all(first[0] != second[0] for first, second in rows)
     )
