@@ -19,7 +19,7 @@ from rankcli.text import fold, listing
 
 # Shares of the rows. Early racing drivers took over each other's cars, and so had two places.
 _FEW_REPEATS, _MOST_REPEATS = 0.02, 0.15
-_MOST_TRIED, _FEWEST_WHOLE = 40, 3
+_MOST_TRIED, _FEWEST_WHOLE, _MOST_IN_SIDES = 40, 3, 12
 _REMARKS = re.compile("(note|comment|remark)s?")
 
 
@@ -47,7 +47,19 @@ class Entrants:
         """Pages from the middle of results have no winners, but only their own contest's places."""
         own = finer[self.rows]
         crowded = (np.bincount(own)[own] > 2).mean() > 0.9
-        return bool(crowded) and self.faults(contest) > _MOST_REPEATS > 2 * self.faults(finer)
+        faults = self.faults(contest)
+        fewer = max(_MOST_REPEATS / 2, faults / 3)
+        return bool(crowded) and faults > _MOST_REPEATS and self.faults(finer) < fewer
+
+    def have_several_podiums(self, contest: Ints) -> bool:
+        """In most contests, among more entrants than a few sides would have."""
+        if self.place is None:
+            return False
+        sizes = np.bincount(contest[self.rows])
+        several = sizes > _MOST_IN_SIDES
+        for place in (1, 2, 3) if several.any() else ():
+            several &= np.bincount(contest[self.rows & (self.place == place)], minlength=len(sizes)) > 1
+        return bool(several[sizes > 0].mean() > 0.5)
 
     def with_whole_fields(self, contest: Ints, finer: Ints) -> Ints:
         """A contest whose places run on from one part to the next stays whole: only its label varies."""

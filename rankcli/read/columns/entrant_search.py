@@ -97,15 +97,10 @@ def members_of(probe: Probe, group: int) -> list[int]:
         at
         for at in _texts(probe)
         if 2 < teams < len(set(probe.names(at))) + _names_a_member(keys[at])
+        and says_name(probe, at)
         and _goes_with(probe, group, at)
         and not re.search(vocabulary.EQUIPMENT, keys[at])
     ]
-    unknown = [at for at in found if not re.search(vocabulary.NOT_PEOPLE, keys[at]) and all(probe.names(at))]
-    found = (
-        [at for at in found if says_name(probe, at)]
-        or [at for at in unknown if _are_whole_names(probe, at)]
-        or [at for at in unknown if 2 * len(set(probe.names(at))) < len(probe.names(at))]
-    )
     return found if len(found) == 1 else []
 
 

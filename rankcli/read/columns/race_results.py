@@ -21,7 +21,8 @@ from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.finishes import Measure
 from rankcli.read.values.kinds import Kind
 
-_FEWEST_RISES, _OPENING = 20, 2000
+_ROUND_TIME = r"\d\d?:(\d[05]:00Z?|[03]0)"
+_FEWEST_RISES, _FEWEST_TIMES, _OPENING = 20, 6, 2000
 
 
 def without_posts(probe: Probe, sheet: Sheet, found: Found) -> Found:
@@ -48,8 +49,9 @@ def true_results(
         for measure, columns in found.items()
         if measure is not Measure.TIME or not is_the_contests(sheet.column(columns[0]), contest, rows)
     }
-    if len(found) > 1 and Measure.TIME in found and _follows_the_date(probe, found[Measure.TIME][0]):
-        del found[Measure.TIME]
+    for at in found.get(Measure.TIME, [])[:1]:
+        if (len(found) > 1 and _follows_the_date(probe, at)) or _are_round(sheet.column(at)):
+            del found[Measure.TIME]
     probe = replace(probe, sheet=sheet)
     if next(iter(found), None) is Measure.TIME:
         _refuse_best_laps(probe, found[Measure.TIME][0], contest, rows)
@@ -71,6 +73,12 @@ def _refuse_best_laps(probe: Probe, column: int, contest: Ints, rows: Bools) -> 
             f"In {sheet.name}, column {sheet.title(column)} does not follow column {sheet.title(gaps[0])}. "
             f"Add a column of places, or rank by the laps with {column_flag(sheet, 'time', column)}"
         )
+
+
+def _are_round(cells: Labels) -> bool:
+    """A timetable's times fall on every fifth minute."""
+    times, even = (cells.where(re.compile(each).fullmatch).sum() for each in (r"\d+:.*", _ROUND_TIME))
+    return bool(even >= max(_FEWEST_TIMES, 0.95 * times))
 
 
 def _follows_the_date(probe: Probe, column: int) -> bool:

@@ -52,7 +52,7 @@ def from_columns_of_entrants(probe: Probe, pool: Sequence[int], guesses: Guesses
             roles.append(("winner", at))
     if not results and probe.columns.given("entrant"):
         results = {Measure.PLACE: Cells.alike(sheet, pool, [str(at + 1) for at in range(len(pool))])}
-    if not results:
+    if not results or (list(results) == [Measure.WINNER] and not sides and _are_in_sides(probe, pool)):
         return None
     facts = {
         name: lambda columns=columns: Cells.of(sheet, columns).labels for name, columns in own.items() if name
@@ -60,6 +60,12 @@ def from_columns_of_entrants(probe: Probe, pool: Sequence[int], guesses: Guesses
     return RaceTable(
         sheet, probe.columns, guesses, np.arange(sheet.length), names, results, roles, side, facts=facts
     )
+
+
+def _are_in_sides(probe: Probe, pool: Sequence[int]) -> bool:
+    """Team 1 Player 1 and Team 2 Player 1 do not each play alone."""
+    words = (header_words(probe.sheet.headers[at]) for at in pool if not probe.forced(at))
+    return sum("team" in each and sum(map(str.isdecimal, each)) == 2 for each in words) > 2
 
 
 def has_own_results(probe: Probe, pool: Sequence[int]) -> bool:

@@ -7,12 +7,12 @@ from dataclasses import replace
 from functools import cache, partial
 from itertools import islice
 
-from rankcli.lazy import np
+from rankcli.lazy import Ints, np
 from rankcli.numerics.keys import identify
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.contest_keys import Entrants, find_contests, folded
-from rankcli.read.columns.entrant_search import is_a_person, labels_races, members_of, says_name
+from rankcli.read.columns.entrant_search import has_tallies, is_a_person, labels_races, members_of
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.lone_race import is_a_table, is_one_contest
 from rankcli.read.columns.measures import Found, entrant_columns, figures_in, forced_measures, headed_measures
@@ -54,13 +54,13 @@ def from_rows_of_entrants(probe: Probe, guesses: Guesses) -> RaceTable | None:
     others = [[at] for at in worded[1:] if probe.kind(at) is Kind.TEXT]
     trials = [named, *[short] * bool(short), *others]
     # A club or a country may only be where an entrant under an unknown header, such as parkrunner, is from.
-    if grouped := named and not is_a_person(keys[named[0]]):
+    if named and not is_a_person(keys[named[0]]):
         person = any(re.search("(runner|rider|driver|athlete)(name)?$", key) for key in keys)
         trials.insert(0 if person else len(trials), [])
         trials[:0] = filter(None, [members_of(probe, named[0])])
     for names in trials:
         if table := _with_entrants(probe, Guesses(guesses.file, guesses.assumed, guesses.made), names):
-            if names and names not in (named, short) and not (grouped and says_name(probe, names[0])):
+            if names in others and names != short:
                 _record_entrant(table, named[0])
             return table
     return None
@@ -73,10 +73,11 @@ def _record_entrant(table: RaceTable, passed_over: int) -> None:
     table.guesses.record(claim, "it tells more of them apart", *flags)
 
 
-def _are_groups(probe: Probe, column: int, repeats: float) -> bool:
+def _are_groups(probe: Probe, column: int, entrants: Entrants, contest: Ints) -> bool:
     """People may have namesakes in a race, but clubs that come again and again are not its entrants."""
-    person = is_a_person(probe.columns.keys[column])
-    return repeats > _MOST_NAMESAKES and not (person or probe.forced(column))
+    if is_a_person(probe.columns.keys[column]) or probe.forced(column):
+        return False
+    return replace(entrants, name=folded(probe.sheet.column(column)).codes).repeats(contest) > _MOST_NAMESAKES
 
 
 def _names_and_results(probe: Probe, guesses: Guesses, names: list[int]) -> tuple[Sheet, list[int], Found]:
@@ -99,6 +100,10 @@ def _names_and_results(probe: Probe, guesses: Guesses, names: list[int]) -> tupl
     return sheet, names, found
 
 
+def _names_contests(probe: Probe, column: int) -> bool:
+    return bool(re.fullmatch(vocabulary.CONTEST_HEADER, probe.columns.keys[column]))
+
+
 def _without(probe: Probe, guesses: Guesses, names: list[int], column: int) -> RaceTable | None:
     """With another result than this column, which may still say when a contest was."""
     keys = tuple("" if at == column else key for at, key in enumerate(probe.columns.keys))
@@ -119,9 +124,7 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
         return None
     bare = RaceTable(sheet, columns, guesses, np.arange(sheet.length), Cells.of(sheet, names), {}, [])
     if not (found := without_posts(probe, sheet, found)):
-        keyed_by_header = any(
-            re.fullmatch(vocabulary.CONTEST_HEADER, columns.keys[at]) for at in columns.unclaimed()
-        )
+        keyed_by_header = any(_names_contests(probe, at) for at in columns.unclaimed())
         return bare if columns.given("entrant") or keyed_by_header else None
     figures = cache(lambda measure, at: figures_in(sheet.column(at), measure))
     cells, header = sheet.column(names[0]), sheet.headers[names[0]]
@@ -147,9 +150,12 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
         return bare
     if not contest.any() and (is_a_table(probe) or not (keys or is_one_contest(probe, found, guesses))):
         return None
+    guessed = keys and not columns.forced and not any(_names_contests(probe, at) for at in keys)
+    if guessed and has_tallies(probe):
+        return None
     if mark is None and not contest.any():
         mark = next(iter(found.values()))[0]  # nobody finishes one race twice
-    if _are_groups(probe, names[0], replace(entrants, name=folded(cells).codes).repeats(contest)):
+    if _are_groups(probe, names[0], entrants, contest):
         return None
     if mark is not None:
         sheet = keep_apart(probe, sheet, guesses, names[0], mark, contest, rows)
@@ -165,6 +171,9 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
         side, order = sheet.column(sides[0]), sides[1]
         found = {measure: found[measure] for measure in order}
         roles.append(("side", sides[0]))
+    elif not columns.given("game") and entrants.have_several_podiums(contest):
+        claim = "the many who have the same place tied, and were not in separate races"
+        guesses.record(claim, "no column tells such races apart", "--column game=HEADER")
     return RaceTable(
         sheet,
         columns,
