@@ -506,7 +506,7 @@ NOT_STARTED = (
     "did ?not ?(start|play|compete|race|attend|qualify|prequalify)"
 )
 NOT_FINISHED = (
-    r"dnf|dsq|dq|disq(ualified|\.)?|r|ret(ired|\.)?|rtd|nc|not classified|did ?not ?finish|wd|wdn|"
+    r"dnf|dsq|dq|disq(ualified|\.)?|r|ret(ired|\.)?|rtd|nc|not classified|did ?not ?finish|w/?d|wdn|"
     "withdr[ae]wn?|mc|mdf|cut|ocs|bfd|ufd|nsc|dne|raf|otl|oot|ex|out|ab|abd|abandon(ed)?|crash(ed)?|accident|"
     "elim(inated)?|fail(ed)?|pu|pulled up|ur|unseated( rider)?|fe|fell|bd|brought down|su|ro|tnp|"
     "lap(ped)?|mp|mispunch|hd|hors d[eé]lais?|aufg(egeben|\\.)?|fehlst(empel|\\.)?|brutt|udg(\\.|ået)?|"
@@ -643,7 +643,7 @@ WON_OR_LOST = dict.fromkeys(_WON.split(), 1.0) | dict.fromkeys(_LOST.split(), 0.
 RESULT_LETTERS = ("vde", "vdn", "snu", "gpe", "vlt")
 
 # In a side's column.
-BYE = r"\W*(((half|zero|full)[ -]?point |½ ?|1/2 ?)?bye( week| ?\d+)?|no game|free week)\W*"
+BYE = r"\W*(((half|zero|full)[ -]?point |½ ?|1/2 ?)?bye( week| ?\d+)?|no game|free week|w[/.]o|walk ?over)\W*"
 BYE_SHARES = {"half|½|1/2": 0.5, "zero": 0.0, "full": 1.0}
 UNDECIDED_TEAM = (
     r"tb[dac]|(por|a) (definir(se)?|designar|confirmar|d[eé]terminer)|"

@@ -31,7 +31,7 @@ def read_absences(audit: Audit, layout: Layout, share: Floats) -> list[Absence]:
             continue
         for row, beside in zip(rows.tolist(), _neighbours(audit, layout, share, rows).tolist(), strict=True):
             for side, name in enumerate(sheet.column(column)[row] for column in layout.teams):
-                if name and not re.search(r"^byes?\b|^" + vocabulary.BYE + "$", fold(name)):
+                if name not in ("", "WO") and not re.search(r"^byes?\b|^" + vocabulary.BYE + "$", fold(name)):
                     award = _award(sheet, layout, row, side) if kind == "bye" else 0.0
                     found.append(
                         Absence(tidy_name(name), beside, kind, award, _points(sheet, layout, row, side))

@@ -19,6 +19,7 @@ from rankcli.text import quoted, squash
 
 _RULE = re.compile(r"[-=_*:~ ]{3,}")
 _BYE = re.compile(vocabulary.BYE, re.IGNORECASE)
+_LONGEST_SHORT_NAME = 6
 _NOBODY = frozenset({"None", "null", "NULL", "nan", "NaN", "N/A"})
 _FEWEST_BYES = 5
 _BYES = re.compile(r"\bbyes?\b", re.IGNORECASE)
@@ -50,7 +51,7 @@ def clear_noise(audit: Audit, layout: Layout) -> None:
         audit.skip(drawn & second.where(_DRAWN.fullmatch), "a draw that names no teams", note=True)
     _skip_banners(audit, layout)
     _check_ending(audit, layout)
-    audit.skip(first.where(_BYE.fullmatch) | second.where(_BYE.fullmatch), "bye")
+    audit.skip(_byes(first) | _byes(second), "bye")
     if (half_empty := (first.where(not_) | second.where(not_)) & audit.live).any():
         _sort_out(audit, layout, half_empty)
     check_overflow(audit, layout)
@@ -71,6 +72,12 @@ def skip_wins_over_nobody(audit: Audit, layout: Layout, share: Floats) -> None:
     rows = audit.live & second.where(_NOBODY.__contains__)
     if rows.sum() >= _FEWEST_BYES and (share[rows] == 1).all():
         audit.skip(rows, "a win over nobody, taken as a bye", note=True)
+
+
+def _byes(side: Labels) -> Bools:
+    """Among whole names WO is a walkover, and among initials a player."""
+    spelt_out = "WO" in side.values and np.median(list(map(len, side.values))) > _LONGEST_SHORT_NAME
+    return side.where(_BYE.fullmatch) | (side.where("WO".__eq__) if spelt_out else False)
 
 
 def _skip_headers(audit: Audit, layout: Layout) -> None:
