@@ -100,7 +100,9 @@ def _may_hold_names(probe: Probe, column: int) -> bool:
     # Beside a player, team_p1 may say A or B.
     sided = bool(re.fullmatch(r"(team|side)(p|player)\d|(p|player)\d(team|side)", key))
     sided = sided and all(squash(value) in MARKS for value in probe.sample(column))
-    return probe.kind(column) is Kind.TEXT and not (official or flags or sided)
+    owner = re.sub(r"(team|club)(name)?$", "", key)  # player_a_team is not a player, beside player_a
+    belongs = owner not in ("", key) and owner in probe.columns.keys
+    return probe.kind(column) is Kind.TEXT and not (official or flags or sided or belongs)
 
 
 def _repeats_one(probe: Probe, column: int, others: Sequence[int]) -> bool:

@@ -121,8 +121,11 @@ def _sharing_names(probe: Probe, sides: Candidates) -> Candidates:
     return (first, second) if first and second else sides
 
 
-def _team_merit(probe: Probe, each: Sided) -> tuple[bool, bool, int]:
-    return not probe.forced(each.column), probe.numeric(each.column), NAMES.index(each.base)
+def _team_merit(probe: Probe, each: Sided) -> tuple[bool, bool, bool, int]:
+    """Beside player_a, player_a_team is only where that player is from."""
+    key = probe.columns.keys[each.column]
+    theirs = key.startswith("player") and key.endswith("team") and key[:-4] in probe.columns.keys
+    return not probe.forced(each.column), probe.numeric(each.column), theirs, NAMES.index(each.base)
 
 
 def _stat_merit(probe: Probe, each: Sided) -> tuple[bool, bool, bool, bool]:
