@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from rankcli.read import vocabulary
 from rankcli.read.columns.measures import entrant_columns, measures_named
@@ -52,10 +53,26 @@ def race_header(rows: Rows) -> Header | None:
         entrant = entrant_columns(keys)
         contests = [key for key in keys if re.fullmatch(vocabulary.CONTEST_HEADER, key)]
         if (entrant or "date" in keys) and any(map(measures_named, keys)):
-            return row, index + 1
+            return _below_the_teams(rows, index) or (row, index + 1)
         if entrant and contests and re.search(vocabulary.RACE_SCORE_WORDS, " ".join(keys)):
             return row, index + 1
         if entrant[:1] == [0] and sum(map(is_a_date, row)) > max(2, len(row) / 2):
+            return row, index + 1
+    return None
+
+
+def _below_the_teams(rows: Rows, start: int) -> Header | None:
+    """A meet's results may open with the teams' scores, and go on to a wider table of the runners."""
+
+    def entrant(row: list[str]) -> str:
+        keys = list(map(squash, row))
+        return keys[found[0]] if (found := entrant_columns(keys)) and any(map(measures_named, keys)) else ""
+
+    if not entrant(rows[start]).startswith(("team", "school", "club")):
+        return None
+    for index, (above, row) in enumerate(pairwise(rows[start:]), start + 1):
+        wider = not any(above) and sum(map(bool, row)) > sum(map(bool, rows[start]))
+        if wider and entrant(row) not in ("", entrant(rows[start])):
             return row, index + 1
     return None
 

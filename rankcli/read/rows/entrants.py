@@ -43,6 +43,9 @@ def named_entries(entries: EntryAudit, layout: Layout) -> Bools:
         named = _with_results(entries, named)
     audit.skip(~entries.rows(named), "no entrant", routine=True)
     check_overflow(audit, layout)
+    if sum(any(map(str.isdecimal, row)) and sum(map(bool, row)) > 2 for row in sheet.above[:-1]) > 2:
+        start = f"{sheet.unit} {sheet.line(0)}"
+        audit.notes.append(f"{sheet.name} has another table above {start}, which was not read.")
     entries.reject(
         names.labels.where(lambda name: len(name) > limits.NAME),
         lambda entry: (
