@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model.labels import Labels
@@ -19,7 +19,8 @@ from rankcli.text import fold, listing
 
 # Shares of the rows. Early racing drivers took over each other's cars, and so had two places.
 _FEW_REPEATS, _MOST_REPEATS = 0.02, 0.15
-_MOST_TRIED, _FEWEST_WHOLE, _MOST_IN_SIDES = 40, 3, 12
+_MOST_TRIED, _FEWEST_WHOLE, _MOST_IN_SIDES, _FEWEST_COPIES = 40, 3, 12, 40
+_OPENING = 5000
 _REMARKS = re.compile("(note|comment|remark)s?")
 
 
@@ -50,6 +51,24 @@ class Entrants:
         faults = self.faults(contest)
         fewer = max(_MOST_REPEATS / 2, faults / 3)
         return bool(crowded) and faults > _MOST_REPEATS and self.faults(finer) < fewer
+
+    def copies(self, contest: Ints) -> Bools | None:
+        """The rows that give an entrant's one place again, as a row for each round does, if many do."""
+        if self.place is None or self.repeats(contest) * self.rows.sum() < _FEWEST_COPIES:
+            return None
+        entry = identify(contest, self.name)
+        again = self.rows & (occurrence(np.where(self.rows, entry, -1)) > 0)
+        placed = self.rows & np.isfinite(self.place)
+        others = dissenters(entry, identify(self.place), self.rows).sum()
+        return again if others <= _FEW_REPEATS * (again & placed).sum() > 0 else None
+
+    def parts_copies(self, contest: Ints, finer: Ints) -> bool:
+        opening = slice(_OPENING)
+        place = None if self.place is None else self.place[opening]
+        first = Entrants(self.name[opening], self.rows[opening], place)
+        if first.copies(contest[opening]) is None or self.copies(contest) is None:
+            return False
+        return self.repeats(finer) < self.repeats(contest)
 
     def have_several_podiums(self, contest: Ints) -> bool:
         """In most contests, among more entrants than a few sides would have."""
@@ -111,8 +130,12 @@ def find_contests(
     for at in sorted(known, key=lambda at: probe.kind(at) is not Kind.DATE):
         if not re.search(vocabulary.NOT_GAME_DATES, columns.keys[at]):
             finer = _split(contest, sheet.column(at), entrants.rows)
+            if keys and entrants.parts_copies(contest, finer):
+                continue
             if entrants.are_whole(finer) or entrants.are_parted(contest, finer):
                 contest, keys = entrants.with_whole_fields(contest, finer), sorted([*keys, at])
+    if keys and (copies := entrants.copies(contest)) is not None:
+        entrants = replace(entrants, rows=entrants.rows & ~copies)
     others = [at for at in free if at not in known and not _REMARKS.fullmatch(columns.keys[at])]
     others, guessed = others[:_MOST_TRIED], False
     if keys and (finer_id := _finer_id(probe, entrants, contest, others)):

@@ -160,6 +160,7 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
     if mark is not None:
         sheet = keep_apart(probe, sheet, guesses, names[0], mark, contest, rows)
     results = {measure: figures(measure, at) for measure, (at, *_) in found.items()}
+    finishers = replace(entrants, place=results.get(Measure.PLACE))
     sides = find_sides(probe, guesses, contest, rows, results, used | set(keys))
     roles = [
         ("entrant", names[0]),
@@ -171,7 +172,7 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
         side, order = sheet.column(sides[0]), sides[1]
         found = {measure: found[measure] for measure in order}
         roles.append(("side", sides[0]))
-    elif not columns.given("game") and entrants.have_several_podiums(contest):
+    elif not columns.given("game") and finishers.have_several_podiums(contest):
         claim = "the many who have the same place tied, and were not in separate races"
         guesses.record(claim, "no column tells such races apart", "--column game=HEADER")
     return RaceTable(
