@@ -4,108 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.lazy import Bools, Ints, np
 from rankcli.model.labels import Labels
-from rankcli.numerics.keys import dissenters, identify, numbered, occurrence, repeat_count
+from rankcli.numerics.keys import dissenters, identify, numbered, occurrence
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.probe import Probe
+from rankcli.read.columns.race_entrants import FEW_REPEATS, MOST_REPEATS, Entrants
 from rankcli.read.rows.days import filled_down
 from rankcli.read.values.kinds import Kind
 from rankcli.text import fold, listing
 
-# Shares of the rows. Early racing drivers took over each other's cars, and so had two places.
-_FEW_REPEATS, _MOST_REPEATS = 0.02, 0.15
-_MOST_TRIED, _FEWEST_WHOLE, _MOST_IN_SIDES, _FEWEST_COPIES = 40, 3, 12, 40
-_OPENING = 5000
+_MOST_TRIED, _FEWEST_WHOLE = 40, 3
 _REMARKS = re.compile("(note|comment|remark)s?")
-
-
-@dataclass(frozen=True, eq=False)
-class Entrants:
-    """Each row's entrant and place. Only some `rows` have an entrant. A `timed` one may have a namesake."""
-
-    name: Ints
-    rows: Bools
-    place: Floats | None
-    timed: bool = False
-
-    def repeats(self, contest: Ints) -> float:
-        """The share of rows whose entrant is in its contest already."""
-        return _repeated(contest[self.rows], self.name[self.rows])
-
-    def faults(self, contest: Ints) -> float:
-        """Two contests taken for one have the same entrants twice, or the same places."""
-        if self.place is None:
-            return self.repeats(contest)
-        placed = self.rows & np.isfinite(self.place)
-        return self.repeats(contest) + _repeated(contest[placed], (2 * self.place[placed]).astype(np.intp))
-
-    def are_parted(self, contest: Ints, finer: Ints) -> bool:
-        """Pages from the middle of results have no winners, but only their own contest's places."""
-        own = finer[self.rows]
-        crowded = (np.bincount(own)[own] > 2).mean() > 0.9
-        faults = self.faults(contest)
-        fewer = max(_MOST_REPEATS / 2, faults / 3)
-        return bool(crowded) and faults > _MOST_REPEATS and self.faults(finer) < fewer
-
-    def copies(self, contest: Ints) -> Bools | None:
-        """The rows that give an entrant's one place again, as a row for each round does, if many do."""
-        if self.place is None or self.repeats(contest) * self.rows.sum() < _FEWEST_COPIES:
-            return None
-        entry = identify(contest, self.name)
-        again = self.rows & (occurrence(np.where(self.rows, entry, -1)) > 0)
-        placed = self.rows & np.isfinite(self.place)
-        others = dissenters(entry, identify(self.place), self.rows).sum()
-        return again if others <= _FEW_REPEATS * (again & placed).sum() > 0 else None
-
-    def parts_copies(self, contest: Ints, finer: Ints) -> bool:
-        opening = slice(_OPENING)
-        place = None if self.place is None else self.place[opening]
-        first = Entrants(self.name[opening], self.rows[opening], place)
-        if first.copies(contest[opening]) is None or self.copies(contest) is None:
-            return False
-        return self.repeats(finer) < self.repeats(contest)
-
-    def have_several_podiums(self, contest: Ints) -> bool:
-        """In most contests, among more entrants than a few sides would have."""
-        if self.place is None:
-            return False
-        sizes = np.bincount(contest[self.rows])
-        several = sizes > _MOST_IN_SIDES
-        for place in (1, 2, 3) if several.any() else ():
-            several &= np.bincount(contest[self.rows & (self.place == place)], minlength=len(sizes)) > 1
-        return bool(several[sizes > 0].mean() > 0.5)
-
-    def with_whole_fields(self, contest: Ints, finer: Ints) -> Ints:
-        """A contest whose places run on from one part to the next stays whole: only its label varies."""
-        if self.place is None or finer.max() == contest.max():
-            return finer
-        placed = self.rows & np.isfinite(self.place)
-        won = np.bincount(finer, placed & (self.place <= 1)) > 0
-        if not len(rows := np.flatnonzero(placed & np.isin(contest, contest[placed & ~won[finer]]))):
-            return finer
-        own = contest[rows]
-        clash = occurrence(identify(own, self.name[rows])) > 0
-        clash |= dissenters(identify(own, self.place[rows]), finer[rows], np.ones(len(rows), bool))
-        whole = np.isin(contest, np.setdiff1d(own[won[finer[rows]]], own[clash]))
-        return numbered(np.where(whole, finer.max() + 1 + contest, finer))
-
-    def are_whole(self, contest: Ints) -> bool:
-        """Part of a contest is often one entrant, or has no winner."""
-        sizes = np.bincount(contest, self.rows)
-        if (sizes == 1).sum() > 0.5 * sizes.sum():
-            return False
-        if self.place is None:
-            return True
-        headless = np.zeros(len(sizes), bool)
-        headless[contest[self.rows & np.isfinite(self.place)]] = True
-        headless[contest[self.rows & (self.place <= 1) & (self.place >= -1)]] = False
-        # One club's results may lack the winners, but a column that splits contests leaves most without.
-        return bool(sizes[headless].sum() / sizes.sum() <= 0.3)
 
 
 def find_contests(
@@ -141,7 +55,7 @@ def find_contests(
     if keys and (finer_id := _finer_id(probe, entrants, contest, others)):
         contest, keys, guessed = finer_id[0], [*keys, finer_id[1]], True
     plain = contest, keys, guessed
-    while (faults := entrants.faults(contest)) > _FEW_REPEATS:
+    while (faults := entrants.faults(contest)) > FEW_REPEATS:
         trials = {at: _split(contest, sheet.column(at), entrants.rows) for at in others}
         trials = {
             at: each
@@ -154,7 +68,7 @@ def find_contests(
             break
         contest, keys, guessed = trials[best], [*keys, best], True
     if (
-        0 < faults <= _FEW_REPEATS
+        0 < faults <= FEW_REPEATS
         and keys
         and (mended := _without_shared_labels(probe, entrants, contest, others))
     ):
@@ -171,7 +85,7 @@ def find_contests(
         claim = f"rows with the same {listing(map(sheet.title, keys))} are one contest"
         flags = "--column game=HEADER", column_flag(sheet, "game", *keys)
         guesses.record(claim, "each entrant is then in a contest once", *flags, matters=guessed)
-    bearable = _MOST_REPEATS if contest.any() else _FEW_REPEATS
+    bearable = MOST_REPEATS if contest.any() else FEW_REPEATS
     if contest.any() or entrants.place is not None:
         bearable = max(bearable, 1 / entrants.rows.sum())
     return (contest, keys) if not faults or entrants.repeats(contest) <= bearable else None
@@ -194,10 +108,6 @@ def _split(contest: Ints, cells: Labels, rows: Bools) -> Ints:
     ):
         codes = filled_down(np.cumsum(given) * 1.0, given).astype(np.intp)
     return numbered(contest * (int(codes.max()) + 1) + codes)
-
-
-def _repeated(contest: Ints, values: Ints) -> float:
-    return repeat_count(contest, values) / max(len(values), 1)
 
 
 def _finer_id(
@@ -249,7 +159,7 @@ def _sections(entrants: Entrants) -> Ints | None:
     opens = entrants.rows & ~np.append(False, entrants.rows[:-1])
     sections = np.maximum(np.cumsum(opens) - 1, 0)
     sound = sections.any() and entrants.are_whole(sections) and not entrants.repeats(sections)
-    return sections if sound and entrants.faults(sections) <= _MOST_REPEATS else None
+    return sections if sound and entrants.faults(sections) <= MOST_REPEATS else None
 
 
 def _in_runs(contest: Ints) -> bool:

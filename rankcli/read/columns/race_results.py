@@ -11,10 +11,10 @@ from rankcli.model.labels import Labels
 from rankcli.numerics.keys import dissenters, in_order
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
-from rankcli.read.columns.contest_keys import Entrants
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.measures import Found, figures_in, forced_measures
 from rankcli.read.columns.probe import Probe
+from rankcli.read.columns.race_entrants import Entrants
 from rankcli.read.columns.race_places import is_vague, with_true_places
 from rankcli.read.columns.race_search import is_a_score, worded_places
 from rankcli.read.tables.sheet import Sheet

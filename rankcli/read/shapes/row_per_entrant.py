@@ -11,12 +11,13 @@ from rankcli.lazy import Ints, np
 from rankcli.numerics.keys import identify
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
-from rankcli.read.columns.contest_keys import Entrants, find_contests, folded
+from rankcli.read.columns.contest_keys import find_contests, folded
 from rankcli.read.columns.entrant_search import has_tallies, is_a_person, labels_races, members_of
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.lone_race import is_a_table, is_one_contest
 from rankcli.read.columns.measures import Found, entrant_columns, figures_in, forced_measures, headed_measures
 from rankcli.read.columns.probe import Probe
+from rankcli.read.columns.race_entrants import Entrants
 from rankcli.read.columns.race_results import is_the_contests, true_results, without_posts
 from rankcli.read.columns.race_search import complete_roles
 from rankcli.read.shapes.namesakes import identity_column, keep_apart

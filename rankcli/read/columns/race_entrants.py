@@ -1,0 +1,101 @@
+"""How well a way of dividing the rows into contests suits their entrants and places."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.numerics.keys import dissenters, identify, numbered, occurrence, repeat_count
+
+# Shares of the rows. Early racing drivers took over each other's cars, and so had two places.
+FEW_REPEATS, MOST_REPEATS = 0.02, 0.15
+_MOST_IN_SIDES, _FEWEST_COPIES, _OPENING = 12, 40, 5000
+
+
+@dataclass(frozen=True, eq=False)
+class Entrants:
+    """Each row's entrant and place. Only some `rows` have an entrant. A `timed` one may have a namesake."""
+
+    name: Ints
+    rows: Bools
+    place: Floats | None
+    timed: bool = False
+
+    def repeats(self, contest: Ints) -> float:
+        """The share of rows whose entrant is in its contest already."""
+        return _repeated(contest[self.rows], self.name[self.rows])
+
+    def faults(self, contest: Ints) -> float:
+        """Two contests taken for one have the same entrants twice, or the same places."""
+        if self.place is None:
+            return self.repeats(contest)
+        placed = self.rows & np.isfinite(self.place)
+        return self.repeats(contest) + _repeated(contest[placed], (2 * self.place[placed]).astype(np.intp))
+
+    def are_parted(self, contest: Ints, finer: Ints) -> bool:
+        """Pages from the middle of results have no winners, but only their own contest's places."""
+        own = finer[self.rows]
+        crowded = (np.bincount(own)[own] > 2).mean() > 0.9
+        faults = self.faults(contest)
+        fewer = max(MOST_REPEATS / 2, faults / 3)
+        return bool(crowded) and faults > MOST_REPEATS and self.faults(finer) < fewer
+
+    def copies(self, contest: Ints) -> Bools | None:
+        """The rows that give an entrant's one place again, as a row for each round does, if many do."""
+        if self.place is None or self.repeats(contest) * self.rows.sum() < _FEWEST_COPIES:
+            return None
+        entry = identify(contest, self.name)
+        again = self.rows & (occurrence(np.where(self.rows, entry, -1)) > 0)
+        placed = self.rows & np.isfinite(self.place)
+        others = dissenters(entry, identify(self.place), self.rows).sum()
+        return again if others <= FEW_REPEATS * (again & placed).sum() > 0 else None
+
+    def parts_copies(self, contest: Ints, finer: Ints) -> bool:
+        """Whether only such rows are told apart. The first rows show quickly that most files have none."""
+        opening = slice(_OPENING)
+        place = None if self.place is None else self.place[opening]
+        first = Entrants(self.name[opening], self.rows[opening], place)
+        if first.copies(contest[opening]) is None or self.copies(contest) is None:
+            return False
+        return self.repeats(finer) < self.repeats(contest)
+
+    def have_several_podiums(self, contest: Ints) -> bool:
+        """In most contests, among more entrants than a few sides would have."""
+        if self.place is None:
+            return False
+        sizes = np.bincount(contest[self.rows])
+        several = sizes > _MOST_IN_SIDES
+        for place in (1, 2, 3) if several.any() else ():
+            several &= np.bincount(contest[self.rows & (self.place == place)], minlength=len(sizes)) > 1
+        return bool(several[sizes > 0].mean() > 0.5)
+
+    def with_whole_fields(self, contest: Ints, finer: Ints) -> Ints:
+        """A contest whose places run on from one part to the next stays whole: only its label varies."""
+        if self.place is None or finer.max() == contest.max():
+            return finer
+        placed = self.rows & np.isfinite(self.place)
+        won = np.bincount(finer, placed & (self.place <= 1)) > 0
+        if not len(rows := np.flatnonzero(placed & np.isin(contest, contest[placed & ~won[finer]]))):
+            return finer
+        own = contest[rows]
+        clash = occurrence(identify(own, self.name[rows])) > 0
+        clash |= dissenters(identify(own, self.place[rows]), finer[rows], np.ones(len(rows), bool))
+        whole = np.isin(contest, np.setdiff1d(own[won[finer[rows]]], own[clash]))
+        return numbered(np.where(whole, finer.max() + 1 + contest, finer))
+
+    def are_whole(self, contest: Ints) -> bool:
+        """Part of a contest is often one entrant, or has no winner."""
+        sizes = np.bincount(contest, self.rows)
+        if (sizes == 1).sum() > 0.5 * sizes.sum():
+            return False
+        if self.place is None:
+            return True
+        headless = np.zeros(len(sizes), bool)
+        headless[contest[self.rows & np.isfinite(self.place)]] = True
+        headless[contest[self.rows & (self.place <= 1) & (self.place >= -1)]] = False
+        # One club's results may lack the winners, but a column that splits contests leaves most without.
+        return bool(sizes[headless].sum() / sizes.sum() <= 0.3)
+
+
+def _repeated(contest: Ints, values: Ints) -> float:
+    return repeat_count(contest, values) / max(len(values), 1)
