@@ -208,7 +208,7 @@ def _evidence(games: Round, mean: Floats, variance: Floats, edge: float) -> tupl
     gaps = strength[games.first] - strength[games.second] + edge * games.extra
     informations, pulls = [], []
     for ours, theirs in ((games.first, games.second), (games.second, games.first)):
-        trust = _trust(doubt[theirs] + partners[ours])
+        trust = _trust(doubt[theirs] + partners[ours]) if partners.any() else _trust(doubt)[theirs]
         expected = logistic(np.clip(trust * gaps, -25, 25))
         informations.append(games.weight * trust**2 * expected * (1 - expected))
         pulls.append(games.weight * trust * (games.result - expected))
