@@ -36,3 +36,10 @@ def test_distinct_ids_are_numpys(ids):
     ids = np.array(ids, np.intp)
     expected = np.unique(ids, return_inverse=True, return_counts=True)
     assert all(map(np.array_equal, distinct(ids), expected))
+
+
+def test_repeats_of_one_day_are_found_wherever_the_rows_are_cut():
+    time = np.arange(250_000) // 7 * 1.0
+    prints = time * 10 + np.arange(len(time)) % 7 % 6
+    assert np.array_equal(repeated_values(prints, time), repeated_values(prints))
+    assert len(repeated_values(prints, time)) == len(time) // 7

@@ -7,7 +7,7 @@ from typing import Any
 from rankcli.lazy import Bools, Floats, Ints, np
 
 _SHORT_RUN, _SPARSEST = 32, 20
-_QUICK_TO_SORT = 20_000
+_QUICK_TO_SORT, _CACHED_ROWS = 20_000, 100_000
 
 
 def identify(*columns: Any) -> Ints:
@@ -95,8 +95,11 @@ def repeat_count(ids: Ints, values: Ints) -> int:
     return int(np.count_nonzero(keys[1:] == keys[:-1]))
 
 
-def repeated_values(prints: Floats) -> Floats:
-    """In order, the values that equal one before them."""
+def repeated_values(prints: Floats, time: Floats | None = None) -> Floats:
+    """In order, the values that equal one before them. Those of another `time` need not be compared."""
+    if time is not None and len(time) > _CACHED_ROWS and (time[1:] >= time[:-1]).all():
+        parts = np.split(prints, np.searchsorted(time, time[::_CACHED_ROWS]))
+        return np.sort(np.concatenate(list(map(repeated_values, parts))))
     if len(prints) > _QUICK_TO_SORT:
         # A value that has a slot of a hash table to itself has no copy, which leaves few to sort.
         bits = len(prints).bit_length() + 3

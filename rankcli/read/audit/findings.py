@@ -80,7 +80,7 @@ def duplicates(games: Games) -> Finding:
 
     # A number for each game, the same whichever side is first, finds the few candidates with little sorting.
     everyone = marks[home] * (scores[0] + math.pi) + marks[away] * (scores[1] + math.pi) + time * math.e
-    if not len(repeated := repeated_values(everyone)):
+    if not len(repeated := repeated_values(everyone, time)):
         return Finding("repeats")
     rows = np.flatnonzero(repeated[np.searchsorted(repeated, everyone) % len(repeated)] == everyone)
     ids = identify(everyone[rows], *np.sort([home[rows], away[rows]], axis=0), time[rows])

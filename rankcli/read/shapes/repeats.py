@@ -68,7 +68,11 @@ def _pasted_twice(audit: Audit, facts: Facts, rows: Ints, timed: bool) -> tuple[
     for fact, prime in zip(facts, (2, 3, 5, 7, 11, 13), strict=False):
         prints += np.multiply(fact, math.log(prime), out=term)
     del term
-    if len(repeated_values(prints if len(rows) == len(prints) else prints[rows])) < _FEWEST_COPIES:
+    own = slice(None) if len(rows) == len(prints) else rows
+    if (
+        len(repeated_values(prints[own], np.asarray(facts[-1][own], float) if timed else None))
+        < _FEWEST_COPIES
+    ):
         return None
     sheet = audit.sheet
     # A first column with no header numbers the rows, as pandas writes it.
