@@ -212,6 +212,12 @@ def test_bt_finds_one_who_always_wins_among_many_races():
     assert "(see P4)" in " ".join(rank_text(header + "".join(rows), "bt").notes)
 
 
+def test_a_place_repeated_for_each_round_is_no_tie():
+    rows = (f"{event},P{at},{at},{day}\n" for event in "AB" for at in range(1, 9) for day in range(1, 5))
+    (note,) = rank_text("event,player,finish,round\n" + "".join(rows), "bt", prior_games=1).notes
+    assert "Skipped 48 rows" in note
+
+
 def test_matches_with_other_games_in_their_sets_are_no_repeats(answer):
     text = "player1,player2,score\nAna,Ben,6-3 6-2\nAna,Ben,6-1 6-1\nBen,Cy,6-0 6-4\n"
     assert not any("repeats" in note for note in answer("check", stdin=text)["notes"])

@@ -67,7 +67,7 @@ class Entrants:
         several = sizes > _MOST_IN_SIDES
         for place in (1, 2, 3) if several.any() else ():
             several &= np.bincount(contest[self.rows & (self.place == place)], minlength=len(sizes)) > 1
-        return bool(several[sizes > 0].mean() > 0.5)
+        return bool(several[sizes > 0].mean() > 0.5) and self.repeats(contest) <= MOST_REPEATS
 
     def with_whole_fields(self, contest: Ints, finer: Ints) -> Ints:
         """A contest whose places run on from one part to the next stays whole: only its label varies."""
