@@ -74,6 +74,13 @@ def in_order(ids: Ints, values: Floats, rows: Bools) -> Ints:
     return np.flatnonzero(rows)[np.lexsort((values[rows], ids[rows]))]
 
 
+def steps_along(ids: Ints, order: Floats, values: Floats, rows: Bools, level: bool = False) -> Floats:
+    """How `values` change from each of an id's `rows` to the next in `order`. If `level`, equals count."""
+    ranked = in_order(ids, order, rows)
+    follows = (np.diff(ids[ranked]) == 0) & (level or np.diff(order[ranked]) > 0)
+    return np.diff(values[ranked])[follows]
+
+
 def numbered(keys: Ints) -> Ints:
     """As `identify`, for one column of integers, and with no sort where they are in order."""
     if (keys[1:] < keys[:-1]).any():

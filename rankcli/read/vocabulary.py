@@ -207,6 +207,8 @@ RACE_FILE = {
     "side": "side team teamid teamname teamnumber teamno pair partnership alliance color colour equipo "
     "equipe squadra mannschaft teamcolor teamcolour hold lag ploeg tym druzyna joukkue csapat pareja dupla",
 }
+# Without Result, which may be anything.
+PLACES = frozenset(RACE_FILE["place"].split()) - {"result"}
 # What a side's members may be called, beside the words for any entrant.
 MEMBERS = (
     f"{PEOPLE} p name id partner teammate mate attack attacker offense offence off forward striker front "

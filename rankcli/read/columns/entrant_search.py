@@ -27,7 +27,7 @@ def contest_columns(probe: Probe) -> list[int]:
     """Those that could tell contests apart, by header or else by value. A season is too long to be one."""
     keys = probe.columns.keys
     free = [at for at in probe.columns.unclaimed() if not re.match("season|year", keys[at])]
-    worded = [at for at in free if re.fullmatch(vocabulary.CONTEST_HEADER, keys[at])]
+    worded = [at for at in free if probe.heads_contests(at)]
     return worded or [at for at in free if _comes_in_runs(probe.cells(at))]
 
 
@@ -58,19 +58,19 @@ def likely_entrants(probe: Probe, found: Found, headed: bool) -> list[int]:
         return []
     contests, keys = contest_columns(probe), probe.columns.keys
     texts = [at for at in _texts(probe) if [at] not in found.values()]
-    worded = [at for at in probe.columns.unclaimed() if re.fullmatch(vocabulary.CONTEST_HEADER, keys[at])]
+    worded = [at for at in probe.columns.unclaimed() if probe.heads_contests(at)]
     lone = False
     if Measure.PLACE in found and (run := runs_of_places(probe.cells(found[Measure.PLACE][0]))):
-        texts = [at for at in texts if _return_in_turn(probe, at, run, headed and says_name(probe, at))]
+        texts = [at for at in texts if _return_in_turn(probe, at, run, headed and _says_name(probe, at))]
     elif not set(contests) & set(worded):
         own = [at for at in texts if (by := contests or worded) and _return_between(probe, at, by)]
         lone = not own
         texts = own or [at for at in texts if len(set(probe.names(at))) >= 0.9 * len(probe.names(at))]
         texts *= bool(own or found.keys() & {Measure.PLACE, Measure.TIME})
     elif len(texts) > 1:
-        texts = [at for at in texts if _are_once_in(probe, at, worded)] or texts
+        texts = [at for at in texts if _return_between(probe, at, worded, once=True)] or texts
     texts = [at for at in texts if not re.search(vocabulary.EQUIPMENT, keys[at])] or texts
-    texts = [at for at in texts if says_name(probe, at)] or texts
+    texts = [at for at in texts if _says_name(probe, at)] or texts
     if lone and texts and _may_be_half_a_name(probe, texts[0]):
         return []
     if len(texts) > 1 and not lone:
@@ -97,7 +97,7 @@ def members_of(probe: Probe, group: int) -> list[int]:
         at
         for at in _texts(probe)
         if 2 < teams < len(set(probe.names(at))) + _names_a_member(keys[at])
-        and says_name(probe, at)
+        and _says_name(probe, at)
         and _goes_with(probe, group, at)
         and not re.search(vocabulary.EQUIPMENT, keys[at])
     ]
@@ -132,22 +132,18 @@ def _goes_with(probe: Probe, column: int, entrant: int) -> bool:
     return len(set(zip(names, probe.names(column), strict=True))) <= 1.1 * len(set(names))
 
 
-def _are_once_in(probe: Probe, column: int, contests: Sequence[int]) -> bool:
-    return _return_in_turn(probe, column, list(zip(*map(probe.cells, contests), strict=True)), once=True)
-
-
 def _texts(probe: Probe) -> list[int]:
     return [
         at
         for at in probe.columns.unclaimed()
-        if not re.fullmatch(vocabulary.CONTEST_HEADER, probe.columns.keys[at])
+        if not probe.heads_contests(at)
         and probe.kind(at) is Kind.TEXT
         and len(probe.sample(at)) > 2
         and not OPPONENTS.intersection(words_of(probe.sheet.headers[at]))
     ]
 
 
-def says_name(probe: Probe, column: int) -> bool:
+def _says_name(probe: Probe, column: int) -> bool:
     return bool(re.search(vocabulary.NAME_WORDS, probe.columns.keys[column]))
 
 
@@ -164,15 +160,15 @@ def _return_in_turn(probe: Probe, column: int, contest: Sequence[object], once: 
     )
 
 
-def _return_between(probe: Probe, column: int, contests: Sequence[int]) -> bool:
-    return _return_in_turn(probe, column, list(zip(*map(probe.cells, contests), strict=True)))
+def _return_between(probe: Probe, column: int, contests: Sequence[int], once: bool = False) -> bool:
+    return _return_in_turn(probe, column, list(zip(*map(probe.cells, contests), strict=True)), once)
 
 
 def _may_be_half_a_name(probe: Probe, column: int) -> bool:
     """Two columns of single words, side by side, may be given names and surnames."""
     beside = [at for at in (column - 1, column + 1) if 0 <= at < len(probe.columns.keys)]
     return (
-        not says_name(probe, column)
+        not _says_name(probe, column)
         and _has_single_words(probe, column)
         and any(_has_single_words(probe, at) for at in beside)
     )

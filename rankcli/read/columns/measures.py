@@ -19,7 +19,7 @@ SIDE_HEADERS = vocabulary.RACE_FILE["side"].split()
 _ENTRANTS = vocabulary.RACE_FILE["entrant"].split()
 _AFTER_AN_ENTRANT = re.compile("s?((full|display|user|nick)?name(en|eng|latin)?|id|url|slug)?$")
 _WORDS = {measure: vocabulary.RACE_FILE[measure.value].split() for measure in Measure}
-_PLAIN_PLACES = frozenset(_WORDS[Measure.PLACE]) - {"result", "finish", "finished"}
+_PLAIN_PLACES = vocabulary.PLACES - {"finish", "finished"}
 _LOOSE_PLACES = ".*r[ei]sult.*|uitslag|ergebnis|overall|fin(ish(ed)?)?|rank(ing)?"
 _FEWEST_STEPS = 4
 

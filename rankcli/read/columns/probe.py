@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -151,6 +152,9 @@ class Probe:
 
     def numeric(self, column: int) -> bool:
         return self.mostly(column, numbers.looks_numeric)
+
+    def heads_contests(self, column: int) -> bool:
+        return bool(re.fullmatch(vocabulary.CONTEST_HEADER, self.columns.keys[column]))
 
     def forced(self, column: int) -> bool:
         return column in self.columns.forced

@@ -6,7 +6,7 @@ import re
 
 from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, Ints, np
-from rankcli.numerics.keys import identify, in_order, least, occurrence, repeat_count, totals
+from rankcli.numerics.keys import identify, in_order, least, occurrence, repeat_count, steps_along, totals
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
@@ -80,8 +80,7 @@ def _with_overall_places(probe: Probe, found: Found, contest: Ints, rows: Bools,
             continue
         if times is None:
             # Partners share a place too, but never one that is better than that of someone ahead.
-            ranked = in_order(contest, overall, both)
-            falls = (np.diff(places[ranked]) < 0) & (np.diff(contest[ranked]) == 0)
+            falls = steps_along(contest, overall, places, both, level=True) < 0
             worded = any(measure is Measure.PLACE for measure, _ in measures_named(probe.columns.keys[at]))
             fitting = bool(worded and falls.any() and (overall >= places)[both].all())
         else:
@@ -108,8 +107,7 @@ def _with_overall_places(probe: Probe, found: Found, contest: Ints, rows: Bools,
 
 def _upsets(places: Floats, times: Floats, contest: Ints, rows: Bools) -> bool:
     """Whether a longer time has a better place more often than penalties would explain."""
-    ranked = in_order(contest, times, rows & np.isfinite(times))
-    steps = np.diff(places[ranked])[(np.diff(contest[ranked]) == 0) & (np.diff(times[ranked]) > 0)]
+    steps = steps_along(contest, times, places, rows & np.isfinite(times))
     return bool((steps < 0).sum() > _MANY_UPSETS * len(steps))
 
 
@@ -148,9 +146,7 @@ def _unworded(probe: Probe) -> list[int]:
 
 def _settles_ties(places: Floats, figures: Floats, contest: Ints, rows: Bools) -> bool:
     """Whether they part level entrants, and hardly ever go against the figures."""
-    ranked = in_order(contest, places, rows)
-    parted = (np.diff(contest[ranked]) == 0) & (np.diff(places[ranked]) > 0)
-    steps = np.sign(np.diff(figures[ranked]))[parted]
+    steps = steps_along(contest, places, figures, rows)
     against, along = sorted([(steps < 0).sum(), (steps > 0).sum()])
     return bool(along >= max(_FEWEST_STEPS, 30 * against) and not steps.all())
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model.labels import Labels
-from rankcli.numerics.keys import dissenters, in_order
+from rankcli.numerics.keys import dissenters, steps_along
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
@@ -67,8 +67,7 @@ def _refuse_best_laps(probe: Probe, column: int, contest: Ints, rows: Bools) -> 
     if not (gaps and "lap" in keys[column].removeprefix("elapsed")) or worded_places(probe):
         return
     lap, gap = (figures_in(sheet.column(at), Measure.TIME) for at in (column, gaps[0]))
-    ranked = in_order(contest, gap, rows & np.isfinite(lap) & np.isfinite(gap))
-    if ((np.diff(lap[ranked]) < 0) & (np.diff(contest[ranked]) == 0)).any():
+    if (steps_along(contest, gap, lap, rows & np.isfinite(lap) & np.isfinite(gap), level=True) < 0).any():
         raise DataError(
             f"In {sheet.name}, column {sheet.title(column)} does not follow column {sheet.title(gaps[0])}. "
             f"Add a column of places, or rank by the laps with {column_flag(sheet, 'time', column)}"

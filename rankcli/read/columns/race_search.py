@@ -21,7 +21,6 @@ from rankcli.read.values.kinds import Kind
 from rankcli.text import fold, listing
 
 _SIDES = frozenset(SIDE_HEADERS)
-_PLACES = frozenset(vocabulary.RACE_FILE["place"].split()) - {"result"}
 _DURATION = re.compile(r"\d[:'hm] ?\d", re.IGNORECASE)
 _FEWEST_TIMES, _FEWEST_SUMS, _MOST_PARTS = 8, 6, 30
 # A gun time is within this share of the net time, and a split is not.
@@ -94,7 +93,7 @@ def worded_places(probe: Probe) -> list[int]:
     return [
         at
         for at, words in _whole_results(probe).items()
-        if _PLACES.intersection(words)
+        if vocabulary.PLACES.intersection(words)
         and not any(map(str.isdecimal, words))  # the second round's, or the first lap's
         and fits(probe, [at], Measure.PLACE, "rank")
     ]

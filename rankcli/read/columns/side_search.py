@@ -139,8 +139,7 @@ def _shown_by_a_third(probe: Probe, texts: list[int]) -> list[Pair]:
             first, second = sorted(by_header[value] for value in values)
             return [(first, second)]
     ours = [at - 1 for at in texts if probe.columns.keys[at] in OPPONENTS and at - 1 in texts]
-    ours = [at for at in ours if not re.fullmatch(vocabulary.CONTEST_HEADER, probe.columns.keys[at])]
-    return [(at, at + 1) for at in ours if len(probe.sample(at)) == 1]
+    return [(at, at + 1) for at in ours if len(probe.sample(at)) == 1 and not probe.heads_contests(at)]
 
 
 def _shown_by_scores(probe: Probe, texts: list[int]) -> list[Pair]:
@@ -216,7 +215,7 @@ def likely_two_rows(probe: Probe) -> Pair | None:
         apart = [
             at for at in texts if all(probe.cells(at)[one] != probe.cells(at)[other] for one, other in pairs)
         ]
-        named = len(apart) == 1 and not re.fullmatch(vocabulary.CONTEST_HEADER, keys[apart[0]])
+        named = len(apart) == 1 and not probe.heads_contests(apart[0])
         return (game, apart[0]) if named else None
     return None
 

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 
 from rankcli.lazy import Bools, Floats, np
-from rankcli.numerics.keys import identify, in_order
+from rankcli.numerics.keys import identify, steps_along
 from rankcli.read import vocabulary
 from rankcli.read.audit.entries import EntryAudit
 from rankcli.read.columns.flags import column_flag
@@ -125,12 +125,12 @@ def _score_behind(entries: EntryAudit, place: Floats, score: Floats | None) -> t
     """The score, if it is what gave the places, and whether low wins. Points for a place are no score."""
     if score is None or not (both := np.isfinite(place) & np.isfinite(score)).any():
         return None, False
-    ranked = in_order(entries.contest, place, both)
-    steps = np.diff(score[ranked])[(np.diff(entries.contest[ranked]) == 0) & (np.diff(place[ranked]) > 0)]
+    steps = steps_along(entries.contest, place, score, both)
     awards = np.bincount(identify(place[both], score[both]))
-    awarded = len(awards) < 0.5 * len(ranked) and np.sort(awards)[
-        -len(np.unique(place[both])) :
-    ].sum() > 0.6 * len(ranked)
+    awarded = (
+        len(awards) < 0.5 * both.sum()
+        and np.sort(awards)[-len(np.unique(place[both])) :].sum() > 0.6 * both.sum()
+    )
     for low in (False, True):
         ordered = steps > 0 if low else steps < 0
         if not awarded and len(steps) and ordered.mean() >= 0.8 and (ordered | (steps == 0)).all():
@@ -146,8 +146,7 @@ def _with_stand_ins(entries: EntryAudit, place: Floats, lower: Floats | None, me
     unplaced &= entries.count(unplaced & (lower > entries.least(lower))) > 0
     if not unplaced.any():
         return place
-    ranked = in_order(entries.contest, place, np.isfinite(place) & np.isfinite(lower))
-    steps = np.diff(lower[ranked])[np.diff(entries.contest[ranked]) == 0]
+    steps = steps_along(entries.contest, place, lower, np.isfinite(place) & np.isfinite(lower), level=True)
     if (steps > 0).sum() <= max(1, 9 * (steps < 0).sum()):
         return place
     sheet, column = entries.audit.sheet, entries.table.results[measure].columns[0]

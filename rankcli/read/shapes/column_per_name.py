@@ -105,11 +105,8 @@ def _after_names(probe: Probe) -> tuple[str, list[int]] | None:
 
 
 def _has_contests(probe: Probe) -> bool:
-    keys = probe.columns.keys
-    return any(
-        re.fullmatch(vocabulary.CONTEST_HEADER, key) or probe.kind(at) is Kind.DATE
-        for at, key in enumerate(keys)
-    )
+    columns = range(len(probe.columns.keys))
+    return any(probe.heads_contests(at) or probe.kind(at) is Kind.DATE for at in columns)
 
 
 def _name_columns(probe: Probe) -> list[int]:

@@ -17,6 +17,8 @@ from rankcli.read.values.names import whole_name
 
 def with_whole_names(probe: Probe, names: list[int], guesses: Guesses) -> tuple[Sheet, list[int]] | None:
     """Given names and surnames, joined in the surnames' column."""
+    if probe.columns.given("entrant"):
+        return None
     free = {
         re.sub("^(driver|player|rider|athlete|runner)(?=.)", "", probe.columns.keys[at]): [at]
         for at in reversed(probe.columns.unclaimed())
@@ -27,8 +29,6 @@ def with_whole_names(probe: Probe, names: list[int], guesses: Guesses) -> tuple[
     # Name is the given name beside Surname, and the surname beside Vorname.
     plain = [at for at in names if probe.columns.keys[at] in vocabulary.EITHER_NAME and [at] != last]
     first, last = (first or plain, last or plain) if first or last else ([], [])
-    if probe.columns.given("entrant"):
-        return None
     has_whole = any(is_a_person(probe.columns.keys[at]) and probe.kind(at) is Kind.TEXT for at in names)
     if bool(first) != bool(last) and not has_whole and (rest := other_half(probe, (first or last)[0])):
         first, last, title = first or rest, last or rest, probe.sheet.title(rest[0])

@@ -101,10 +101,6 @@ def _names_and_results(probe: Probe, guesses: Guesses, names: list[int]) -> tupl
     return sheet, names, found
 
 
-def _names_contests(probe: Probe, column: int) -> bool:
-    return bool(re.fullmatch(vocabulary.CONTEST_HEADER, probe.columns.keys[column]))
-
-
 def _without(probe: Probe, guesses: Guesses, names: list[int], column: int) -> RaceTable | None:
     """With another result than this column, which may still say when a contest was."""
     keys = tuple("" if at == column else key for at, key in enumerate(probe.columns.keys))
@@ -125,7 +121,7 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
         return None
     bare = RaceTable(sheet, columns, guesses, np.arange(sheet.length), Cells.of(sheet, names), {}, [])
     if not (found := without_posts(probe, sheet, found)):
-        keyed_by_header = any(_names_contests(probe, at) for at in columns.unclaimed())
+        keyed_by_header = any(map(probe.heads_contests, columns.unclaimed()))
         return bare if columns.given("entrant") or keyed_by_header else None
     figures = cache(lambda measure, at: figures_in(sheet.column(at), measure))
     cells, header = sheet.column(names[0]), sheet.headers[names[0]]
@@ -151,7 +147,7 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
         return bare
     if not contest.any() and (is_a_table(probe) or not (keys or is_one_contest(probe, found, guesses))):
         return None
-    guessed = keys and not columns.forced and not any(_names_contests(probe, at) for at in keys)
+    guessed = keys and not columns.forced and not any(map(probe.heads_contests, keys))
     if guessed and has_tallies(probe):
         return None
     if mark is None and not contest.any():

@@ -22,7 +22,6 @@ from rankcli.text import squash
 
 _RESULT = re.compile(f"{vocabulary.RACE_SCORE_WORDS}|place|rank|position|^({vocabulary.RETURNS})$")
 _WHO = {word + end for word in vocabulary.RACE_FILE["entrant"].split() for end in ("", "s", "name")}
-_PLACES = frozenset(vocabulary.RACE_FILE["place"].split()) - {"result"}
 _FINISHES = {word for role in ("place", "score") for word in vocabulary.RACE_FILE[role].split()} - {"result"}
 
 
@@ -123,7 +122,7 @@ def are_entrants(value: Any, beside: Iterable[str] = ()) -> bool:
 
 
 def _are_placed(value: Any) -> bool:
-    return are_entrants(value) and not _PLACES.isdisjoint(map(squash, value[0]))
+    return are_entrants(value) and not vocabulary.PLACES.isdisjoint(map(squash, value[0]))
 
 
 def by_entrant(records: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
