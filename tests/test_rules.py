@@ -73,6 +73,16 @@ def test_forfeits_and_byes(table):
     assert table(text, "football") == {"A": 4, "C": 1, "B": 0}
 
 
+def test_a_bye_counts_for_a_player_whose_initials_are_wo(table):
+    assert table("Round,White,Black,Result\n1,MA,PA,1-0\n1,WO,BYE,1-0\n2,WO,MA,1-0\n")["WO"] == 2
+
+
+def test_a_walkover_has_no_place_in_the_table(table):
+    text = "Round,White,Black,Result\n1,Ana Roemer,Ben Poelman,1-0\n1,Cy Doeblin,WO,1-0\n"
+    text += "2,Ben Poelman,Cy Doeblin,0-1\n"
+    assert table(text) == {"Cy Doeblin": 2, "Ana Roemer": 1, "Ben Poelman": 0}
+
+
 def test_byes_in_chess_follow_their_round(table, answer):
     text = "Round,White,Black,Result\n1,Eve,BYE,1-0\n1,Ana,Ben,1-0\n2,Ben,bye,½-½\n2,Eve,Ana,½-½\n"
     text += "3,Ana,half-point bye,\n3,Ben,Eve,0-1\n4,BYE,Eve,0-1\n4,Ben,Ana,1-0\n"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from functools import cache
 
 from rankcli.errors import DataError
 from rankcli.lazy import Floats, Ints, np
@@ -12,6 +13,7 @@ from rankcli.numerics.keys import identify
 from rankcli.read import vocabulary
 from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.layout import Layout
+from rankcli.read.rows.noise import bye_cells
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values import marks, numbers
 from rankcli.read.values.names import tidy_name
@@ -21,17 +23,19 @@ from rankcli.text import fold, squash
 _KINDS = {"bye": "bye", "forfeited by both sides": "forfeit", "cancelled": "cancelled"}
 
 
+_NAMES_A_BYE = rf"^byes?\b|^{vocabulary.BYE}$"
 _BYE_IN_WORDS = re.compile(rf"{vocabulary.BYE}|[+x]")
 
 
 def read_absences(audit: Audit, layout: Layout, share: Floats) -> list[Absence]:
     sheet, found = audit.sheet, []
+    nobody = cache(lambda side: bye_cells(sheet.column(layout.teams[side])))
     for reason, rows in audit.skipped.items():
         if not (kind := _KINDS.get(reason)):
             continue
         for row, beside in zip(rows.tolist(), _neighbours(audit, layout, share, rows).tolist(), strict=True):
             for side, name in enumerate(sheet.column(column)[row] for column in layout.teams):
-                if name not in ("", "WO") and not re.search(r"^byes?\b|^" + vocabulary.BYE + "$", fold(name)):
+                if name and not nobody(side)[row] and not re.search(_NAMES_A_BYE, fold(name)):
                     award = _award(sheet, layout, row, side) if kind == "bye" else 0.0
                     found.append(
                         Absence(tidy_name(name), beside, kind, award, _points(sheet, layout, row, side))

@@ -51,7 +51,7 @@ def clear_noise(audit: Audit, layout: Layout) -> None:
         audit.skip(drawn & second.where(_DRAWN.fullmatch), "a draw that names no teams", note=True)
     _skip_banners(audit, layout)
     _check_ending(audit, layout)
-    audit.skip(_byes(first) | _byes(second), "bye")
+    audit.skip(bye_cells(first) | bye_cells(second), "bye")
     if (half_empty := (first.where(not_) | second.where(not_)) & audit.live).any():
         _sort_out(audit, layout, half_empty)
     check_overflow(audit, layout)
@@ -74,7 +74,7 @@ def skip_wins_over_nobody(audit: Audit, layout: Layout, share: Floats) -> None:
         audit.skip(rows, "a win over nobody, taken as a bye", note=True)
 
 
-def _byes(side: Labels) -> Bools:
+def bye_cells(side: Labels) -> Bools:
     """Among whole names WO is a walkover, and among initials a player."""
     spelt_out = "WO" in side.values and np.median(list(map(len, side.values))) > _LONGEST_SHORT_NAME
     return side.where(_BYE.fullmatch) | (side.where("WO".__eq__) if spelt_out else False)
