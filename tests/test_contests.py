@@ -218,6 +218,15 @@ def test_a_place_repeated_for_each_round_is_no_tie():
     assert "Skipped 48 rows" in note
 
 
+def test_two_clubs_pairs_are_sides_though_nobody_crosses_over():
+    rows = (
+        f"Home{at % 4},Home{at % 3 + 4},Guest{at % 5},Guest{at % 2 + 5},{6 + at % 2},{at % 5}\n"
+        for at in range(60)
+    )
+    result = rank_text("player1,player2,player3,player4,score1,score2\n" + "".join(rows), "colley")
+    assert result.games == 60 and by_team(result, "wins")["Home0"] == 15
+
+
 def test_matches_with_other_games_in_their_sets_are_no_repeats(answer):
     text = "player1,player2,score\nAna,Ben,6-3 6-2\nAna,Ben,6-1 6-1\nBen,Cy,6-0 6-4\n"
     assert not any("repeats" in note for note in answer("check", stdin=text)["notes"])

@@ -38,7 +38,6 @@ from rankcli.text import listing
 _FEW_SHARED = 0.2
 # Of the rows. Nobody is their own opponent, but they may be the dealer or the host.
 _FEW_SLIPS = 0.05
-_FEWEST_TO_MIX = 50
 
 
 @dataclass(frozen=True)
@@ -99,16 +98,10 @@ def find_partners(probe: Probe) -> Partners | None:
     if (
         places_in(probe, pool)
         or has_names_in_headers(probe)
-        or (not sides.sure and (has_own_results(probe, pool) or _are_strangers(probe, sides)))
+        or (not sides.sure and has_own_results(probe, pool))
     ):
         return None
     return Partners(sides, _scores_by_colour(probe, sides))
-
-
-def _are_strangers(probe: Probe, sides: TwoSides) -> bool:
-    """Halves of a row that never have a name in common are different things, such as players and clubs."""
-    first, second = ({name for at in side for name in probe.names(at)} - {""} for side in sides.columns)
-    return len(probe.cells(0)) >= _FEWEST_TO_MIX and not first & second
 
 
 def _scores_by_colour(probe: Probe, sides: TwoSides) -> tuple[int, ...]:
