@@ -55,7 +55,7 @@ def sharpness(chances: Floats, duels: Games) -> float:
     orders = Orders(contest, best, worst, 1.0 * (np.bincount(contest) > 2))
 
     def slope(log: float) -> float:
-        scaled = math.exp(log) * strengths
+        scaled = math.exp(log) * strengths[orders.sides]
         return float(orders(scaled)[0] @ scaled) + log / _SHARPNESS_PRIOR_SD**2
 
     low, high = -_SHARPNESS_REACH, _SHARPNESS_REACH

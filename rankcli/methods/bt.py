@@ -153,8 +153,9 @@ def _of_pairs(contests: Contests, home_edge: bool) -> _Likelihood:
 def _of_orders(contests: Lineups) -> _Likelihood:
     entries, unknowns = contests.entries, contests.unknowns
     best, worst = entries.spans(-contests.merit)
-    design = Design(unknowns.sides, unknowns.effects, unknowns.groups, not entries.solo)
     orders = Orders(entries.contest, best, worst, contests.weight)
+    members, effects = unknowns.sides[orders.sides], unknowns.effects[orders.sides]
+    design = Design(members, effects, unknowns.groups, not entries.solo)
     field = entries.sizes[entries.contest]
     beaten, weight = (field - (best + worst) / 2) / (field - 1), contests.weight[entries.contest]
 

@@ -34,10 +34,11 @@ class Unknowns:
         parts, numbers = Parts.of(lineups.entries, lineups.terms), figures(lineups.entries, lineups.terms)
         further = term_of(parts.key) > 0
         keys, columns = np.unique(parts.key[further], return_inverse=True)
-        column = parts.key.copy()
+        # scipy keeps the width of the indices that it is given, and narrow ones make its products quicker.
+        side, column = parts.side.astype(np.int32), parts.key.astype(np.int32)
         column[further] = lineups.size + columns
         shape = len(numbers), lineups.size + len(keys)
-        sides = sparse.csr_array((parts.share, (parts.side, column)), shape)
+        sides = sparse.csr_array((parts.share, (side, column)), shape)
         units = 2 * np.abs(numbers).max(axis=0, initial=0)
         units[units == 0] = 1
         return cls(lineups, np.append(np.arange(lineups.size), keys), sides, numbers / units, units)

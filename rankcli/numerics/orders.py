@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 from rankcli.lazy import Floats, Ints, Matrix, np, sparse
 
@@ -22,42 +23,51 @@ class _Block:
     `draws` is the weight of the draws that are made from each row down, and `chosen` of each side's own.
     """
 
-    sides: Ints
+    span: slice
     draws: Floats
     chosen: Floats
+
+    def of(self, by_side: Any) -> Any:
+        return by_side[self.span].reshape(self.draws.shape)
 
 
 class Orders:
     """Those who share a place are each drawn from the same field. Those who share the last are not drawn,
     unless everyone does: that is one draw in all, as a tie between two is.
+
+    Strengths and derivatives are in the order of `sides`, in which each block is a slice.
     """
 
     def __init__(self, contest: Ints, best: Ints, worst: Ints, weight: Floats) -> None:
         """A side's `best` and `worst` are the first and last places that it shares, from 1."""
         sizes = np.bincount(contest)
         starts, field = np.cumsum(sizes) - sizes, sizes[contest]
-        order = np.argsort(starts[contest] + best, kind="stable")
-        self.chosen = weight[contest] * np.where(worst < field, 1, (best == 1) / field)
-        draws = np.bincount(starts[contest] + best - 1, self.chosen, len(contest))
-        self._blocks = []
-        for size in np.unique(sizes).tolist():
+        place = starts[contest] + best - 1
+        order = np.argsort(place, kind="stable")
+        chosen = weight[contest] * np.where(worst < field, 1, (best == 1) / field)
+        draws = np.bincount(place, chosen, len(contest))
+        self.sides, self._blocks, end = np.empty_like(order), list[_Block](), 0
+        for size in np.flatnonzero(np.bincount(sizes)).tolist():
             own = starts[sizes == size]
             for part in np.array_split(own, min(len(own) * size // _CACHED_SIDES + 1, len(own))):
                 cells = part + np.arange(size)[:, None]
-                self._blocks.append(_Block(order[cells], draws[cells], self.chosen[order[cells]]))
+                span, sides = slice(end, end := end + cells.size), order[cells]
+                self.sides[span] = sides.ravel()
+                self._blocks.append(_Block(span, draws[cells], chosen[sides]))
 
     def __call__(self, strengths: Floats) -> tuple[Floats, Curvature]:
         """The first and second derivatives of the loss, for each side's log strength."""
         slope, diagonal, parts = np.empty(len(strengths)), np.empty(len(strengths)), []
         for block in self._blocks:
-            logs = strengths[block.sides]
+            logs = block.of(strengths)
             odds = np.exp(np.maximum(logs - logs.max(axis=0), -300))
             left = _from_below(odds)
-            expected, squared = odds * _from_above(block.draws / left), block.draws / left**2
-            slope[block.sides] = expected - block.chosen
-            diagonal[block.sides] = expected - odds**2 * _from_above(squared)
-            parts.append((block.sides, odds, expected, squared))
-        return slope, Curvature(np.maximum(diagonal, 0), parts)
+            share = block.draws / left
+            expected, squared = odds * _from_above(share), share / left
+            np.subtract(expected, block.chosen, out=block.of(slope))
+            np.maximum(expected - odds**2 * _from_above(squared), 0, out=block.of(diagonal))
+            parts.append((block, odds, expected, squared))
+        return slope, Curvature(diagonal, parts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,23 +75,24 @@ class Curvature:
     """A Hessian that joins every two sides of a contest, and is never written out unless it is small."""
 
     diagonal: Floats
-    _parts: Sequence[tuple[Ints, Floats, Floats, Floats]]
+    _parts: Sequence[tuple[_Block, Floats, Floats, Floats]]
 
     @property
     def cells(self) -> int:
-        return sum(sides.size * len(sides) for sides, *_ in self._parts)
+        return sum(odds.size * len(odds) for _, odds, *_ in self._parts)
 
     def __matmul__(self, vector: Floats) -> Floats:
         product = np.empty(len(vector))
-        for sides, odds, expected, squared in self._parts:
-            own = vector[sides]
-            product[sides] = expected * own - odds * _from_above(squared * _from_below(odds * own))
+        for block, odds, expected, squared in self._parts:
+            own = block.of(vector)
+            others = odds * _from_above(squared * _from_below(odds * own))
+            np.subtract(expected * own, others, out=block.of(product))
         return product
 
     def matrix(self) -> Matrix:
-        found = []
-        for sides, odds, _, squared in self._parts:
-            above, below = np.triu_indices(len(sides), 1)
+        found, numbers = [], np.arange(len(self.diagonal))
+        for block, odds, _, squared in self._parts:
+            sides, (above, below) = block.of(numbers), np.triu_indices(len(odds), 1)
             links = (odds * _from_above(squared))[above] * odds[below]
             found.append((links.ravel(), sides[above].ravel(), sides[below].ravel()))
         values, rows, columns = map(np.concatenate, zip(*found, strict=True))
@@ -94,9 +105,10 @@ def _from_above(values: Floats) -> Floats:
     """numpy's running sum down a few long rows is several times slower than adding them."""
     if len(values) >= values.shape[1]:
         return np.cumsum(values, axis=0)
-    sums = values.copy()
-    for above, row in pairwise(sums):
-        row += above
+    sums = np.empty_like(values)
+    sums[0] = values[0]
+    for (above, row), own in zip(pairwise(sums), values[1:], strict=True):
+        np.add(above, own, out=row)
     return sums
 
 
