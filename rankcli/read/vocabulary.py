@@ -391,12 +391,12 @@ CONTEST_HEADER = (
     "venue|parkrun|racecourse|course|distance|km|strecke|circuit|layout|map|dataset|task|benchmark|meet|"
     "regatta|grandprix|gp|season|year|week|day|cup|"
     "competition|spiel|rennen|runde|partie|partida|carrera|corrida|ronda|etapa|etappe|gara|manche|scene|"
-    "problem|partido|partita|jogo|juego|torneo|torneio|turnier|tournoi|prueba|prova|epreuve|wedstrijd|spel|kamp|"
-    "zavod|zapas|mecz|wyscig|staza|utrka|verseny|kisa|игра|гонка|этап)"
+    "problem|partido|partita|jogo|juego|torneo|torneio|turnier|tournoi|prueba|prova|epreuve|wedstrijd|spel|"
+    "kamp|zavod|zapas|mecz|wyscig|staza|utrka|verseny|kisa|игра|гонка|этап)"
     "(id|key|no|nr|num|number|name|title|type|code|index|idx|uuid|url|slug)?|"
     "id(game|race|match|partida)|.*date|"
-    "datum|fecha|data|night|giornata|jornada|rodada|日付|日期|场次|比赛|半荘|(試合|レース)(no|番号|id)|dato|dia|paiva|дата|날짜|"
-    "(경기|게임)(번호|id)?"
+    "datum|fecha|data|night|giornata|jornada|rodada|日付|日期|场次|比赛|半荘|(試合|レース)(no|番号|id)|dato|"
+    "dia|paiva|дата|날짜|(경기|게임)(번호|id)?"
 )
 CONTEST_TITLES = r"^(game|match|race|heat|round|stage|week|event|session)[ _#-]*\d|\b(cup|gp|prix|open)\b"
 HEADINGS = r"(game|match|race|heat|round|stage|week|day|night|event|spiel|runde|partie|partida) ?#?\d+:?"
@@ -503,16 +503,21 @@ TALLY_HEADER = "w|l|d|p|gp|pld|played|games|wins|won|losses|lost|draws|drawn|gd|
 
 # In place of a finish.
 NOT_STARTED = (
-    "dns|dnc|dnp|dna|dnq|dnpq|dnr|ns|non[ -]?(runner|starter)|w[vx](-a)?|wxnr|np|abs(ent)?|"
-    "scr(atch(ed)?)?|no[ -]?show|除外?|取消?|欠場|"
+    "dns ?[1-4]?|dnc|dnp|dna|dnq|dnpq|dnr|ns|non[ -]?(runner|starter)|w[vx](-a)?|wxnr|np|abs(ent)?|"
+    "scr(atch(ed)?)?|no[ -]?show|not[ _]?started|除外?|取消?|欠場|欠|기권|未出发|н/?[ся]|не стартовала?|"
+    r"(ej|ikke) start(at|et)?|ei (lähtenyt|startannut)|n\.? ?ang\.?|nicht (gestartet|angetreten|am start)|"
+    "niet gestart|non[ -]parti(to|ta|ant)?|no presentad[oa]|ausente|assente|nie wystartowała?|nestartovala?|"
     "did ?not ?(start|play|compete|race|attend|qualify|prequalify)"
 )
 NOT_FINISHED = (
-    r"dnf|dsq|dq|disq(ualified|\.)?|r|ret(ired|\.)?|rtd|nc|not classified|did ?not ?finish|w/?d|wdn|"
-    "withdr[ae]wn?|mc|mdf|cut|ocs|bfd|ufd|nsc|dne|raf|otl|oot|ex|out|ab|abd|abandon(ed)?|crash(ed)?|accident|"
-    "elim(inated)?|fail(ed)?|pu|pulled up|ur|unseated( rider)?|fe|fell|bd|brought down|su|ro|tnp|"
+    r"(dnf|dsq|dq) ?[1-4]?|disq(ualified|\.)?|r|ret(ired|\.)?|rtd|nc|not classified|did ?not ?finish|w/?d|"
+    "wdn|withdr[ae]wn?|mc|mdf|cut|ocs|bfd|ufd|nsc|dne|raf|otl|oot|ex|out|ab|abd|abandon(ed)?|crash(ed)?|"
+    "accident|elim(inated)?|fail(ed)?|pu|pulled up|ur|unseated( rider)?|fe|fell|bd|brought down|su|ro|tnp|"
     "lap(ped)?|mp|mispunch|hd|hors d[eé]lais?|aufg(egeben|\\.)?|fehlst(empel|\\.)?|brutt|udg(\\.|ået)?|"
-    "rit(irato|\\.)?|中止?|失格?"
+    r"rit(irat[oa]|\.)?|utg(\.|ått)?|felst(\.|ämplad)?|ej godk(\.|änd)?|br(öt|utit)|kesk(\.|eytti)?|"
+    r"hyl(\.|ätty)?|dis[kq](\.|ad|et|valifi\w+|ualifi\w+)?|d[ae]s?cl?a[sl]s?ific\w+|squal(\.|ificat[oa])?|"
+    "retirad[oa]|abandon[oóé]u?|opgave|uitgevallen|ausgeschieden|dai|nie ukończyła?|nedokončila?|feladta|"
+    "forfeit(ed)?|not[ _]?finished|с(ош[её]л|ошла|ход|нята?)|дискв\\.?|中止?|失格?|棄権|リタイア|退赛|실격"
 )
 # Ergast writes among places: withdrew, failed to qualify; disqualified, excluded, not classified.
 NOT_STARTED_LETTERS, NOT_FINISHED_LETTERS = ("w", "f"), ("d", "e", "n")

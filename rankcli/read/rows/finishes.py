@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 
 from rankcli.lazy import Bools, Floats, np
+from rankcli.model.labels import Labels
 from rankcli.numerics.keys import identify, steps_along
 from rankcli.read import vocabulary
 from rankcli.read.audit.entries import EntryAudit
@@ -15,6 +16,7 @@ from rankcli.read.rows.race_times import over_the_course
 from rankcli.read.values.finishes import NOT_FINISHED, NOT_STARTED, Measure, absence, read_finishes
 from rankcli.text import quoted, squash
 
+_MOST_STATUSES = 10_000
 _EXPECTED = {
     Measure.PLACE: "a place such as 3, T3 or DNF",
     Measure.TIME: "a time such as 19:42, 1:00:10.5 or DNF",
@@ -194,8 +196,19 @@ def _with_remarks(entries: EntryAudit, order: Floats, present: Bools) -> Floats:
                 said[np.isfinite(order[open_])] = np.nan
             order[open_[said == NOT_STARTED]] = NOT_STARTED
             order[open_[(said == NOT_FINISHED) & (order[open_] != NOT_STARTED)]] = NOT_FINISHED
+        elif np.isnan(order[open_]).any():
+            order = _with_statuses(order, load())
     for name, load in table.facts.items():
         if re.fullmatch(vocabulary.LAPS, squash(name)):
             under_way = entries.count(np.isfinite(order)) > 0
             order[np.isnan(order) & under_way & load().where("0".__eq__)] = NOT_STARTED
     return order
+
+
+def _with_statuses(order: Floats, cells: Labels) -> Floats:
+    """Under any header, words such as DNS that no finisher has say why a result is blank."""
+    if len(cells.values) > _MOST_STATUSES:
+        return order
+    said = cells.spread([absence(cell) if len(cell) > 2 else None for cell in cells.values], float)
+    telling = np.isinf(said)
+    return order if np.isfinite(order[telling]).any() else np.where(telling & np.isnan(order), said, order)
