@@ -166,27 +166,39 @@ PEOPLE = (
     "spieler fahrer joueur pilote coureur jugador piloto corredor jogador atleta giocatore pilota speler "
     "spiller spelare gracz zawodnik pelaaja hrac athlet laufer teilnehmer deelnemer renner loper deltaker "
     "deltager deltagare løper løber lopare utøver concurrent participante concorrente corridore ciclista "
-    "nadador caballo cheval jezdec zavodnik uczestnik kierowca kilpailija jatekos versenyzo igrac "
-    "natjecatelj jucator oyuncu sporcu pemain игрок участник спортсмен пилот гравець nguoichoi "
-    "παικτησ αθλητησ ผเลน 名前 氏名 選手 選手名 馬名 姓名 玩家 选手 昵称 "
-    "プレイヤー プレイヤー名 이름 선수 선수명 닉네임 플레이어 마명"
+    "nadador caballo cheval pferd paard cavallo cavalo hast hest yacht barco bateau boot barca "
+    "nageur schwimmer nuotatore zwemmer simmare fahrerin lauferin teilnehmerin spielerin sportler corredora "
+    "jugadora joueuse kuljettaja urheilija juoksija forare kører utover pretekar tekmovalec voistleja "
+    "dalibnieks dalyvis yarısmacı гонщик учасник 运动员 参赛者 车手 球员 ドライバー 参加者 참가자 jezdec "
+    "zavodnik uczestnik kierowca kilpailija jatekos versenyzo igrac natjecatelj jucator oyuncu sporcu pemain "
+    "игрок участник спортсмен пилот гравець nguoichoi παικτησ αθλητησ ผเลน 名前 氏名 選手 選手名 馬名 姓名 "
+    "玩家 选手 昵称 プレイヤー プレイヤー名 소환사 소환사명 이름 선수 선수명 닉네임 플레이어 마명"
 )
 _NAME = (
     "name nombre nome nom naam navn namn nimi imie jmeno meno nev ime nume isim nama имя фио hoten ονομα ชอ"
 )
+_BOTH_NAMES = (
+    "namevorname vornamename nachnamevorname nomprenom prenomnom nometprenom nombreyapellido "
+    "nombreyapellidos apellidoynombre apellidosynombre apellidosnombre nombrecompleto nomecompleto "
+    "cognomenome nomecognome cognomeenome nomeecognome nazwiskoiimie imieinazwisko nazwiskoimie "
+    "prijmeniajmeno jmenoaprijmeni prijmenijmeno imeiprezime prezimeiime adsoyad adısoyadı фамилияимя "
+    "имяфамилия lastnamefirstname surnamename namesurname surnameandname nameandsurname"
+)
 RACE_FILE = {
-    "entrant": f"{PEOPLE} {_NAME} team school club country",
+    "entrant": f"{PEOPLE} {_NAME} {_BOTH_NAMES} team school club country",
     "place": (
         "finishposition finishorder finishingposition finalposition finishpos finishplace "
         "finalplace finalrank raceposition overallplace overallposition overallrank rankoverall "
         "positionfinish placeoverall positionoverall posoverall "
         "rankall totalrank positionorder place placement placing position pos finish fin finished "
-        "pl pla plc rank ranking rk rnk standing overall platz platzierung rang posicion puesto "
+        "pl pla plc plac rank ranking rk rnk standing overall platz platzierung rang posicion puesto "
         "lugar posicao colocacao posizione classement plaats positie plass plassering placering "
         "plats miejsce msc sija sijoitus koht vieta poradi poradie umisteni misto miesto helyezes "
         "mjesto mesto plasman peringkat clasificacion classificacao classifica posicio "
-        "piazzamento gesamtplatz gesamtrang sıra xephang θεση อนดบ место місце 順位 着順 名次 排名 순위 "
-        "classification result raceresult finalresult uitslag resultado resultat risultato ergebnis"
+        "arrivee arrivo llegada chegada ordrearrivee posizionefinale posicionfinal "
+        "позиция 位次 등수 착순 piazzamento gesamtplatz gesamtrang sıra xephang θεση อนดบ место місце 順位 "
+        "着順 名次 排名 순위 classification result raceresult finalresult uitslag resultado resultat "
+        "risultato ergebnis"
     ),
     "time": (
         "finishtime finaltime finalstime totaltime racetime officialtime chiptime nettime guntime "
@@ -205,7 +217,8 @@ RACE_FILE = {
     "winner": "winner iswinner won win haswon haswin victory victorious result outcome winloss wl "
     "승패 勝敗 胜负",
     "side": "side team teamid teamname teamnumber teamno pair partnership alliance color colour equipo "
-    "equipe squadra mannschaft teamcolor teamcolour hold lag ploeg tym druzyna joukkue csapat pareja dupla",
+    "equipe squadra mannschaft teamcolor teamcolour hold lag ploeg tym druzyna joukkue csapat pareja dupla "
+    "команда сторона 팀 진영 チーム 队伍 阵营",
 }
 # Without Result, which may be anything.
 PLACES = frozenset(RACE_FILE["place"].split()) - {"result"}
@@ -428,7 +441,8 @@ SIDE_KEYS = (
 WHOLE_NAMES = f"fullname name displayname namedisplay nickname nick player username {_NAME}"
 ENTRANT_IDS = f"({'|'.join(PEOPLE.split())})(id|code|url)|licen[cs]e(no|nr|number)?|uciid|fiscode"
 START_NUMBERS = (
-    "bib(no|nr|num|number)?|(start|sail|runner)(no|nr|num|number|nummer)|st?nr|dorsal|dossard|pettorale"
+    "bib(no|nr|num|number)?|(start|sail|runner)(no|nr|num|number|nummer)|st?nr|dorsal|dossard|pettorale|"
+    "numerstartowy|startovnicislo|rugnummer|(стартовыи)?номер|ゼッケン|馬番|号码布|배번"
 )
 SHORT_NAMES = "(driver|rider|player)?(abbr(ev(iation)?)?|code|initials|ref)"
 # Words for a given name, and for a surname.
@@ -456,7 +470,7 @@ ORDER_HEADER = (
 # Columns that count from 1 again and again, and are no places.
 COUNTERS = (
     "seat|lane|ord(er|re|en|ine|em)|reihenfolge|turn|grid|start|seed|slot|pick|board|table|round|lap|"
-    "set|game|frame|week|inning|hole|id|no"
+    "set|game|frame|week|inning|hole|id|no|^num|^nr$|番"
 )
 # Words of a longer header, which has spaces between them here. These make it no result of the whole contest.
 NOT_FINISHES = (
@@ -472,7 +486,11 @@ WINNINGS = "(net|total)?(profit|winnings|gain|pnl|roi)(and)?(loss)?|pl"
 STAKES, RETURNS = "(total)?buyins?(amount|total)?", "(total)?(cash(ed)?|buy)out(amount|total)?"
 FINISH_REMARKS = "note|time|retired|result|pos|place|out|mark|score|total|gap"
 GAPS = "gap(toleader|towinner)?|(time)?behind"
-LAPS = "laps(completed|done|run)?|completedlaps"
+LAPS = "laps(comp(leted)?|done|run)?|completedlaps|lapcount|runden|vueltas|voltas|giri"
+# Headers that a race's results have, and a table of standings or ratings has not.
+SIGNS_OF_A_RACE = (
+    f"{START_NUMBERS}|grid(pos(ition)?)?|start(ing)?pos(ition)?|interval|lane|(best|fastest)laptime"
+)
 TASKS_DONE = "(puzzles|problems|tasks|num)?solved|(puzzles|problems|tasks|stages)(completed|done)"
 WINNER_FLAGS = "win won winner victory sieg gewonnen sejr seger seier victoria victoire vitoria vittoria"
 # Beside one of these, a model is a vehicle and no entrant.
@@ -638,12 +656,17 @@ SIDE_PHRASES = (
 DRAW = (
     r"(match )?(tie|draw)(d|n)?\b.*|drawdraw|"
     r"drew( with)?|halved|agreed|repetition|stalemate|insufficient|d|t|x|=|"
-    "equal|both(?!.*forfeit).*|neither|same|empate|remis|nul|unentschieden|pareggio|döntetlen"
+    "equal|both(?!.*forfeit).*|neither|same|empate|remis|nul|unentschieden|pareggio|döntetlen|gelijk(spel)?|"
+    "oavgjort|ничья|무|무승부|引き?分け?|平局?"
 )
-_WON = "w win won victory beat otw sow sieg victoire victoria vitoria vittoria ganó gano ganado"
+_WON = (
+    "w win won victory beat otw sow sieg victoire victoria vitoria vitória vittoria ganó gano ganado "
+    "gewonnen gagné winst vinst seier sejr voitto wygrana výhra победа 승 승리 勝 勝ち 胜 胜利"
+)
 _LOST = (
     "l loss lost lose defeat lostto otl sol resigned checkmated niederlage "
-    "defaite derrota sconfitta perdió perdio perdido"
+    "defaite défaite derrota sconfitta perdió perdio perdido verloren perdu verlies förlust tappio przegrana "
+    "prohra поражение 패 패배 負 負け 敗 负 失败"
 )
 WON_OR_LOST = dict.fromkeys(_WON.split(), 1.0) | dict.fromkeys(_LOST.split(), 0.0)
 # Letters for won, lost and drawn in other languages. D is a loss only beside V.

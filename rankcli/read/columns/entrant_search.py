@@ -14,6 +14,9 @@ from rankcli.read.columns.probe import Probe
 from rankcli.read.values.finishes import Measure, read_finishes
 from rankcli.read.values.kinds import Kind
 
+# A sail number, a licence or a car's.
+_CODE = re.compile(r"[A-Z]{0,4}[ -]?\d+[A-Z]?")
+
 
 def has_tallies(probe: Probe) -> bool:
     """A table of a season's statistics has names and figures too, but also a count of games played."""
@@ -71,6 +74,7 @@ def likely_entrants(probe: Probe, found: Found, headed: bool) -> list[int]:
         texts = [at for at in texts if _return_between(probe, at, worded, once=True)] or texts
     texts = [at for at in texts if not re.search(vocabulary.EQUIPMENT, keys[at])] or texts
     texts = [at for at in texts if _says_name(probe, at)] or texts
+    texts = [at for at in texts if not probe.mostly(at, _CODE.fullmatch)] or texts
     if lone and texts and _may_be_half_a_name(probe, texts[0]):
         return []
     if len(texts) > 1 and not lone:

@@ -68,11 +68,12 @@ def is_one_contest(probe: Probe, found: Found, guesses: Guesses) -> bool:
     keys = probe.columns.keys
     if probe.columns.given("entrant"):
         return True
-    timed = {Measure.PLACE, Measure.TIME} <= found.keys()  # then GP is the gender place
+    raced = Measure.TIME in found or any(re.fullmatch(vocabulary.SIGNS_OF_A_RACE, key) for key in keys)
+    raced &= Measure.PLACE in found  # then GP is the gender place
     tallies = f"{vocabulary.TALLY_HEADER}|{vocabulary.APPEARANCES}|.*rating|elo|mu|skill"
-    if not timed and any(re.fullmatch(tallies, key) for key in keys):
+    if not raced and any(re.fullmatch(tallies, key) for key in keys):
         return False
-    if list(found) == [Measure.PLACE] and re.match("r(an)?k", keys[found[Measure.PLACE][0]]):
+    if not raced and list(found) == [Measure.PLACE] and re.match("r(an)?k", keys[found[Measure.PLACE][0]]):
         return False
     # Points among other figures are a player's statistics.
     if not found.keys() & {Measure.PLACE, Measure.TIME} and (Measure.SCORE not in found or len(keys) > 3):

@@ -21,7 +21,7 @@ _AFTER_AN_ENTRANT = re.compile("s?((full|display|user|nick)?name(en|eng|latin)?|
 _WORDS = {measure: vocabulary.RACE_FILE[measure.value].split() for measure in Measure}
 _PLAIN_PLACES = vocabulary.PLACES - {"finish", "finished"}
 _LOOSE_PLACES = ".*r[ei]sult.*|uitslag|ergebnis|overall|fin(ish(ed)?)?|rank(ing)?"
-_FEWEST_STEPS = 4
+_FEWEST_STEPS, _MANY_PLACES, _MOST_PLACES = 4, 150, 100_000
 
 
 def entrant_columns(keys: Sequence[str]) -> list[int]:
@@ -74,11 +74,18 @@ def fits(probe: Probe, columns: Sequence[int], measure: Measure, key: str = "") 
         return False  # a total of 2:10:33 is a time, of which less is better
     if measure is not Measure.PLACE:
         return True
-    if re.fullmatch(_LOOSE_PLACES, key):
-        counted = min(finite) == 1 and max(finite) <= 2 * len(set(finite)) and len(set(finite)) > 1
-    else:
-        counted = min(finite) <= 1 or len(values) >= 200
-    return counted or _follow_the_times(probe, columns[0])
+    if not _count_from_one(finite, key) and len(values) > _MANY_PLACES:
+        # Rows in order of bib or name may have the first places anywhere.
+        figures = read_finishes(probe.sheet.column(columns[0]).values[:_MOST_PLACES], measure)
+        finite = [figure for figure in figures if figure is not None and abs(figure) < 1e18] or finite
+    many = len(values) > _MANY_PLACES and not re.fullmatch(_LOOSE_PLACES, key)
+    return many or _count_from_one(finite, key) or _follow_the_times(probe, columns[0])
+
+
+def _count_from_one(places: Sequence[float], key: str) -> bool:
+    if not re.fullmatch(_LOOSE_PLACES, key):
+        return min(places) <= 1
+    return min(places) == 1 and max(places) <= 2 * len(set(places)) and len(set(places)) > 1
 
 
 def _follow_the_times(probe: Probe, column: int) -> bool:

@@ -14,7 +14,6 @@ from rankcli.read.columns.measures import Found, figures_in, fits, measures_name
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.race_search import is_a_score, worded_places
 from rankcli.read.values.finishes import Measure
-from rankcli.read.values.kinds import Kind
 
 # Correlations of two orders within contests.
 _SAME_ORDER, _RELATED, _UNRELATED = 0.95, 0.5, 0.3
@@ -137,7 +136,7 @@ def _unworded(probe: Probe) -> list[int]:
     return [
         at
         for at in probe.columns.unclaimed()
-        if probe.kind(at) is Kind.NUMBER
+        if probe.mostly(at, lambda cell: cell[0].isdecimal())
         and (key := probe.columns.keys[at])
         and not re.search(f"{vocabulary.COUNTERS}|{vocabulary.NOT_FINISHES}|{vocabulary.ROW_NUMBERS}", key)
         and fits(probe, [at], Measure.PLACE, "rank")

@@ -16,7 +16,7 @@ from rankcli.read.columns.measures import SIDE_HEADERS, Found, first_figures, fi
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.side_search import likely_sides
 from rankcli.read.values import marks
-from rankcli.read.values.finishes import Measure, measure_in
+from rankcli.read.values.finishes import Measure, absence, measure_in
 from rankcli.read.values.kinds import Kind
 from rankcli.text import fold, listing
 
@@ -209,4 +209,22 @@ def _by_runs(probe: Probe) -> Found:
         for at in probe.columns.unclaimed()
         if not re.search(vocabulary.COUNTERS, probe.columns.keys[at]) and runs_of_places(probe.cells(at))
     ]
-    return {Measure.PLACE: places} if len(places) == 1 else {}
+    if len(places) != 1:
+        return {}
+    # Start numbers count up too, and then the places are in no order.
+    run = runs_of_places(probe.cells(places[0]))
+    rivals = (at for at in probe.columns.unclaimed() if at != places[0] and probe.kind(at) is Kind.NUMBER)
+    ended = any(map(absence, probe.sample(places[0])))
+    return (
+        {}
+        if not ended and any(_are_shuffled_places(probe, at, run) for at in rivals)
+        else {Measure.PLACE: places}
+    )
+
+
+def _are_shuffled_places(probe: Probe, column: int, run: list[int]) -> bool:
+    """Whether each run has one 1 and no figure twice, in a column where some did not finish."""
+    places = first_figures(probe, column, Measure.PLACE)
+    placed, runs = np.isfinite(places), np.array(run)
+    once = len(set(zip(runs[placed], places[placed], strict=True))) >= 0.95 * placed.sum()
+    return bool(once and np.isinf(places).any() and len(set(runs[places == 1])) >= 0.9 * run[-1])

@@ -127,6 +127,7 @@ def _name_columns(probe: Probe) -> list[int]:
         return []
     texts = [at for at in free if at not in figures and probe.kind(at) is Kind.TEXT]
     unknown = [at for at in texts if not re.fullmatch(_ABOUT_A_CONTEST, keys[at])]
+    unknown = [at for at in unknown if not _names_one_who_played(probe, at, names)]
     headers = {probe.sheet.headers[at] for at in names}
     if len(unknown) > 1 or any(
         re.fullmatch(_ENTRANT, keys[at]) or headers & set(probe.sample(at)) for at in unknown
@@ -138,6 +139,13 @@ def _name_columns(probe: Probe) -> list[int]:
         _has_contests(probe) + (absences > 0) + int(balanced) + (measure_of(probe, names) is Measure.PLACE)
     )
     return names if signs > len(unknown) else []
+
+
+def _names_one_who_played(probe: Probe, column: int, names: Sequence[int]) -> bool:
+    """As a prize such as the longest road does. In a grid, a row's own name is over a blank."""
+    own = {probe.sheet.headers[at]: probe.cells(at) for at in names}
+    played = [cell in own and bool(own[cell][row]) for row, cell in enumerate(probe.cells(column)) if cell]
+    return len(played) > len(set(probe.cells(column))) and sum(played) >= 0.9 * len(played)
 
 
 def is_a_name(header: str) -> bool:
