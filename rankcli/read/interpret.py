@@ -6,7 +6,9 @@ import re
 from typing import TYPE_CHECKING
 
 from rankcli.errors import DataError
+from rankcli.read import vocabulary
 from rankcli.read.columns.header_row import apply_choices
+from rankcli.read.columns.measures import entrant_columns
 from rankcli.read.columns.probe import Probe
 from rankcli.read.hints import Hints
 from rankcli.read.players import with_players
@@ -15,6 +17,8 @@ from rankcli.read.tables.sheet import Sheet
 
 if TYPE_CHECKING:
     from rankcli.read.shapes.race_table import RaceTable
+
+_FIGURE = re.compile(r"\d+([:.,]\d+)+")
 
 
 def interpret(sheet: Sheet, hints: Hints) -> Table | RaceTable:
@@ -34,9 +38,21 @@ def _table(probe: Probe, hints: Hints) -> Table | RaceTable:
         games = None if named else by_headers_or_grid(probe.sheet, hints)
     except DataError as refusal:
         games = refusal
+    if isinstance(games, Table) and _are_splits(probe, games):
+        games = None
     if isinstance(games, Table) and not (games.sheet.pairing or probe.columns.named("game")):
         return games
     # Most files never need the other shapes, which take a while to import.
     from rankcli.read.by_shape import by_named_entrants, by_shape
 
     return by_named_entrants(probe, hints) if named else by_shape(probe, hints, games)
+
+
+def _are_splits(probe: Probe, games: Table) -> bool:
+    """Beside a name and a place, figures under T1 and T2 are a race's transitions, and no teams."""
+    keys, teams = probe.columns.keys, games.layout.teams
+    if vocabulary.PLACES.isdisjoint(keys) or not entrant_columns(keys):
+        return False
+    return all(
+        at < len(keys) and not probe.forced(at) and probe.mostly(at, _FIGURE.fullmatch) for at in teams
+    )
