@@ -7,7 +7,8 @@ import re
 from rankcli.lazy import Floats, np
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
-from rankcli.read.columns.measures import Found, figures_in, first_figures
+from rankcli.read.columns.entrant_search import is_a_person
+from rankcli.read.columns.measures import Found, entrant_columns, figures_in, first_figures
 from rankcli.read.columns.probe import Probe
 from rankcli.read.values.finishes import Measure
 from rankcli.read.values.kinds import Kind
@@ -73,7 +74,11 @@ def is_one_contest(probe: Probe, found: Found, guesses: Guesses) -> bool:
     tallies = f"{vocabulary.TALLY_HEADER}|{vocabulary.APPEARANCES}|.*rating|elo|mu|skill"
     if not raced and any(re.fullmatch(tallies, key) for key in keys):
         return False
-    if not raced and list(found) == [Measure.PLACE] and re.match("r(an)?k", keys[found[Measure.PLACE][0]]):
+    # A poll has ranks too, but of teams.
+    people = any(is_a_person(keys[at]) and keys[at] != "name" for at in entrant_columns(keys))
+    people |= not set(vocabulary.NAME_PARTS[1].split()).isdisjoint(keys)
+    ranked = list(found) == [Measure.PLACE] and re.match("r(an)?k", keys[found[Measure.PLACE][0]])
+    if ranked and not (raced or people):
         return False
     # Points among other figures are a player's statistics.
     if not found.keys() & {Measure.PLACE, Measure.TIME} and (Measure.SCORE not in found or len(keys) > 3):
