@@ -193,6 +193,12 @@ def test_namesakes_in_one_race_all_count(answer):
     assert len(answer("bt", "--assume", "namesakes=joined", stdin=text)["rows"]) == 99
 
 
+def test_namesakes_in_large_races_all_count_though_they_share_an_id(answer):
+    rows = [(race, at % 69, f"R{at % 69}", at + 1) for race in ("Long", "Short") for at in range(70)]
+    result = answer("bt", stdin="race,runner_id,runner,place\n" + as_csv(rows))
+    assert {"R0 [1]", "R0 [70]"} < {row["team"] for row in result["rows"]}
+
+
 def test_a_marathon_ranks_without_its_pairs(answer, refusal):
     text = "runner,time\n" + as_csv(
         (f"R{at}", f"{2 + at // 3600}:{at // 60 % 60:02}:{at % 60:02}") for at in range(7000)

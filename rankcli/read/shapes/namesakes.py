@@ -14,15 +14,31 @@ from rankcli.read.columns.probe import Probe
 from rankcli.read.tables.sheet import Sheet
 from rankcli.text import quoted
 
+# Early racing drivers took over each other's cars, but nobody finishes a larger race twice.
+_LARGE_FIELD = 60
 
-def identity_column(probe: Probe, entrant: int) -> int | None:
-    """An entrant's id, which lasts, or else a start number, which is for one contest."""
+
+def identity_columns(probe: Probe, entrant: int) -> list[int]:
+    """An entrant's id, which lasts, and then a start number, which is for one contest."""
     keys, free = probe.columns.keys, [at for at in probe.columns.unclaimed() if at != entrant]
     patterns = (vocabulary.ENTRANT_IDS, vocabulary.START_NUMBERS)
-    return next((at for pattern in patterns for at in free if re.fullmatch(pattern, keys[at])), None)
+    return [at for each in patterns for at in [at for at in free if re.fullmatch(each, keys[at])][:1]]
 
 
-def keep_apart(
+def with_namesakes_apart(
+    probe: Probe, sheet: Sheet, guesses: Guesses, entrant: int, result: int, contest: Ints, rows: Bools
+) -> Sheet:
+    """By an id or a start number, and in a large field or a file of one race by the `result`."""
+    sizes = np.bincount(contest, rows)
+    for mark in identity_columns(probe, entrant):
+        sheet = _keep_apart(probe, sheet, guesses, entrant, mark, contest, rows)
+    if len(sizes) > 1 and sizes.max() <= _LARGE_FIELD:
+        return sheet
+    large = rows & ((sizes[contest] > _LARGE_FIELD) | (len(sizes) == 1))
+    return _keep_apart(probe, sheet, guesses, entrant, result, contest, large)
+
+
+def _keep_apart(
     probe: Probe, sheet: Sheet, guesses: Guesses, entrant: int, mark: int, contest: Ints, rows: Bools
 ) -> Sheet:
     """Those whom the `mark` column tells apart within a contest become `Name [mark]`."""

@@ -20,7 +20,7 @@ from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.race_entrants import Entrants
 from rankcli.read.columns.race_results import is_the_contests, true_results, without_posts
 from rankcli.read.columns.race_search import complete_roles
-from rankcli.read.shapes.namesakes import identity_column, keep_apart
+from rankcli.read.shapes.namesakes import identity_columns, with_namesakes_apart
 from rankcli.read.shapes.parted_names import with_whole_names
 from rankcli.read.shapes.parted_results import (
     with_places_apart,
@@ -128,9 +128,9 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
     rows = cells.where(lambda cell: cell not in ("", header))
     if (headings := cells.where(is_a_heading)).any():
         rows &= ~headings | sheet.column(next(iter(found.values()))[0]).where(bool)
-    mark, who = identity_column(probe, names[0]), folded(cells).codes
-    if mark is not None and len(sheet.column(mark).values) > 0.9 * sheet.length:
-        who = identify(who, sheet.column(mark).codes)
+    who = folded(cells).codes
+    for mark in map(sheet.column, identity_columns(probe, names[0])[:1]):
+        who = identify(who, mark.codes) if len(mark.values) > 0.9 * sheet.length else who
     places = figures(Measure.PLACE, found[Measure.PLACE][0]) if Measure.PLACE in found else None
     if places is not None and not (np.abs(places) <= 1).any() and Measure.TIME in found:
         places = None  # the places of a few entrants in larger fields do not show where a contest ends
@@ -150,12 +150,11 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
     guessed = keys and not columns.forced and not any(map(probe.heads_contests, keys))
     if guessed and has_tallies(probe):
         return None
-    if mark is None and not contest.any():
-        mark = next(iter(found.values()))[0]  # nobody finishes one race twice
     if _are_groups(probe, names[0], entrants, contest):
         return None
-    if mark is not None:
-        sheet = keep_apart(probe, sheet, guesses, names[0], mark, contest, rows)
+    sheet = with_namesakes_apart(
+        probe, sheet, guesses, names[0], next(iter(found.values()))[0], contest, rows
+    )
     results = {measure: figures(measure, at) for measure, (at, *_) in found.items()}
     finishers = replace(entrants, place=results.get(Measure.PLACE))
     sides = find_sides(probe, guesses, contest, rows, results, used | set(keys))
