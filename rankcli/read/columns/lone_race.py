@@ -81,7 +81,8 @@ def is_one_contest(probe: Probe, found: Found, guesses: Guesses) -> bool:
     if ranked and not (raced or people):
         return False
     # Points among other figures are a player's statistics.
-    if not found.keys() & {Measure.PLACE, Measure.TIME} and (Measure.SCORE not in found or len(keys) > 3):
+    alone = len(keys) <= 3 or any(re.fullmatch(vocabulary.STAKES, key) for key in keys)
+    if not found.keys() & {Measure.PLACE, Measure.TIME} and not (Measure.SCORE in found and alone):
         return False
     guesses.record(
         "all the rows are one contest",

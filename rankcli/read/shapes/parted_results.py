@@ -1,4 +1,4 @@
-"""An entrant's result that has no cell to itself: money in and out, minutes and seconds, or `1. Ana`."""
+"""An entrant's result that has no cell to itself: a card's holes, minutes and seconds, or `1. Ana`."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ from dataclasses import replace
 
 from rankcli.lazy import np
 from rankcli.model.labels import Labels
-from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.measures import forced_measures, headed_measures
 from rankcli.read.columns.probe import Probe
@@ -18,29 +17,6 @@ from rankcli.read.values.finishes import Measure, read_finishes
 
 _FEWEST_HOLES = 9
 _PLACED_NAME = re.compile(r"(\d{1,5}(?=[.)] )|(?:DNF|DNS|DSQ|DQ)(?= ))[.)]? +(\D.*)")
-
-
-def with_winnings(probe: Probe, sheet: Sheet, guesses: Guesses) -> tuple[Sheet, list[int]] | None:
-    """The stake is taken from the column of what was taken out. A cell that is no amount stays as it is."""
-    keys, free = probe.columns.keys, probe.columns.unclaimed()
-    stakes, returns = (
-        [at for at in free if re.fullmatch(words, keys[at])]
-        for words in (vocabulary.STAKES, vocabulary.RETURNS)
-    )
-    # A rebuy may be a count or an amount.
-    if len(stakes) != 1 or len(returns) != 1 or any(re.search("rebuy|addon", keys[at]) for at in free):
-        return None
-
-    def winnings(row: int) -> str:
-        cells = [sheet.column(at)[row] for at in stakes + returns]
-        stake, back = read_finishes(cells, Measure.SCORE)
-        if stake is None or back is None or not math.isfinite(back - stake):
-            return " to ".join(cells) if any(cells) else ""
-        return f"{back - stake:.2f}"
-
-    claim = f"the score is column {sheet.title(returns[0])} less column {sheet.title(stakes[0])}"
-    guesses.record(claim, "no column has the winnings", "--column score=HEADER", matters=False)
-    return sheet.with_columns({returns[0]: sheet.combined(stakes + returns, winnings)}), returns
 
 
 def with_strokes(probe: Probe, sheet: Sheet, guesses: Guesses) -> tuple[Sheet, list[int]] | None:

@@ -20,13 +20,13 @@ from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.race_entrants import Entrants
 from rankcli.read.columns.race_results import is_the_contests, true_results, without_posts
 from rankcli.read.columns.race_search import complete_roles
+from rankcli.read.shapes.ledger import with_sittings_added, with_winnings
 from rankcli.read.shapes.namesakes import identity_columns, with_namesakes_apart
 from rankcli.read.shapes.parted_names import with_whole_names
 from rankcli.read.shapes.parted_results import (
     with_places_apart,
     with_strokes,
     with_whole_times,
-    with_winnings,
 )
 from rankcli.read.shapes.partners import join_partners
 from rankcli.read.shapes.race_sides import find_sides, teammates, winner_as_flags, with_own_scores
@@ -136,6 +136,10 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
         places = None  # the places of a few entrants in larger fields do not show where a contest ends
     used = {*names, *(at for each in found.values() for at in each)}
     entrants = Entrants(who, rows, places, Measure.TIME in found)
+    if list(found) == [Measure.SCORE]:
+        added = with_sittings_added(probe, sheet, entrants, (names[0], found[Measure.SCORE][0]), guesses)
+        sheet, entrants = added or (sheet, entrants)
+        rows = entrants.rows
     if (keyed := find_contests(probe, entrants, used, guesses)) is None:
         return None
     contest, keys = keyed
