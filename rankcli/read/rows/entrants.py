@@ -15,6 +15,7 @@ from rankcli.read.shapes.partners import NOBODY
 from rankcli.read.tables import limits
 from rankcli.read.values import marks
 from rankcli.read.values.finishes import Measure, is_a_heading
+from rankcli.text import squash
 
 
 def named_entries(entries: EntryAudit, layout: Layout) -> Bools:
@@ -65,6 +66,11 @@ def _with_results(entries: EntryAudit, named: Bools) -> Bools:
         nameless &= figures != 0
     elif measure is Measure.PLACE:
         audit.skip(nameless & (figures == 0), "no entrant, and a place of 0", note=True)
+        for name, load in table.facts.items() if nameless.any() else ():
+            if re.fullmatch(vocabulary.LAPS, squash(name)):
+                audit.skip(
+                    nameless & entries.live & load().where("0".__eq__), "no entrant, and no laps", note=True
+                )
     called = np.flatnonzero(nameless & names.labels.where(str.isalpha) & (table.width == 1))
     # Twice in one contest, the word stands for names that are missing.
     if len(called) and not occurrence(entries.contest[called]).any():
