@@ -28,7 +28,9 @@ _MOST_COLUMNS = 300
 
 def find_pool(probe: Probe) -> list[int]:
     """By their headers if those are plain, and otherwise by their values. Empty if there are not three."""
-    texts = [at for at in probe.columns.unclaimed()[:_MOST_COLUMNS] if _may_hold_names(probe, at)]
+    texts = _first_table(
+        probe, [at for at in probe.columns.unclaimed()[:_MOST_COLUMNS] if _may_hold_names(probe, at)]
+    )
     if not any(is_a_member(header_words(probe.sheet.headers[at])) for at in texts):
         texts = sorted({*texts, *_ids_of_members(probe)})
     verdicts = [
@@ -46,7 +48,10 @@ def find_pool(probe: Probe) -> list[int]:
         worded = named
     pools = _linked(probe, texts)
     if len(worded) > 2 and _are_apart(probe, worded):
-        return sorted({*worded, *(at for pool in pools if set(pool) & set(worded) for at in pool)})
+        further = [at for pool in pools if set(pool) & set(worded) for at in pool]
+        # Where those that headers place have returned in a row, the rest of it is a table of standings.
+        again = worded == placed and _return_in(probe, placed, [at for at in texts if at not in placed])
+        return sorted({*worded, *(() if again else further)})
     pools = [pool for pool in pools if len(pool) > 2 and _are_apart(probe, pool)]
     people = [pool for pool in pools if not re.search(vocabulary.EQUIPMENT, probe.columns.keys[pool[0]])]
     return people[0] if len(people) == 1 else []
@@ -71,6 +76,15 @@ def one_side(probe: Probe) -> tuple[int, ...]:
     return members if met >= 0.9 * len(runs) and _are_apart(probe, members) else ()
 
 
+def _return_in(probe: Probe, columns: Sequence[int], others: Sequence[int]) -> bool:
+    """Whether every row with names in the `others` has someone there who is also in the `columns`."""
+    rows = zip(*map(probe.names, (*columns, *others)), strict=True)
+    both = [
+        (set(row[: len(columns)]), rest) for row in rows if (rest := [*filter(None, row[len(columns) :])])
+    ]
+    return bool(both) and all(own.intersection(rest) or len(set(rest)) < len(rest) for own, rest in both)
+
+
 def _ids_of_members(probe: Probe) -> list[int]:
     words = {at: header_words(probe.sheet.headers[at]) for at in probe.columns.unclaimed()[:_MOST_COLUMNS]}
     ids = [
@@ -88,6 +102,17 @@ def _ids_of_members(probe: Probe) -> list[int]:
     returning = len(rows) > 5 and 3 * len(set(cells)) < len(cells) and len(set(map(frozenset, rows))) > 1
     sided = len(numbers) > 3 and (sides := two_sides(probe, numbers)) is not None and sides.sure
     return numbers if apart and returning and sided else []
+
+
+def _first_table(probe: Probe, columns: list[int]) -> list[int]:
+    """Past an empty column, a list that has each name once is a table of standings."""
+    headers = probe.sheet.headers
+    if len(columns) < 3:
+        return columns
+    gaps = [at for at in range(columns[-2], columns[-1]) if not headers[at] and not probe.sample(at)]
+    names = list(filter(None, probe.names(columns[-1])))
+    beside = gaps and len(probe.names(columns[-1])) > len(names) == len(set(names)) > 3
+    return columns[:-1] if beside else columns
 
 
 def _may_hold_names(probe: Probe, column: int) -> bool:
