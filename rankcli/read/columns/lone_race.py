@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from rankcli.lazy import Floats, np
+from rankcli.numerics.keys import steps_along
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.entrant_search import is_a_person
@@ -71,14 +72,18 @@ def is_one_contest(probe: Probe, found: Found, guesses: Guesses) -> bool:
         return True
     raced = Measure.TIME in found or any(re.fullmatch(vocabulary.SIGNS_OF_A_RACE, key) for key in keys)
     raced &= Measure.PLACE in found  # then GP is the gender place
-    tallies = f"{vocabulary.TALLY_HEADER}|{vocabulary.APPEARANCES}|.*rating|elo|mu|skill"
+    ratings = [at for at, key in enumerate(keys) if re.fullmatch(".*rating|elo|mu|skill", key)]
+    tallies = f"{vocabulary.TALLY_HEADER}|{vocabulary.APPEARANCES}"
     if not raced and any(re.fullmatch(tallies, key) for key in keys):
+        return False
+    # Ratings that go against the places are from before the race.
+    if not raced and not all(_goes_against(probe, at, found.get(Measure.PLACE, [])) for at in ratings):
         return False
     # A poll has ranks too, but of teams.
     people = any(is_a_person(keys[at]) and keys[at] != "name" for at in entrant_columns(keys))
     people |= not set(vocabulary.NAME_PARTS[1].split()).isdisjoint(keys)
     ranked = list(found) == [Measure.PLACE] and re.match("r(an)?k", keys[found[Measure.PLACE][0]])
-    if ranked and not (raced or people):
+    if ranked and not (raced or people or ratings):
         return False
     # Points among other figures are a player's statistics.
     alone = len(keys) <= 3 or any(re.fullmatch(vocabulary.STAKES, key) for key in keys)
@@ -92,6 +97,19 @@ def is_one_contest(probe: Probe, found: Found, guesses: Guesses) -> bool:
         or (Measure.PLACE not in found and _rise_in_runs(probe, found[Measure.TIME][0])),
     )
     return True
+
+
+def _goes_against(probe: Probe, rating: int, place: list[int]) -> bool:
+    if not place:
+        return False
+    places, ratings = (
+        first_figures(probe, place[0], Measure.PLACE),
+        first_figures(probe, rating, Measure.SCORE),
+    )
+    steps = steps_along(
+        np.zeros(len(places), np.intp), places, ratings, np.isfinite(places) & np.isfinite(ratings)
+    )
+    return bool(5 * min((steps > 0).sum(), (steps < 0).sum()) > len(steps))
 
 
 def _rise_in_runs(probe: Probe, times: int) -> bool:

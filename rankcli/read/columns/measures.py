@@ -21,7 +21,7 @@ _AFTER_AN_ENTRANT = re.compile("s?((full|display|user|nick)?name(en|eng|latin)?|
 _WORDS = {measure: vocabulary.RACE_FILE[measure.value].split() for measure in Measure}
 _PLAIN_PLACES = vocabulary.PLACES - {"finish", "finished"}
 _LOOSE_PLACES = ".*r[ei]sult.*|uitslag|ergebnis|overall|fin(ish(ed)?)?|rank(ing)?"
-_FEWEST_STEPS, _MANY_PLACES, _MOST_PLACES = 4, 150, 100_000
+_FEWEST_STEPS, _FEW_FIGURES, _MANY_PLACES, _MOST_PLACES = 4, 5, 150, 100_000
 
 
 def entrant_columns(keys: Sequence[str]) -> list[int]:
@@ -85,7 +85,13 @@ def fits(probe: Probe, columns: Sequence[int], measure: Measure, key: str = "") 
 def _count_from_one(places: Sequence[float], key: str) -> bool:
     if not re.fullmatch(_LOOSE_PLACES, key):
         return min(places) <= 1
-    return min(places) == 1 and max(places) <= 2 * len(set(places)) and len(set(places)) > 1
+    # Among a few figures 0 is a loss or no points, but among many it is for one who has no place.
+    distinct = (
+        set(places) - {0}
+        if len(set(places)) > _FEW_FIGURES and key.startswith(("rank", "fin"))
+        else set(places)
+    )
+    return min(distinct) == 1 and max(distinct) <= 2 * len(distinct) and len(distinct) > 1
 
 
 def _follow_the_times(probe: Probe, column: int) -> bool:

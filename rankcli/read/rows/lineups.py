@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model.entries import Entries
 from rankcli.model.labels import Labels
@@ -16,7 +17,7 @@ from rankcli.read.values.finishes import Measure
 from rankcli.text import quoted, squash
 
 _LAST = 1e300
-_OPENING, _FEWEST_ALIKE = 2000, 3
+_OPENING, _FEWEST_ALIKE, _MOST_IN_A_SIDE = 2000, 3, 20
 
 
 def read_lineups(
@@ -79,8 +80,14 @@ def _side_codes(entries: EntryAudit, chosen: Ints, finishes: Finishes) -> Ints |
     contest, order = entries.contest[chosen], finishes.order[chosen]
     if list(table.results) == [Measure.WINNER]:
         evidence = "most contests have several winners"
-        if (entries.count(finishes.order == 1)[chosen] > 1).mean() < 0.5:
+        winners, others = (entries.count(each)[chosen] for each in (finishes.order == 1, finishes.order != 1))
+        if (winners > 1).mean() < 0.5:
             return None
+        if ((winners > 1) & (others > np.maximum(_MOST_IN_A_SIDE, 4 * winners))).mean() > 0.5:
+            raise DataError(
+                f"Most contests in {table.sheet.name} have several winners and far more losers, as several "
+                "races would. Name what parts them with --column game=HEADER, or add --column side="
+            )
     else:
         evidence = "nearly every contest has two results, each shared"
         if not _fall_in_two(contest[:_OPENING], order[:_OPENING]):

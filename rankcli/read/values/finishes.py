@@ -22,7 +22,7 @@ _PLACE = re.compile(
 # The comma of 1,003, and an encyclopedia's footnote.
 _IN_A_PLACE = re.compile(r"(?<=\d),(?=\d{3}$)|(?<=\w) ?\[\w{1,3}\]$")
 _TIME = re.compile(
-    r"(?:(\d+) days?,? )?(?:(?:(\d{1,3})(?::|h ?))?(\d{1,4})(?::|' ?|m(?:in)? ?))?(\d{1,9})"
+    r"(?:(\d+) ?d(?:ays?)?,? )?(?:(?:(\d{1,3})(?::|h ?))?(\d{1,4})(?::|' ?|m(?:in)? ?))?(\d{1,9})"
     r"""(?:(?:[.,]|''|")(\d{1,9}))? ?(?:s|sec|''|")?"""
 )
 # Seconds never have three figures.
