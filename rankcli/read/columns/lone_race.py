@@ -109,7 +109,7 @@ def _goes_against(probe: Probe, rating: int, place: list[int]) -> bool:
     steps = steps_along(
         np.zeros(len(places), np.intp), places, ratings, np.isfinite(places) & np.isfinite(ratings)
     )
-    return bool(5 * min((steps > 0).sum(), (steps < 0).sum()) > len(steps))
+    return bool(20 * min((steps > 0).sum(), (steps < 0).sum()) > len(steps))
 
 
 def _rise_in_runs(probe: Probe, times: int) -> bool:
