@@ -198,7 +198,8 @@ RACE_FILE = {
         "arrivee arrivo llegada chegada ordrearrivee posizionefinale posicionfinal "
         "позиция 位次 등수 착순 piazzamento gesamtplatz gesamtrang sıra xephang θεση อนดบ место місце 順位 "
         "着順 名次 排名 순위 classification result raceresult finalresult uitslag resultado resultat "
-        "risultato ergebnis"
+        "risultato ergebnis "
+        "medal medaltype"
     ),
     "time": (
         "finishtime finaltime finalstime totaltime racetime officialtime chiptime nettime guntime "
@@ -220,8 +221,8 @@ RACE_FILE = {
     "equipe squadra mannschaft teamcolor teamcolour hold lag ploeg tym druzyna joukkue csapat pareja dupla "
     "команда сторона 팀 진영 チーム 队伍 阵营",
 }
-# Without Result, which may be anything.
-PLACES = frozenset(RACE_FILE["place"].split()) - {"result"}
+# Without Result, which may be anything, and the medals, which few have.
+PLACES = frozenset(RACE_FILE["place"].split()) - {"result", "medal", "medaltype"}
 # What a side's members may be called, beside the words for any entrant.
 MEMBERS = (
     f"{PEOPLE} p name id partner teammate mate attack attacker offense offence off forward striker front "

@@ -10,6 +10,7 @@ from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.columns.headers import words_of
 from rankcli.read.columns.probe import Probe
+from rankcli.read.values import marks
 from rankcli.read.values.finishes import Measure, read_finishes
 from rankcli.text import squash
 
@@ -74,6 +75,8 @@ def fits(probe: Probe, columns: Sequence[int], measure: Measure, key: str = "") 
         return False  # a total of 2:10:33 is a time, of which less is better
     if measure is not Measure.PLACE:
         return True
+    if key.startswith("medal"):
+        return not any(marks.is_blank(cell) for at in columns for cell in probe.cells(at))
     if not _count_from_one(finite, key) and len(values) > _MANY_PLACES:
         # Rows in order of bib or name may have the first places anywhere.
         figures = read_finishes(probe.sheet.column(columns[0]).values[:_MOST_PLACES], measure)

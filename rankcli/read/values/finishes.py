@@ -31,6 +31,7 @@ _THOUSANDTHS = re.compile(r"(?<=\d\d):(?=\d{3}$)")
 _DOTTED = re.compile(r"(?:(?<=^\d)|(?<=^\d\d))\.(?=[0-5]\d(?:\.\d\d?|,\d{1,3})$)")
 _HEADING = re.compile(rf"{vocabulary.HEADINGS}|\d{{1,4}}([-/.])\d\d?\2\d{{2,4}}", re.IGNORECASE)
 _LAPS = re.compile(r"\+? ?(\d{1,3}) ?l(?:aps?)?")
+_MEDALS = {"G": 1.0, "S": 2.0, "B": 3.0}
 # A gap is to the winner, whose own time is the only whole one. A lap is longer than any gap.
 _BEHIND, _LAP = 1e7, 1e6
 
@@ -78,7 +79,8 @@ def read_finishes(cells: Sequence[str], measure: Measure) -> list[float | None]:
     elif measure is Measure.PLACE:
         # Among horses that were pulled up, others fell, unseated, were brought down or slipped up.
         jumps = not {"PU", "UR"}.isdisjoint(cells)
-        figures = [NOT_FINISHED if jumps and cell in ("F", "U", "B", "S") else _place(cell) for cell in cells]
+        coded = _MEDALS if _MEDALS.keys() == set(cells) else dict.fromkeys("FUBS" * jumps, NOT_FINISHED)
+        figures = [coded.get(cell) or _place(cell) for cell in cells]
     else:
         letters = marks.result_letters(cells)
         figures = [
@@ -90,7 +92,7 @@ def read_finishes(cells: Sequence[str], measure: Measure) -> list[float | None]:
 def _place(cell: str) -> float | None:
     # A sailor's discarded race is in brackets, and a penalty has its points before the word.
     text = re.sub(r"^\((.*)\)$|^\[(.*)\]$", r"\1\2", fold(cell[:100]))
-    text = _IN_A_PLACE.sub("", text)
+    text = _IN_A_PLACE.sub("", text).removesuffix(" medal")
     if found := _PLACE.fullmatch(text):
         return float(found[1])
     if text in ("-1", "-1.0"):  # a program's blank
