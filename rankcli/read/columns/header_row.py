@@ -11,6 +11,7 @@ from rankcli.read import vocabulary
 from rankcli.read.columns.flags import position, positions
 from rankcli.read.columns.headers import SINGLES, is_role
 from rankcli.read.columns.layout import game_id, names_teams
+from rankcli.read.columns.member_headers import header_words, is_a_member
 from rankcli.read.columns.probe import Columns
 from rankcli.read.columns.sides import team_candidates
 from rankcli.read.columns.unknown_header import is_data, plain_header
@@ -106,7 +107,7 @@ def find_header(rows: Rows, choices: Choices) -> tuple[list[str], int] | None:
         if not choices and _is_league_table(row, below):
             continue
         if not all(row) or len(row) < len(below):
-            if sum(squash(cell) in ("team", "name") for cell in below) == 2:
+            if sum(squash(cell) in ("team", "name") for cell in below) == 2 or _heads_members(below):
                 return _grouped(row, below), index + 2
             if (
                 _is_header(below, choices)
@@ -145,6 +146,12 @@ def _is_league_table(row: list[str], below: list[str]) -> bool:
     sides = [each.column for found in team_candidates(columns).values() for side in found for each in side]
     counts = all(len(columns.keys[at]) <= 2 and at < len(below) and below[at].isdecimal() for at in sides)
     return counts and {"w", "l"} <= set(columns.keys) and game_id(columns) is None
+
+
+def _heads_members(row: list[str]) -> bool:
+    """Player 1 and Player 2, once under each side."""
+    members = [squash(cell) for cell in row if is_a_member(header_words(cell))]
+    return len(members) > 3 and len(members) == 2 * len(set(members)) and not any(map(str.isdecimal, row))
 
 
 def _grouped(groups: list[str], headers: list[str]) -> list[str]:
