@@ -89,11 +89,15 @@ def is_one_contest(probe: Probe, found: Found, guesses: Guesses) -> bool:
     alone = len(keys) <= 3 or any(re.fullmatch(vocabulary.STAKES, key) for key in keys)
     if not found.keys() & {Measure.PLACE, Measure.TIME} and not (Measure.SCORE in found and alone):
         return False
+    dates = (
+        at for at in probe.columns.unclaimed() if probe.heads_contests(at) and probe.kind(at) is Kind.DATE
+    )
     guesses.record(
         "all the rows are one contest",
         "no column tells contests apart",
         "--column game=HEADER",
         matters=Measure.TIME not in found
+        or any(len(probe.sample(at)) > 1 for at in dates)
         or (Measure.PLACE not in found and _rise_in_runs(probe, found[Measure.TIME][0])),
     )
     return True

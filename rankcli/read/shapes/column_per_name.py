@@ -38,6 +38,7 @@ _NOT_NAMES = frozenset(
     }
     - {"victor"}
 )
+_FEWEST_TO_SIZE, _MOST_UNLIKE = 8, 50
 _FIGURES = (Measure.SCORE, Measure.PLACE, Measure.TIME)
 # Beside one of these, the figures are that entrant's statistics.
 _ENTRANT = r"(.*team|home|away|visitor|opponent|opp|player|driver|model|school|club)(name)?\d?|name"
@@ -125,6 +126,8 @@ def _name_columns(probe: Probe) -> list[int]:
     names = sorted({*names, *(at for at in between if keys[at] not in _NOT_NAMES and len(keys[at]) < 5)})
     if len(names) < 3 or 2 * len(names) < len(figures) or _are_running_totals(probe, names):
         return []
+    if _are_of_unlike_sizes(probe, names):
+        return []
     texts = [at for at in free if at not in figures and probe.kind(at) is Kind.TEXT]
     unknown = [at for at in texts if not re.fullmatch(_ABOUT_A_CONTEST, keys[at])]
     unknown = [at for at in unknown if not _names_one_who_played(probe, at, names)]
@@ -168,3 +171,15 @@ def is_a_name(header: str) -> bool:
 def _are_running_totals(probe: Probe, columns: Sequence[int]) -> bool:
     steps = np.diff([probe.figures(at) for at in columns])
     return bool((steps > 0).sum() > 12 and not (steps < 0).any())
+
+
+def _are_of_unlike_sizes(probe: Probe, columns: Sequence[int]) -> bool:
+    """Rivals' scores overlap, as a weight, a price and a speed do not."""
+    figures = [
+        own for at in columns if len(own := (each := probe.figures(at))[np.isfinite(each)]) >= _FEWEST_TO_SIZE
+    ]
+    if len(figures) < 2:
+        return False
+    return bool(
+        max(own.min() for own in figures) > _MOST_UNLIKE * min(np.abs(own).max() for own in figures) > 0
+    )
