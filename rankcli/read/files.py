@@ -15,7 +15,13 @@ from rankcli.model.games import Games
 from rankcli.progress import track
 from rankcli.read.audit.guesses import parse_assumptions
 from rankcli.read.columns.header_row import find_header, parse_choices
-from rankcli.read.columns.unknown_header import grid_header, header_by_values, no_header, race_header
+from rankcli.read.columns.unknown_header import (
+    grid_header,
+    header_by_values,
+    members_header,
+    no_header,
+    race_header,
+)
 from rankcli.read.games import FileGames, read_games
 from rankcli.read.hints import Hints
 from rankcli.read.interpret import interpret
@@ -76,6 +82,7 @@ def read_files(
     finders: list[HeaderFinder] = [
         *[grid_header] * (not hints.choices),
         partial(find_header, choices=hints.choices),
+        members_header,
         race_header,
         header_by_values,
         no_header,

@@ -238,7 +238,7 @@ SIDE_WORDS = (
 # Markers of two sides that only columns of members use.
 COLOURS = (
     "red blue yellow green black white orange rot blau rouge bleu rojo azul dark light rosso blu rood blauw "
-    "vermelho blanco negro bianco nero"
+    "vermelho blanco negro bianco nero bibs shirts skins radiant dire"
 )
 ORDINALS = (
     "first winner gold champion win erster primero premier",

@@ -69,6 +69,8 @@ def likely_results(probe: Probe, family: str, teams: Pair) -> list[Candidate]:
     worded = [each for each in worded if _is_whole(each)] or worded  # the others are a model's forecast
     rivals = [each for each in worded if each in confirmed] or confirmed or worded or scored
     best = next((each for each in rivals if all(_accounts_for(each, other) for other in rivals)), None)
+    if best is None and len(winners) == 1 and _says(keys[winners[0]], f"{vocabulary.WINNERS}|result"):
+        return list(_winner_columns(winners))  # which is right, whichever figures are the score
     if best is None:
         return [replace(each, sure=False) for each in rivals]
     if not confirmed and not worded and any(_tally(probe, best, at, teams)[1] for at in winners):

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from rankcli.read import vocabulary
 from rankcli.read.columns.measures import entrant_columns, measures_named
+from rankcli.read.columns.member_headers import header_words, is_a_member
 from rankcli.read.columns.probe import Columns, Probe
 from rankcli.read.columns.side_search import likely_sides, likely_two_rows
 from rankcli.read.shapes.grid import grid_frame
@@ -44,6 +45,15 @@ def header_by_values(rows: Rows) -> Header | None:
         if likely_sides(probe) or likely_two_rows(probe) or likely_matchup(probe) is not None
         else None
     )
+
+
+def members_header(rows: Rows) -> Header | None:
+    """A row with four headers or more for the members of sides."""
+    for index, row in enumerate(rows[:_LONGEST_WAIT]):
+        members = {cell for cell in row if is_a_member(header_words(cell))}
+        if len(members) > 3 and not any(members.intersection(below) for below in rows[index + 1 : index + 4]):
+            return row, index + 1
+    return None
 
 
 def race_header(rows: Rows) -> Header | None:

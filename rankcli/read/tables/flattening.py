@@ -18,6 +18,7 @@ _MOST_ENTRANTS, _MOST_SETS = 100, 9
 ENTRANT_LISTS = re.compile(vocabulary.ENTRANT_LISTS)
 _SETS, SIDE, _ROSTER = map(re.compile, (vocabulary.SET_LISTS, vocabulary.SIDE_KEYS, vocabulary.ROSTERS))
 _ROLES = frozenset([*vocabulary.MEMBERS.split(), "score", "stats"])
+_LINEUPS = re.compile(f"({vocabulary.ROSTERS}|team|side)s?")
 _GAMES = re.compile(vocabulary.GAME_LISTS)
 _OWN_SETS = re.compile("(?P<before>.*?)(?:(?:set|game)?scores?|sets|games|points)(?P<after>.*)")
 RESULT_KEYS = {
@@ -134,8 +135,31 @@ def _is_a_field(key: str, value: Any) -> bool:
     )
 
 
+def are_lineups(key: object, value: Any) -> bool:
+    """Two lists of names under words of their own, as in `"lineups": {"bibs": [...], "shirts": [...]}`."""
+    if not (
+        isinstance(value, dict)
+        and len(value) == 2
+        and isinstance(key, str)
+        and _LINEUPS.fullmatch(squash(key))
+    ):
+        return False
+    return all(
+        isinstance(names, list)
+        and all(isinstance(name, str) for name in names)
+        and not SIDE.fullmatch(squash(side))
+        for side, names in value.items()
+    )
+
+
 def flatten(record: Record, prefix: str, uneven_lists: set[str]) -> Iterator[tuple[str, str]]:
     for key, value in record.items():
+        if are_lineups(key, value):
+            for side, names in value.items():
+                yield from (
+                    (f"{prefix}{side} player {at}", as_text(name)) for at, name in enumerate(names, 1)
+                )
+            continue
         if isinstance(value, list) and _lists_members(key, prefix):
             value = _names(value) or value
         elif isinstance(value, dict) and _are_named(value) and _lists_members(key, prefix):

@@ -136,6 +136,7 @@ def by_entrant(records: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
     lists = {
         key for each in objects for key, value in each.items() if are_entrants(value, each) and len(value) > 2
     }
+    lists = {key for key in lists if not re.fullmatch("(goal)?scorers|assists", squash(key))}
     lists = {key for key in lists if not re.fullmatch(vocabulary.BEFORE_A_RACE, squash(key))} or lists
     # Who played may be listed as well as how they finished.
     placed = {key for key in lists for each in objects if _are_placed(each.get(key))}
