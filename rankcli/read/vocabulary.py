@@ -417,6 +417,10 @@ HEADINGS = r"(game|match|race|heat|round|stage|week|day|night|event|spiel|runde|
 GAME_LISTS = "matches|games|rounds|courts|races|partidos|partidas|jogos|partite|spiele|matchs|wedstrijden"
 # Lists that are no games where they stand beside some.
 SUMMARY_LISTS = "standings|leaderboard|(league)?table|rankings?|players|drivers|classifica|tabla|tabelle"
+SELECTIONS = (
+    "recent|last|latest|derni|ultim|best|top|feature|upcoming|next|pending|live|current|active|schedul|"
+    "delet|archiv|backup|old|test|rank|stand|stat|rating|elo|player|team"
+)
 BEFORE_A_RACE = "quali(fying|fication)?(results)?|(starting)?grid|practice(results)?|fp[123]"
 # Keys under which a database puts all of a record's fields.
 WRAPPERS = frozenset({"fields", "attributes", "data"})

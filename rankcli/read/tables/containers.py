@@ -31,7 +31,7 @@ def open_sheets(
     encoding: str | None = None,
     tabs: Sequence[str] = (),
 ) -> list[Sheet]:
-    """`source` is a path, `-` for standard input, an open file or a DataFrame. Only `tabs` give several."""
+    """`source` is a path, `-` for standard input, an open file or a DataFrame. A few give several sheets."""
     if hasattr(source, "iloc"):
         return [read_frame(source)]
     name, data = _load(source)
@@ -49,7 +49,7 @@ def open_sheets(
     if _JSON.match(data):
         from rankcli.read.tables.records import read_json  # its patterns take a while to compile
 
-        return [read_json(name, data, finders)]
+        return read_json(name, data, finders)
     return [read_delimited(name, data, _delimiter(delimiter), finders)]
 
 

@@ -14,10 +14,11 @@ from rankcli.text import squash
 
 # Games and rounds may also be the parts of one match.
 _MATCHES = re.compile(f"(?!games|rounds)({vocabulary.GAME_LISTS})")
+_MORE_GAMES = re.compile(f"singles|doubles|{_MATCHES.pattern}|games")
 
 
 @dataclass(eq=False)
-class _Group:
+class Group:
     """Records of one kind, first met under `key`. A `wrapper`, such as a league, holds lists of matches."""
 
     depth: int
@@ -31,12 +32,18 @@ class _Group:
         beside = depth == self.depth or (key == self.key and isinstance(key, str))
         return beside and 2 * len(self.fields & fields) > len(self.fields | fields)
 
+    def continues(self, other: Group) -> bool:
+        """As doubles do singles, or one tournament's matches another's. A selection of them does not."""
+        keys = [squash(each.key) if isinstance(each.key, str) else "" for each in (self, other)]
+        games = all(_MORE_GAMES.search(key) and not re.search(vocabulary.SELECTIONS, key) for key in keys)
+        return self is not other and self.depth == other.depth and games and keys[0] != keys[1]
 
-def lists_of_records(document: Any) -> list[list[Any]]:
+
+def lists_of_records(document: Any) -> list[Group]:
     """Records of one kind together, the outermost first. Each round may hold a list of its own."""
-    groups: list[_Group] = []
+    groups: list[Group] = []
 
-    def visit(value: Any, under: object, depth: int, inherited: Record, outer: tuple[_Group, ...]) -> None:
+    def visit(value: Any, under: object, depth: int, inherited: Record, outer: tuple[Group, ...]) -> None:
         members = list(value.values()) if isinstance(value, dict) else value
         records = [member for member in members if isinstance(member, dict)]
         # An object whose members are alike is a list under ids.
@@ -46,7 +53,7 @@ def lists_of_records(document: Any) -> list[list[Any]]:
         if records and listed:
             fields = set(records[0])
             if (group := next((each for each in groups if each.takes(depth, under, fields)), None)) is None:
-                groups.append(group := _Group(depth, under, fields))
+                groups.append(group := Group(depth, under, fields))
             group.records += [inherited | each for each in records] if inherited else members
             for each in outer if isinstance(under, str) and _MATCHES.fullmatch(squash(under)) else ():
                 each.wrapper |= each is not group and not any(map(SIDE.fullmatch, map(squash, each.fields)))
@@ -71,10 +78,10 @@ def lists_of_records(document: Any) -> list[list[Any]]:
             if group.depth > max(listed_at) or not _is_under(group, vocabulary.SUMMARY_LISTS)
         ]
     groups.sort(key=lambda group: (group.depth, -len(group.records)))
-    return [group.records for group in groups if not group.wrapper]
+    return [group for group in groups if not group.wrapper]
 
 
-def _is_under(group: _Group, words: str) -> bool:
+def _is_under(group: Group, words: str) -> bool:
     return isinstance(group.key, str) and bool(re.fullmatch(words, squash(group.key)))
 
 

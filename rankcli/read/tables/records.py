@@ -8,7 +8,7 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import chain
+from itertools import chain, takewhile
 from typing import Any
 
 from rankcli.errors import DataError
@@ -18,7 +18,7 @@ from rankcli.read.tables import limits
 from rankcli.read.tables.flattening import Record, flatten
 from rankcli.read.tables.keyed_contests import keyed_contests
 from rankcli.read.tables.nesting import by_entrant
-from rankcli.read.tables.record_lists import lists_of_records
+from rankcli.read.tables.record_lists import Group, lists_of_records
 from rankcli.read.tables.references import with_names
 from rankcli.read.tables.sheet import (
     HEAD_ROWS,
@@ -34,15 +34,15 @@ from rankcli.read.tables.sheet import (
 _NOT_SPACE = re.compile(r"\S")
 
 
-def read_json(name: str, data: bytes, finders: Sequence[HeaderFinder]) -> Sheet:
+def read_json(name: str, data: bytes, finders: Sequence[HeaderFinder]) -> list[Sheet]:
     limits.check_bytes(name, len(data), limits.OBJECT_BYTES)
     try:
         documents = _documents(data.decode("utf-8-sig"))
         first, second = next(documents), next(documents, None)
         if second:
-            return from_records(name, chain([first, second], documents), "line")
-        sheet = _from_document(name, document := first[1], finders)
-        return replace(sheet, about=document) if isinstance(document, dict) else sheet
+            return [from_records(name, chain([first, second], documents), "line")]
+        sheets = _from_document(name, document := first[1], finders)
+        return [replace(each, about=document) for each in sheets] if isinstance(document, dict) else sheets
     except json.JSONDecodeError as error:
         raise DataError(
             f"{name} line {error.lineno} is not valid JSON: {error.msg.lower()}. Mend or remove it."
@@ -62,24 +62,52 @@ def _documents(text: str) -> Iterator[tuple[int, Any]]:
         yield line, document
 
 
-def _from_document(name: str, document: Any, finders: Sequence[HeaderFinder]) -> Sheet:
+def _from_document(name: str, document: Any, finders: Sequence[HeaderFinder]) -> list[Sheet]:
     # Google Sheets gives its rows under this key.
     table = document.get("values") if isinstance(document, dict) else document
-    if isinstance(table, list) and table and all(map(_is_row, table)):
+    plain = isinstance(table, list) and table and all(map(_is_row, table))
+    if table := table if plain else _stacked_rows(document):
         rows = [list(map(as_text, row)) for row in table]
         headers, start = best_header(rows, finders)
-        return from_rows(name, headers, rows[start:], range(start + 1, len(rows) + 1), unit="record")
+        return [from_rows(name, headers, rows[start:], range(start + 1, len(rows) + 1), unit="record")]
     if records := keyed_contests(document) or _object_of_columns(document):
-        return from_records(name, enumerate(records, 1), "record")
+        return [from_records(name, enumerate(records, 1), "record")]
     # A document may hold teams, rounds and goals as well as games.
     document = with_names(document)
-    groups = lists_of_records(document)[:20] or [[document]]
+    groups = lists_of_records(document)[:20] or [Group(0, None, set(), [document])]
     by_keys = [partial(_in_the_keys, find) for find in finders]
-    if found := first_with_header([_as_rows(name, each[:HEAD_ROWS]) for each in groups], by_keys):
-        records = groups[found[0]]
+    openings = [_as_rows(name, each.records[:HEAD_ROWS]) for each in groups]
+    if found := first_with_header(openings, by_keys):
+        chosen = groups[found[0]]
     else:
-        records = groups[0] if isinstance(document, list) else max(groups, key=len)
-    return from_records(name, enumerate(records, 1), "record")
+        chosen = groups[0] if isinstance(document, list) else max(groups, key=lambda each: len(each.records))
+    more = [
+        each
+        for each, rows in zip(groups, openings, strict=True)
+        if each.continues(chosen) and first_with_header([rows], by_keys[:-1])
+    ]
+    return [
+        from_records(f"{name} ({each.key})" if more else name, enumerate(each.records, 1), "record")
+        for each in (chosen, *more)
+    ]
+
+
+def _stacked_rows(document: Any) -> list[list[Any]]:
+    """The rows of a document that holds only tables of one width, each with the number of its table."""
+
+    def tables(value: Any) -> Iterator[Any]:
+        members = list(value.values()) if isinstance(value, dict) else value
+        if not isinstance(members, list) or (
+            members and isinstance(value, list) and all(map(_is_row, members))
+        ):
+            yield members
+        else:
+            yield from chain.from_iterable(map(tables, members))
+
+    found = list(takewhile(lambda each: isinstance(each, list), chain(tables(document), [[]])))
+    if len(found) < 3 or found[-1] or len({len(row) for table in found for row in table}) != 1:
+        return []
+    return [[f"Race {number}", *row] for number, table in enumerate(found, 1) for row in table]
 
 
 def _in_the_keys(find: HeaderFinder, rows: Rows) -> tuple[list[str], int] | None:
