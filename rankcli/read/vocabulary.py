@@ -227,9 +227,9 @@ PLACES = frozenset(RACE_FILE["place"].split()) - {"result", "medal", "medaltype"
 MEMBERS = (
     f"{PEOPLE} p name id partner teammate mate attack attacker offense offence off forward striker front "
     "defense defence defender def goalie goalkeeper keeper back left right male female man woman drive reves "
-    "captain sturm abwehr tor angriff atk att gk stuermer sturmer torwart vorne hinten attaque attaquant "
-    "defenseur gardien ataque defensa delantero portero derecha izquierda attacco attaccante difesa "
-    "difensore portiere aanval aanvaller verdediging verdediger voor achter"
+    "captain lineup sturm abwehr tor angriff atk att gk stuermer sturmer torwart vorne hinten attaque "
+    "attaquant defenseur gardien ataque defensa delantero portero derecha izquierda attacco attaccante "
+    "difesa difensore portiere aanval aanvaller verdediging verdediger voor achter"
 )
 SIDE_WORDS = (
     "team teams t side sides pair duo couple equipo equipe pareja dupla coppia mannschaft lag squad squadra "
@@ -415,7 +415,8 @@ CONTEST_HEADER = (
 CONTEST_TITLES = r"^(game|match|race|heat|round|stage|week|event|session)[ _#-]*\d|\b(cup|gp|prix|open)\b"
 HEADINGS = r"(game|match|race|heat|round|stage|week|day|night|event|spiel|runde|partie|partida) ?#?\d+:?"
 GAME_LISTS = "matches|games|rounds|courts|races|partidos|partidas|jogos|partite|spiele|matchs|wedstrijden"
-# Lists that are no games where they stand beside some.
+# Lists of some of a game's players, and lists that are no games where they stand beside some.
+CREDIT_LISTS = "(goal)?scorers|assists"
 SUMMARY_LISTS = "standings|leaderboard|(league)?table|rankings?|players|drivers|classifica|tabla|tabelle"
 SELECTIONS = (
     "recent|last|latest|derni|ultim|best|top|feature|upcoming|next|pending|live|current|active|schedul|"

@@ -26,12 +26,13 @@ _FINISHES = {word for role in ("place", "score") for word in vocabulary.RACE_FIL
 
 
 def is_part_of_a_game(key: object, value: Any) -> bool:
-    """Its sets, its two sides or its entrants by name, which are no list of games."""
+    """Its sets, its scorers, its two sides or its entrants by name, which are no list of games."""
     if not isinstance(key, str):
         return False
     sides = squash(key) in ("teams", "sides") and isinstance(value, list) and len(value) == 2
     return bool(
         sides
+        or re.fullmatch(vocabulary.CREDIT_LISTS, squash(key))
         or (SIDE.fullmatch(squash(key)) and is_a_side(value))
         or sets_in(key, value)
         or _by_name(key, value)
@@ -136,7 +137,7 @@ def by_entrant(records: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
     lists = {
         key for each in objects for key, value in each.items() if are_entrants(value, each) and len(value) > 2
     }
-    lists = {key for key in lists if not re.fullmatch("(goal)?scorers|assists", squash(key))}
+    lists = {key for key in lists if not re.fullmatch(vocabulary.CREDIT_LISTS, squash(key))}
     lists = {key for key in lists if not re.fullmatch(vocabulary.BEFORE_A_RACE, squash(key))} or lists
     # Who played may be listed as well as how they finished.
     placed = {key for key in lists for each in objects if _are_placed(each.get(key))}
