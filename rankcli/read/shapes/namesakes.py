@@ -32,7 +32,7 @@ def with_namesakes_apart(
     sizes = np.bincount(contest, rows)
     for mark in identity_columns(probe, entrant):
         sheet = _keep_apart(probe, sheet, guesses, entrant, mark, contest, rows)
-    if len(sizes) > 1 and sizes.max() <= _LARGE_FIELD:
+    if len(sizes) > 1 and (sizes.max() <= _LARGE_FIELD or probe.columns.keys[entrant].endswith("id")):
         return sheet
     large = rows & ((sizes[contest] > _LARGE_FIELD) | (len(sizes) == 1))
     return _keep_apart(probe, sheet, guesses, entrant, result, contest, large)
