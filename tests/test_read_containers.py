@@ -216,3 +216,14 @@ def test_a_first_sheet_that_only_looks_like_games_is_passed_over(first):
     for number, (home, away) in enumerate(permutations("ABCDEF", 2)):
         games.append([home, away, number, 3])
     assert len(read(saved(book.save))) == 30
+
+
+def test_a_sheet_of_standings_comes_after_the_games_whatever_its_headers():
+    book = openpyxl.Workbook()
+    book.active.title = "Ranking"
+    for row in [["Place", "Name", "Time"], *([at, name, f"1{at}:07"] for at, name in enumerate("ABCDE", 1))]:
+        book.active.append(row)
+    games = book.create_sheet("Log")
+    for row in [["a1", "a2", "b1", "b2", "goals a", "goals b"], [*"ABCD", 10, 8], [*"ACBE", 7, 10]]:
+        games.append(row)
+    assert len(read(saved(book.save))) == 2

@@ -161,7 +161,7 @@ PEOPLE = (
     "driver player runner racer rider athlete competitor entrant participant contestant golfer skier "
     "swimmer pilot sailor helm skipper bowler angler climber cyclist rower boat horse dog greyhound "
     "skater jumper shooter archer paddler gymnast triathlete biathlete cuber surfer diver lifter thrower "
-    "sprinter parkrunner orienteer finisher "
+    "student pupil speller quizzer speedrunner walker sprinter parkrunner orienteer finisher "
     "summoner model classifier algorithm method agent bot person member user username nickname nick gamertag "
     "spieler fahrer joueur pilote coureur jugador piloto corredor jogador atleta giocatore pilota speler "
     "spiller spelare gracz zawodnik pelaaja hrac athlet laufer teilnehmer deelnemer renner loper deltaker "
@@ -392,7 +392,7 @@ NOT_WINNERS = (
 )
 SIDE_PRIZES = "fastest|pole|quali|toss|bounty"
 # Columns of further names that did play, and that did not.
-PARTNERS = "partner|teammate|companer|partenaire|compagno|parceir"
+PARTNERS = "partner|teammate|companer|partenaire|coequipier|compagno|parceir|mitspieler|makker"
 HELPERS = "referee|umpire|mvp|[mp]otm|dealer|organi[sz]er|scorekeep|(enter|submitt|report|creat|add|logg)edby"
 OFFICIALS = (
     f"{HELPERS}|ref|(?<!j)ump|judge|official|arbit|schied|duty|work|scorer|report|(?<!c)enter|submit|bye|"
@@ -415,8 +415,12 @@ CONTEST_HEADER = (
 CONTEST_TITLES = r"^(game|match|race|heat|round|stage|week|event|session)[ _#-]*\d|\b(cup|gp|prix|open)\b"
 HEADINGS = r"(game|match|race|heat|round|stage|week|day|night|event|spiel|runde|partie|partida) ?#?\d+:?"
 GAME_LISTS = "matches|games|rounds|courts|races|partidos|partidas|jogos|partite|spiele|matchs|wedstrijden"
-# Lists of some of a game's players, and lists that are no games where they stand beside some.
+# Lists of some of a game's players; and sheets and lists that are no games where they stand beside some.
 CREDIT_LISTS = "(goal)?scorers|assists"
+SUMMARY_SHEETS = (
+    "standing|leaderboard|rank|rating|^elo|table$|summary|overview|dashboard|stat(s|isti)|helper|setting|"
+    "config|readme|classif|clasif|tabla|tabell|rangl|classement"
+)
 SUMMARY_LISTS = "standings|leaderboard|(league)?table|rankings?|players|drivers|classifica|tabla|tabelle"
 SELECTIONS = (
     "recent|last|latest|derni|ultim|best|top|feature|upcoming|next|pending|live|current|active|schedul|"
@@ -447,8 +451,9 @@ SIDE_KEYS = (
 WHOLE_NAMES = f"fullname name displayname namedisplay nickname nick player username {_NAME}"
 ENTRANT_IDS = f"({'|'.join(PEOPLE.split())})(id|code|url)|licen[cs]e(no|nr|number)?|uciid|fiscode"
 START_NUMBERS = (
-    "bib(no|nr|num|number)?|(start|sail|runner)(no|nr|num|number|nummer)|st?nr|dorsal|dossard|pettorale|"
-    "numerstartowy|startovnicislo|rugnummer|(стартовыи)?номер|ゼッケン|馬番|号码布|배번"
+    "bib(no|nr|num|number)?|(start|sail|runner)(no|nr|num|number|nummer)|st?nr|dorsal|"
+    "(n|no|numero)?(de)?dossard|pettorale|numerstartowy|startovnicislo|rugnummer|(стартовыи)?номер|ゼッケン|"
+    "馬番|号码布|배번"
 )
 SHORT_NAMES = "(driver|rider|player)?(abbr(ev(iation)?)?|code|initials|ref)"
 # Words for a given name, and for a surname.

@@ -46,9 +46,11 @@ def read_workbook(
         return [sheet(titles[key], f"{name} ({titles[key]})") for key in dict.fromkeys(map(fold, wanted))]
     with_games = (title for find in finders for title, rows in tabs.items() if find(rows[:HEAD_ROWS]))
     found = list(dict.fromkeys(with_games)) or [next(iter(tabs))]
-    first = _likeliest(
-        {title: (best_header(tabs[title], finders)[0], len(tabs[title])) for title in found}, list(tabs)
-    )
+    likely = [title for title in found if not re.search(vocabulary.SUMMARY_SHEETS, squash(title))]
+    shapes = {title: (best_header(tabs[title], finders)[0], len(tabs[title])) for title in found}
+    first = _likeliest(shapes, list(tabs))
+    if first not in likely and (scored := [title for title in likely if _has_results(shapes[title][0])]):
+        first = _likeliest({title: shapes[title] for title in scored}, list(tabs))
     series = _series(first, found, tabs, finders)
     read, others = listing(map(quoted, series)), listing(quoted(each) for each in found if each not in series)
     if len(series) == 1:
@@ -75,11 +77,13 @@ def _series(
     return series if first in series else [first]
 
 
+def _has_results(headers: Sequence[str]) -> bool:
+    return bool(_RESULT.search(" ".join(map(squash, headers))))
+
+
 def _likeliest(found: Mapping[str, tuple[list[str], int]], order: Sequence[str]) -> str:
     """Of sheets that could hold games, with their headers and lengths, the plainest headers first."""
-    worded = [
-        title for title, (headers, _) in found.items() if _RESULT.search(" ".join(map(squash, headers)))
-    ]
+    worded = [title for title, (headers, _) in found.items() if _has_results(headers)]
     titles = worded or list(found)
     # A summary may have plainer headers than the games that it sums up, but it is shorter.
     first = next(title for title in order if title in titles and found[title][1] >= found[titles[0]][1])
