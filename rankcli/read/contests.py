@@ -38,6 +38,7 @@ from rankcli.text import listing
 _FEW_SHARED = 0.2
 # Of the rows. Nobody is their own opponent, but they may be the dealer or the host.
 _FEW_SLIPS = 0.05
+_OPPONENTS = "(opponent|opp|rival|gegner|adversaire|adversario|avversari|tegenstander)e?s?(names?)?"
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,7 @@ def _against_one_cell(probe: Probe) -> TwoSides | None:
     """A player and a partner, whose opponents share a cell."""
     keys, free = probe.columns.keys, probe.columns.unclaimed()
     partners = [at for at in free if re.fullmatch(f"({vocabulary.PARTNERS})[ao]?(name)?", keys[at])]
-    others = [at for at in free if re.fullmatch("(opponent|opp|rival|gegner)e?s?(names?)?", keys[at])]
+    others = [at for at in free if re.fullmatch(_OPPONENTS, keys[at])]
     players = [at for at in entrant_columns(keys) if at in free][:1]
     if not (len(partners) == len(others) == len(players) == 1):
         return None

@@ -200,7 +200,8 @@ def _read_phrases(labels: Labels, teams: Sequence[Labels], share: Floats, rows: 
             share[row] = fits[0]
 
 
-_OUTCOMES = {**vocabulary.WON_OR_LOST, "true": 1.0, "yes": 1.0, "y": 1.0, "false": 0.0, "no": 0.0}
+_OUTCOMES = {squash(word): share for word, share in vocabulary.WON_OR_LOST.items()}
+_OUTCOMES |= {"true": 1.0, "yes": 1.0, "y": 1.0, "false": 0.0, "no": 0.0}
 
 
 def _share(cell: str, words: dict[str, float]) -> float:
