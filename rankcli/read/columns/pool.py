@@ -52,7 +52,7 @@ def find_pool(probe: Probe) -> list[int]:
         # Where those that headers place have returned in a row, the rest of it is a table of standings.
         again = worded == placed and _return_in(probe, placed, [at for at in texts if at not in placed])
         return sorted({*worded, *(() if again else further)})
-    pools = [pool for pool in pools if len(pool) > 2 and _are_apart(probe, pool)]
+    pools = [pool for pool in _with_siblings(probe, pools) if len(pool) > 2 and _are_apart(probe, pool)]
     people = [pool for pool in pools if not re.search(vocabulary.EQUIPMENT, probe.columns.keys[pool[0]])]
     return people[0] if len(people) == 1 else []
 
@@ -149,6 +149,14 @@ def _linked(probe: Probe, columns: Sequence[int]) -> list[list[int]]:
             merged = sorted(pool[one] + pool[other])
             pool |= dict.fromkeys(merged, merged)
     return list({found[0]: found for found in pool.values()}.values())
+
+
+def _with_siblings(probe: Probe, pools: list[list[int]]) -> list[list[int]]:
+    """Partners who never change seats link g1 only to g3, and g2 to g4. Their headers link them all."""
+    paired = sorted(at for pool in pools if len(pool) == 2 for at in pool)
+    keys = [probe.columns.keys[at] for at in paired]
+    alike = len(set(keys)) == len(keys) > 2 and len({re.sub(r"\d", "", key) for key in keys}) == 1
+    return [*pools, paired] if alike and all(len(pool) < 3 for pool in pools) else pools
 
 
 def _are_apart(probe: Probe, columns: Sequence[int]) -> bool:
