@@ -39,7 +39,7 @@ def complete_roles(probe: Probe, names: list[int], known: Found, guesses: Guesse
         worded = _by_words(probe)
         places = worded if Measure.PLACE in worded else _by_runs(probe)
         found = places or _by_times(probe) or (worded if contest_columns(probe) else {})
-        found = found or counted_places(probe) or _only_figures(probe, names)
+        found = found or counted_places(probe) or _only_figures(probe, names) or _by_class(probe)
     elif not (names or probe.columns.forced) and Measure.PLACE not in found:
         found = (_by_runs(probe) or counted_places(probe)) | found
     if next(iter(found), Measure.SCORE) is Measure.SCORE and not probe.columns.forced and (found or names):
@@ -121,6 +121,19 @@ def _by_words(probe: Probe) -> Found:
     }
     measure = next((each for each, columns in candidates.items() if columns), None)
     return {measure: candidates[measure]} if measure and len(candidates[measure]) == 1 else {}
+
+
+def _by_class(probe: Probe) -> Found:
+    """Places within a class are the result where the file has one class, and so each place once."""
+    found = [
+        at
+        for at in probe.columns.unclaimed()
+        if vocabulary.PLACES.intersection(words := words_of(probe.sheet.headers[at]))
+        and re.search(r"\b(cat|class(?!em|if)|div|group)", " ".join(words))
+        and fits(probe, [at], Measure.PLACE, "rank")
+    ]
+    placed = [cell for at in found for cell in probe.cells(at) if cell[:1].isdecimal()]
+    return {Measure.PLACE: found} if len(found) == 1 and len(set(placed)) >= 0.9 * len(placed) else {}
 
 
 def _by_sums(probe: Probe, score: list[int]) -> Found:
@@ -207,7 +220,9 @@ def _by_runs(probe: Probe) -> Found:
     places = [
         at
         for at in probe.columns.unclaimed()
-        if not re.search(vocabulary.COUNTERS, probe.columns.keys[at]) and runs_of_places(probe.cells(at))
+        if not re.search(vocabulary.COUNTERS, probe.columns.keys[at])
+        and runs_of_places(probe.cells(at))
+        and probe.cells(at)[0] != "0"  # a program's numbers for the rows of each page
     ]
     if len(places) != 1:
         return {}
