@@ -166,7 +166,9 @@ def find_pairs(probe: Probe, family: str, teams: Pair) -> dict[str, Pair]:
             name = base if base in vocabulary.STATS else stat_name(base, probe.sheet.headers[first])
             forced = probe.forced(first) + probe.forced(second)
             switched_off = probe.columns.off & set(map(squash, role_names(family, name)))
-            if first == second or (name in found and not forced) or switched_off:
+            # Beside a winner and a loser, whether team A won says only which of them that was.
+            aside = name == "wins" and family == "winner" != source
+            if first == second or ((name in found or aside) and not forced) or switched_off:
                 continue
             if name == "points":
                 _only_best(probe, role_names(family, name), sides, merit)
