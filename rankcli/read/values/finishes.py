@@ -79,7 +79,11 @@ def read_finishes(cells: Sequence[str], measure: Measure) -> list[float | None]:
     elif measure is Measure.PLACE:
         # Among horses that were pulled up, others fell, unseated, were brought down or slipped up.
         jumps = not {"PU", "UR"}.isdisjoint(cells)
-        coded = _MEDALS if _MEDALS.keys() == set(cells) else dict.fromkeys("FUBS" * jumps, NOT_FINISHED)
+        coded = (
+            _MEDALS
+            if _MEDALS.keys() <= set(cells) and not jumps
+            else dict.fromkeys("FUBS" * jumps, NOT_FINISHED)
+        )
         figures = [coded.get(cell) or _place(cell) for cell in cells]
     else:
         letters = marks.result_letters(cells)
