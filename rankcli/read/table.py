@@ -20,6 +20,7 @@ from rankcli.read.shapes.grid import from_grid
 from rankcli.read.shapes.matchups import split_matchups
 from rankcli.read.shapes.names_and_scores import join_names, split_scores
 from rankcli.read.shapes.partners import join_partners, split_sides, winners_as_sides
+from rankcli.read.shapes.stacked_sides import with_stacked_sides
 from rankcli.read.shapes.two_rows import with_opponents
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.tables.workbooks import refuse_unsaved_formulas
@@ -76,6 +77,13 @@ def by_headers(sheet: Sheet, choices: Choices, guesses: Guesses) -> Table | None
         layout = find_layout(paired, columns)
     if layout is None or not layout.has_results:
         return None
+    if (
+        found
+        and not (sheet.members or paired.pairing)
+        and (stacked := with_stacked_sides(sheet, layout, trial))
+    ):
+        paired = winners_as_sides(stacked, columns, layout.teams)
+        layout = find_layout(paired, columns) or layout
     refuse_unsaved_formulas(sheet, [column for _, column in layout.roles()])
     for column in sorted(columns.forced - columns.ignored - layout.used_or_facts):
         if column < len(sheet.headers):

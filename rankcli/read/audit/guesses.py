@@ -74,6 +74,10 @@ TOPICS = {
         "members": "a side such as Ana / Ben is several players",
         "whole": "a side such as Ana / Ben is one team",
     },
+    "stacks": {
+        "partners": "names one below another are partners",
+        "games": "each row is a game of its own",
+    },
     "unplaced": {
         "last": "an entrant with no result did not finish",
         "absent": "an entrant with no result did not take part",
