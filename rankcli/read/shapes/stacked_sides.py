@@ -111,7 +111,7 @@ def _are_games(sheet: Sheet, layout: Layout, opens: Bools, named: Bools) -> bool
     """Whether nearly all have several rows, and few have anyone twice, which the reader will point out."""
     if opens.sum() < _FEWEST_GAMES or not opens[named.argmax()] or (opens & ~named).any():
         return False
-    game = np.cumsum(opens)
+    game = np.cumsum(opens, dtype=np.intp)
     sizes = np.bincount(game, named)[1:]
     if (sizes > 1).mean() < 0.9 or sizes.max() > min(_MOST_IN_A_SIDE, 2 * np.median(sizes)):
         return False

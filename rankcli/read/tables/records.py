@@ -104,7 +104,7 @@ def _stacked_rows(document: Any) -> list[list[Any]]:
         else:
             yield from chain.from_iterable(map(tables, members))
 
-    found = list(takewhile(lambda each: isinstance(each, list), chain(tables(document), [[]])))
+    found: list[Any] = list(takewhile(lambda each: isinstance(each, list), chain(tables(document), [[]])))
     if len(found) < 3 or found[-1] or len({len(row) for table in found for row in table}) != 1:
         return []
     return [[f"Race {number}", *row] for number, table in enumerate(found, 1) for row in table]
