@@ -87,6 +87,11 @@ def likely_entrants(probe: Probe, found: Found, headed: bool) -> list[int]:
     return texts[:1] if returns and all(_goes_with(probe, at, texts[0]) for at in texts[1:]) else []
 
 
+def have_regulars(probe: Probe, contest: Sequence[int]) -> bool:
+    """Whether some column has names that return from one contest to another."""
+    return any(_return_in_turn(probe, at, contest) for at in _texts(probe))
+
+
 def labels_races(probe: Probe, column: int) -> bool:
     """Whether a column stays the same while the places count up, as a class of boat does."""
     cells, places = probe.cells(column), headed_measures(probe).get(Measure.PLACE)

@@ -8,7 +8,13 @@ from itertools import combinations, groupby
 from rankcli.lazy import np
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
-from rankcli.read.columns.entrant_search import contest_columns, has_tallies, likely_entrants, runs_of_places
+from rankcli.read.columns.entrant_search import (
+    contest_columns,
+    has_tallies,
+    have_regulars,
+    likely_entrants,
+    runs_of_places,
+)
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.headers import OPPONENTS, words_of
 from rankcli.read.columns.lone_race import counted_places
@@ -221,8 +227,9 @@ def _by_runs(probe: Probe) -> Found:
         at
         for at in probe.columns.unclaimed()
         if not re.search(vocabulary.COUNTERS, probe.columns.keys[at])
-        and runs_of_places(probe.cells(at))
-        and probe.cells(at)[0] != "0"  # a program's numbers for the rows of each page
+        and (run := runs_of_places(probe.cells(at)))
+        # A program numbers the rows of each page from 0, but no name is on two pages.
+        and (probe.cells(at)[0] != "0" or have_regulars(probe, run))
     ]
     if len(places) != 1:
         return {}
