@@ -7,6 +7,7 @@ import re
 from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model.labels import Labels
+from rankcli.numerics.keys import dissenters, identify, occurrence
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.contest_keys import folded
@@ -18,6 +19,8 @@ from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.finishes import Measure
 from rankcli.read.values.kinds import Kind
 from rankcli.text import fold
+
+_MOST_COLOURS = 8
 
 
 def teammates(probe: Probe) -> tuple[int, ...]:
@@ -78,6 +81,30 @@ def _is_shared(figures: Floats, leader: Ints, measure: Measure) -> bool:
     return bool(len(same) and same.mean() >= 0.95)
 
 
+def _parting_in_two(
+    probe: Probe, contest: Ints, rows: Bools, figures: dict[Measure, Floats], used: set[int]
+) -> list[int]:
+    """Under any header, a column of words that parts the winners from the losers, and the sides of a draw."""
+    worded = [
+        at
+        for at in probe.columns.unclaimed()
+        if at not in used and 1 < len(probe.sample(at)) <= _MOST_COLOURS
+    ]
+    if not (worded := [at for at in worded if probe.kind(at) is Kind.TEXT]) or not rows.any():
+        return []
+    contest, result = contest[rows], identify(next(iter(figures.values()))[rows])
+    every = np.ones(len(contest), bool)
+    # Where no contest is level, the results alone show the sides.
+    if (np.bincount(contest, dissenters(contest, result, every))[contest] > 0).all():
+        return []
+    for at in worded:
+        side = identify(contest, folded(probe.sheet.column(at)).codes[rows])
+        in_two = (np.bincount(contest, occurrence(side) == 0)[contest] == 2).all()
+        if in_two and not dissenters(side, result, every).any():
+            return [at]
+    return []
+
+
 def find_sides(
     probe: Probe, guesses: Guesses, contest: Ints, rows: Bools, figures: dict[Measure, Floats], used: set[int]
 ) -> tuple[int, list[Measure]] | None:
@@ -92,6 +119,7 @@ def find_sides(
         for at in columns.unclaimed()
         if columns.keys[at] == word and at not in used
     ]
+    named = named or _parting_in_two(probe, contest, rows, figures, used)
     for column in columns.given("side") or named * ("side" not in columns.off):
         cells = sheet.column(column)
         given = rows & cells.where(bool)
