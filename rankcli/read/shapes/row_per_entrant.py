@@ -35,7 +35,7 @@ from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.finishes import Measure, is_a_heading
 from rankcli.read.values.kinds import Kind
 
-_MOST_TRIED, _MOST_NAMESAKES = 3, 0.15
+_MOST_TRIED, _MOST_NAMESAKES, _FEW_LABELS = 3, 0.15, 2
 
 
 def from_rows_of_entrants(probe: Probe, guesses: Guesses) -> RaceTable | None:
@@ -54,6 +54,12 @@ def from_rows_of_entrants(probe: Probe, guesses: Guesses) -> RaceTable | None:
     short = [at for at in probe.columns.unclaimed() if re.fullmatch(vocabulary.SHORT_NAMES, keys[at])][:1]
     others = [[at] for at in worded[1:] if probe.kind(at) is Kind.TEXT]
     trials = [named, *[short] * bool(short), *others]
+    # A timekeeper's list may have only start numbers.
+    if not any(
+        probe.kind(at) is Kind.TEXT and len(probe.sample(at)) > _FEW_LABELS
+        for at in probe.columns.unclaimed()
+    ):
+        trials += [[at] for at in identity_columns(probe, -1) if not named][:1]
     # A club or a country may only be where an entrant under an unknown header, such as parkrunner, is from.
     if named and not is_a_person(keys[named[0]]):
         person = any(re.search("(runner|rider|driver|athlete)(name)?$", key) for key in keys)
