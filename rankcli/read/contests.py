@@ -12,7 +12,7 @@ from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import choice_for, column_flag
 from rankcli.read.columns.layout import Layout
 from rankcli.read.columns.measures import SIDE_HEADERS, best_measures, entrant_columns, heads_a_score
-from rankcli.read.columns.member_headers import COLOURS, header_words, heads_an_entrant, is_a_member
+from rankcli.read.columns.member_headers import COLOURS, MARKS, header_words, heads_an_entrant, is_a_member
 from rankcli.read.columns.pool import find_pool
 from rankcli.read.columns.pool_sides import TwoSides, two_sides
 from rankcli.read.columns.probe import Probe
@@ -47,12 +47,14 @@ class Partners:
 
     sides: TwoSides
     scores: tuple[int, ...] = ()
+    bystanders: tuple[int, ...] = ()
 
     def choices(self, sheet: Sheet) -> Choices:
         sides = zip(self.sides.roles, self.sides.columns, strict=True)
         return [
             *(choice_for(sheet, role, *side) for role, side in sides),
             *(choice_for(sheet, f"score{number}", at) for number, at in enumerate(self.scores, 1)),
+            *(choice_for(sheet, "ignore", at) for at in self.bystanders),
         ]
 
     def record(self, sheet: Sheet, guesses: Guesses) -> None:
@@ -64,6 +66,10 @@ class Partners:
         guesses.record(
             f"{first} play against {second}", evidence, "other --column flags", flags, not self.sides.sure
         )
+        if self.bystanders:
+            claim = f"those in {listing(map(sheet.title, self.bystanders))} did not play"
+            flag = column_flag(sheet, "ignore", *self.bystanders)
+            guesses.record(claim, "the sides are equal without them", "other --column flags", flag)
 
 
 def has_placed_entrants(probe: Probe) -> bool:
@@ -94,7 +100,15 @@ def find_partners(probe: Probe) -> Partners | None:
     """Four names are two sides unless each has a result of its own, or their headers are places."""
     if own := _against_one_cell(probe):
         return Partners(own)
-    if not (pool := find_pool(probe)) or not (sides := two_sides(probe, pool)):
+    if not (pool := find_pool(probe)):
+        return None
+    sides, bystanders = two_sides(probe, pool), _bystanders(probe, pool)
+    if bystanders and not (sides and sides.sure and len(sides.columns[0]) == len(sides.columns[1])):
+        pool = [at for at in pool if at not in bystanders]
+        sides = two_sides(probe, pool)
+    else:
+        bystanders = ()
+    if not sides:
         return None
     if (
         places_in(probe, pool)
@@ -102,7 +116,20 @@ def find_partners(probe: Probe) -> Partners | None:
         or (not sides.sure and has_own_results(probe, pool))
     ):
         return None
-    return Partners(sides, _scores_by_colour(probe, sides))
+    return Partners(sides, _scores_by_colour(probe, sides), bystanders)
+
+
+def _bystanders(probe: Probe, pool: Sequence[int]) -> tuple[int, ...]:
+    """Columns of neither side, such as the scorer's, where the others' headers make two equal sides."""
+    words = {at: header_words(probe.sheet.headers[at]) for at in pool}
+    marked = [
+        at
+        for at, own in words.items()
+        if is_a_member(own) or MARKS.intersection(own) or any(map(str.isdecimal, own))
+    ]
+    sides = two_sides(probe, marked) if 3 < len(marked) < len(pool) else None
+    equal = sides and sides.sure and len(sides.columns[0]) == len(sides.columns[1])
+    return tuple(at for at in pool if at not in marked) if equal else ()
 
 
 def _scores_by_colour(probe: Probe, sides: TwoSides) -> tuple[int, ...]:

@@ -12,6 +12,8 @@ from rankcli.read.columns.measures import entrant_columns
 from rankcli.read.columns.probe import Probe
 from rankcli.read.hints import Hints
 from rankcli.read.players import with_players
+from rankcli.read.shapes.names_and_scores import with_members_names_joined
+from rankcli.read.shapes.standings_beside import without_standings
 from rankcli.read.table import Table, by_headers_or_grid
 from rankcli.read.tables.sheet import Sheet
 
@@ -27,6 +29,9 @@ def interpret(sheet: Sheet, hints: Hints) -> Table | RaceTable:
     if not sheet.length:
         raise DataError(f"{sheet.name} has a header but no games.")
     probe = Probe(sheet, apply_choices(sheet, hints.choices))
+    for mend in (without_standings, with_members_names_joined):
+        if (mended := mend(probe)) is not probe.sheet:
+            probe = Probe(mended, apply_choices(mended, hints.choices))
     table = _table(probe, hints)
     return with_players(table, probe) if isinstance(table, Table) else table
 

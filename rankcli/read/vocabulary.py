@@ -143,7 +143,7 @@ SINGLES = {
         "venue location gamelocation loc wloc site homeaway homeoraway ha han at where matchup ishome home"
     ),
     "neutral": "neutral neutralsite neutralvenue isneutral stadiumneutral neutralground neutralfield",
-    "game": "gameid matchid fixtureid gameno game match jogo partido partita spiel",
+    "game": "gameid matchid fixtureid gameno matchno game match jogo partido partita spiel",
     "number": (
         "gameno gamenum gamenumber matchno matchnum matchnumber game match no nr num number n gameid "
         "matchid id"
@@ -162,17 +162,17 @@ PEOPLE = (
     "swimmer pilot sailor helm skipper bowler angler climber cyclist rower boat horse dog greyhound "
     "skater jumper shooter archer paddler gymnast triathlete biathlete cuber surfer diver lifter thrower "
     "student pupil speller quizzer speedrunner walker sprinter parkrunner orienteer finisher "
-    "summoner model classifier algorithm method agent bot person member user username nickname nick gamertag "
-    "spieler fahrer joueur pilote coureur jugador piloto corredor jogador atleta giocatore pilota speler "
-    "spiller spelare gracz zawodnik pelaaja hrac athlet laufer teilnehmer deelnemer renner loper deltaker "
-    "deltager deltagare løper løber lopare utøver concurrent participante concorrente corridore ciclista "
-    "nadador caballo cheval pferd paard cavallo cavalo hast hest yacht barco bateau boot barca "
-    "nageur schwimmer nuotatore zwemmer simmare fahrerin lauferin teilnehmerin spielerin sportler corredora "
-    "jugadora joueuse kuljettaja urheilija juoksija forare kører utover pretekar tekmovalec voistleja "
-    "dalibnieks dalyvis yarısmacı гонщик учасник 运动员 参赛者 车手 球员 ドライバー 参加者 참가자 jezdec "
-    "zavodnik uczestnik kierowca kilpailija jatekos versenyzo igrac natjecatelj jucator oyuncu sporcu pemain "
-    "игрок участник спортсмен пилот гравець nguoichoi παικτησ αθλητησ ผเลน 名前 氏名 選手 選手名 馬名 姓名 "
-    "玩家 选手 昵称 プレイヤー プレイヤー名 소환사 소환사명 이름 선수 선수명 닉네임 플레이어 마명"
+    "usr ign who summoner model classifier algorithm method agent bot person member user username nickname "
+    "nick gamertag spieler fahrer joueur pilote coureur jugador piloto corredor jogador atleta giocatore "
+    "pilota speler spiller spelare gracz zawodnik pelaaja hrac athlet laufer teilnehmer deelnemer renner "
+    "loper deltaker deltager deltagare løper løber lopare utøver concurrent participante concorrente "
+    "corridore ciclista nadador caballo cheval pferd paard cavallo cavalo hast hest yacht barco bateau boot "
+    "barca nageur schwimmer nuotatore zwemmer simmare fahrerin lauferin teilnehmerin spielerin sportler "
+    "corredora jugadora joueuse kuljettaja urheilija juoksija forare kører utover pretekar tekmovalec "
+    "voistleja dalibnieks dalyvis yarısmacı гонщик учасник 运动员 参赛者 车手 球员 ドライバー 参加者 참가자 "
+    "jezdec zavodnik uczestnik kierowca kilpailija jatekos versenyzo igrac natjecatelj jucator oyuncu sporcu "
+    "pemain игрок участник спортсмен пилот гравець nguoichoi παικτησ αθλητησ ผเลน 名前 氏名 選手 選手名 馬名 "
+    "姓名 玩家 选手 昵称 プレイヤー プレイヤー名 소환사 소환사명 이름 선수 선수명 닉네임 플레이어 마명"
 )
 _NAME = (
     "name nombre nome nom naam navn namn nimi imie jmeno meno nev ime nume isim nama имя фио hoten ονομα ชอ"
@@ -215,11 +215,12 @@ RACE_FILE = {
         "punktzahl gesamtpunkte punkty body bodovi pont pontszam puncte puan skor pins chips summe gesamt "
         "tulos totaal totale totalt điem очки баллы 点数 得点 得分 素点 分数 ポイント スコア 점수 result"
     ),
-    "winner": "winner iswinner won win haswon haswin victory victorious result outcome winloss wl "
+    "winner": "winner iswinner won win haswon haswin victory victorious result outcome winloss wl resultado "
+    "resultat risultato ergebnis "
     "승패 勝敗 胜负",
     "side": "side team teamid teamname teamnumber teamno pair partnership alliance color colour equipo "
-    "equipe squadra mannschaft teamcolor teamcolour hold lag ploeg tym druzyna joukkue csapat pareja dupla "
-    "команда сторона 팀 진영 チーム 队伍 阵营",
+    "allegiance faction equipe squadra mannschaft teamcolor teamcolour hold lag ploeg tym druzyna joukkue "
+    "csapat pareja dupla команда сторона 팀 진영 チーム 队伍 阵营",
 }
 # Without Result, which may be anything, and the medals, which few have.
 PLACES = frozenset(RACE_FILE["place"].split()) - {"result", "medal", "medaltype"}
@@ -227,9 +228,9 @@ PLACES = frozenset(RACE_FILE["place"].split()) - {"result", "medal", "medaltype"
 MEMBERS = (
     f"{PEOPLE} p name id partner teammate mate attack attacker offense offence off forward striker front "
     "defense defence defender def goalie goalkeeper keeper back left right male female man woman drive reves "
-    "captain lineup sturm abwehr tor angriff atk att gk stuermer sturmer torwart vorne hinten attaque "
-    "attaquant defenseur gardien ataque defensa delantero portero derecha izquierda attacco attaccante "
-    "difesa difensore portiere aanval aanvaller verdediging verdediger voor achter"
+    "jug jog captain lineup sturm abwehr tor angriff atk att gk stuermer sturmer torwart vorne hinten "
+    "attaque attaquant defenseur gardien ataque defensa delantero portero derecha izquierda attacco "
+    "attaccante difesa difensore portiere aanval aanvaller verdediging verdediger voor achter"
 )
 SIDE_WORDS = (
     "team teams t side sides pair duo couple equipo equipe pareja dupla coppia mannschaft lag squad squadra "
@@ -383,7 +384,7 @@ NOT_STATS = (
 )
 NOT_NAMES = "rank|seed|result|record|url|href|link"
 # What a side plays with. Two such columns are the sides only where no others could be.
-EQUIPMENT = "deck|char|hero|champ|civ|faction|race|army|weapon|class"
+EQUIPMENT = "pick$|deck|char|hero|champ|civ|faction|race|army|weapon|class"
 NOT_GAME_DATES = "birth|born|dob|updated|modified|scraped|joined|retrieved"
 # Columns that pick one of the two sides for some other reason.
 NOT_WINNERS = (
@@ -396,7 +397,8 @@ PARTNERS = "partner|teammate|companer|partenaire|coequipier|compagno|parceir|mit
 HELPERS = "referee|umpire|mvp|[mp]otm|dealer|organi[sz]er|scorekeep|(enter|submitt|report|creat|add|logg)edby"
 OFFICIALS = (
     f"{HELPERS}|ref|(?<!j)ump|judge|official|arbit|schied|duty|work|scorer|report|(?<!c)enter|submit|bye|"
-    "host|venue|city|country|place|site|location|next|assist|viewer|resting|sitting|sitout|bench"
+    "host|venue|city|country|place|site|location|next|assist|viewer|resting|sitting|sitout|bench|absent|"
+    "^late|witness"
 )
 
 # Columns that tell one contest from another.
@@ -448,7 +450,7 @@ _SIDE_MARKS = [
 SIDE_KEYS = (
     f"(({_SIDE_WORD})?([12ab]|one|two)|({_SIDE_WORD})?({'|'.join(_SIDE_MARKS)})(s|{_SIDE_WORD})?)({ROSTERS})?"
 )
-WHOLE_NAMES = f"fullname name displayname namedisplay nickname nick player username {_NAME}"
+WHOLE_NAMES = f"fullname name displayname namedisplay nickname nick player username ign apodo {_NAME}"
 ENTRANT_IDS = f"({'|'.join(PEOPLE.split())})(id|code|url)|licen[cs]e(no|nr|number)?|uciid|fiscode"
 START_NUMBERS = (
     "bib(no|nr|num|number)?|(start|sail|runner)(no|nr|num|number|nummer)|st?nr|dorsal|"
@@ -655,6 +657,8 @@ SIDE_PHRASES = (
     "bot{}",
     "side{}",
     "pair{}",
+    "hold{}",
+    "lag{}",
     "pareja{}",
     "dupla{}",
     "coppia{}",
@@ -675,7 +679,7 @@ _WON = (
     "gewonnen gagné winst vinst seier sejr voitto wygrana výhra победа 승 승리 勝 勝ち 胜 胜利"
 )
 _LOST = (
-    "l loss lost lose defeat lostto otl sol resigned checkmated niederlage "
+    "l loss lost lose fail defeat lostto otl sol resigned checkmated niederlage "
     "defaite défaite derrota sconfitta perdió perdio perdido verloren perdu verlies förlust tappio przegrana "
     "prohra поражение 패 패배 負 負け 敗 负 失败"
 )

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from collections.abc import Sequence
 
 from rankcli.errors import DataError, UsageError
 from rankcli.read import vocabulary
@@ -14,7 +13,7 @@ from rankcli.read.columns.layout import game_id, names_teams
 from rankcli.read.columns.member_headers import header_words, is_a_member
 from rankcli.read.columns.probe import Columns
 from rankcli.read.columns.sides import team_candidates
-from rankcli.read.columns.unknown_header import is_data, plain_header
+from rankcli.read.columns.unknown_header import grouped, is_data, plain_header
 from rankcli.read.hints import Choices
 from rankcli.read.tables.sheet import Rows, Sheet
 from rankcli.read.values.kinds import Kind, kind_of
@@ -108,7 +107,7 @@ def find_header(rows: Rows, choices: Choices) -> tuple[list[str], int] | None:
             continue
         if not all(row) or len(row) < len(below):
             if sum(squash(cell) in ("team", "name") for cell in below) == 2 or _heads_members(below):
-                return _grouped(row, below), index + 2
+                return grouped(row, below), index + 2
             if (
                 _is_header(below, choices)
                 and max(map(len, below)) > 1
@@ -152,12 +151,6 @@ def _heads_members(row: list[str]) -> bool:
     """Player 1 and Player 2, once under each side."""
     members = [squash(cell) for cell in row if is_a_member(header_words(cell))]
     return len(members) > 3 and len(members) == 2 * len(set(members)) and not any(map(str.isdecimal, row))
-
-
-def _grouped(groups: list[str], headers: list[str]) -> list[str]:
-    """One header from two rows, as when Home and Away each stand over Team and Score."""
-    filled: Iterable[str] = accumulate([*groups, *[""] * len(headers)], lambda left, cell: cell or left)
-    return [f"{group} {header}".strip() for group, header in zip(filled, headers, strict=False)]
 
 
 def _is_header(row: list[str], choices: Choices) -> bool:

@@ -19,14 +19,17 @@ Found = dict[Measure, list[int]]
 SIDE_HEADERS = vocabulary.RACE_FILE["side"].split()
 _ENTRANTS = vocabulary.RACE_FILE["entrant"].split()
 _AFTER_AN_ENTRANT = re.compile("s?((full|display|user|nick)?name(en|eng|latin)?|id|url|slug)?$")
+_HANDLE = re.compile("^(steam|discord|ingame|riot|epic|psn|xbox|slack|twitch)(nick|user|tag)?(name)?$")
 _WORDS = {measure: vocabulary.RACE_FILE[measure.value].split() for measure in Measure}
 _PLAIN_PLACES = vocabulary.PLACES - {"finish", "finished"}
+_RESULT = re.compile("r[ei]sult(at|ad)?o?|ergebnis")
 _LOOSE_PLACES = ".*r[ei]sult.*|uitslag|ergebnis|overall|fin(ish(ed)?)?|rank(ing)?"
 _FEWEST_STEPS, _FEW_FIGURES, _MANY_PLACES, _MOST_PLACES = 4, 5, 150, 100_000
 
 
 def entrant_columns(keys: Sequence[str]) -> list[int]:
     """Those whose header is a word for an entrant: people before teams, and names before ids."""
+    keys = [_HANDLE.sub("nick", key) for key in keys]
     words = {
         at: key if key in _ENTRANTS else _AFTER_AN_ENTRANT.sub("", key) or "name"
         for at, key in enumerate(keys)
@@ -118,7 +121,7 @@ def best_measures(probe: Probe, groups: dict[str, list[int]]) -> Found:
     named = sorted(
         (list(Measure).index(measure), rank, key) for key in groups for measure, rank in measures_named(key)
     )
-    flags = {key for key in groups if key == "result" and fits(probe, groups[key], Measure.WINNER)}
+    flags = {key for key in groups if _RESULT.fullmatch(key) and fits(probe, groups[key], Measure.WINNER)}
     for number, _, key in named:
         measure = list(Measure)[number]
         free = measure not in found and groups[key] not in found.values()

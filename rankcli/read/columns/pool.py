@@ -23,14 +23,12 @@ from rankcli.text import squash
 
 # Robotics teams go by numbers, which are too large to be scores.
 _TEAM_NUMBER = re.compile(r"\d{4,5}")
-_MOST_COLUMNS = 300
+_MOST_COLUMNS, _MOST_MIRRORED = 300, 20
 
 
 def find_pool(probe: Probe) -> list[int]:
     """By their headers if those are plain, and otherwise by their values. Empty if there are not three."""
-    texts = _first_table(
-        probe, [at for at in probe.columns.unclaimed()[:_MOST_COLUMNS] if _may_hold_names(probe, at)]
-    )
+    texts = [at for at in probe.columns.unclaimed()[:_MOST_COLUMNS] if _may_hold_names(probe, at)]
     if not any(is_a_member(header_words(probe.sheet.headers[at])) for at in texts):
         texts = sorted({*texts, *_ids_of_members(probe)})
     verdicts = [
@@ -46,7 +44,7 @@ def find_pool(probe: Probe) -> list[int]:
     named = [at for at in worded if "name" in probe.columns.keys[at]]
     if len(named) > 2:
         worded = named
-    pools = _linked(probe, texts)
+    pools = [_with_counterparts(probe, pool, texts) for pool in _linked(probe, texts)]
     if len(worded) > 2 and _are_apart(probe, worded):
         further = [at for pool in pools if set(pool) & set(worded) for at in pool]
         # Where those that headers place have returned in a row, the rest of it is a table of standings.
@@ -64,7 +62,9 @@ def one_side(probe: Probe) -> tuple[int, ...]:
     members = tuple(
         at for at in free if is_a_member(header_words(headers[at])) and _may_hold_names(probe, at)
     )
-    members = members if len(members) > 1 or not games else tuple(find_pool(probe))
+    members = (
+        members if len(members) > 1 or not games else tuple(find_pool(probe) or _mirrored_pair(probe, free))
+    )
     if len(members) < 2:
         return ()
     ids, names = (
@@ -74,6 +74,22 @@ def one_side(probe: Probe) -> tuple[int, ...]:
     runs = [list(run) for _, run in groupby(range(len(ids)), ids.__getitem__)]
     met = sum(len(run) == 2 and not names[run[0]] & names[run[1]] for run in runs)
     return members if met >= 0.9 * len(runs) and _are_apart(probe, members) else ()
+
+
+def _mirrored_pair(probe: Probe, columns: Sequence[int]) -> list[int]:
+    """Two columns of names are partners where every second row has the figures of the one above, turned."""
+    numbers = [probe.cells(at) for at in columns if probe.kind(at) is Kind.NUMBER][:_MOST_MIRRORED]
+    if not any(
+        len(set(one)) > 2 and one != other and one[::2] == other[1::2] and one[1::2] == other[::2]
+        for one, other in combinations(numbers, 2)
+    ):
+        return []
+    pairs = [
+        pool
+        for pool in _linked(probe, [at for at in columns if _may_hold_names(probe, at)])
+        if len(pool) == 2
+    ]
+    return pairs[0] if len(pairs) == 1 else []
 
 
 def _return_in(probe: Probe, columns: Sequence[int], others: Sequence[int]) -> bool:
@@ -102,17 +118,6 @@ def _ids_of_members(probe: Probe) -> list[int]:
     returning = len(rows) > 5 and 3 * len(set(cells)) < len(cells) and len(set(map(frozenset, rows))) > 1
     sided = len(numbers) > 3 and (sides := two_sides(probe, numbers)) is not None and sides.sure
     return numbers if apart and returning and sided else []
-
-
-def _first_table(probe: Probe, columns: list[int]) -> list[int]:
-    """Past an empty column, a list that has each name once is a table of standings."""
-    headers = probe.sheet.headers
-    if len(columns) < 3:
-        return columns
-    gaps = [at for at in range(columns[-2], columns[-1]) if not headers[at] and not probe.sample(at)]
-    names = list(filter(None, probe.names(columns[-1])))
-    beside = gaps and len(probe.names(columns[-1])) > len(names) == len(set(names)) > 3
-    return columns[:-1] if beside else columns
 
 
 def _may_hold_names(probe: Probe, column: int) -> bool:
@@ -151,6 +156,18 @@ def _linked(probe: Probe, columns: Sequence[int]) -> list[list[int]]:
     return list({found[0]: found for found in pool.values()}.values())
 
 
+def _with_counterparts(probe: Probe, pool: list[int], texts: Sequence[int]) -> list[int]:
+    """A column that is seldom filled is in the pool if the other side's of the same name is."""
+    if len(pool) < 4:
+        return pool
+    others = [
+        at
+        for at in texts
+        if at not in pool and any(probe.columns.marked_sides(at, own).keys() - {"opponent"} for own in pool)
+    ]
+    return sorted([*pool, *others]) if others and _are_apart(probe, [*pool, *others]) else pool
+
+
 def _with_siblings(probe: Probe, pools: list[list[int]]) -> list[list[int]]:
     """Partners who never change seats link g1 only to g3, and g2 to g4. Their headers link them all."""
     paired = sorted(at for pool in pools if len(pool) == 2 for at in pool)
@@ -162,7 +179,7 @@ def _with_siblings(probe: Probe, pools: list[list[int]]) -> list[list[int]]:
 def _are_apart(probe: Probe, columns: Sequence[int]) -> bool:
     """Whether few rows have a name twice. One may be a slip, which the reader will point out."""
     rows = [
-        [name for name in row if name not in vocabulary.BLANK]
+        [name for name in row if name not in vocabulary.BLANK and name != "/"]
         for row in zip(*map(probe.names, columns), strict=True)
     ]
     # One who plays alone may fill both of a side's columns.

@@ -21,7 +21,7 @@ from rankcli.read.values.kinds import Kind
 from rankcli.read.values.results import read_result
 from rankcli.text import fold
 
-_MOST_COLUMNS = 120
+_MOST_COLUMNS, _MOST_LEVEL = 120, 0.2
 _LARGEST_USUAL_SCORE, _LARGEST_TOTAL = 600, 10_000
 _OTHER_ROLES = {
     word
@@ -65,6 +65,12 @@ def likely_results(probe: Probe, family: str, teams: Pair) -> list[Candidate]:
     )
     # A header that says goals, in whatever language, or a winner who agrees, picks among several.
     worded = [each for each in scored if _is_worded_as_a_score(keys[each.columns[0]])]
+    worded = worded or [
+        each
+        for each in scored
+        if re.fullmatch(r"\w{0,6}totale?|totale?\w{0,4}", keys[each.columns[0]])
+        and not _says(keys[each.columns[0]], vocabulary.NOT_SCORES)
+    ]
     confirmed = [each for each in scored if any(_agrees(probe, each, at, teams) for at in winners)]
     worded = [each for each in worded if _is_whole(each)] or worded  # the others are a model's forecast
     rivals = [each for each in worded if each in confirmed] or confirmed or worded or scored
@@ -211,6 +217,16 @@ def _score_pairs(probe: Probe, family: str, teams: Pair, free: list[int]) -> Ite
     alike = [pair for pair in combinations(figures, 2) if _alike(figures[pair[0]], figures[pair[1]])]
     marked = [pair for pair in alike if twins.are_twins(probe, pair, teams)]
     placed = [pair for pair in alike if twins.placed_as_scores(probe, pair, teams)]
+    # Doubles are seldom drawn, so figures that are often level are a tally beside the score.
+    if probe.sheet.members and (decisive := [pair for pair in placed if _share_level(figures, pair) == 0]):
+        tallies = [pair for pair in marked if _share_level(figures, pair) > _MOST_LEVEL]
+        marked = (
+            decisive[:1]
+            if marked
+            and tallies == marked
+            and not any(_is_worded_as_a_score(probe.columns.keys[pair[0]]) for pair in marked)
+            else marked
+        )
     # With no help from headers, a third column that would do as well leaves the pair in doubt.
     sure = bool(marked) or (
         bool(placed) and {at for pair in alike for at in pair} == {at for pair in placed for at in pair}
@@ -225,8 +241,12 @@ def _score_pairs(probe: Probe, family: str, teams: Pair, free: list[int]) -> Ite
         yield Candidate(role_names(family, "points"), pair[::step], scores[:, ::step], sure)
 
 
+def _share_level(figures: dict[int, Floats], pair: Pair) -> float:
+    return float(np.mean(figures[pair[0]] == figures[pair[1]]))
+
+
 def _largest_score(key: str) -> int:
-    return _LARGEST_TOTAL if "tota" in key else _LARGEST_USUAL_SCORE
+    return _LARGEST_TOTAL if re.search("tota|pts|point|punt|punkt|pont|score", key) else _LARGEST_USUAL_SCORE
 
 
 def _alike(first: Floats, second: Floats) -> bool:

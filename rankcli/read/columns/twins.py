@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from rankcli.read import vocabulary
-from rankcli.read.columns.headers import STAT_OF
+from rankcli.read.columns.headers import STAT_OF, words_of
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.sides import Pair
 from rankcli.text import squash
@@ -75,11 +75,11 @@ def _without_its_side(probe: Probe, column: int, team: int) -> str | None:
     """`Goals Koti` or `Goals K` as `goals`, if the side is `Koti`."""
     side, words = (
         squash(probe.sheet.headers[team]),
-        list(map(squash, re.findall(r"[^\W_]+", probe.sheet.headers[column]))),
+        words_of(probe.sheet.headers[column]),
     )
     side = side.removesuffix("id") if len(side) > 4 else side
     if len(side) > 2 and side in "".join(words):
         return "".join(words).replace(side, "")
-    own = {squash(word) for word in re.findall(r"[^\W_]+", probe.sheet.headers[team])} | {side[:1], side[-1:]}
+    own = {*words_of(probe.sheet.headers[team])} | {side[:1], side[-1:]}
     own |= {side.rstrip("0123456789")} & set(vocabulary.COLOURS.split())
     return "".join(word for word in words if word not in own) if len(words) > 1 and own & set(words) else None

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from itertools import pairwise
+from collections.abc import Iterable
+from itertools import accumulate, pairwise
 
 from rankcli.read import vocabulary
 from rankcli.read.columns.measures import entrant_columns, measures_named
@@ -47,12 +48,19 @@ def header_by_values(rows: Rows) -> Header | None:
     )
 
 
+def grouped(groups: list[str], headers: list[str]) -> list[str]:
+    """One header from two rows, as when Home and Away each stand over Team and Score."""
+    filled: Iterable[str] = accumulate([*groups, *[""] * len(headers)], lambda left, cell: cell or left)
+    return [f"{group} {header}".strip() for group, header in zip(filled, headers, strict=False)]
+
+
 def members_header(rows: Rows) -> Header | None:
     """A row with four headers or more for the members of sides."""
     for index, row in enumerate(rows[:_LONGEST_WAIT]):
-        members = {cell for cell in row if is_a_member(header_words(cell))}
-        if len(members) > 3 and not any(members.intersection(below) for below in rows[index + 1 : index + 4]):
-            return row, index + 1
+        members = [cell for cell in row if is_a_member(header_words(cell))]
+        if len(members) > 3 and not any(set(members) & set(below) for below in rows[index + 1 : index + 4]):
+            sides = rows[index - 1] if index and len(set(members)) < len(members) else []
+            return grouped(sides, row) if sum(map(bool, sides)) > 1 else row, index + 1
     return None
 
 

@@ -8,6 +8,7 @@ from rankcli.model.labels import Labels
 from rankcli.read.columns.probe import Columns, Probe
 from rankcli.read.columns.sides import Pair
 from rankcli.read.tables.sheet import Sheet
+from rankcli.read.values.kinds import Kind
 from rankcli.read.values.names import split_score
 
 # Na and Null are surnames.
@@ -57,3 +58,18 @@ def join_names(sheet: Sheet, columns: Columns) -> tuple[Sheet, Columns]:
         keys[first], keys[last] = "", key.replace("firstname", "name")
         columns = replace(columns, keys=tuple(keys), ignored=columns.ignored | {first})
     return sheet, columns
+
+
+def with_members_names_joined(probe: Probe) -> Sheet:
+    """The same for three entrants or more to a row. The first names' columns are left empty."""
+    sheet, keys = probe.sheet, probe.columns.keys
+    pairs = [
+        (first, keys.index(other))
+        for first, key in enumerate(keys)
+        if "first" in key and (other := key.replace("first", "last")) in keys
+    ]
+    if len(pairs) < 3 or any(probe.kind(at) not in (Kind.TEXT, Kind.BLANK) for pair in pairs for at in pair):
+        return sheet
+    joined = {last: _whole_names(sheet, (first, last)) for first, last in pairs}
+    blank = Labels(0 * sheet.column(0).codes, [""])
+    return sheet.with_columns(joined | {first: blank for first, _ in pairs})

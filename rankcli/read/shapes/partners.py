@@ -21,7 +21,9 @@ from rankcli.read.values.members import Members, find_members, lists_of, parted,
 from rankcli.text import fold, quoted, squash
 
 # Na is a surname.
-NOBODY = frozenset({"", "NULL", "null", "NA", "N/A", "n/a", "nan", "NaN", "None", "none", "-", "--", r"\N"})
+NOBODY = frozenset(
+    {"", "NULL", "null", "NA", "N/A", "n/a", "nan", "NaN", "None", "none", "-", "--", "/", r"\N"}
+)
 _CLUB = re.compile(r"(?<=\S) ?[(\[][^()\[\]]+[)\]]$")
 
 

@@ -48,7 +48,7 @@ def from_rows_of_entrants(probe: Probe, guesses: Guesses) -> RaceTable | None:
         joined = Probe(join_partners(probe.sheet, columns, guesses), columns)
         if (table := _with_entrants(joined, guesses, [side[0]])) and table.results:
             return replace(table, roles=[*table.roles, *(("entrant", at) for at in side[1:])])
-    varied = (at for at in entrant_columns(keys) if len(probe.sample(at)) > 1)
+    varied = (at for at in entrant_columns(keys) if len(probe.sample(at)) > 1 and not _counts_them(probe, at))
     worded = list(islice((at for at in varied if not labels_races(probe, at)), _MOST_TRIED))
     named = worded[:1]
     short = [at for at in probe.columns.unclaimed() if re.fullmatch(vocabulary.SHORT_NAMES, keys[at])][:1]
@@ -71,6 +71,11 @@ def from_rows_of_entrants(probe: Probe, guesses: Guesses) -> RaceTable | None:
                 _record_entrant(table, named[0])
             return table
     return None
+
+
+def _counts_them(probe: Probe, column: int) -> bool:
+    """Players, over figures, is how many there were."""
+    return probe.columns.keys[column].endswith("s") and probe.kind(column) is Kind.NUMBER
 
 
 def _record_entrant(table: RaceTable, passed_over: int) -> None:
