@@ -218,6 +218,19 @@ def test_a_first_sheet_that_only_looks_like_games_is_passed_over(first):
     assert len(read(saved(book.save))) == 30
 
 
+def test_races_on_sheets_of_their_own_are_all_read_but_not_their_sum():
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, names in {"Lakeside": "ABC", "State": "BCA", "Overall": "CAB"}.items():
+        tab = book.create_sheet(title)
+        for row in [
+            ["Team", "Music", "Sport", "Film", "TOT"],
+            *([name, 9 - at, 5, 4, 18 - at] for at, name in enumerate(names)),
+        ]:
+            tab.append(row)
+    assert len(read(saved(book.save))) == 2
+
+
 def test_a_sheet_of_standings_comes_after_the_games_whatever_its_headers():
     book = openpyxl.Workbook()
     book.active.title = "Ranking"

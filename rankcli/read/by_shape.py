@@ -12,6 +12,7 @@ from rankcli.read.audit.guesses import Guesses
 from rankcli.read.by_values import by_values
 from rankcli.read.columns.flags import choice_for, column_flag
 from rankcli.read.columns.header_row import list_headers
+from rankcli.read.columns.plain_headers import plain_keys
 from rankcli.read.columns.pool import one_side
 from rankcli.read.columns.probe import Probe
 from rankcli.read.contests import (
@@ -19,6 +20,7 @@ from rankcli.read.contests import (
     find_partners,
     find_race,
     has_placed_entrants,
+    has_placed_partners,
     has_rows_of_sides,
     without_results,
 )
@@ -36,7 +38,7 @@ _MOST_SLIPS = 0.05
 
 
 def by_named_entrants(probe: Probe, hints: Hints) -> RaceTable:
-    if table := find_race(probe, hints.assumed):
+    if table := find_race(_with_plain_keys(probe), hints.assumed):
         return table
     sheet = probe.sheet
     raise DataError(
@@ -47,10 +49,13 @@ def by_named_entrants(probe: Probe, hints: Hints) -> RaceTable:
 
 def by_shape(probe: Probe, hints: Hints, games: Table | DataError | None) -> Table | RaceTable:
     """`games` is what came of reading the headers as two teams'."""
+    probe = _with_plain_keys(probe)
     if isinstance(games, DataError):
         return _among_more(probe, hints, lambda: games)
     if games is None:
-        if has_placed_entrants(probe) and (race := find_race(probe, hints.assumed)):
+        if (has_placed_entrants(probe) or has_placed_partners(probe)) and (
+            race := find_race(probe, hints.assumed)
+        ):
             return race
         return _among_more(probe, hints, partial(by_values, probe.sheet, hints))
     if (
@@ -63,6 +68,11 @@ def by_shape(probe: Probe, hints: Hints, games: Table | DataError | None) -> Tab
     if pairing and (np.bincount(pairing.ids)[pairing.ids] > 2).mean() > _MOST_SLIPS:
         return find_race(probe, hints.assumed) or games
     return games
+
+
+def _with_plain_keys(probe: Probe) -> Probe:
+    keys = plain_keys(probe.sheet.headers, probe.columns.keys)
+    return probe if keys == probe.columns.keys else Probe(probe.sheet, replace(probe.columns, keys=keys))
 
 
 def _among_more(probe: Probe, hints: Hints, plain: Callable[[], Table | DataError]) -> Table | RaceTable:

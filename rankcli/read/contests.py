@@ -9,9 +9,16 @@ from dataclasses import dataclass
 from rankcli.errors import DataError
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
+from rankcli.read.columns.entrant_search import runs_of_places
 from rankcli.read.columns.flags import choice_for, column_flag
 from rankcli.read.columns.layout import Layout
-from rankcli.read.columns.measures import SIDE_HEADERS, best_measures, entrant_columns, heads_a_score
+from rankcli.read.columns.measures import (
+    SIDE_HEADERS,
+    best_measures,
+    entrant_columns,
+    headed_measures,
+    heads_a_score,
+)
 from rankcli.read.columns.member_headers import COLOURS, MARKS, header_words, heads_an_entrant, is_a_member
 from rankcli.read.columns.pool import find_pool
 from rankcli.read.columns.pool_sides import TwoSides, two_sides
@@ -85,6 +92,13 @@ def has_placed_entrants(probe: Probe) -> bool:
         and probe.same_in_row(named[0], at) < _FEW_SLIPS
         for at in others
     )
+
+
+def has_placed_partners(probe: Probe) -> bool:
+    """Two players who share a place that counts up down the rows are no opponents."""
+    if not teammates(probe):
+        return False
+    return bool(runs_of_places(probe.cells(headed_measures(probe)[Measure.PLACE][0])))
 
 
 def has_rows_of_sides(probe: Probe, layout: Layout) -> bool:

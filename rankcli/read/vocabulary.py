@@ -162,17 +162,18 @@ PEOPLE = (
     "swimmer pilot sailor helm skipper bowler angler climber cyclist rower boat horse dog greyhound "
     "skater jumper shooter archer paddler gymnast triathlete biathlete cuber surfer diver lifter thrower "
     "student pupil speller quizzer speedrunner walker sprinter parkrunner orienteer finisher "
-    "usr ign who summoner model classifier algorithm method agent bot person member user username nickname "
-    "nick gamertag spieler fahrer joueur pilote coureur jugador piloto corredor jogador atleta giocatore "
-    "pilota speler spiller spelare gracz zawodnik pelaaja hrac athlet laufer teilnehmer deelnemer renner "
-    "loper deltaker deltager deltagare løper løber lopare utøver concurrent participante concorrente "
-    "corridore ciclista nadador caballo cheval pferd paard cavallo cavalo hast hest yacht barco bateau boot "
-    "barca nageur schwimmer nuotatore zwemmer simmare fahrerin lauferin teilnehmerin spielerin sportler "
-    "corredora jugadora joueuse kuljettaja urheilija juoksija forare kører utover pretekar tekmovalec "
-    "voistleja dalibnieks dalyvis yarısmacı гонщик учасник 运动员 参赛者 车手 球员 ドライバー 参加者 참가자 "
-    "jezdec zavodnik uczestnik kierowca kilpailija jatekos versenyzo igrac natjecatelj jucator oyuncu sporcu "
-    "pemain игрок участник спортсмен пилот гравець nguoichoi παικτησ αθλητησ ผเลน 名前 氏名 選手 選手名 馬名 "
-    "姓名 玩家 选手 昵称 プレイヤー プレイヤー名 소환사 소환사명 이름 선수 선수명 닉네임 플레이어 마명"
+    "schutze hundefuhrer rijder naamrijder usr ign who summoner model classifier algorithm method agent bot "
+    "person member user username nickname nick gamertag spieler fahrer joueur pilote coureur jugador piloto "
+    "corredor jogador atleta giocatore pilota speler spiller spelare gracz zawodnik pelaaja hrac athlet "
+    "laufer teilnehmer deelnemer renner loper deltaker deltager deltagare løper løber lopare utøver "
+    "concurrent participante concorrente corridore ciclista nadador caballo cheval pferd paard cavallo "
+    "cavalo hast hest yacht barco bateau boot barca nageur schwimmer nuotatore zwemmer simmare fahrerin "
+    "lauferin teilnehmerin spielerin sportler corredora jugadora joueuse kuljettaja urheilija juoksija "
+    "forare kører utover pretekar tekmovalec voistleja dalibnieks dalyvis yarısmacı гонщик учасник 运动员 "
+    "参赛者 车手 球员 ドライバー 参加者 참가자 jezdec zavodnik uczestnik kierowca kilpailija jatekos "
+    "versenyzo igrac natjecatelj jucator oyuncu sporcu pemain игрок участник спортсмен пилот гравець "
+    "nguoichoi παικτησ αθλητησ ผเลน 名前 氏名 選手 選手名 馬名 姓名 玩家 选手 昵称 プレイヤー プレイヤー名 "
+    "소환사 소환사명 이름 선수 선수명 닉네임 플레이어 마명"
 )
 _NAME = (
     "name nombre nome nom naam navn namn nimi imie jmeno meno nev ime nume isim nama имя фио hoten ονομα ชอ"
@@ -203,9 +204,9 @@ RACE_FILE = {
     ),
     "time": (
         "finishtime finaltime finalstime totaltime racetime officialtime chiptime nettime guntime "
-        "correctedtime corrected elapsedtime time elapsed bestlaptime laptime bestlap zeit tiempo "
-        "tempo temps tijd tid czas aika nettozeit bruttozeit endzeit gesamtzeit laufzeit eindtijd "
-        "sluttid chrono cas vrijeme vreme timp aeg laikas waktu время χρονοσ timeinseconds "
+        "correctedtime corrected elapsedtime actualtime solvetime completiontime time elapsed bestlaptime "
+        "laptime bestlap zeit tiempo tempo temps tijd tid czas aika nettozeit bruttozeit endzeit gesamtzeit "
+        "laufzeit eindtijd sluttid chrono cas vrijeme vreme timp aeg laikas waktu время χρονοσ timeinseconds "
         "durationseconds 成绩 成績 タイム 記録 기록"
     ),
     "score": (
@@ -219,8 +220,8 @@ RACE_FILE = {
     "resultat risultato ergebnis "
     "승패 勝敗 胜负",
     "side": "side team teamid teamname teamnumber teamno pair partnership alliance color colour equipo "
-    "allegiance faction equipe squadra mannschaft teamcolor teamcolour hold lag ploeg tym druzyna joukkue "
-    "csapat pareja dupla команда сторона 팀 진영 チーム 队伍 阵营",
+    "squad allegiance faction equipe squadra mannschaft teamcolor teamcolour hold lag ploeg tym druzyna "
+    "joukkue csapat pareja dupla команда сторона 팀 진영 チーム 队伍 阵营",
 }
 # Without Result, which may be anything, and the medals, which few have.
 PLACES = frozenset(RACE_FILE["place"].split()) - {"result", "medal", "medaltype"}
@@ -342,6 +343,33 @@ BRACKET_FILE = {
 
 # ---- Parts of a header that say what its column is, or is not
 
+# Words that are written without their vowels, as plyr and rnk are; and words that are cut short.
+SHORTENED = (
+    "player players driver rider runner swimmer athlete horse jockey rank score position finish overall "
+    "total event round game match race session tournament winner loser result partner name"
+)
+SHORT_WORDS = {
+    short: word
+    for word, shorts in {
+        "name": "nm",
+        "year": "yr",
+        "overall": "ovr oa ovl",
+        "total": "tot ges",
+        "rank": "rg",
+        "classement": "clas",
+        "athlete": "ath athl",
+        "driver": "drv",
+        "session": "sess",
+        "tournament": "tourn tourney",
+        "position": "posn",
+        "category": "ag",
+    }.items()
+    for short in shorts.split()
+}
+# Words that add nothing to a header, and those that show a time.
+IDLE_WORDS = frozenset({"disp", "display", "text", "str", "value", "list", "the", "of", "mm", "ss", "hh"})
+TIME_UNITS = frozenset({"s", "sec", "secs", "seconds", "ms", "millis"})
+
 SETS = "set|game|frame|leg|satz|manche"
 SHOOTOUT_HEADER = (
     r"pen(s|alt|$|\d|score|home|away|goal)|shootout|^scorep$|"
@@ -407,9 +435,9 @@ CONTEST_HEADER = (
     "venue|parkrun|racecourse|course|distance|km|strecke|circuit|layout|map|dataset|task|benchmark|meet|"
     "regatta|grandprix|gp|season|year|week|day|cup|"
     "competition|spiel|rennen|runde|partie|partida|carrera|corrida|ronda|etapa|etappe|gara|manche|scene|"
-    "problem|partido|partita|jogo|juego|torneo|torneio|turnier|tournoi|prueba|prova|epreuve|wedstrijd|spel|"
-    "kamp|zavod|zapas|mecz|wyscig|staza|utrka|verseny|kisa|игра|гонка|этап)"
-    "(id|key|no|nr|num|number|name|title|type|code|index|idx|uuid|url|slug)?|"
+    "puzzle|quiz|lauf|afstand|problem|partido|partita|jogo|juego|torneo|torneio|turnier|tournoi|prueba|prova|"
+    "epreuve|wedstrijd|spel|kamp|zavod|zapas|mecz|wyscig|staza|utrka|verseny|kisa|игра|гонка|этап)"
+    "(id|key|no|nr|num|number|name|title|type|code|index|idx|u?uid|guid|ref|desc|url|slug)?|"
     "id(game|race|match|partida)|.*date|"
     "datum|fecha|data|night|giornata|jornada|rodada|日付|日期|场次|比赛|半荘|(試合|レース)(no|番号|id)|dato|"
     "dia|paiva|дата|날짜|(경기|게임)(번호|id)?"
@@ -460,17 +488,17 @@ START_NUMBERS = (
 SHORT_NAMES = "(driver|rider|player)?(abbr(ev(iation)?)?|code|initials|ref)"
 # Words for a given name, and for a surname.
 NAME_PARTS = (
-    "firstname first forename givenname fname vorname prenom voornaam fornavn fornamn etunimi eesnimi "
+    "firstname first forename givenname fname fn vorname prenom voornaam fornavn fornamn etunimi eesnimi "
     "keresztnev prenume",
-    "lastname last surname familyname lname nachname nom achternaam etternavn efternavn efternamn apellido "
-    "apellidos cognome cognoms sobrenome sukunimi perenimi nazwisko prijmeni priezvisko vezeteknev prezime "
-    "priimek soyad фамилия",
+    "lastname last surname familyname lname ln nachname nom achternaam etternavn efternavn efternamn "
+    "apellido apellidos cognome cognoms sobrenome sukunimi perenimi nazwisko prijmeni priezvisko vezeteknev "
+    "prezime priimek soyad фамилия",
 )
 # Beside a surname this is the given name, and beside a given name the surname.
 EITHER_NAME = frozenset(_NAME.split())
-RACE_COLUMN = r"(r|race|round|rd|game|g|heat|event|stage|week|wk|run|day|manche|lauf)\d{1,3}"
+RACE_COLUMN = r"(r|race|round|rd|game|g|heat|event|stage|week|wk|run|day|manche|lauf|map)\d{1,3}"
 PLACE_IN_A_RACE = (
-    f"{RACE_COLUMN}(place|pos|position|rank|finish)|(place|pos|position|rank|finish){RACE_COLUMN}"
+    f"{RACE_COLUMN}[a-z]*(place|pos|position|rank|finish)|(place|pos|position|rank|finish){RACE_COLUMN}"
 )
 # Columns whose entrants race apart.
 FLEETS = "fleet|division|class|category|cat|event|group|flight|gender|sex|series|season|year"
@@ -489,7 +517,7 @@ COUNTERS = (
 NOT_FINISHES = (
     r"gender|sex|division|\bcat|\bage|class(?!em|if)|group|half|split|\bkm|\dk|pace|\blap|sector|grid|"
     r"qual|start|seed|seat|prev|\bpre|last|avg|mean|\bper\b|cum|season|career|champ|standing|expect|odds|"
-    r"bonus|diff|elo|rating|"
+    r"bonus|diff|elo|rating|best|worst|"
     r"\b(post|gate|lane|turn|draft|draw|stall|running|world)\b|avversari|conced|allowed|penalt"
 )
 PLAINLY_PLACES = "plac|platz|finish|final|overall"
@@ -517,7 +545,8 @@ ROW_NUMBERS = "index|idx|unnamed|^(row|line|seq|serial|sn|sl|sr|n|nr|num|number)
 NAME_WORDS = "name|nombre|^nom|runner|player|driver"
 NUMBERED_CONTEST = "(race|round|gp|grandprix|stage|event)(no|nr|num|number)?"
 LOWER_IS_BETTER = (
-    "stroke|gross|(to|over|vs)par|error|loss|rmse|mae|mse|fault|seconds|minutes|^[a-z]*time|duration"
+    "low(er|est)?(wins|isbetter)|stroke|gross|(to|over|vs)par|error|loss|rmse|mae|mse|fault|seconds|minutes|"
+    "^[a-z]*time|duration"
 )
 NOT_ENTRANTS = (
     "id no nr index unnamed sum avg average mean check players length duration buyin pot par away open close "
@@ -546,7 +575,8 @@ NOT_FINISHED = (
     "accident|elim(inated)?|fail(ed)?|pu|pulled up|ur|unseated( rider)?|fe|fell|bd|brought down|su|ro|tnp|"
     "lap(ped)?|mp|mispunch|hd|hors d[eé]lais?|aufg(egeben|\\.)?|fehlst(empel|\\.)?|brutt|udg(\\.|ået)?|"
     r"rit(irat[oa]|\.)?|utg(\.|ått)?|felst(\.|ämplad)?|ej godk(\.|änd)?|br(öt|utit)|kesk(\.|eytti)?|"
-    r"hyl(\.|ätty)?|dis[kq](\.|ad|et|valifi\w+|ualifi\w+)?|d[ae]s?cl?a[sl]s?ific\w+|squal(\.|ificat[oa])?|"
+    r"dis|hyl(\.|ätty)?|dis[kq](\.|ad|et|valifi\w+|ualifi\w+)?|d[ae]s?cl?a[sl]s?ific\w+|"
+    r"squal(\.|ificat[oa])?|"
     "retirad[oa]|abandon[oóé]u?|opgave|uitgevallen|ausgeschieden|dai|nie ukończyła?|nedokončila?|feladta|"
     "forfeit(ed)?|not[ _]?finished|с(ош[её]л|ошла|ход|нята?)|дискв\\.?|中止?|失格?|棄権|リタイア|退赛|실격"
 )

@@ -88,6 +88,7 @@ def is_one_contest(probe: Probe, found: Found, guesses: Guesses) -> bool:
         return False
     # Points among other figures are a player's statistics.
     alone = len(keys) <= 3 or any(re.fullmatch(vocabulary.STAKES, key) for key in keys)
+    alone = alone or any(_adds_up_rounds(probe, at) for at in found.get(Measure.SCORE, []))
     if not found.keys() & {Measure.PLACE, Measure.TIME} and not (Measure.SCORE in found and alone):
         return False
     dates = (
@@ -102,6 +103,16 @@ def is_one_contest(probe: Probe, found: Found, guesses: Guesses) -> bool:
         or (Measure.PLACE not in found and _rise_in_runs(probe, found[Measure.TIME][0])),
     )
     return True
+
+
+def _adds_up_rounds(probe: Probe, total: int) -> bool:
+    """As a quiz's total does: all the figures before it, of which nobody misses any."""
+    rounds = [at for at in range(total) if probe.kind(at) is Kind.NUMBER]
+    if len(rounds) < 3 or probe.columns.keys[total] != "total":
+        return False
+    return bool(
+        np.isclose(np.sum([probe.figures(at) for at in rounds], axis=0), probe.figures(total)).mean() > 0.9
+    )
 
 
 def _goes_against(probe: Probe, rating: int, place: list[int]) -> bool:

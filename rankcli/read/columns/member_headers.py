@@ -6,7 +6,8 @@ import re
 from collections.abc import Sequence
 
 from rankcli.read import vocabulary
-from rankcli.read.columns.headers import MARKERS, words_of
+from rankcli.read.columns.headers import MARKERS
+from rankcli.read.columns.plain_headers import spelt_out
 from rankcli.text import squash
 
 SIDE_WORDS = frozenset(vocabulary.SIDE_WORDS.split())
@@ -23,7 +24,9 @@ def header_words(header: str) -> list[str]:
     """WO is the winners' offense."""
     if re.fullmatch("[WLRB][A-Z]", header):
         return list(header.lower())
-    words = [re.sub("(?<=...)s$", "", word) if word[:-1] in _SINGULARS else word for word in words_of(header)]
+    words = [
+        re.sub("(?<=...)s$", "", word) if word[:-1] in _SINGULARS else word for word in spelt_out(header)
+    ]
     joined = (
         re.fullmatch("(team|player|red|blue|home|away|opp)([ab]|player|partner)", word) for word in words
     )

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from itertools import combinations, groupby
 
-from rankcli.lazy import np
+from rankcli.lazy import Floats, Ints, np
+from rankcli.numerics.keys import steps_along
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.entrant_search import (
@@ -19,6 +20,7 @@ from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.headers import OPPONENTS, words_of
 from rankcli.read.columns.lone_race import counted_places
 from rankcli.read.columns.measures import SIDE_HEADERS, Found, first_figures, fits
+from rankcli.read.columns.plain_headers import spelt_out
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.side_search import likely_sides
 from rankcli.read.values import marks
@@ -28,6 +30,8 @@ from rankcli.text import fold, listing
 
 _SIDES = frozenset(SIDE_HEADERS)
 _DURATION = re.compile(r"\d[:'hm] ?\d", re.IGNORECASE)
+_STARTS = f"{vocabulary.START_NUMBERS}|grid|start|draw|lane|seed|qual"
+_ORDINAL = re.compile(r"\d+(st|nd|rd|th)")
 _FEWEST_TIMES, _FEWEST_SUMS, _MOST_PARTS = 8, 6, 30
 # A gun time is within this share of the net time, and a split is not.
 _NEARLY = 0.9
@@ -70,7 +74,7 @@ def _whole_results(probe: Probe) -> dict[int, list[str]]:
     return {
         at: words
         for at in probe.columns.unclaimed()
-        if not OPPONENTS.intersection(words := words_of(probe.sheet.headers[at]))
+        if not OPPONENTS.intersection(words := spelt_out(probe.sheet.headers[at]))
         and not re.search(vocabulary.NOT_FINISHES, " ".join(words))
     }
 
@@ -91,7 +95,7 @@ def _with_sides_results(probe: Probe, known: Found) -> Found:
 
 
 def is_a_score(probe: Probe, column: int) -> bool:
-    worded = re.search(vocabulary.RACE_SCORE_WORDS, " ".join(words_of(probe.sheet.headers[column])))
+    worded = re.search(vocabulary.RACE_SCORE_WORDS, " ".join(spelt_out(probe.sheet.headers[column])))
     return bool(worded) and probe.kind(column) is Kind.NUMBER and fits(probe, [column], Measure.SCORE)
 
 
@@ -99,7 +103,7 @@ def worded_places(probe: Probe) -> list[int]:
     return [
         at
         for at, words in _whole_results(probe).items()
-        if vocabulary.PLACES.intersection(words)
+        if (vocabulary.PLACES.intersection(words) or probe.mostly(at, _ORDINAL.fullmatch))
         and not any(map(str.isdecimal, words))  # the second round's, or the first lap's
         and fits(probe, [at], Measure.PLACE, "rank")
     ]
@@ -199,6 +203,13 @@ def _by_times(probe: Probe) -> Found:
                 if np.mean(times[at][1:] >= times[at][:-1]) >= 0.9:
                     return {Measure.PLACE: [place], Measure.TIME: [at]}
     finishes = [at for at in finishes if re.search("net|chip", probe.columns.keys[at])] or finishes
+    # The longest of several numbered times is only one of them.
+    stems = [re.sub(r"\d+", "0", probe.columns.keys[at]) for at in times]
+    finishes = [
+        at
+        for at, stem in zip(times, stems, strict=True)
+        if at in finishes and ("0" not in stem or stems.count(stem) < 2)
+    ]
     if not any(probe.columns.keys):
         # With no headers, the finish is the last of the times by which the rows are sorted.
         rising = [at for at in times if np.mean(times[at][1:] >= times[at][:-1]) >= 0.95]
@@ -237,6 +248,7 @@ def _by_runs(probe: Probe) -> Found:
     run = runs_of_places(probe.cells(places[0]))
     rivals = (at for at in probe.columns.unclaimed() if at != places[0] and probe.kind(at) is Kind.NUMBER)
     ended = any(map(absence, probe.sample(places[0])))
+    rivals = (at for at in rivals if not re.search(_STARTS, probe.columns.keys[at]))
     return (
         {}
         if not ended and any(_are_shuffled_places(probe, at, run) for at in rivals)
@@ -244,9 +256,26 @@ def _by_runs(probe: Probe) -> Found:
     )
 
 
+def _follows_a_figure(probe: Probe, column: int, places: Floats, runs: Ints) -> bool:
+    """Places, unlike a draw, have non-finishers among them or go with some other figure."""
+    for at in probe.columns.unclaimed()[:_MOST_PARTS]:
+        if at != column and probe.kind(at) is Kind.NUMBER:
+            figures = probe.figures(at)
+            steps = steps_along(runs, places, figures, np.isfinite(places) & np.isfinite(figures))
+            if max((steps > 0).sum(), (steps < 0).sum()) > max(_FEWEST_SUMS, 0.9 * len(steps)):
+                return True
+    return bool(np.isinf(places).any())
+
+
 def _are_shuffled_places(probe: Probe, column: int, run: list[int]) -> bool:
-    """Whether each run has one 1 and no figure twice, in a column where some did not finish."""
+    """Whether each run has a 1 and no figure twice, in an order of its own."""
     places = first_figures(probe, column, Measure.PLACE)
     placed, runs = np.isfinite(places), np.array(run)
     once = len(set(zip(runs[placed], places[placed], strict=True))) >= 0.95 * placed.sum()
-    return bool(once and np.isinf(places).any() and len(set(runs[places == 1])) >= 0.9 * run[-1])
+    mixed = np.mean(np.diff(places[placed]) == 1) < 0.5 if placed.sum() > 1 else False
+    return bool(
+        once
+        and mixed
+        and _follows_a_figure(probe, column, places, runs)
+        and len(set(runs[places == 1])) >= 0.9 * run[-1]
+    )

@@ -10,6 +10,7 @@ from itertools import accumulate, pairwise
 from rankcli.read import vocabulary
 from rankcli.read.columns.measures import entrant_columns, measures_named
 from rankcli.read.columns.member_headers import header_words, is_a_member
+from rankcli.read.columns.plain_headers import plain_keys
 from rankcli.read.columns.probe import Columns, Probe
 from rankcli.read.columns.side_search import likely_sides, likely_two_rows
 from rankcli.read.shapes.grid import grid_frame
@@ -67,14 +68,14 @@ def members_header(rows: Rows) -> Header | None:
 def race_header(rows: Rows) -> Header | None:
     """A row with a word for a result, and one for an entrant or a date. Or an entrant, and then dates."""
     for index, row in enumerate(rows[:_LONGEST_WAIT]):
-        keys = list(map(squash, row))
+        keys = plain_keys(row)
         entrant = entrant_columns(keys)
         contests = [key for key in keys if re.fullmatch(vocabulary.CONTEST_HEADER, key)]
         if (entrant or "date" in keys) and any(map(measures_named, keys)):
             return _below_the_teams(rows, index) or (row, index + 1)
         if entrant and contests and re.search(vocabulary.RACE_SCORE_WORDS, " ".join(keys)):
             return row, index + 1
-        if entrant[:1] == [0] and sum(map(is_a_date, row)) > max(2, len(row) / 2):
+        if (entrant[:1] == [0] or keys[:1] == ("",)) and sum(map(is_a_date, row)) > max(2, len(row) / 2):
             return row, index + 1
     return None
 

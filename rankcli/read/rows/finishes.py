@@ -16,6 +16,7 @@ from rankcli.read.rows.race_times import over_the_course
 from rankcli.read.values.finishes import NOT_FINISHED, NOT_STARTED, Measure, absence, read_finishes
 from rankcli.text import quoted, squash
 
+_NINES = (99, 999, 9999, 99999, 999999)
 _MOST_STATUSES = 10_000
 _EXPECTED = {
     Measure.PLACE: "a place such as 3, T3 or DNF",
@@ -98,10 +99,12 @@ def _without_zeros(entries: EntryAudit, order: Floats) -> Floats:
 
 
 def _without_nines(entries: EntryAudit, order: Floats) -> Floats:
-    """A start list may give everyone a place of 999."""
-    if not (nines := (order == 99) | (order == 999) | (order == 9999)).any():
+    """A start list may give everyone a place of 999, and a timing system those who have none."""
+    if not (order >= _NINES[0]).any() or not (nines := np.isin(order, _NINES)).any():
         return order
-    return np.where(nines & (order == entries.least(order)) & (entries.count(nines) > 1), np.nan, order)
+    apart = (order == entries.least(order)) & (entries.count(nines) > 1)
+    apart |= (order > _NINES[1]) & (order > 10 * entries.count(np.isfinite(order)))
+    return np.where(nines & apart, np.nan, order)
 
 
 def _without_absent_zeros(entries: EntryAudit, score: Floats) -> Floats:

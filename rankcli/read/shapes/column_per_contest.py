@@ -25,6 +25,7 @@ from rankcli.text import listing
 def from_columns_of_contests(probe: Probe, guesses: Guesses) -> RaceTable | None:
     sheet, columns = probe.sheet, probe.columns
     names, given = columns.given("entrant") or entrant_columns(columns.keys), columns.given("game")
+    names = names or [0] * (not columns.keys[0] and probe.kind(0) is Kind.TEXT and any(columns.keys))
     if not names or forced_measures(probe):
         return None
     fleets = [at for at in columns.unclaimed() if re.fullmatch(vocabulary.FLEETS, columns.keys[at])]
@@ -98,6 +99,10 @@ def _likely_contests(probe: Probe, field: _Field) -> tuple[list[int], str, str]:
     numbered = [
         at for at in free if re.fullmatch(vocabulary.PLACE_IN_A_RACE, keys[at]) and not timed
     ] or numbered
+    # Unlike the stages of one race, each of these may be missed.
+    times = [at for at in free if re.fullmatch(f"{vocabulary.RACE_COLUMN}time", keys[at]) and not timed]
+    if len(times) > 2 and _are_missed(probe, times):
+        return times, "contest", "their headers are numbered, and entrants miss some of them"
     if len(numbered) > 1:
         placed = field.measure(numbered) is Measure.PLACE
         # Rounds and holes add up to one result, but games and weeks each have their own.
@@ -124,6 +129,12 @@ def _likely_contests(probe: Probe, field: _Field) -> tuple[list[int], str, str]:
         return [], "", ""
     between = [at for at in others if places[0] <= at <= places[-1]]
     return between, "contest", "their cells are places"
+
+
+def _are_missed(probe: Probe, columns: Sequence[int]) -> bool:
+    """Whether many entrants have a result after a blank."""
+    filled = np.array([probe.cells(at) for at in columns]) != ""
+    return bool((~filled[:-1] & filled[1:]).any(axis=0).mean() > 0.25)
 
 
 def _parts_of_a_season(probe: Probe) -> list[int]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rankcli.lazy import np
 from rankcli.read import vocabulary
@@ -43,7 +44,7 @@ _FIGURES = (Measure.SCORE, Measure.PLACE, Measure.TIME)
 # Beside one of these, the figures are that entrant's statistics.
 _ENTRANT = r"(.*team|home|away|visitor|opponent|opp|player|driver|model|school|club)(name)?\d?|name"
 _FORECASTS = "prob|probability|odds?|pred|predicted|predic[ct]ion"
-_ASIDES = "note|comment|remark|memo|descr|winner|location|venue|host|first|start|dealer|備考"
+_ASIDES = "^exp|version|note|comment|remark|memo|descr|winner|location|venue|host|first|start|dealer|備考"
 _ABOUT_A_CONTEST = f"{vocabulary.CONTEST_HEADER}|.*({_ASIDES}).*|place|month"
 
 
@@ -64,7 +65,10 @@ def from_columns_of_names(probe: Probe, guesses: Guesses) -> RaceTable | None:
         claim = f"{listing(names.labels.values)} are entrants, with their {measure.value}s below them"
         flags = "--column ignore=HEADER", column_flag(sheet, "entrant", *columns)
         guesses.record(claim, "those headers are no words that rank knows", *flags)
-    results, roles = {measure: Cells.of(sheet, columns)}, [("entrant", at) for at in columns]
+    cells = Cells.of(sheet, columns)
+    if measure is not Measure.WINNER:  # among figures, a cross is for one who was away
+        cells = replace(cells, labels=cells.labels.rewritten(lambda cell: cell * (cell not in ("x", "X"))))
+    results, roles = {measure: cells}, [("entrant", at) for at in columns]
     if measure is not Measure.WINNER and (winners := winners_among(probe, columns, names)):
         results[Measure.WINNER], roles = winners[0], [*roles, *(("winner", at) for at in winners[1])]
     contests = np.arange(sheet.length)

@@ -73,10 +73,10 @@ def _table(
 def _beside(probe: Probe, column: int, width: int, roles: list[tuple[str, int]]) -> dict[Measure, Cells]:
     """A list of results under a word for them, as long as the list of names."""
     for at in probe.columns.unclaimed():
-        if at != column and measure_word(probe.sheet.headers[at]):
+        if at != column and measure_word(probe.columns.keys[at]):
             fields = [_parts(cell, "[,;|]") for cell in probe.sheet.column(at).values]
             if max(map(len, fields)) == width:
-                measure = _measure(probe.sheet.headers[at], fields, width)
+                measure = _measure(probe.columns.keys[at], fields, width)
                 roles.append((measure.value, at))
                 return {measure: _side_by_side(probe, at, fields, width)}
     return {}

@@ -22,7 +22,7 @@ from rankcli.text import fold, quoted, squash
 
 # Na is a surname.
 NOBODY = frozenset(
-    {"", "NULL", "null", "NA", "N/A", "n/a", "nan", "NaN", "None", "none", "-", "--", "/", r"\N"}
+    {"", "NULL", "null", "NA", "N/A", "n/a", "nan", "NaN", "None", "none", "-", "--", "–", "—", "/", r"\N"}
 )
 _CLUB = re.compile(r"(?<=\S) ?[(\[][^()\[\]]+[)\]]$")
 

@@ -16,6 +16,9 @@ from rankcli.text import fold, listing, quoted, squash
 
 _FORMULA = re.compile(rb'<c r="([A-Z]+)(\d+)"([^<>]*)><f\b[^<>]*(?:/>|>[^<]*</f>)(?:<v>([^<]*))?')
 _RESULT = re.compile(rf"{vocabulary.SCORE_WORDS}|{vocabulary.WINNERS}|place|pos|rank|time|\bft|\bhs\b")
+_PLACED = re.compile(
+    rf"\b({'|'.join(sorted(vocabulary.PLACES - {'overall', 'finished'}))}|tot|total)\b(?! ?[12ab]\b)"
+)
 _DWARFING = 10
 Cells = list[tuple[int, int]]
 
@@ -51,6 +54,8 @@ def read_workbook(
     first = _likeliest(shapes, list(tabs))
     if first not in likely and (scored := [title for title in likely if _has_results(shapes[title][0])]):
         first = _likeliest({title: shapes[title] for title in scored}, list(tabs))
+    alike = [title for title in tabs if best_header(tabs[title], finders)[0] == shapes[first][0]]
+    found = list(dict.fromkeys([*found, *alike]))
     series = _series(first, found, tabs, finders)
     read, others = listing(map(quoted, series)), listing(quoted(each) for each in found if each not in series)
     if len(series) == 1:
@@ -68,10 +73,23 @@ def _series(
     """A sheet for each week or round: titles that differ only in figures, the same headers and other rows."""
     series, seen = [], set[tuple[str, ...]]()
     stem, usual = re.sub(r"\d", "", fold(first)), best_header(tabs[first], finders)[0]
-    for title in (title for title in tabs if title in found and re.sub(r"\d", "", fold(title)) == stem):
+    # One race fills a sheet, so the others under its headers are races too, whatever their titles.
+    raced = _PLACED.search(" ".join(usual).lower()) and not re.search(
+        vocabulary.SUMMARY_SHEETS, squash(first)
+    )
+    for title in (
+        found
+        if raced
+        else [title for title in tabs if title in found and re.sub(r"\d", "", fold(title)) == stem]
+    ):
         headers, start = best_header(tabs[title], finders)
         rows = {tuple(row) for row in tabs[title][start:] if any(row)}
-        if headers == usual and 2 * len(rows & seen) < len(rows):
+        summary = (
+            raced
+            and re.search(f"{vocabulary.SUMMARY_SHEETS}|overall|total", squash(title))
+            and title != first
+        )
+        if headers == usual and not summary and 2 * len(rows & seen) < len(rows):
             series.append(title)
             seen |= rows
     return series if first in series else [first]
