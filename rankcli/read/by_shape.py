@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -71,8 +71,16 @@ def by_shape(probe: Probe, hints: Hints, games: Table | DataError | None) -> Tab
 
 
 def _with_plain_keys(probe: Probe) -> Probe:
-    keys = plain_keys(probe.sheet.headers, probe.columns.keys)
+    plain = enumerate(
+        zip(probe.columns.keys, plain_keys(probe.sheet.headers, probe.columns.keys), strict=True)
+    )
+    # A field that few records have is some event's, and no entrant's result.
+    keys = tuple(new if new == old or _is_usual(probe.cells(at)) else old for at, (old, new) in plain)
     return probe if keys == probe.columns.keys else Probe(probe.sheet, replace(probe.columns, keys=keys))
+
+
+def _is_usual(cells: Sequence[str]) -> bool:
+    return 2 * sum(map(bool, cells)) >= len(cells)
 
 
 def _among_more(probe: Probe, hints: Hints, plain: Callable[[], Table | DataError]) -> Table | RaceTable:

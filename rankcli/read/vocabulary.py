@@ -433,7 +433,7 @@ OFFICIALS = (
 CONTEST_HEADER = (
     "(game|match|race|event|heat|round|run|session|contest|tournament|stage|leg|table|lobby|play|hand|track|"
     "venue|parkrun|racecourse|course|distance|km|strecke|circuit|layout|map|dataset|task|benchmark|meet|"
-    "regatta|grandprix|gp|season|year|week|day|cup|"
+    "regatta|grandprix|gp|season|year|week|gameweek|gw|day|cup|"
     "competition|spiel|rennen|runde|partie|partida|carrera|corrida|ronda|etapa|etappe|gara|manche|scene|"
     "puzzle|quiz|lauf|afstand|problem|partido|partita|jogo|juego|torneo|torneio|turnier|tournoi|prueba|prova|"
     "epreuve|wedstrijd|spel|kamp|zavod|zapas|mecz|wyscig|staza|utrka|verseny|kisa|игра|гонка|этап)"
@@ -452,6 +452,7 @@ SUMMARY_SHEETS = (
     "config|readme|classif|clasif|tabla|tabell|rangl|classement"
 )
 SUMMARY_LISTS = "standings|leaderboard|(league)?table|rankings?|players|drivers|classifica|tabla|tabelle"
+HISTORIES = "rating|elo|history|goal|event|stat|log|bet|vote|comment"
 SELECTIONS = (
     "recent|last|latest|derni|ultim|best|top|feature|upcoming|next|pending|live|current|active|schedul|"
     "delet|archiv|backup|old|test|rank|stand|stat|rating|elo|player|team"
@@ -461,6 +462,7 @@ BEFORE_A_RACE = "quali(fying|fication)?(results)?|(starting)?grid|practice(resul
 WRAPPERS = frozenset({"fields", "attributes", "data"})
 # In JSON, lists that hold a contest's entrants, a side's members, or a figure for each.
 ENTRANT_LISTS = (
+    "agents|bots|drivers|racers|runners|entrants|(points|scores?)(by|per)[a-z]+|"
     "(team|side|red|blue|home|away|white|black|winning|losing)?(team)?[12ab]?(players?|members)?|teams|"
     "winners|losers|participants|rankings?|ranks|classification|(finish(ing)?)?order|standings|results|times|"
     "(final|total|player)?(scores|points)|places|placements|positions"
@@ -485,6 +487,7 @@ START_NUMBERS = (
     "(n|no|numero)?(de)?dossard|pettorale|numerstartowy|startovnicislo|rugnummer|(стартовыи)?номер|ゼッケン|"
     "馬番|号码布|배번"
 )
+HANDLES = "(steam|discord|ingame|riot(idgame)?|epic|psn|xbox|slack|twitch|persona)(nick|user|tag)?(name)?"
 SHORT_NAMES = "(driver|rider|player)?(abbr(ev(iation)?)?|code|initials|ref)"
 # Words for a given name, and for a surname.
 NAME_PARTS = (
@@ -503,7 +506,7 @@ PLACE_IN_A_RACE = (
 # Columns whose entrants race apart.
 FLEETS = "fleet|division|class|category|cat|event|group|flight|gender|sex|series|season|year"
 NOT_CONTESTS = "rank|^rk|pos$|position|place|total|points|pts|^net|best|worst|^no$|number|id$|seed|grid"
-FIELD_HEADER = "players|participants|entrants|drivers|scores|points"
+FIELD_HEADER = "(player|participant|entrant|driver)(s|list)|scores|points"
 ORDER_HEADER = (
     "(finish(ing)?|final|player)?"
     "(order|rankings?|classification|results?|standings|placements?|placings|podium)"

@@ -114,6 +114,8 @@ def find_header(rows: Rows, choices: Choices) -> tuple[list[str], int] | None:
                 and sum(map(bool, below)) > sum(map(bool, row))
             ):
                 continue
+        if index and _heads_members(row) and sum(map(bool, rows[index - 1])) > 1:
+            return grouped(rows[index - 1], row), index + 1
         return [re.sub(r"^#\s*(?=\w)", "", row[0]), *row[1:]], index + 1
     return _numbered_header(rows, choices) if choices else None
 

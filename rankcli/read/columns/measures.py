@@ -19,7 +19,7 @@ Found = dict[Measure, list[int]]
 SIDE_HEADERS = vocabulary.RACE_FILE["side"].split()
 _ENTRANTS = vocabulary.RACE_FILE["entrant"].split()
 _AFTER_AN_ENTRANT = re.compile("s?((full|display|user|nick)?name(en|eng|latin)?|id|url|slug)?$")
-_HANDLE = re.compile("^(steam|discord|ingame|riot|epic|psn|xbox|slack|twitch)(nick|user|tag)?(name)?$")
+_HANDLE = re.compile(f"^({vocabulary.HANDLES})$")
 _WORDS = {measure: vocabulary.RACE_FILE[measure.value].split() for measure in Measure}
 _PLAIN_PLACES = vocabulary.PLACES - {"finish", "finished"}
 _RESULT = re.compile("r[ei]sult(at|ad)?o?|ergebnis")
@@ -43,7 +43,7 @@ def entrant_columns(keys: Sequence[str]) -> list[int]:
     return sorted(
         found,
         key=lambda at: (
-            found[at] >= _ENTRANTS.index("team") or (made and words[at] == "model"),
+            found[at] >= _ENTRANTS.index("team") or (made and words[at] == "model") or words[at] == "agent",
             keys[at].endswith(("id", "url", "slug")),
             found[at],
             "name" not in keys[at],

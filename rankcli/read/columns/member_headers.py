@@ -17,6 +17,7 @@ MARKS = frozenset(word for sides in MARKERS.values() for side in sides for word 
 _SINGULARS = _MEMBERS | MARKS
 _KNOWN, _PLAYERS = _SINGULARS | SIDE_WORDS, _MEMBERS - {"name", "id"}
 _ORDINALS = {word: place for place, words in enumerate(vocabulary.ORDINALS, 1) for word in words.split()}
+_WRAPPER = re.compile(r"^(payload|expand|node|info|data|match|game)\.(?=\D)")
 _PLACED = re.compile(r"\d(st|nd|rd|th|er|位)|place|pos|rank|finish|platz|puesto|lugar|order|result|standing")
 
 
@@ -24,6 +25,7 @@ def header_words(header: str) -> list[str]:
     """WO is the winners' offense."""
     if re.fullmatch("[WLRB][A-Z]", header):
         return list(header.lower())
+    header = _WRAPPER.sub("", header)
     words = [
         re.sub("(?<=...)s$", "", word) if word[:-1] in _SINGULARS else word for word in spelt_out(header)
     ]
@@ -40,7 +42,10 @@ def header_words(header: str) -> list[str]:
 def is_a_member(words: Sequence[str]) -> bool:
     known = all(word in _KNOWN or word.isdecimal() or len(word) == 1 for word in words)
     marked = (
-        any(word in ("winner", "loser", "win", "lose", "opponent", "opp", *COLOURS) for word in words)
+        any(
+            word in ("winner", "loser", "win", "lose", "won", "lost", "opponent", "opp", *COLOURS)
+            for word in words
+        )
         and len(words) > 1
     )
     if words in (["north"], ["east"], ["south"], ["west"]):

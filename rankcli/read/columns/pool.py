@@ -34,6 +34,7 @@ def find_pool(probe: Probe) -> list[int]:
     verdicts = [
         at for at in texts if re.search(f"{vocabulary.WINNERS}|{vocabulary.LOSERS}", probe.columns.keys[at])
     ]
+    verdicts += [at for at in texts if "captain" in probe.columns.keys[at]]  # who may be listed again
     others = [at for at in texts if at not in verdicts]
     texts = [at for at in texts if at not in verdicts or not _repeats_one(probe, at, others)]
     placed = [at for at in texts if place_in(probe.sheet.headers[at])]

@@ -37,7 +37,7 @@ class TwoSides:
 
 def two_sides(probe: Probe, pool: Sequence[int]) -> TwoSides | None:
     """The likeliest way to split the columns."""
-    if listed := _listed_by_scores(probe, pool):
+    if listed := _listed_by_scores(probe, pool) or _around_a_verb(probe, pool):
         return listed
     headers = [probe.sheet.headers[at] for at in pool]
     scores = {
@@ -77,6 +77,15 @@ def _listed_by_scores(probe: Probe, pool: Sequence[int]) -> TwoSides | None:
         return None
     first, second = (tuple(map(column.__getitem__, side)) for side in sides)
     return TwoSides((first, second), sure=True) if first < second else None
+
+
+def _around_a_verb(probe: Probe, pool: Sequence[int]) -> TwoSides | None:
+    """A column that always says beat, or def., stands between the winners and the losers."""
+    for at in range(pool[0] + 1, pool[-1]):
+        if len(word := probe.sample(at)) == 1 and re.fullmatch(vocabulary.BEATS, word[0].lower()):
+            sides = tuple(each for each in pool if each < at), tuple(each for each in pool if each > at)
+            return TwoSides(sides, _ROLES["winner"], sure=True)
+    return None
 
 
 def _splits_like_scores(headers: Sequence[Sequence[str]], scores: set[str]) -> Iterator[Split]:

@@ -126,7 +126,7 @@ def _by_words(probe: Probe) -> Found:
     candidates = {
         Measure.PLACE: worded_places(probe),
         Measure.WINNER: flags,
-        Measure.SCORE: [at for at in headers if _is_winnings(probe, at)]
+        Measure.SCORE: [at for at in headers if _is_winnings(probe, at) or _is_won_of_two(probe, at)]
         or [at for at in headers if is_a_score(probe, at)],
     }
     measure = next((each for each, columns in candidates.items() if columns), None)
@@ -165,6 +165,15 @@ def _by_sums(probe: Probe, score: list[int]) -> Found:
     return (
         {Measure.SCORE: list(sums)} if len(sums) == 1 and (score or not probe.columns.keys[min(sums)]) else {}
     )
+
+
+def _is_won_of_two(probe: Probe, column: int) -> bool:
+    """Rounds won, beside rounds lost that are the other side's."""
+    keys = probe.columns.keys
+    if not keys[column].endswith("won") or (other := keys[column][:-3] + "lost") not in keys:
+        return False
+    pairs = set(zip(probe.cells(column), probe.cells(keys.index(other)), strict=True))
+    return len(pairs) > 4 and sum(pair[::-1] in pairs for pair in pairs) >= 0.9 * len(pairs)
 
 
 def _is_winnings(probe: Probe, column: int) -> bool:

@@ -27,6 +27,7 @@ _NO_SIDE = re.compile(f"{vocabulary.NOT_NAMES}|{vocabulary.HELPERS}|^({vocabular
 _NO_GAMES = frozenset(
     {*SIDE_HEADERS, *" ".join(vocabulary.NAME_PARTS).split(), *vocabulary.MAKERS.split("|"), "club", "school"}
 )
+_SHARED = re.compile(f"{vocabulary.SCORE_WORDS}|position$|role$|lane$")
 _NAMES_ENTRANTS = re.compile("|".join(["name", *vocabulary.ENTRANTS.split()]))
 
 
@@ -188,9 +189,9 @@ def _ids(probe: Probe, names: dict[int, set[str]]) -> list[Pair]:
 def likely_two_rows(probe: Probe) -> Pair | None:
     """A game's id, which is in two rows, and the one column that has a different name in each."""
     entrants = entrant_columns(probe.columns.keys)
-    # Partners have one side and one score between them, and relatives one surname.
+    # Partners have one side and one score between them, relatives one surname, and opponents one role.
     keys = probe.columns.keys
-    shared = [at for at, key in enumerate(keys) if key in _NO_GAMES or re.search(vocabulary.SCORE_WORDS, key)]
+    shared = [at for at, key in enumerate(keys) if key in _NO_GAMES or _SHARED.search(key)]
     for game in [at for at in probe.columns.unclaimed()[:_MOST_COLUMNS] if at not in (*entrants, *shared)]:
         if probe.mostly(game, re.compile(r"\d+\.\d*[1-9]\d*").fullmatch):
             continue

@@ -12,6 +12,7 @@ from rankcli.model.entries import Entries, interleave
 from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
+from rankcli.read.columns.member_headers import MARKS
 from rankcli.read.columns.probe import Columns
 from rankcli.read.columns.sides import Pair
 from rankcli.read.roster import Roster
@@ -118,6 +119,9 @@ def winners_as_sides(sheet: Sheet, columns: Columns, teams: Pair) -> Sheet:
         ):
             continue
         named = sheet.column(at)
+        # Where every cell is a side's mark, Blue is the side and not a player of that name.
+        if all(squash(cell) in MARKS or marks.is_blank(cell) or marks.is_draw(cell) for cell in named.values):
+            continue
 
         def side(row: int, named: Labels = named) -> str:
             cell = named[row]

@@ -53,7 +53,11 @@ def _set_score(value: Any) -> Any:
         value = {str(at): each for at, each in enumerate(value, 1)}
     if not isinstance(value, dict):
         return None
-    score = {key: each for key, each in value.items() if not re.search("num|^(no|id|set|game)$", squash(key))}
+    score = {
+        key: each
+        for key, each in value.items()
+        if not re.search("num|^(no|id|set|game|tb)$|tiebreak", squash(key))
+    }
     whole = [
         each for key, each in score.items() if _SETS.fullmatch(squash(key)) and isinstance(each, str | list)
     ]
@@ -71,9 +75,8 @@ def _lists_members(key: str, prefix: str) -> bool:
     parent = squash(prefix[:-1].rpartition(".")[2])
     if _ROSTER.fullmatch(squash(key)):
         return bool(SIDE.fullmatch(parent))
-    return bool(
-        SIDE.fullmatch(squash(key)) and (parent in ("", "teams", "sides") or _ROSTER.fullmatch(parent))
-    )
+    plainly = _ROSTER.search(squash(key)) or parent in ("", "teams", "sides") or _ROSTER.fullmatch(parent)
+    return bool(SIDE.fullmatch(squash(key)) and plainly)
 
 
 def _are_named(members: Record) -> bool:

@@ -22,6 +22,9 @@ from rankcli.text import squash
 
 _RESULT = re.compile(f"{vocabulary.RACE_SCORE_WORDS}|place|rank|position|^({vocabulary.RETURNS})$")
 _WHO = {word + end for word in vocabulary.RACE_FILE["entrant"].split() for end in ("", "s", "name")}
+_SIDE_KEYS = frozenset(vocabulary.RACE_FILE["side"].split())
+_WINS = frozenset(vocabulary.RACE_FILE["winner"].split())
+_ORDERS = "|".join([vocabulary.ORDER_HEADER, *sorted(vocabulary.PLACES)])
 _FINISHES = {word for role in ("place", "score") for word in vocabulary.RACE_FILE[role].split()} - {"result"}
 
 
@@ -36,6 +39,7 @@ def is_part_of_a_game(key: object, value: Any) -> bool:
         or (SIDE.fullmatch(squash(key)) and is_a_side(value))
         or sets_in(key, value)
         or _by_name(key, value)
+        or _under_ids(key, value)
     )
 
 
@@ -53,10 +57,55 @@ def _by_name(key: str, value: Any) -> Record | None:
         isinstance(each, dict) and RESULT_KEYS.intersection(map(squash, each)) for each in value.values()
     )
     figures = all(isinstance(each, int | float) for each in value.values())
-    named = not any(
-        re.search(r"\d|^(home|away|red|blue|white|black|team.?|[ab])$", name.lower()) for name in value
-    )
-    return value if named and (results or (figures and squash(key) == "players")) else None
+    sided = any(re.fullmatch("home|away|red|blue|white|black|team.?|[ab]", name.lower()) for name in value)
+    named = not sided and 2 * sum(bool(re.search(r"\d", name)) for name in value) < len(value)
+    own = squash(key) == "players" or re.search("(by|per)[a-z]", squash(key))
+    return value if named and (results or (figures and own)) else None
+
+
+def _under_ids(key: str, value: Any) -> list[Record]:
+    """Entrants under ids of their own, or under their places."""
+    if not (
+        isinstance(value, dict) and len(value) > 2 and all(isinstance(each, dict) for each in value.values())
+    ):
+        return []
+    listed = list(value.values())
+    placed = re.fullmatch(_ORDERS, squash(key)) and list(value)[:3] == ["1", "2", "3"]
+    if placed and vocabulary.PLACES.isdisjoint(map(squash, listed[0])):
+        listed = [{"place": place, **each} for place, each in value.items()]
+    return listed if are_entrants(listed) and all(re.search(r"\d", each) for each in value) else []
+
+
+def _hoisted(record: Record) -> Record | None:
+    """With the list of entrants out of the object that holds it, as `info` does."""
+    for key, value in record.items():
+        if isinstance(value, dict) and not SIDE.fullmatch(squash(key)):
+            lists = [own for own, each in value.items() if are_entrants(each) and len(each) > 2]
+            if len(lists) == 1 and lists[0] not in record and not SIDE.fullmatch(squash(lists[0])):
+                return {
+                    **record,
+                    key: {own: each for own, each in value.items() if own != lists[0]},
+                    lists[0]: value[lists[0]],
+                }
+    return None
+
+
+def _sides_result(record: Record, entrant: Record) -> Record:
+    """Whether an entrant's side won, where the contest lists its sides apart."""
+    sides = record.get("teams")
+    for key, own in entrant.items():
+        if squash(key) in _SIDE_KEYS:
+            if isinstance(sides, dict):
+                sides = [
+                    {**each, key: own}
+                    for name, each in sides.items()
+                    if squash(name) == squash(str(own)) and isinstance(each, dict)
+                ]
+            for side in sides if isinstance(sides, list) else ():
+                if isinstance(side, dict) and side.get(key) == own:
+                    flags = [each for name, each in side.items() if squash(name) in _WINS]
+                    return {"won": flags[0]} if flags else {}
+    return {}
 
 
 def _as_entrants(key: str, value: list[Any]) -> list[Record]:
@@ -94,14 +143,17 @@ def _in_usual_form(record: Any) -> Any:
     """With entrants as a list of objects, or as one object of results."""
     if not isinstance(record, dict):
         return record
+    if hoisted := _hoisted(record):
+        return hoisted
     for key, value in record.items():
-        if isinstance(value, list) and (rows := _as_entrants(key, value)):
+        if rows := _as_entrants(key, value) if isinstance(value, list) else _under_ids(key, value):
             return record | {key: rows}
         if isinstance(value, list | dict) and (own := _by_name(key, value)):
             rest = {name: each for name, each in record.items() if name != key}
             if all(isinstance(each, dict) for each in own.values()):
                 return rest | {key: [{"name": name, **each} for name, each in own.items()]}
-            return rest | {"results" if squash(key) == "players" else key: own}
+            word = re.sub("(by|per)[a-z]+$", "", squash(key))
+            return rest | {"results" if word == "players" else key if word == squash(key) else word: own}
     return record
 
 
@@ -110,6 +162,7 @@ def are_entrants(value: Any, beside: Iterable[str] = ()) -> bool:
     if not (isinstance(value, list) and value and all(isinstance(each, dict) for each in value)):
         return False
     keys = set(map(squash, [*value[0], *dict(flatten(value[0], "", set()))]))
+    keys |= {"name"} if any(re.fullmatch(vocabulary.HANDLES, key) for key in keys) else set()
     decided = (
         keys & RESULT_KEYS
         or any(
@@ -154,9 +207,10 @@ def by_entrant(records: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
             yield line, record
             continue
         for entrant in record[key]:
+            result = _sides_result(record, entrant)
             own = {
-                f"event {name}" if name in (*entrant, "name") else name: each
+                f"event {name}" if name in entrant or squash(name) in vocabulary.EITHER_NAME else name: each
                 for name, each in record.items()
-                if name != key
+                if name != key and not (result and name == "teams")
             }
-            yield line, {"contest id": number, **own, **entrant}
+            yield line, {"contest id": number, **own, **result, **entrant}

@@ -19,7 +19,7 @@ from rankcli.read.tables.flattening import Record, flatten
 from rankcli.read.tables.keyed_contests import keyed_contests
 from rankcli.read.tables.nesting import by_entrant
 from rankcli.read.tables.record_lists import Group, lists_of_records
-from rankcli.read.tables.references import with_names
+from rankcli.read.tables.references import unwrapped, with_names, with_parents
 from rankcli.read.tables.sheet import (
     HEAD_ROWS,
     HeaderFinder,
@@ -31,6 +31,7 @@ from rankcli.read.tables.sheet import (
     from_rows,
 )
 
+_TABLE_KEYS = ("columns", "headers", "header"), ("data", "rows", "values", "rowSet")
 _NOT_SPACE = re.compile(r"\S")
 
 
@@ -63,8 +64,7 @@ def _documents(text: str) -> Iterator[tuple[int, Any]]:
 
 
 def _from_document(name: str, document: Any, finders: Sequence[HeaderFinder]) -> list[Sheet]:
-    # Google Sheets gives its rows under this key.
-    table = document.get("values") if isinstance(document, dict) else document
+    table = _own_table(document)
     plain = isinstance(table, list) and table and all(map(_is_row, table))
     if table := table if plain else _stacked_rows(document):
         rows = [list(map(as_text, row)) for row in table]
@@ -73,7 +73,7 @@ def _from_document(name: str, document: Any, finders: Sequence[HeaderFinder]) ->
     if records := keyed_contests(document) or _object_of_columns(document):
         return [from_records(name, enumerate(records, 1), "record")]
     # A document may hold teams, rounds and goals as well as games.
-    document = with_names(document)
+    document = with_parents(with_names(unwrapped(document)))
     groups = lists_of_records(document)[:20] or [Group(0, None, set(), [document])]
     by_keys = [partial(_in_the_keys, find) for find in finders]
     openings = [_as_rows(name, each.records[:HEAD_ROWS]) for each in groups]
@@ -90,6 +90,14 @@ def _from_document(name: str, document: Any, finders: Sequence[HeaderFinder]) ->
         from_records(f"{name} ({each.key})" if more else name, enumerate(each.records, 1), "record")
         for each in (chosen, *more)
     ]
+
+
+def _own_table(document: Any) -> Any:
+    """Google Sheets gives its rows as values, and pandas and databases apart from their headers."""
+    if not isinstance(document, dict):
+        return document
+    headers, rows = (next(filter(None, map(document.get, keys)), None) for keys in _TABLE_KEYS)
+    return [headers, *rows] if _is_row(headers) and isinstance(rows, list) else document.get("values")
 
 
 def _stacked_rows(document: Any) -> list[list[Any]]:

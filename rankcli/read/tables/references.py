@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import permutations
 from typing import Any
 
 from rankcli.read import vocabulary
@@ -17,11 +18,53 @@ _PERSON = "|".join([*vocabulary.PEOPLE.split(), *vocabulary.ROSTERS.split("|"), 
 _PEOPLE = re.compile(f"({_PERSON})s?")
 # A bare number under Winner or Team 1 may be a side's own, or its score.
 _REFERS = re.compile(
-    rf"({vocabulary.SIDE_KEYS})?({'|'.join(vocabulary.MEMBERS.split())}|{_PERSON}|opponent)s?[\dab]?(ref)?(ids?)?"
+    rf"({vocabulary.SIDE_KEYS})?({'|'.join(vocabulary.MEMBERS.split())}|{_PERSON}|opponent)s?[\dab]?(ref)?(u?u?ids?)?"
     rf"|({vocabulary.SIDE_KEYS})\d?(ref)?ids?"
 )
-_ID_ENDING = re.compile(r"(?i)(?<=.)[ _-]?(ref[ _-]?)?(uu)?id(?=s?$)")
+_ID_ENDING = re.compile(r"(?i)(?<=.)[ _-]?(ref[ _-]?)?(uu?)?id(?=s?$)")
 _OWN_ID = ("id", "uuid", "uid", "key")
+
+
+def unwrapped(document: Any) -> Any:
+    """An app may keep its lists of players and games under one key, such as `state` or `tables`."""
+    if not isinstance(document, dict):
+        return document
+    inner = [each for each in document.values() if isinstance(each, dict | list)]
+    lists_people = (
+        len(inner) == 1
+        and isinstance(inner[0], dict)
+        and any(_PEOPLE.fullmatch(squash(key)) for key in inner[0])
+    )
+    return inner[0] if lists_people else document
+
+
+def with_parents(document: Any) -> Any:
+    """A database's table of who played in which game, with each game's fields and without its table."""
+    tables = {
+        key: rows
+        for key, rows in (document.items() if isinstance(document, dict) else ())
+        if isinstance(rows, list) and rows and all(isinstance(row, dict) for row in rows)
+    }
+    for (parent, games), (child, entries) in permutations(tables.items(), 2):
+        stem = re.sub("(?<=ch)es$|s$", "", squash(parent))
+        link = next((key for key in entries[0] if squash(key) == f"{stem}id"), None)
+        who = any(_PEOPLE.fullmatch(squash(key)) or squash(key) == "name" for key in entries[0])
+        if (
+            link
+            and who
+            and re.fullmatch(vocabulary.CONTEST_HEADER, stem)
+            and not re.search(vocabulary.HISTORIES, squash(child))
+        ):
+            if sum(bool(SIDE.fullmatch(key) or _REFERS.fullmatch(key)) for key in map(squash, games[0])) > 2:
+                continue  # the games name their own sides, beside an id
+            own = {
+                str(game.get("id", game.get(link))): {
+                    key: each for key, each in game.items() if key not in ("id", "name")
+                }
+                for game in games
+            }
+            return [entry | own.get(str(entry.get(link)), {}) | entry for entry in entries]
+    return document
 
 
 def with_names(document: Any) -> Any:
@@ -47,7 +90,11 @@ def _names_by_id(listed: Any) -> dict[str, str]:
         ]
     if not (isinstance(listed, list) and all(isinstance(each, dict) for each in listed)):
         return {}
-    people = [(name, each) for each in listed if (name := name_of(each)) and not name.isdecimal()]
+    people = [
+        (name, each)
+        for each in listed
+        if (name := name_of(each) or each.get("label")) and not str(name).isdecimal()
+    ]
     uses, names = Counter(name for name, _ in people), dict[str, str]()
     for name, each in people:
         ids = [
@@ -80,7 +127,7 @@ def _possible_ids(value: Any, path: Path) -> Iterator[tuple[Path, Any]]:
             yield from _possible_ids(each, (*path, "[]"))
     elif isinstance(value, int | str) and not isinstance(value, bool) and value != "":
         keys = [squash(key) for key in path if key not in ("[]", "*")]
-        listed = path[-1] == "[]" and SIDE.fullmatch(keys[-1])
+        listed = path[-1] == "[]" and (SIDE.fullmatch(keys[-1]) or keys[-1] in ("teams", "sides"))
         figure = (
             re.search(vocabulary.SET_LISTS, keys[-2]) and "[]" not in path[-3:-1] if len(keys) > 2 else False
         )
