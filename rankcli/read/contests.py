@@ -107,7 +107,15 @@ def has_rows_of_sides(probe: Probe, layout: Layout) -> bool:
     teams = [key for key in columns.keys if key in SIDE_HEADERS]
     players = all(at < len(headers) and is_a_member(header_words(headers[at])) for at in layout.teams)
     numbered = layout.family in ("numbered", "lettered")
-    return len(teams) == 1 and not columns.forced and bool(columns.named("game")) and players and numbered
+    # With no score for each name, the figures are the row's.
+    unscored = "points" not in layout.stats and not layout.singles.keys() & {"score", "winner"}
+    return (
+        (len(teams) == 1 or unscored)
+        and not columns.forced
+        and bool(columns.named("game"))
+        and players
+        and numbered
+    )
 
 
 def find_partners(probe: Probe) -> Partners | None:
@@ -117,7 +125,11 @@ def find_partners(probe: Probe) -> Partners | None:
     if not (pool := find_pool(probe)):
         return None
     sides, bystanders = two_sides(probe, pool), _bystanders(probe, pool)
-    if bystanders and not (sides and sides.sure and len(sides.columns[0]) == len(sides.columns[1])):
+    if (
+        bystanders
+        and not (sides and len(sides.columns[0]) == len(sides.columns[1]) and sides.sure)
+        and not has_own_results(probe, [at for at in pool if at not in bystanders])
+    ):
         pool = [at for at in pool if at not in bystanders]
         sides = two_sides(probe, pool)
     else:
@@ -142,14 +154,18 @@ def _bystanders(probe: Probe, pool: Sequence[int]) -> tuple[int, ...]:
         if is_a_member(own) or MARKS.intersection(own) or any(map(str.isdecimal, own))
     ]
     sides = two_sides(probe, marked) if 3 < len(marked) < len(pool) else None
-    equal = sides and sides.sure and len(sides.columns[0]) == len(sides.columns[1])
+    equal = sides and len(sides.columns[0]) == len(sides.columns[1])
     return tuple(at for at in pool if at not in marked) if equal else ()
 
 
 def _scores_by_colour(probe: Probe, sides: TwoSides) -> tuple[int, ...]:
-    """Red and yellow are no pair of markers, so only their words tie each score to its side."""
+    """Red and yellow, or NS and EW, are no pair of markers, so only their words tie a score to its side."""
     if sides.roles != ("team1", "team2") or probe.columns.forced:
         return ()
+    keys = probe.columns.keys
+    initials = ["".join(keys[at][:1] for at in side) for side in sides.columns]
+    if sorted(initials) == ["ew", "ns"] and set(initials) <= set(keys):
+        return tuple(map(keys.index, initials))
     colours = [COLOURS.intersection(header_words(probe.sheet.headers[side[0]])) for side in sides.columns]
     scores = [
         [at for at in probe.columns.unclaimed() for colour in own if heads_a_score(probe, at, colour)]

@@ -26,17 +26,19 @@ SIDES = {
     "opponent": (
         "tm own for",
         "opponent opposition rival oponente avversario tegenstander "
-        "rywal gegner adversaire adversario opp oppt against versus vs",
+        "rywal gegner adversaire adversario opposing enemy opp oppt against versus vs",
     ),
     "winner": (
         "winner winners winnertie winning win won w chosen victor sieger gewinner vinder vinnare winnaar "
         "vincitore vainqueur ganador vencedor gagnant ganadores vencedores gagnants vincitori vinner vitez "
-        "zwyciezca voittaja gyoztes kazanan pobjednik pemenang победитель 胜方 胜者 勝者 승자",
-        "loser losers losertie losing lose lost loss looser l rejected defeated runnerup runnersup opponent "
-        "verlierer taber verliezer perdente perdedor perdant loosers perdedores perdants perdenti taper "
-        "forlorare porazeny przegrany haviaja vesztes kaybeden проигравшии 负方 负者 敗者 패자",
+        "zwyciezca voittaja gyoztes kazanan pobjednik pemenang победитель 胜方 赢家 胜者 勝者 승자",
+        "loser losers losertie losing lose los lost loss looser l rejected defeated runnerup runnersup "
+        "opponent verlierer taber verliezer perdente perdedor perdant loosers perdedores perdants perdenti "
+        "taper forlorare porazeny przegrany haviaja vesztes kaybeden проигравшии 负方 输家 负者 敗者 패자",
     ),
 }
+
+CHINESE_SIDES = "甲乙"
 
 # Words for whoever competes. They may stand beside a marker without changing the meaning.
 ENTRANTS = (
@@ -133,7 +135,7 @@ SINGLES = {
         "winner winningteam sieger gewinner "
         "result ftr res outcome wl wlt wld won win result1 homeresult team1result "
         "player1result whiteresult homewin homewon homewinner teamshomewinner matchwinner winnername "
-        "winnerteam victor preferred preference choice vote verdict"
+        "winnerteam 胜方 victor preferred preference choice vote verdict"
     ),
     "loser_name": "loser losingteam lost",
     "margin": "margin homemargin diff scorediff goaldiff pointdiff",
@@ -143,7 +145,7 @@ SINGLES = {
         "venue location gamelocation loc wloc site homeaway homeoraway ha han at where matchup ishome home"
     ),
     "neutral": "neutral neutralsite neutralvenue isneutral stadiumneutral neutralground neutralfield",
-    "game": "gameid matchid fixtureid gameno matchno game match jogo partido partita spiel",
+    "game": "gameid matchid fixtureid gameno matchno game match kamp 회차 jogo partido partita spiel",
     "number": (
         "gameno gamenum gamenumber matchno matchnum matchnumber game match no nr num number n gameid "
         "matchid id"
@@ -216,9 +218,10 @@ RACE_FILE = {
         "punktzahl gesamtpunkte punkty body bodovi pont pontszam puncte puan skor pins chips summe gesamt "
         "tulos totaal totale totalt điem очки баллы 点数 得点 得分 素点 分数 ポイント スコア 점수 result"
     ),
-    "winner": "winner iswinner won win haswon haswin victory victorious result outcome winloss wl resultado "
-    "resultat risultato ergebnis "
-    "승패 勝敗 胜负",
+    "winner": (
+        "winner iswinner won win haswon haswin victory victorious result outcome winloss wl resultado "
+        "resultat risultato ergebnis 승패 결과 勝敗 胜负"
+    ),
     "side": "side team teamid teamname teamnumber teamno pair partnership alliance color colour equipo "
     "squad allegiance faction equipe squadra mannschaft teamcolor teamcolour hold lag ploeg tym druzyna "
     "joukkue csapat pareja dupla команда сторона 팀 진영 チーム 队伍 阵营",
@@ -235,7 +238,7 @@ MEMBERS = (
 )
 SIDE_WORDS = (
     "team teams t side sides pair duo couple equipo equipe pareja dupla coppia mannschaft lag squad squadra "
-    "eq tym hold ploeg druzyna joukkue csapat"
+    "faction eq tym hold ploeg druzyna joukkue csapat"
 )
 # Markers of two sides that only columns of members use.
 COLOURS = (
@@ -387,7 +390,7 @@ WINNERS = (
 LOSERS = "loo?s[est]|def(eated)?$|beaten|verlie[rz]er|perd|^ta[bp]er|forlorar|przegran|porazen|haviaj|veszte"
 SCORE_WORDS = (
     "score|goal|gol|point|pts|punt|punkt|pont|skor|tore|buts|maal|doelp|bramk|reti|runs|result|wynik|"
-    "placar|marcador|frames|legs|sets|games"
+    "placar|marcador|endstand|frames|legs|sets|games"
 )
 # With one of these, a word for a score is about a part of it, or a forecast.
 PART_WORDS = (
@@ -435,9 +438,9 @@ CONTEST_HEADER = (
     "venue|parkrun|racecourse|course|distance|km|strecke|circuit|layout|map|dataset|task|benchmark|meet|"
     "regatta|grandprix|gp|season|year|week|gameweek|gw|day|cup|"
     "competition|spiel|rennen|runde|partie|partida|carrera|corrida|ronda|etapa|etappe|gara|manche|scene|"
-    "puzzle|quiz|lauf|afstand|problem|partido|partita|jogo|juego|torneo|torneio|turnier|tournoi|prueba|prova|"
-    "epreuve|wedstrijd|spel|kamp|zavod|zapas|mecz|wyscig|staza|utrka|verseny|kisa|игра|гонка|этап)"
-    "(id|key|no|nr|num|number|name|title|type|code|index|idx|u?uid|guid|ref|desc|url|slug)?|"
+    "fixture|puzzle|quiz|lauf|afstand|problem|partido|partita|jogo|juego|torneo|torneio|turnier|tournoi|"
+    "prueba|prova|epreuve|wedstrijd|spel|kamp|zavod|zapas|mecz|wyscig|staza|utrka|verseny|kisa|игра|гонка|"
+    "этап)(id|key|no|nr|num|number|name|title|type|code|index|idx|(unique|u?u|gu)id|ref|desc|url|slug)?|"
     "id(game|race|match|partida)|.*date|"
     "datum|fecha|data|night|giornata|jornada|rodada|日付|日期|场次|比赛|半荘|(試合|レース)(no|番号|id)|dato|"
     "dia|paiva|дата|날짜|(경기|게임)(번호|id)?"
@@ -462,7 +465,7 @@ BEFORE_A_RACE = "quali(fying|fication)?(results)?|(starting)?grid|practice(resul
 WRAPPERS = frozenset({"fields", "attributes", "data"})
 # In JSON, lists that hold a contest's entrants, a side's members, or a figure for each.
 ENTRANT_LISTS = (
-    "agents|bots|drivers|racers|runners|entrants|(points|scores?)(by|per)[a-z]+|"
+    "lobby|agents|bots|drivers|racers|runners|entrants|(points|scores?)(by|per)[a-z]+|"
     "(team|side|red|blue|home|away|white|black|winning|losing)?(team)?[12ab]?(players?|members)?|teams|"
     "winners|losers|participants|rankings?|ranks|classification|(finish(ing)?)?order|standings|results|times|"
     "(final|total|player)?(scores|points)|places|placements|positions"
@@ -558,6 +561,7 @@ NOT_ENTRANTS = (
 GOLF_HEADER = r"(hole|h)(0?9|18)|par|topar|strokes|putts|golfer|thru|(front|back)(9|nine)"
 WINNING_SIDE = (
     f"(game|match|race|{_SIDE_WORD})?(vindende|{_WINNER_WORD})({_SIDE_WORD}|player|name)?(id|name)?"
+    f"|({_SIDE_WORD})(that|who)won"
 )
 APPEARANCES = "gp|mp|pj|pld|caps|apps|appearances|(total)?(games|matches)(played)?|played|starts"
 TALLY_HEADER = "w|l|d|p|gp|pld|played|games|wins|won|losses|lost|draws|drawn|gd|races|starts|matches"
@@ -709,12 +713,12 @@ DRAW = (
 )
 _WON = (
     "w win won victory beat otw sow sieg victoire victoria vitoria vitória vittoria ganó gano ganado "
-    "gewonnen gagné winst vinst seier sejr voitto wygrana výhra победа 승 승리 勝 勝ち 胜 胜利"
+    "gewonnen vundet gagné winst vinst seier sejr voitto wygrana výhra победа 승 승리 勝 勝ち 胜 胜利"
 )
 _LOST = (
     "l loss lost lose fail defeat lostto otl sol resigned checkmated niederlage "
-    "defaite défaite derrota sconfitta perdió perdio perdido verloren perdu verlies förlust tappio przegrana "
-    "prohra поражение 패 패배 負 負け 敗 负 失败"
+    "defaite défaite derrota sconfitta perdió perdio perdido verloren tabt perdu verlies förlust tappio "
+    "przegrana prohra поражение 패 패배 負 負け 敗 负 失败"
 )
 WON_OR_LOST = dict.fromkeys(_WON.split(), 1.0) | dict.fromkeys(_LOST.split(), 0.0)
 # Letters for won, lost and drawn in other languages. D is a loss only beside V.

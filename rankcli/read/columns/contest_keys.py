@@ -59,6 +59,15 @@ def find_contests(
             if entrants.are_whole(each) and _in_runs(each[entrants.rows])
         }
         best = min(trials, key=lambda at: (entrants.faults(trials[at]), trials[at].max()), default=None)
+        # A side's members share a place, but are still each in a contest once.
+        parted = (
+            best is not None
+            and entrants.repeats(contest) > FEW_REPEATS
+            and not entrants.repeats(trials[best])
+        )
+        if best is not None and parted and entrants.faults(trials[best]) > faults / 2:
+            contest, keys, guessed = plain = trials[best], [*keys, best], True
+            break
         if best is None or entrants.faults(trials[best]) > faults / 2:
             contest, keys, guessed = plain
             break

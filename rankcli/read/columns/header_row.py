@@ -152,7 +152,7 @@ def _is_league_table(row: list[str], below: list[str]) -> bool:
 def _heads_members(row: list[str]) -> bool:
     """Player 1 and Player 2, once under each side."""
     members = [squash(cell) for cell in row if is_a_member(header_words(cell))]
-    return len(members) > 3 and len(members) == 2 * len(set(members)) and not any(map(str.isdecimal, row))
+    return len(members) > 3 and len(members) >= 2 * len(set(members)) and not any(map(str.isdecimal, row))
 
 
 def _is_header(row: list[str], choices: Choices) -> bool:

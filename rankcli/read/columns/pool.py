@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import combinations, groupby
+from itertools import accumulate, combinations, groupby
 
 from rankcli.read import vocabulary
+from rankcli.read.columns.member_grid import member_grid
 from rankcli.read.columns.member_headers import (
     MARKS,
     header_words,
@@ -24,6 +25,8 @@ from rankcli.text import squash
 # Robotics teams go by numbers, which are too large to be scores.
 _TEAM_NUMBER = re.compile(r"\d{4,5}")
 _MOST_COLUMNS, _MOST_MIRRORED = 300, 20
+# Of the rows. A host or a referee may also play, but an entrant is in a row once.
+_FEW_REPEATS = 0.2
 
 
 def find_pool(probe: Probe) -> list[int]:
@@ -42,6 +45,12 @@ def find_pool(probe: Probe) -> list[int]:
     # Beside players, a club is where they played or whom for.
     worded = [at for at in worded if not re.search("club|school", probe.columns.keys[at])] or worded
     worded = placed if len(placed) > max(2, len(worded) - 1) else worded
+    keys = {probe.columns.keys[at] for at in worded}
+    worded = [
+        at for at in worded if not (key := probe.columns.keys[at]).endswith("id") or key[:-2] not in keys
+    ]
+    if len(worded) < 3 and (grid := member_grid(probe, texts)):
+        worded = grid
     named = [at for at in worded if "name" in probe.columns.keys[at]]
     if len(named) > 2:
         worded = named
@@ -50,6 +59,7 @@ def find_pool(probe: Probe) -> list[int]:
         further = [at for pool in pools if set(pool) & set(worded) for at in pool]
         # Where those that headers place have returned in a row, the rest of it is a table of standings.
         again = worded == placed and _return_in(probe, placed, [at for at in texts if at not in placed])
+        further = [at for at in further if at in worded or not _repeats_one(probe, at, worded, _FEW_REPEATS)]
         return sorted({*worded, *(() if again else further)})
     pools = [pool for pool in _with_siblings(probe, pools) if len(pool) > 2 and _are_apart(probe, pool)]
     people = [pool for pool in pools if not re.search(vocabulary.EQUIPMENT, probe.columns.keys[pool[0]])]
@@ -69,7 +79,7 @@ def one_side(probe: Probe) -> tuple[int, ...]:
     if len(members) < 2:
         return ()
     ids, names = (
-        probe.cells(games[0]),
+        list(accumulate(probe.cells(games[0]), lambda above, cell: cell or above)),
         [set(row) - {""} for row in zip(*map(probe.names, members), strict=True)],
     )
     runs = [list(run) for _, run in groupby(range(len(ids)), ids.__getitem__)]
@@ -136,9 +146,9 @@ def _may_hold_names(probe: Probe, column: int) -> bool:
     return probe.kind(column) is Kind.TEXT and not (official or flags or sided or belongs)
 
 
-def _repeats_one(probe: Probe, column: int, others: Sequence[int]) -> bool:
+def _repeats_one(probe: Probe, column: int, others: Sequence[int], share: float = 0.5) -> bool:
     rows = [row for row in zip(*map(probe.names, (column, *others)), strict=True) if row[0]]
-    return 2 * sum(row[0] in row[1:] for row in rows) >= len(rows)
+    return sum(row[0] in row[1:] for row in rows) >= share * len(rows)
 
 
 def _linked(probe: Probe, columns: Sequence[int]) -> list[list[int]]:

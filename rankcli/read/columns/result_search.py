@@ -206,6 +206,15 @@ def _counts_rows(figures: Floats) -> bool:
 
 def _score_pairs(probe: Probe, family: str, teams: Pair, free: list[int]) -> Iterator[Candidate]:
     figures = {at: probe.figures(at) for at in free if probe.kind(at) is Kind.NUMBER}
+    large = [
+        at
+        for at, each in figures.items()
+        if _largest_score(probe.columns.keys[at]) < _typical(each) <= _LARGEST_TOTAL
+    ]
+    # Card games' scores run into the thousands, and the small figures beside them are tallies.
+    doubtful = bool(probe.sheet.members) and any(
+        twins.are_twins(probe, pair, teams) for pair in combinations(large, 2)
+    )
     figures = {
         at: each
         for at, each in figures.items()
@@ -231,6 +240,8 @@ def _score_pairs(probe: Probe, family: str, teams: Pair, free: list[int]) -> Ite
     sure = bool(marked) or (
         bool(placed) and {at for pair in alike for at in pair} == {at for pair in placed for at in pair}
     )
+    # G1 and G2, beside G3, are one side's games.
+    marked, placed = ([pair for pair in each if not _has_a_third(probe, pair)] for each in (marked, placed))
     for pair in marked or [*placed, *(pair for pair in alike[:6] if pair not in placed and not sure)]:
         scores, keys = np.column_stack([figures[at] for at in pair]), [probe.columns.keys[at] for at in pair]
         worded = all(map(_is_worded_as_a_score, keys))
@@ -238,7 +249,18 @@ def _score_pairs(probe: Probe, family: str, teams: Pair, free: list[int]) -> Ite
         if not worded and (np.mean(scores * 2 % 1 > 0) > 0.1 or twins.fails_its_sides(probe, pair, teams)):
             continue
         step = -1 if twins.is_crossed(probe, pair, teams) else 1
-        yield Candidate(role_names(family, "points"), pair[::step], scores[:, ::step], sure)
+        yield Candidate(
+            role_names(family, "points"), pair[::step], scores[:, ::step], sure and (worded or not doubtful)
+        )
+
+
+def _has_a_third(probe: Probe, pair: Pair) -> bool:
+    first, second = (probe.columns.keys[at] for at in pair)
+    return (
+        bool(re.fullmatch(r"[a-z][12]", first))
+        and second[0] == first[0]
+        and f"{first[0]}3" in probe.columns.keys
+    )
 
 
 def _share_level(figures: dict[int, Floats], pair: Pair) -> float:
@@ -246,7 +268,11 @@ def _share_level(figures: dict[int, Floats], pair: Pair) -> float:
 
 
 def _largest_score(key: str) -> int:
-    return _LARGEST_TOTAL if re.search("tota|pts|point|punt|punkt|pont|score", key) else _LARGEST_USUAL_SCORE
+    return (
+        _LARGEST_TOTAL
+        if re.search("tota|pts|point|punt|punkt|pont|score|endstand", key)
+        else _LARGEST_USUAL_SCORE
+    )
 
 
 def _alike(first: Floats, second: Floats) -> bool:

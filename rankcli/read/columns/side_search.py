@@ -57,9 +57,12 @@ def likely_sides(probe: Probe) -> list[Sides]:
         # Two players may share a country or a character. Nobody plays themselves.
         if probe.same_in_row(*pair) <= 0.03
     ]
+    lists = _sharing_members(probe, names)
+    # Beside two line-ups, columns of single players are the best of them, or the next to play.
+    pairs = [pair for pair in pairs if not any(_are_among(probe, pair, each) for each in lists)]
     pairs = (
         _closest(pairs, names)
-        or _sharing_members(probe, names)
+        or lists
         or _shown_by_a_third(probe, texts)
         or _shown_by_scores(probe, texts)
         or _strangers(probe, texts)
@@ -107,6 +110,13 @@ def _sharing_members(probe: Probe, names: dict[int, set[str]]) -> list[Pair]:
         if 2 * len(members[first] & members[second]) > len(members[first] | members[second])
         and are_apart((first, second))
     ]
+
+
+def _are_among(probe: Probe, pair: Pair, lists: Pair) -> bool:
+    members = {fold(name) for at in lists for cell in probe.sample(at) for name in parted(cell[:2000])}
+    return not set(pair) & set(lists) and all(
+        probe.mostly(at, lambda cell: fold(cell) in members) for at in pair
+    )
 
 
 def _could_name(probe: Probe, column: int) -> bool:

@@ -216,6 +216,18 @@ def _stat_candidates(probe: Probe, family: str, teams: Pair) -> dict[str, Candid
         if each.family == family and each.column not in teams:
             found[STAT_OF.get(each.base, each.base)][each.side].append(each)
     # Letters that merely abbreviate the same thing are no pair: RA and GB are not runs a and goals b.
+    # Nor are g1 and g2 beside g3, which are one side's games.
+    if family == "numbered" and not any(
+        re.fullmatch(r"(p|player|team|name)3", key) for key in probe.columns.keys
+    ):
+        for side in found["points"]:
+            side[:] = [
+                each
+                for each in side
+                if probe.forced(each.column)
+                or len(each.base) > 2
+                or f"{each.base}3" not in probe.columns.keys
+            ]
     shared = set.intersection(*({each.base for each in side} for side in found["points"]))
     for side in found["points"]:
         side[:] = [each for each in side if each.base in shared or len(each.base) > 2]

@@ -225,6 +225,10 @@ def side_words(audit: Audit, layout: Layout) -> dict[str, float]:
     """The words for each side, such as `home` and `team2`, with the first side's share if that side wins."""
     ours, theirs = own_words(audit.sheet.headers, layout.teams)
     words = dict.fromkeys(ours, 1.0) | dict.fromkeys(theirs, 0.0)
+    # Chinese has no spaces to part a side's mark from the rest of its header.
+    openings = [audit.sheet.headers[at][:1] for at in layout.teams]
+    if openings == list(vocabulary.CHINESE_SIDES):
+        words |= dict(zip(openings, (1.0, 0.0), strict=True))
     for share, team, markers in zip(
         (1.0, 0.0), layout.teams, MARKERS.get(layout.family, ([], [])), strict=True
     ):

@@ -24,7 +24,9 @@ _BETWEEN = [
         r"(?<=[^\W\d])([-–@])(?=[^\W\d])",
     )
 ]
-_OPENING_DATE = re.compile(r"(\d{1,4}([-/.])\d\d?\2\d{1,4}|[A-Z][a-z]{2} \d\d?(?=:))[ :,-]+")
+_OPENING_DATE = re.compile(
+    r"(\d{1,4}([-/.])\d\d?\2\d{1,4}|(?:\d\d? )?[A-Z][a-z]{2,8} (?:\d\d?,? )?\d{1,4}(?=:))[ :,-]+"
+)
 _CLOSING_SCORE = re.compile(r"[ #;|]\d{1,3} ?[-–:] ?\d[\d\s()\[\],:–-]*$")
 _WINS = re.compile(vocabulary.BEATS)
 _EACH_WITH_A_SCORE = re.compile(r"(\D*[^\d ]) +(\d{1,3}),? +(\D*[^\d ]) +(\d{1,3})( \(\w{1,4}\))?")

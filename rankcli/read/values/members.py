@@ -135,11 +135,14 @@ def _judge(
             return True
     elif min(recurring) >= (0.25 if len(several) > 0.6 * len(distinct) else 0.6):
         return True
-    mostly = len(several) >= 0.9 * len(distinct) or _meet_their_like(sides, contests)
-    fixed = len(several) >= 3 and mostly and max(recurring) < 0.5
+    mostly = len(several) >= 0.9 * len(distinct)
+    # A maker's name comes again and again at one end only.
+    either = max(recurring) < max(0.5, min(recurring) + 0.3)
+    fixed = len(several) >= 3 and (either if mostly else _meet_their_like(sides, contests))
     # Smith, John has a part of one word, and two whole names have none.
     whole = sum(all(" " in name for name in names) for names in several) >= 0.9 * len(several)
-    if whole and separator.pattern[0] == "," and len(several) >= max(3, 0.9 * len(distinct)) and not coded:
+    spaced = separator.pattern[0] == "," or all(" - " in cell for cell in cells if len(sides[cell]) > 1)
+    if whole and doubtful and spaced and len(several) >= max(3, 0.9 * len(distinct)) and not coded:
         return False
     return False if fixed and not (doubtful or coded) else None
 
