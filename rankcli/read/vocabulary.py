@@ -164,15 +164,15 @@ PEOPLE = (
     "swimmer pilot sailor helm skipper bowler angler climber cyclist rower boat horse dog greyhound "
     "skater jumper shooter archer paddler gymnast triathlete biathlete cuber surfer diver lifter thrower "
     "student pupil speller quizzer speedrunner walker sprinter parkrunner orienteer finisher "
-    "schutze hundefuhrer rijder naamrijder usr ign who summoner model classifier algorithm method agent bot "
-    "person member user username nickname nick gamertag spieler fahrer joueur pilote coureur jugador piloto "
-    "corredor jogador atleta giocatore pilota speler spiller spelare gracz zawodnik pelaaja hrac athlet "
-    "laufer teilnehmer deelnemer renner loper deltaker deltager deltagare løper løber lopare utøver "
-    "concurrent participante concorrente corridore ciclista nadador caballo cheval pferd paard cavallo "
-    "cavalo hast hest yacht barco bateau boot barca nageur schwimmer nuotatore zwemmer simmare fahrerin "
-    "lauferin teilnehmerin spielerin sportler corredora jugadora joueuse kuljettaja urheilija juoksija "
-    "forare kører utover pretekar tekmovalec voistleja dalibnieks dalyvis yarısmacı гонщик учасник 运动员 "
-    "参赛者 车手 球员 ドライバー 参加者 참가자 jezdec zavodnik uczestnik kierowca kilpailija jatekos "
+    "schutze hundefuhrer rijder naamrijder usr ign who summoner model classifier algorithm method "
+    "agent bot person member user username nickname nick gamertag spieler fahrer joueur pilote coureur "
+    "jugador piloto corredor jogador atleta giocatore pilota speler spiller spelare gracz zawodnik pelaaja "
+    "hrac athlet laufer teilnehmer deelnemer renner loper deltaker deltager deltagare løper løber lopare "
+    "utøver concurrent participante concorrente corridore ciclista nadador caballo cheval pferd paard "
+    "cavallo cavalo hast hest yacht barco bateau boot barca nageur schwimmer nuotatore zwemmer simmare "
+    "fahrerin lauferin teilnehmerin spielerin sportler corredora jugadora joueuse kuljettaja urheilija "
+    "juoksija forare kører utover pretekar tekmovalec voistleja dalibnieks dalyvis yarısmacı гонщик учасник "
+    "运动员 参赛者 车手 球员 ドライバー 参加者 참가자 jezdec zavodnik uczestnik kierowca kilpailija jatekos "
     "versenyzo igrac natjecatelj jucator oyuncu sporcu pemain игрок участник спортсмен пилот гравець "
     "nguoichoi παικτησ αθλητησ ผเลน 名前 氏名 選手 選手名 馬名 姓名 玩家 选手 昵称 プレイヤー プレイヤー名 "
     "소환사 소환사명 이름 선수 선수명 닉네임 플레이어 마명"
@@ -207,9 +207,9 @@ RACE_FILE = {
     "time": (
         "finishtime finaltime finalstime totaltime racetime officialtime chiptime nettime guntime "
         "correctedtime corrected elapsedtime actualtime solvetime completiontime time elapsed bestlaptime "
-        "laptime bestlap zeit tiempo tempo temps tijd tid czas aika nettozeit bruttozeit endzeit gesamtzeit "
-        "laufzeit eindtijd sluttid chrono cas vrijeme vreme timp aeg laikas waktu время χρονοσ timeinseconds "
-        "durationseconds 成绩 成績 タイム 記録 기록"
+        "laptime bestlap zeit tiempo tempo temps tijd tid czas aika tempoliquido tempobruto nettozeit "
+        "bruttozeit endzeit gesamtzeit laufzeit eindtijd sluttid chrono cas vrijeme vreme timp aeg laikas "
+        "waktu время χρονοσ timeinseconds durationseconds 成绩 成績 タイム 記録 기록"
     ),
     "score": (
         "finalscore totalscore playerscore score totalpoints points pts victorypoints vp vps total "
@@ -246,7 +246,7 @@ COLOURS = (
     "vermelho blanco negro bianco nero bibs shirts skins radiant dire"
 )
 ORDINALS = (
-    "first winner gold champion win erster primero premier",
+    "first winner whowon gold champion win erster primero premier",
     "second runnerup silver zweiter segundo deuxieme",
     "third bronze dritter tercero troisieme",
     "fourth vierter cuarto",
@@ -360,6 +360,8 @@ SHORT_WORDS = {
         "total": "tot ges",
         "rank": "rg",
         "classement": "clas",
+        "colocacao": "coloc",
+        "place": "placed",
         "athlete": "ath athl",
         "driver": "drv",
         "session": "sess",
@@ -438,10 +440,10 @@ CONTEST_HEADER = (
     "venue|parkrun|racecourse|course|distance|km|strecke|circuit|layout|map|dataset|task|benchmark|meet|"
     "regatta|grandprix|gp|season|year|week|gameweek|gw|day|cup|"
     "competition|spiel|rennen|runde|partie|partida|carrera|corrida|ronda|etapa|etappe|gara|manche|scene|"
-    "fixture|puzzle|quiz|lauf|afstand|problem|partido|partita|jogo|juego|torneo|torneio|turnier|tournoi|"
-    "prueba|prova|epreuve|wedstrijd|spel|kamp|zavod|zapas|mecz|wyscig|staza|utrka|verseny|kisa|игра|гонка|"
-    "этап)(id|key|no|nr|num|number|name|title|type|code|index|idx|(unique|u?u|gu)id|ref|desc|url|slug)?|"
-    "id(game|race|match|partida)|.*date|"
+    "fixture|puzzle|quiz|circuito|percorso|lauf|afstand|problem|partido|partita|jogo|juego|torneo|torneio|"
+    "turnier|tournoi|prueba|prova|epreuve|wedstrijd|spel|kamp|zavod|zapas|mecz|wyscig|staza|utrka|verseny|"
+    "kisa|игра|гонка|этап)(id|key|no|nr|num|number|name|title|type|code|index|idx|(unique|u?u|gu)id|ref|desc|"
+    "year|url|slug)?|id(game|race|match|partida)|.*date|"
     "datum|fecha|data|night|giornata|jornada|rodada|日付|日期|场次|比赛|半荘|(試合|レース)(no|番号|id)|dato|"
     "dia|paiva|дата|날짜|(경기|게임)(번호|id)?"
 )
@@ -496,13 +498,13 @@ SHORT_NAMES = "(driver|rider|player)?(abbr(ev(iation)?)?|code|initials|ref)"
 NAME_PARTS = (
     "firstname first forename givenname fname fn vorname prenom voornaam fornavn fornamn etunimi eesnimi "
     "keresztnev prenume",
-    "lastname last surname familyname lname ln nachname nom achternaam etternavn efternavn efternamn "
-    "apellido apellidos cognome cognoms sobrenome sukunimi perenimi nazwisko prijmeni priezvisko vezeteknev "
-    "prezime priimek soyad фамилия",
+    "lastname last surname familyname secondname lname ln nachname nom achternaam etternavn efternavn "
+    "efternamn apellido apellidos cognome cognoms sobrenome sukunimi perenimi nazwisko prijmeni priezvisko "
+    "vezeteknev prezime priimek soyad фамилия",
 )
 # Beside a surname this is the given name, and beside a given name the surname.
 EITHER_NAME = frozenset(_NAME.split())
-RACE_COLUMN = r"(r|race|round|rd|game|g|heat|event|stage|week|wk|run|day|manche|lauf|map)\d{1,3}"
+RACE_COLUMN = r"(r|race|round|rd|game|g|heat|event|stage|week|wk|gw|run|day|manche|lauf|map)\d{1,3}"
 PLACE_IN_A_RACE = (
     f"{RACE_COLUMN}[a-z]*(place|pos|position|rank|finish)|(place|pos|position|rank|finish){RACE_COLUMN}"
 )
@@ -523,7 +525,7 @@ COUNTERS = (
 NOT_FINISHES = (
     r"gender|sex|division|\bcat|\bage|class(?!em|if)|group|half|split|\bkm|\dk|pace|\blap|sector|grid|"
     r"qual|start|seed|seat|prev|\bpre|last|avg|mean|\bper\b|cum|season|career|champ|standing|expect|odds|"
-    r"bonus|diff|elo|rating|best|worst|"
+    r"bonus|diff|elo|rating|best|worst|\btod\b|clock|of day|"
     r"\b(post|gate|lane|turn|draft|draw|stall|running|world)\b|avversari|conced|allowed|penalt"
 )
 PLAINLY_PLACES = "plac|platz|finish|final|overall"
@@ -531,10 +533,11 @@ RACE_SCORE_WORDS = r"score|point|\bpts|punkt|punt[ieou]|\bpont|\bvps?\b|\bgoals?
 FINISH_WORDS = "finish|final|total|official|overall|result|net|chip|gun|time|tiempo|temp|zeit|tid|tijd|aika"
 WINNINGS = "(net|total)?(profit|winnings|gain|pnl|roi)(and)?(loss)?|pl"
 STAKES, RETURNS = "(total)?buyins?(amount|total)?", "(total)?(cash(ed)?|buy)out(amount|total)?"
-FINISH_REMARKS = "note|time|retired|result|pos|place|out|mark|score|total|gap"
+FINISH_REMARKS = "note|time|retired|result|pos|place|out|mark|score|total|gap|finals"
 GAPS = "gap(toleader|towinner)?|(time)?behind"
 LAPS = "laps(comp(leted)?|done|run)?|completedlaps|lapcount|runden|vueltas|voltas|giri"
-# Headers that a race's results have, and a table of standings or ratings has not.
+# Headers that a ranking has and a race's results have not, and the other way round.
+SIGNS_OF_A_RANKING = "point|pts|change|move|prize|prev|tourn|earning"
 SIGNS_OF_A_RACE = (
     f"{START_NUMBERS}|grid(pos(ition)?)?|start(ing)?pos(ition)?|interval|lane|(best|fastest)laptime"
 )
@@ -571,7 +574,8 @@ TALLY_HEADER = "w|l|d|p|gp|pld|played|games|wins|won|losses|lost|draws|drawn|gd|
 # In place of a finish.
 NOT_STARTED = (
     "dns ?[1-4]?|dnc|dnp|dna|dnq|dnpq|dnr|ns|non[ -]?(runner|starter)|w[vx](-a)?|wxnr|np|abs(ent)?|"
-    "scr(atch(ed)?)?|no[ -]?show|not[ _]?started|除外?|取消?|欠場|欠|기권|未出发|н/?[ся]|не стартовала?|"
+    "scr(atch(ed)?)?|no[ -]?show|not[ _]?started|除外?|取消?|欠場|欠|기권|未出发|н/?[ся]|"
+    "не старт(\\.|овала?)|"
     r"(ej|ikke) start(at|et)?|ei (lähtenyt|startannut)|n\.? ?ang\.?|nicht (gestartet|angetreten|am start)|"
     "niet gestart|non[ -]parti(to|ta|ant)?|no presentad[oa]|ausente|assente|nie wystartowała?|nestartovala?|"
     "did ?not ?(start|play|compete|race|attend|qualify|prequalify)"
@@ -606,6 +610,8 @@ BETWEEN_MEMBERS = (
 BLANK = frozenset(
     {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "---", "?", "tbd", "tba", r"\n", r"\\n"}
 )
+# Among figures, for one who was away.
+CROSSES = ("x", "X")
 YES = frozenset({"1", "1.0", "true", "t", "yes", "y", "x", "wahr", "vrai"})
 NO = frozenset({"0", "0.0", "false", "f", "no", "n", "falsch", "faux"})
 

@@ -64,7 +64,13 @@ def likely_entrants(probe: Probe, found: Found, headed: bool) -> list[int]:
     worded = [at for at in probe.columns.unclaimed() if probe.heads_contests(at)]
     lone = False
     if Measure.PLACE in found and (run := runs_of_places(probe.cells(found[Measure.PLACE][0]))):
-        texts = [at for at in texts if _return_in_turn(probe, at, run, headed and _says_name(probe, at))]
+        texts = [
+            at
+            for at in texts
+            if _return_in_turn(
+                probe, at, run, headed and (_says_name(probe, at) or _are_whole_names(probe, at))
+            )
+        ]
     elif not set(contests) & set(worded):
         own = [at for at in texts if (by := contests or worded) and _return_between(probe, at, by)]
         lone = not own

@@ -126,6 +126,10 @@ def _holds_entrants(probe: Probe, column: int, teams: Pair) -> bool:
     numbered = [re.fullmatch(r"(.+)\d", squash(sheet.headers[at])) for at in (column, *teams)]
     sibling |= numbered[0] is not None and any(each and each[1] == numbered[0][1] for each in numbered[1:])
     sibling = sibling and probe.numeric(column) == probe.numeric(teams[0])
+    sibling |= (
+        bool(re.fullmatch("(third|3rd|bronze)(place|medal)?", keys[column]))
+        and probe.kind(column) is Kind.TEXT
+    )
     if not sibling and (probe.kind(column) is not Kind.TEXT or re.search(vocabulary.OFFICIALS, keys[column])):
         return False
     values = [value for value in probe.sample(column) if not marks.is_flag(value)]

@@ -79,10 +79,10 @@ def is_one_contest(probe: Probe, found: Found, guesses: Guesses) -> bool:
     # Ratings that go against the places are from before the race.
     if not raced and not all(_goes_against(probe, at, found.get(Measure.PLACE, [])) for at in ratings):
         return False
-    # A poll has ranks too, but of teams, and a world ranking has figures beside them.
+    # A poll has ranks too, but of teams, and a world ranking has points beside them.
     people = any(is_a_person(keys[at]) and keys[at] != "name" for at in entrant_columns(keys))
     people |= not set(vocabulary.NAME_PARTS[1].split()).isdisjoint(keys)
-    people &= sum(map(probe.numeric, probe.columns.unclaimed())) <= 2
+    people &= not any(re.search(vocabulary.SIGNS_OF_A_RANKING, key) for key in keys)
     ranked = list(found) == [Measure.PLACE] and re.match("r(an)?k", keys[found[Measure.PLACE][0]])
     if ranked and not (raced or people or ratings):
         return False

@@ -43,7 +43,9 @@ def entrant_columns(keys: Sequence[str]) -> list[int]:
     return sorted(
         found,
         key=lambda at: (
-            found[at] >= _ENTRANTS.index("team") or (made and words[at] == "model") or words[at] == "agent",
+            found[at] >= _ENTRANTS.index("team")
+            or (made and words[at] == "model")
+            or words[at] in ("agent", "username"),
             keys[at].endswith(("id", "url", "slug")),
             found[at],
             "name" not in keys[at],

@@ -19,7 +19,8 @@ _NAME_PARTS = frozenset(" ".join(vocabulary.NAME_PARTS).split()) - {"first", "la
 def spelt_out(header: str) -> list[str]:
     """Its words in full, without a unit or a remark in brackets. One that narrows it down stays."""
     bare = _REMARK.sub(lambda found: found[0] * _narrows(found[1]), header[:100])
-    return [_in_full(word) for word in words_of(bare)]
+    whole = vocabulary.SHORT_WORDS.get(squash(bare))  # O/A is one word
+    return [whole] if whole else [_in_full(word) for word in words_of(bare)]
 
 
 def plain_keys(headers: Sequence[str], keys: Sequence[str] | None = None) -> tuple[str, ...]:
@@ -62,7 +63,9 @@ def _is_known(key: str) -> bool:
 
 
 def _narrows(remark: str) -> bool:
-    words = re.sub("^best (to worst|first)$", "", " ".join(map(_in_full, words_of(remark))))
+    words = re.sub(
+        r"^best (to worst|first)$|^1 (wins?|best|first)$", "", " ".join(map(_in_full, words_of(remark)))
+    )
     return bool(re.search(rf"\d|{vocabulary.NOT_FINISHES}|opp|team|club|home|away", words))
 
 

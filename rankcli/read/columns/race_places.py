@@ -64,7 +64,8 @@ def _with_overall_places(probe: Probe, found: Found, contest: Ints, rows: Bools,
     sheet, column = probe.sheet, found[Measure.PLACE][0]
     places = figures_in(sheet.column(column), Measure.PLACE)
     placed = rows & np.isfinite(places)
-    if not _are_often_shared(places, contest, placed):
+    repeated = probe.columns.keys.count(probe.columns.keys[column]) > 1  # one for each split
+    if not (_are_often_shared(places, contest, placed) or (repeated and Measure.TIME in found)):
         return found
     others: Found = {measure: columns for measure, columns in found.items() if measure is not Measure.PLACE}
     times = figures_in(sheet.column(found[Measure.TIME][0]), Measure.TIME) if Measure.TIME in found else None
@@ -85,9 +86,14 @@ def _with_overall_places(probe: Probe, found: Found, contest: Ints, rows: Bools,
         else:
             fitting = _correlation(overall, times, contest, both) > _SAME_ORDER
         if fitting:
-            claim = f"column {sheet.title(at)} is place, and column {sheet.title(column)} is within a class"
+            part, why = (
+                ("split", "it follows the times")
+                if repeated
+                else ("class", "many entrants share each of those")
+            )
+            claim = f"column {sheet.title(at)} is place, and column {sheet.title(column)} is within a {part}"
             flags = column_flag(sheet, "place", column), column_flag(sheet, "place", at)
-            guesses.record(claim, "many entrants share each of those", *flags)
+            guesses.record(claim, why, *flags)
             return {Measure.PLACE: [at], **others}
     # A relay's runners share a place too, but no column parts them so that it follows their times.
     classes = (identify(contest, sheet.column(at).codes) for at in probe.columns.unclaimed())

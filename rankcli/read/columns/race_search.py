@@ -31,7 +31,7 @@ from rankcli.text import fold, listing
 _SIDES = frozenset(SIDE_HEADERS)
 _DURATION = re.compile(r"\d[:'hm] ?\d", re.IGNORECASE)
 _STARTS = f"{vocabulary.START_NUMBERS}|grid|start|draw|lane|seed|qual"
-_ORDINAL = re.compile(r"\d+(st|nd|rd|th)")
+_ORDINAL = re.compile(r"\d+(st|nd|rd|th|[º°ª])")
 _FEWEST_TIMES, _FEWEST_SUMS, _MOST_PARTS = 8, 6, 30
 # A gun time is within this share of the net time, and a split is not.
 _NEARLY = 0.9
@@ -52,6 +52,10 @@ def complete_roles(probe: Probe, names: list[int], known: Found, guesses: Guesse
         found = found or counted_places(probe) or _only_figures(probe, names) or _by_class(probe)
     elif not (names or probe.columns.forced) and Measure.PLACE not in found:
         found = (_by_runs(probe) or counted_places(probe)) | found
+    elif list(found)[:1] == [Measure.TIME] and not probe.columns.forced:
+        # Places that start again show where one course's results end.
+        again = [at for at in worded_places(probe) if runs_of_places(probe.cells(at))]
+        found = ({Measure.PLACE: again} if len(again) == 1 else {}) | found
     if next(iter(found), Measure.SCORE) is Measure.SCORE and not probe.columns.forced and (found or names):
         found = found | _by_sums(probe, found.get(Measure.SCORE, []))
     if list(found) == [Measure.PLACE] and not probe.columns.forced:

@@ -191,7 +191,7 @@ def _with_remarks(entries: EntryAudit, order: Floats, present: Bools) -> Floats:
     for name, load in table.facts.items():
         if re.search(f"{vocabulary.REMARK_HEADER}|{vocabulary.FINISH_REMARKS}", key := squash(name)):
             # Two letters may be a code for anything, except in place of a time.
-            cells, shortest = load().take(open_), 2 if re.search("time|mark", key) else 3
+            cells, shortest = load().take(open_), 2 if re.search("time|mark|finals", key) else 3
             said = cells.spread(
                 [absence(cell) if len(cell) >= shortest else None for cell in cells.values], float
             )

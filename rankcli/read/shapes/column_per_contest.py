@@ -106,7 +106,7 @@ def _likely_contests(probe: Probe, field: _Field) -> tuple[list[int], str, str]:
     if len(numbered) > 1:
         placed = field.measure(numbered) is Measure.PLACE
         # Rounds and holes add up to one result, but games and weeks each have their own.
-        if not placed and all(re.match("game|week|wk|race|event", keys[at]) for at in numbered):
+        if not placed and all(re.match("game|week|wk|gw|race|event", keys[at]) for at in numbered):
             return numbered, "game", "their headers are numbered games"
         return numbered * placed, "round", "their headers are numbered and their cells are places"
     dated = [at for at in free if is_a_date(probe.sheet.headers[at])]

@@ -142,4 +142,11 @@ def _by_values(probe: Probe, own: dict[str, list[int]], guesses: Guesses) -> dic
 def measure_of(probe: Probe, columns: Sequence[int]) -> Measure:
     totals = [any(map(TOTAL.fullmatch, row)) for row in zip(probe.cells(0), probe.cells(1), strict=True)]
     rows = zip(totals, *map(probe.cells, columns), strict=True)
-    return measure_in([list(filter(None, row)) for total, *row in rows if not total], len(columns))
+    return measure_in(
+        [
+            [cell for cell in row if cell not in ("", *vocabulary.CROSSES)]
+            for total, *row in rows
+            if not total
+        ],
+        len(columns),
+    )

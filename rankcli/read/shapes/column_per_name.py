@@ -66,8 +66,10 @@ def from_columns_of_names(probe: Probe, guesses: Guesses) -> RaceTable | None:
         flags = "--column ignore=HEADER", column_flag(sheet, "entrant", *columns)
         guesses.record(claim, "those headers are no words that rank knows", *flags)
     cells = Cells.of(sheet, columns)
-    if measure is not Measure.WINNER:  # among figures, a cross is for one who was away
-        cells = replace(cells, labels=cells.labels.rewritten(lambda cell: cell * (cell not in ("x", "X"))))
+    if measure is not Measure.WINNER:
+        cells = replace(
+            cells, labels=cells.labels.rewritten(lambda cell: cell * (cell not in vocabulary.CROSSES))
+        )
     results, roles = {measure: cells}, [("entrant", at) for at in columns]
     if measure is not Measure.WINNER and (winners := winners_among(probe, columns, names)):
         results[Measure.WINNER], roles = winners[0], [*roles, *(("winner", at) for at in winners[1])]

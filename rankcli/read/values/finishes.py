@@ -13,8 +13,8 @@ from rankcli.text import fold
 
 # Figures are finite, and a blank is NaN.
 NOT_FINISHED, NOT_STARTED = math.inf, -math.inf
-_NOT_FINISHED = re.compile(rf"(?:{vocabulary.NOT_FINISHED})(?: ?[(:].*)?")
-_NOT_STARTED = re.compile(rf"(?:{vocabulary.NOT_STARTED})(?: ?[(:].*)?")
+_NOT_FINISHED = re.compile(rf"(?:{vocabulary.NOT_FINISHED})(?: ?[(:].*)?|(?:dnf|dsq|dq)[ -]+[a-z ]+")
+_NOT_STARTED = re.compile(rf"(?:{vocabulary.NOT_STARTED})(?: ?[(:].*)?|dns[ -]+[a-z ]+")
 _PLACE = re.compile(
     r"(?:t-?|[=#p])? ?(\d{1,6}(?:\.[05])?)\.?(?:st|nd|rd|th|er|re|[eoa°位着])?"
     r"(?: place| ?/ ?\d+| of \d+)? ?(?:[=t*]|dh)?"
@@ -72,7 +72,7 @@ def read_finishes(cells: Sequence[str], measure: Measure) -> list[float | None]:
     if measure is Measure.SCORE:
         # Level par is E.
         figures = numbers.read_numbers(
-            ["0" if cell == "E" else numbers.CURRENCY.sub("", cell) for cell in cells]
+            ["0" if cell == "E" else numbers.CURRENCY.sub("", cell).removesuffix(" pts") for cell in cells]
         )
     elif measure is Measure.TIME:
         figures = _times([fold(cell[:100]) for cell in cells])
