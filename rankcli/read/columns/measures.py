@@ -39,13 +39,13 @@ def entrant_columns(keys: Sequence[str]) -> list[int]:
         for at, word in words.items()
         if word in _ENTRANTS and keys[at] not in ("", "id", "s", "url", "slug")
     }
+    # Beside a name, an agent is the part that was played, and a username the same person's.
+    found |= {at: _ENTRANTS.index("team") - 1 for at in found if words[at] in ("agent", "username")}
     made = any(re.fullmatch(vocabulary.MAKERS, key) for key in keys)
     return sorted(
         found,
         key=lambda at: (
-            found[at] >= _ENTRANTS.index("team")
-            or (made and words[at] == "model")
-            or words[at] in ("agent", "username"),
+            found[at] >= _ENTRANTS.index("team") or (made and words[at] == "model"),
             keys[at].endswith(("id", "url", "slug")),
             found[at],
             "name" not in keys[at],
