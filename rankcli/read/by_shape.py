@@ -13,11 +13,9 @@ from rankcli.read.by_values import by_values
 from rankcli.read.columns.flags import choice_for, column_flag
 from rankcli.read.columns.header_row import list_headers
 from rankcli.read.columns.plain_headers import plain_keys
-from rankcli.read.columns.pool import one_side
 from rankcli.read.columns.probe import Probe
+from rankcli.read.columns.side_rows import one_side
 from rankcli.read.contests import (
-    Partners,
-    find_partners,
     find_race,
     has_placed_entrants,
     has_placed_partners,
@@ -25,6 +23,7 @@ from rankcli.read.contests import (
     without_results,
 )
 from rankcli.read.hints import Hints
+from rankcli.read.partners import Partners, find_partners
 from rankcli.read.shapes.finishing_columns import from_finishing_columns
 from rankcli.read.shapes.race_table import RaceTable
 from rankcli.read.shapes.reviews import refuse_reviews

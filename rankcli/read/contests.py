@@ -2,81 +2,39 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 from rankcli.errors import DataError
-from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.entrant_search import runs_of_places
-from rankcli.read.columns.flags import choice_for, column_flag
+from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.layout import Layout
 from rankcli.read.columns.measures import (
     SIDE_HEADERS,
     best_measures,
     entrant_columns,
     headed_measures,
-    heads_a_score,
 )
-from rankcli.read.columns.member_headers import COLOURS, MARKS, header_words, heads_an_entrant, is_a_member
+from rankcli.read.columns.member_headers import header_words, heads_an_entrant, is_a_member
 from rankcli.read.columns.pool import find_pool
-from rankcli.read.columns.pool_sides import TwoSides, two_sides
 from rankcli.read.columns.probe import Probe
-from rankcli.read.hints import Choices
 from rankcli.read.shapes.column_per_contest import from_columns_of_contests
 from rankcli.read.shapes.column_per_entrant import (
     from_columns_of_entrants,
-    has_own_results,
-    places_in,
 )
 from rankcli.read.shapes.column_per_name import from_columns_of_names, has_names_in_headers
 from rankcli.read.shapes.listed_entrants import from_listed_entrants
 from rankcli.read.shapes.race_sides import teammates
 from rankcli.read.shapes.race_table import RaceTable
 from rankcli.read.shapes.row_per_entrant import from_rows_of_entrants
-from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.finishes import Measure
 from rankcli.read.values.kinds import Kind
-from rankcli.read.values.members import parted
 from rankcli.text import listing
 
 # Of the names in a column of entrants. A column that has more of them holds opponents or partners.
 _FEW_SHARED = 0.2
 # Of the rows. Nobody is their own opponent, but they may be the dealer or the host.
 _FEW_SLIPS = 0.05
-_OPPONENTS = "(opponent|opp|rival|gegner|adversaire|adversario|avversari|tegenstander)e?s?(names?)?"
-
-
-@dataclass(frozen=True)
-class Partners:
-    """Two sides of several columns each, as the `--column` choices that say so."""
-
-    sides: TwoSides
-    scores: tuple[int, ...] = ()
-    bystanders: tuple[int, ...] = ()
-
-    def choices(self, sheet: Sheet) -> Choices:
-        sides = zip(self.sides.roles, self.sides.columns, strict=True)
-        return [
-            *(choice_for(sheet, role, *side) for role, side in sides),
-            *(choice_for(sheet, f"score{number}", at) for number, at in enumerate(self.scores, 1)),
-            *(choice_for(sheet, "ignore", at) for at in self.bystanders),
-        ]
-
-    def record(self, sheet: Sheet, guesses: Guesses) -> None:
-        first, second = (listing(map(sheet.title, side)) for side in self.sides.columns)
-        flags = " ".join(
-            map(lambda role, side: column_flag(sheet, role, *side), self.sides.roles, self.sides.columns)
-        )
-        evidence = "their headers say so" if self.sides.sure else "of their order, and the two results"
-        guesses.record(
-            f"{first} play against {second}", evidence, "other --column flags", flags, not self.sides.sure
-        )
-        if self.bystanders:
-            claim = f"those in {listing(map(sheet.title, self.bystanders))} did not play"
-            flag = column_flag(sheet, "ignore", *self.bystanders)
-            guesses.record(claim, "the sides are equal without them", "other --column flags", flag)
 
 
 def has_placed_entrants(probe: Probe) -> bool:
@@ -116,74 +74,6 @@ def has_rows_of_sides(probe: Probe, layout: Layout) -> bool:
         and players
         and numbered
     )
-
-
-def find_partners(probe: Probe) -> Partners | None:
-    """Four names are two sides unless each has a result of its own, or their headers are places."""
-    if own := _against_one_cell(probe):
-        return Partners(own)
-    if not (pool := find_pool(probe)):
-        return None
-    sides, bystanders = two_sides(probe, pool), _bystanders(probe, pool)
-    if (
-        bystanders
-        and not (sides and len(sides.columns[0]) == len(sides.columns[1]) and sides.sure)
-        and not has_own_results(probe, [at for at in pool if at not in bystanders])
-    ):
-        pool = [at for at in pool if at not in bystanders]
-        sides = two_sides(probe, pool)
-    else:
-        bystanders = ()
-    if not sides:
-        return None
-    if (
-        places_in(probe, pool)
-        or has_names_in_headers(probe)
-        or (not sides.sure and has_own_results(probe, pool))
-    ):
-        return None
-    return Partners(sides, _scores_by_colour(probe, sides), bystanders)
-
-
-def _bystanders(probe: Probe, pool: Sequence[int]) -> tuple[int, ...]:
-    """Columns of neither side, such as the scorer's, where the others' headers make two equal sides."""
-    words = {at: header_words(probe.sheet.headers[at]) for at in pool}
-    marked = [
-        at
-        for at, own in words.items()
-        if is_a_member(own) or MARKS.intersection(own) or any(map(str.isdecimal, own))
-    ]
-    sides = two_sides(probe, marked) if 3 < len(marked) < len(pool) else None
-    equal = sides and len(sides.columns[0]) == len(sides.columns[1])
-    return tuple(at for at in pool if at not in marked) if equal else ()
-
-
-def _scores_by_colour(probe: Probe, sides: TwoSides) -> tuple[int, ...]:
-    """Red and yellow, or NS and EW, are no pair of markers, so only their words tie a score to its side."""
-    if sides.roles != ("team1", "team2") or probe.columns.forced:
-        return ()
-    keys = probe.columns.keys
-    initials = ["".join(keys[at][:1] for at in side) for side in sides.columns]
-    if sorted(initials) == ["ew", "ns"] and set(initials) <= set(keys):
-        return tuple(map(keys.index, initials))
-    colours = [COLOURS.intersection(header_words(probe.sheet.headers[side[0]])) for side in sides.columns]
-    scores = [
-        [at for at in probe.columns.unclaimed() for colour in own if heads_a_score(probe, at, colour)]
-        for own in colours
-    ]
-    return (*scores[0], *scores[1]) if list(map(len, scores)) == [1, 1] and colours[0] != colours[1] else ()
-
-
-def _against_one_cell(probe: Probe) -> TwoSides | None:
-    """A player and a partner, whose opponents share a cell."""
-    keys, free = probe.columns.keys, probe.columns.unclaimed()
-    partners = [at for at in free if re.fullmatch(f"({vocabulary.PARTNERS})[ao]?(name)?", keys[at])]
-    others = [at for at in free if re.fullmatch(_OPPONENTS, keys[at])]
-    players = [at for at in entrant_columns(keys) if at in free][:1]
-    if not (len(partners) == len(others) == len(players) == 1):
-        return None
-    pairs = probe.mostly(others[0], lambda cell: len(parted(cell)) > 1)
-    return TwoSides(((*players, *partners), (*others,)), ("team", "opponent"), sure=True) if pairs else None
 
 
 def find_race(probe: Probe, assumed: Mapping[str, str]) -> RaceTable | None:

@@ -9,9 +9,10 @@ from itertools import combinations
 
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
-from rankcli.read.columns.pool import find_pool, one_side
+from rankcli.read.columns.pool import find_pool
 from rankcli.read.columns.pool_sides import two_sides
 from rankcli.read.columns.probe import Probe
+from rankcli.read.columns.side_rows import one_side
 from rankcli.read.columns.sides import Pair, role_names
 from rankcli.read.shapes.partners import join_partners, split_sides
 from rankcli.read.table import Table

@@ -394,6 +394,7 @@ SCORE_WORDS = (
     "score|goal|gol|point|pts|punt|punkt|pont|skor|tore|buts|maal|doelp|bramk|reti|runs|result|wynik|"
     "placar|marcador|endstand|frames|legs|sets|games"
 )
+LARGE_SCORES = "tota|pts|point|punt|punkt|pont|score|endstand"
 # With one of these, a word for a score is about a part of it, or a forecast.
 PART_WORDS = (
     r"half|^ht|ht$|hz|1st|2nd|first|second|q\d|quarter|period|inning|pen|shoot|extra|overtime|expect|xg|"

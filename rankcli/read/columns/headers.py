@@ -111,6 +111,12 @@ def _base(rest: str) -> str:
     return rest and (_ENTRANT.sub("", rest, count=1) or "team")
 
 
+def is_one_of_three(keys: Sequence[str], column: int) -> bool:
+    """G1 and G2, beside G3, are one side's games and no two scores, unless there is a third entrant."""
+    lettered = re.fullmatch(r"[a-z][12]", keys[column]) and f"{keys[column][0]}3" in keys
+    return bool(lettered) and not any(re.fullmatch("(p|player|team|name)3", key) for key in keys)
+
+
 def side_name(header: str) -> str:
     """What a winner's column may call the side under this header: `Radiant` for `Radiant Team`."""
     key = squash(header)

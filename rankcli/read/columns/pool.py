@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import accumulate, combinations, groupby
+from itertools import combinations, groupby
 
 from rankcli.read import vocabulary
 from rankcli.read.columns.member_grid import member_grid
@@ -24,14 +24,14 @@ from rankcli.text import squash
 
 # Robotics teams go by numbers, which are too large to be scores.
 _TEAM_NUMBER = re.compile(r"\d{4,5}")
-_MOST_COLUMNS, _MOST_MIRRORED = 300, 20
+MOST_COLUMNS = 300
 # Of the rows. A host or a referee may also play, but an entrant is in a row once.
 _FEW_REPEATS = 0.2
 
 
 def find_pool(probe: Probe) -> list[int]:
     """By their headers if those are plain, and otherwise by their values. Empty if there are not three."""
-    texts = [at for at in probe.columns.unclaimed()[:_MOST_COLUMNS] if _may_hold_names(probe, at)]
+    texts = [at for at in probe.columns.unclaimed()[:MOST_COLUMNS] if may_hold_names(probe, at)]
     if not any(is_a_member(header_words(probe.sheet.headers[at])) for at in texts):
         texts = sorted({*texts, *_ids_of_members(probe)})
     verdicts = [
@@ -54,53 +54,16 @@ def find_pool(probe: Probe) -> list[int]:
     named = [at for at in worded if "name" in probe.columns.keys[at]]
     if len(named) > 2:
         worded = named
-    pools = [_with_counterparts(probe, pool, texts) for pool in _linked(probe, texts)]
-    if len(worded) > 2 and _are_apart(probe, worded):
+    pools = [_with_counterparts(probe, pool, texts) for pool in linked(probe, texts)]
+    if len(worded) > 2 and are_apart(probe, worded):
         further = [at for pool in pools if set(pool) & set(worded) for at in pool]
         # Where those that headers place have returned in a row, the rest of it is a table of standings.
         again = worded == placed and _return_in(probe, placed, [at for at in texts if at not in placed])
         further = [at for at in further if at in worded or not _repeats_one(probe, at, worded, _FEW_REPEATS)]
         return sorted({*worded, *(() if again else further)})
-    pools = [pool for pool in _with_siblings(probe, pools) if len(pool) > 2 and _are_apart(probe, pool)]
+    pools = [pool for pool in _with_siblings(probe, pools) if len(pool) > 2 and are_apart(probe, pool)]
     people = [pool for pool in pools if not re.search(vocabulary.EQUIPMENT, probe.columns.keys[pool[0]])]
     return people[0] if len(people) == 1 else []
-
-
-def one_side(probe: Probe) -> tuple[int, ...]:
-    """The members' columns, where a game's id is on two rows in turn and each row has other names."""
-    games, headers = probe.columns.named("game"), probe.sheet.headers
-    free = probe.columns.unclaimed()[:_MOST_COLUMNS] if games else []
-    members = tuple(
-        at for at in free if is_a_member(header_words(headers[at])) and _may_hold_names(probe, at)
-    )
-    members = (
-        members if len(members) > 1 or not games else tuple(find_pool(probe) or _mirrored_pair(probe, free))
-    )
-    if len(members) < 2:
-        return ()
-    ids, names = (
-        list(accumulate(probe.cells(games[0]), lambda above, cell: cell or above)),
-        [set(row) - {""} for row in zip(*map(probe.names, members), strict=True)],
-    )
-    runs = [list(run) for _, run in groupby(range(len(ids)), ids.__getitem__)]
-    met = sum(len(run) == 2 and not names[run[0]] & names[run[1]] for run in runs)
-    return members if met >= 0.9 * len(runs) and _are_apart(probe, members) else ()
-
-
-def _mirrored_pair(probe: Probe, columns: Sequence[int]) -> list[int]:
-    """Two columns of names are partners where every second row has the figures of the one above, turned."""
-    numbers = [probe.cells(at) for at in columns if probe.kind(at) is Kind.NUMBER][:_MOST_MIRRORED]
-    if not any(
-        len(set(one)) > 2 and one != other and one[::2] == other[1::2] and one[1::2] == other[::2]
-        for one, other in combinations(numbers, 2)
-    ):
-        return []
-    pairs = [
-        pool
-        for pool in _linked(probe, [at for at in columns if _may_hold_names(probe, at)])
-        if len(pool) == 2
-    ]
-    return pairs[0] if len(pairs) == 1 else []
 
 
 def _return_in(probe: Probe, columns: Sequence[int], others: Sequence[int]) -> bool:
@@ -113,7 +76,7 @@ def _return_in(probe: Probe, columns: Sequence[int], others: Sequence[int]) -> b
 
 
 def _ids_of_members(probe: Probe) -> list[int]:
-    words = {at: header_words(probe.sheet.headers[at]) for at in probe.columns.unclaimed()[:_MOST_COLUMNS]}
+    words = {at: header_words(probe.sheet.headers[at]) for at in probe.columns.unclaimed()[:MOST_COLUMNS]}
     ids = [
         at
         for at, own in words.items()
@@ -131,7 +94,7 @@ def _ids_of_members(probe: Probe) -> list[int]:
     return numbers if apart and returning and sided else []
 
 
-def _may_hold_names(probe: Probe, column: int) -> bool:
+def may_hold_names(probe: Probe, column: int) -> bool:
     key = probe.columns.keys[column]
     official = re.search(vocabulary.OFFICIALS, re.sub("place|scorer$", "", key))
     flags = all(
@@ -151,7 +114,7 @@ def _repeats_one(probe: Probe, column: int, others: Sequence[int], share: float 
     return sum(row[0] in row[1:] for row in rows) >= share * len(rows)
 
 
-def _linked(probe: Probe, columns: Sequence[int]) -> list[list[int]]:
+def linked(probe: Probe, columns: Sequence[int]) -> list[list[int]]:
     """Groups of columns that share names, though not within a row."""
     names = {at: set(probe.names(at)) - vocabulary.BLANK for at in columns}
     everyone = set[str]().union(*names.values())
@@ -161,7 +124,7 @@ def _linked(probe: Probe, columns: Sequence[int]) -> list[list[int]]:
     pool = {at: [at] for at in columns}
     for one, other in combinations(columns, 2):
         shared = len(names[one] & names[other]) >= max(1, 0.2 * min(len(names[one]), len(names[other])))
-        if pool[one] is not pool[other] and shared and _are_apart(probe, [*pool[one], *pool[other]]):
+        if pool[one] is not pool[other] and shared and are_apart(probe, [*pool[one], *pool[other]]):
             merged = sorted(pool[one] + pool[other])
             pool |= dict.fromkeys(merged, merged)
     return list({found[0]: found for found in pool.values()}.values())
@@ -176,7 +139,7 @@ def _with_counterparts(probe: Probe, pool: list[int], texts: Sequence[int]) -> l
         for at in texts
         if at not in pool and any(probe.columns.marked_sides(at, own).keys() - {"opponent"} for own in pool)
     ]
-    return sorted([*pool, *others]) if others and _are_apart(probe, [*pool, *others]) else pool
+    return sorted([*pool, *others]) if others and are_apart(probe, [*pool, *others]) else pool
 
 
 def _with_siblings(probe: Probe, pools: list[list[int]]) -> list[list[int]]:
@@ -187,7 +150,7 @@ def _with_siblings(probe: Probe, pools: list[list[int]]) -> list[list[int]]:
     return [*pools, paired] if alike and all(len(pool) < 3 for pool in pools) else pools
 
 
-def _are_apart(probe: Probe, columns: Sequence[int]) -> bool:
+def are_apart(probe: Probe, columns: Sequence[int]) -> bool:
     """Whether few rows have a name twice. One may be a slip, which the reader will point out."""
     rows = [
         [name for name in row if name not in vocabulary.BLANK and name != "/"]

@@ -5,36 +5,32 @@ from __future__ import annotations
 import re
 from itertools import combinations, groupby
 
-from rankcli.lazy import Floats, Ints, np
-from rankcli.numerics.keys import steps_along
+from rankcli.lazy import np
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.entrant_search import (
     contest_columns,
     has_tallies,
-    have_regulars,
     likely_entrants,
     runs_of_places,
 )
+from rankcli.read.columns.finish_times import finish_times
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.headers import OPPONENTS, words_of
 from rankcli.read.columns.lone_race import counted_places
 from rankcli.read.columns.measures import SIDE_HEADERS, Found, first_figures, fits
+from rankcli.read.columns.place_runs import places_in_runs
 from rankcli.read.columns.plain_headers import spelt_out
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.side_search import likely_sides
 from rankcli.read.values import marks
-from rankcli.read.values.finishes import Measure, absence, measure_in
+from rankcli.read.values.finishes import Measure, measure_in
 from rankcli.read.values.kinds import Kind
 from rankcli.text import fold, listing
 
 _SIDES = frozenset(SIDE_HEADERS)
-_DURATION = re.compile(r"\d[:'hm] ?\d", re.IGNORECASE)
-_STARTS = f"{vocabulary.START_NUMBERS}|grid|start|draw|lane|seed|qual"
 _ORDINAL = re.compile(r"\d+(st|nd|rd|th|[º°ª])")
-_FEWEST_TIMES, _FEWEST_SUMS, _MOST_PARTS = 8, 6, 30
-# A gun time is within this share of the net time, and a split is not.
-_NEARLY = 0.9
+_FEWEST_SUMS, _MOST_PARTS = 6, 30
 
 
 def complete_roles(probe: Probe, names: list[int], known: Found, guesses: Guesses) -> tuple[list[int], Found]:
@@ -47,11 +43,13 @@ def complete_roles(probe: Probe, names: list[int], known: Found, guesses: Guesse
         return names, known
     if not found:
         worded = _by_words(probe)
-        places = worded if Measure.PLACE in worded else _by_runs(probe)
-        found = places or _by_times(probe) or (worded if contest_columns(probe) else {})
+        places = worded if Measure.PLACE in worded else places_in_runs(probe)
+        found = (
+            places or finish_times(probe, _whole_results(probe)) or (worded if contest_columns(probe) else {})
+        )
         found = found or counted_places(probe) or _only_figures(probe, names) or _by_class(probe)
     elif not (names or probe.columns.forced) and Measure.PLACE not in found:
-        found = (_by_runs(probe) or counted_places(probe)) | found
+        found = (places_in_runs(probe) or counted_places(probe)) | found
     elif list(found)[:1] == [Measure.TIME] and not probe.columns.forced:
         # Places that start again show where one course's results end.
         again = [at for at in worded_places(probe) if runs_of_places(probe.cells(at))]
@@ -60,7 +58,11 @@ def complete_roles(probe: Probe, names: list[int], known: Found, guesses: Guesse
         found = found | _by_sums(probe, found.get(Measure.SCORE, []))
     if list(found) == [Measure.PLACE] and not probe.columns.forced:
         # A ranking has places too, but only a race has times.
-        found = found | {each: at for each, at in _by_times(probe).items() if each is Measure.TIME}
+        found = found | {
+            each: at
+            for each, at in finish_times(probe, _whole_results(probe)).items()
+            if each is Measure.TIME
+        }
     guessed = [] if names or not found else likely_entrants(probe, found, bool(known))
     roles = [("entrant", at) for at in guessed]
     roles += [(measure.value, each[0]) for measure, each in found.items() if known.get(measure) != each]
@@ -191,46 +193,6 @@ def _is_winnings(probe: Probe, column: int) -> bool:
     return bool(worded or (balanced and not re.search("elo|rat|chang|delta", probe.columns.keys[column])))
 
 
-def _by_times(probe: Probe) -> Found:
-    """The longest of the durations is the finish. A count from 1 that it rises with is the place."""
-    times = {}
-    for at in _whole_results(probe):
-        if probe.mostly(at, _DURATION.search) and probe.kind(at) is not Kind.DATE:
-            seconds = first_figures(probe, at, Measure.TIME)
-            distinct = np.unique(seconds[np.isfinite(seconds)])
-            # Times of day are round, and are shared by all who start together.
-            if len(distinct) >= max(_FEWEST_TIMES, 0.3 * len(seconds)) and (distinct % 5 != 0).mean() > 0.3:
-                times[at] = seconds
-    if not times:
-        return {}
-    usual = {at: np.median(seconds[np.isfinite(seconds)]) for at, seconds in times.items()}
-    finishes = [at for at in times if usual[at] >= _NEARLY * max(usual.values())]
-    for place in _whole_results(probe):
-        places = first_figures(probe, place, Measure.PLACE)
-        if (
-            places[0] == 1
-            and np.mean(places[1:] == places[:-1] + 1) >= 0.8
-            and not re.search("bib|id|no", probe.columns.keys[place])
-        ):
-            for at in finishes:
-                if np.mean(times[at][1:] >= times[at][:-1]) >= 0.9:
-                    return {Measure.PLACE: [place], Measure.TIME: [at]}
-    finishes = [at for at in finishes if re.search("net|chip", probe.columns.keys[at])] or finishes
-    # The longest of several numbered times is only one of them.
-    stems = [re.sub(r"\d+", "0", probe.columns.keys[at]) for at in times]
-    finishes = [
-        at
-        for at, stem in zip(times, stems, strict=True)
-        if at in finishes and ("0" not in stem or stems.count(stem) < 2)
-    ]
-    if not any(probe.columns.keys):
-        # With no headers, the finish is the last of the times by which the rows are sorted.
-        rising = [at for at in times if np.mean(times[at][1:] >= times[at][:-1]) >= 0.95]
-        return {Measure.TIME: rising[-1:]} if rising else {}
-    worded = len(finishes) == 1 and re.search(vocabulary.FINISH_WORDS, probe.columns.keys[finishes[0]])
-    return {Measure.TIME: finishes} if worded else {}
-
-
 def _only_figures(probe: Probe, names: list[int]) -> Found:
     """The one column of figures, with no header or under a date. An unknown word may mean low or high."""
     contests = contest_columns(probe)
@@ -243,52 +205,3 @@ def _only_figures(probe: Probe, names: list[int]) -> Found:
     rows = zip(probe.cells(columns[0]), *map(probe.cells, contests), strict=True)
     fields = [[row[0] for row in run if row[0]] for _, run in groupby(rows, lambda row: row[1:])]
     return {measure_in(fields, max(map(len, fields))): columns}
-
-
-def _by_runs(probe: Probe) -> Found:
-    """Places count up from 1 again and again."""
-    places = [
-        at
-        for at in probe.columns.unclaimed()
-        if not re.search(vocabulary.COUNTERS, probe.columns.keys[at])
-        and (run := runs_of_places(probe.cells(at)))
-        # A program numbers the rows of each page from 0, but no name is on two pages.
-        and (probe.cells(at)[0] != "0" or have_regulars(probe, run))
-    ]
-    if len(places) != 1:
-        return {}
-    # Start numbers count up too, and then the places are in no order.
-    run = runs_of_places(probe.cells(places[0]))
-    rivals = (at for at in probe.columns.unclaimed() if at != places[0] and probe.kind(at) is Kind.NUMBER)
-    ended = any(map(absence, probe.sample(places[0])))
-    rivals = (at for at in rivals if not re.search(_STARTS, probe.columns.keys[at]))
-    return (
-        {}
-        if not ended and any(_are_shuffled_places(probe, at, run) for at in rivals)
-        else {Measure.PLACE: places}
-    )
-
-
-def _follows_a_figure(probe: Probe, column: int, places: Floats, runs: Ints) -> bool:
-    """Places, unlike a draw, have non-finishers among them or go with some other figure."""
-    for at in probe.columns.unclaimed()[:_MOST_PARTS]:
-        if at != column and probe.kind(at) is Kind.NUMBER:
-            figures = probe.figures(at)
-            steps = steps_along(runs, places, figures, np.isfinite(places) & np.isfinite(figures))
-            if max((steps > 0).sum(), (steps < 0).sum()) > max(_FEWEST_SUMS, 0.9 * len(steps)):
-                return True
-    return bool(np.isinf(places).any())
-
-
-def _are_shuffled_places(probe: Probe, column: int, run: list[int]) -> bool:
-    """Whether each run has a 1 and no figure twice, in an order of its own."""
-    places = first_figures(probe, column, Measure.PLACE)
-    placed, runs = np.isfinite(places), np.array(run)
-    once = len(set(zip(runs[placed], places[placed], strict=True))) >= 0.95 * placed.sum()
-    mixed = np.mean(np.diff(places[placed]) == 1) < 0.5 if placed.sum() > 1 else False
-    return bool(
-        once
-        and mixed
-        and _follows_a_figure(probe, column, places, runs)
-        and len(set(runs[places == 1])) >= 0.9 * run[-1]
-    )

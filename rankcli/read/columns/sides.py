@@ -11,7 +11,7 @@ from typing import Any
 from rankcli.errors import DataError
 from rankcli.lazy import np
 from rankcli.read import vocabulary
-from rankcli.read.columns.headers import NAMES, REPEATED, STAT_OF, Sided, stat_name
+from rankcli.read.columns.headers import NAMES, REPEATED, STAT_OF, Sided, is_one_of_three, stat_name
 from rankcli.read.columns.probe import Columns, Probe
 from rankcli.read.values import marks
 from rankcli.text import listing, squash
@@ -216,21 +216,10 @@ def _stat_candidates(probe: Probe, family: str, teams: Pair) -> dict[str, Candid
         if each.family == family and each.column not in teams:
             found[STAT_OF.get(each.base, each.base)][each.side].append(each)
     # Letters that merely abbreviate the same thing are no pair: RA and GB are not runs a and goals b.
-    # Nor are g1 and g2 beside g3, which are one side's games.
-    if family == "numbered" and not any(
-        re.fullmatch(r"(p|player|team|name)3", key) for key in probe.columns.keys
-    ):
-        for side in found["points"]:
-            side[:] = [
-                each
-                for each in side
-                if probe.forced(each.column)
-                or len(each.base) > 2
-                or f"{each.base}3" not in probe.columns.keys
-            ]
     shared = set.intersection(*({each.base for each in side} for side in found["points"]))
     for side in found["points"]:
         side[:] = [each for each in side if each.base in shared or len(each.base) > 2]
+        side[:] = [each for each in side if not is_one_of_three(probe.columns.keys, each.column)]
         side[:] = [each for each in side if probe.forced(each.column) or probe.numeric(each.column)] or side
     # Bare Home and Away beside Home Team and Away Team are the score, and so are result_1 and result_2.
     for base in ("", "result"):

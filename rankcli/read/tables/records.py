@@ -8,13 +8,14 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import chain, takewhile
+from itertools import chain
 from typing import Any
 
 from rankcli.errors import DataError
 from rankcli.lazy import np
 from rankcli.model.labels import Labels
 from rankcli.read.tables import limits
+from rankcli.read.tables.bare_rows import is_row, own_table, stacked_rows
 from rankcli.read.tables.flattening import Record, flatten
 from rankcli.read.tables.keyed_contests import keyed_contests
 from rankcli.read.tables.nesting import by_entrant
@@ -31,7 +32,6 @@ from rankcli.read.tables.sheet import (
     from_rows,
 )
 
-_TABLE_KEYS = ("columns", "headers", "header"), ("data", "rows", "values", "rowSet")
 _NOT_SPACE = re.compile(r"\S")
 
 
@@ -64,9 +64,9 @@ def _documents(text: str) -> Iterator[tuple[int, Any]]:
 
 
 def _from_document(name: str, document: Any, finders: Sequence[HeaderFinder]) -> list[Sheet]:
-    table = _own_table(document)
-    plain = isinstance(table, list) and table and all(map(_is_row, table))
-    if table := table if plain else _stacked_rows(document):
+    table = own_table(document)
+    plain = isinstance(table, list) and table and all(map(is_row, table))
+    if table := table if plain else stacked_rows(document):
         rows = [list(map(as_text, row)) for row in table]
         headers, start = best_header(rows, finders)
         return [from_rows(name, headers, rows[start:], range(start + 1, len(rows) + 1), unit="record")]
@@ -92,45 +92,15 @@ def _from_document(name: str, document: Any, finders: Sequence[HeaderFinder]) ->
     ]
 
 
-def _own_table(document: Any) -> Any:
-    """Google Sheets gives its rows as values, and pandas and databases apart from their headers."""
-    if not isinstance(document, dict):
-        return document
-    headers, rows = (next(filter(None, map(document.get, keys)), None) for keys in _TABLE_KEYS)
-    return [headers, *rows] if _is_row(headers) and isinstance(rows, list) else document.get("values")
-
-
-def _stacked_rows(document: Any) -> list[list[Any]]:
-    """The rows of a document that holds only tables of one width, each with the number of its table."""
-
-    def tables(value: Any) -> Iterator[Any]:
-        members = list(value.values()) if isinstance(value, dict) else value
-        if not isinstance(members, list) or (
-            members and isinstance(value, list) and all(map(_is_row, members))
-        ):
-            yield members
-        else:
-            yield from chain.from_iterable(map(tables, members))
-
-    found: list[Any] = list(takewhile(lambda each: isinstance(each, list), chain(tables(document), [[]])))
-    if len(found) < 3 or found[-1] or len({len(row) for table in found for row in table}) != 1:
-        return []
-    return [[f"Race {number}", *row] for number, table in enumerate(found, 1) for row in table]
-
-
 def _in_the_keys(find: HeaderFinder, rows: Rows) -> tuple[list[str], int] | None:
     """A record's values may look like a header, but never are one."""
     return found if (found := find(rows)) and found[1] <= 1 else None
 
 
-def _is_row(value: Any) -> bool:
-    return isinstance(value, list) and not any(isinstance(cell, dict | list) for cell in value[:1])
-
-
 def _object_of_columns(document: Any) -> list[Record]:
     if not isinstance(document, dict):
         return []
-    columns: Any = {key: dict(enumerate(each)) if _is_row(each) else each for key, each in document.items()}
+    columns: Any = {key: dict(enumerate(each)) if is_row(each) else each for key, each in document.items()}
     if not all(isinstance(column, dict) for column in columns.values()):
         return []
     rows = dict.fromkeys(row for column in columns.values() for row in column)
