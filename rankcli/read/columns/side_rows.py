@@ -26,11 +26,15 @@ def one_side(probe: Probe) -> tuple[int, ...]:
     )
     if len(members) < 2:
         return ()
-    ids: list[str] = list(accumulate(probe.cells(games[0]), lambda above, cell: cell or above))
+    ids = list(accumulate(probe.cells(games[0]), _own_or_above))
     names = [set(row) - {""} for row in zip(*map(probe.names, members), strict=True)]
     runs = [list(run) for _, run in groupby(range(len(ids)), ids.__getitem__)]
     met = sum(len(run) == 2 and not names[run[0]] & names[run[1]] for run in runs)
     return members if met >= 0.9 * len(runs) and are_apart(probe, members) else ()
+
+
+def _own_or_above(above: str, cell: str) -> str:
+    return cell or above
 
 
 def _mirrored_pair(probe: Probe, columns: Sequence[int]) -> list[int]:
