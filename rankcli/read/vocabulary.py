@@ -194,7 +194,7 @@ RACE_FILE = {
         "finalplace finalrank raceposition overallplace overallposition overallrank rankoverall "
         "positionfinish placeoverall positionoverall posoverall "
         "rankall totalrank positionorder place placement placing position pos finish fin finished "
-        "pl pla plc plac rank ranking rk rnk standing overall platz platzierung rang posicion puesto "
+        "pl fpl pla plc plac rank ranking rk rnk standing overall platz platzierung rang posicion puesto "
         "lugar posicao colocacao posizione classement plaats positie plass plassering placering "
         "plats miejsce msc sija sijoitus koht vieta poradi poradie umisteni misto miesto helyezes "
         "mjesto mesto plasman peringkat clasificacion classificacao classifica posicio "
@@ -213,10 +213,11 @@ RACE_FILE = {
     ),
     "score": (
         "finalscore totalscore playerscore score totalpoints points pts victorypoints vp vps total "
-        "strokes gross punkte puntos pontos punteggio punti punten poeng poang wynik pisteet "
-        "correct correctanswers accuracy acc auc f1 profit net winnings puntuacion puntaje pontuacao "
-        "punktzahl gesamtpunkte punkty body bodovi pont pontszam puncte puan skor pins chips summe gesamt "
-        "tulos totaal totale totalt điem очки баллы 点数 得点 得分 素点 分数 ポイント スコア 점수 result"
+        "stableford stablefordpoints stablefordpts strokes gross punkte puntos pontos punteggio punti punten "
+        "poeng poang wynik pisteet correct correctanswers accuracy acc auc f1 profit net winnings puntuacion "
+        "puntaje pontuacao punktzahl gesamtpunkte punkty body bodovi pont pontszam puncte puan skor pins "
+        "chips summe gesamt tulos totaal totale totalt điem очки баллы 点数 得点 得分 素点 分数 ポイント "
+        "スコア 점수 result"
     ),
     "winner": (
         "winner iswinner won win haswon haswin victory victorious result outcome winloss wl resultado "
@@ -366,7 +367,7 @@ SHORT_WORDS = {
         "driver": "drv",
         "session": "sess",
         "tournament": "tourn tourney",
-        "position": "posn",
+        "position": "posn po",
         "category": "ag",
     }.items()
     for short in shorts.split()
@@ -439,12 +440,12 @@ OFFICIALS = (
 CONTEST_HEADER = (
     "(game|match|race|event|heat|round|run|session|contest|tournament|stage|leg|table|lobby|play|hand|track|"
     "venue|parkrun|racecourse|course|distance|km|strecke|circuit|layout|map|dataset|task|benchmark|meet|"
-    "regatta|grandprix|gp|season|year|week|gameweek|gw|day|cup|"
+    "regatta|grandprix|gp|season|year|week|wk|gameweek|gw|day|cup|"
     "competition|spiel|rennen|runde|partie|partida|carrera|corrida|ronda|etapa|etappe|gara|manche|scene|"
-    "fixture|puzzle|quiz|circuito|percorso|lauf|afstand|problem|partido|partita|jogo|juego|torneo|torneio|"
-    "turnier|tournoi|prueba|prova|epreuve|wedstrijd|spel|kamp|zavod|zapas|mecz|wyscig|staza|utrka|verseny|"
-    "kisa|игра|гонка|этап)(id|key|no|nr|num|number|name|title|type|code|index|idx|(unique|u?u|gu)id|ref|desc|"
-    "year|url|slug)?|id(game|race|match|partida)|.*date|"
+    "discipline|fixture|puzzle|quiz|circuito|percorso|lauf|afstand|problem|partido|partita|jogo|juego|torneo|"
+    "torneio|turnier|tournoi|prueba|prova|epreuve|wedstrijd|spel|kamp|zavod|zapas|mecz|wyscig|staza|utrka|"
+    "verseny|kisa|игра|гонка|этап)(id|key|no|nr|num|number|name|title|type|code|index|idx|(unique|u?u|gu)id|"
+    "ref|desc|year|url|slug)?|id(game|race|match|partida)|.*date|"
     "datum|fecha|data|night|giornata|jornada|rodada|日付|日期|场次|比赛|半荘|(試合|レース)(no|番号|id)|dato|"
     "dia|paiva|дата|날짜|(경기|게임)(번호|id)?"
 )
@@ -530,7 +531,9 @@ NOT_FINISHES = (
     r"\b(post|gate|lane|turn|draft|draw|stall|running|world)\b|avversari|conced|allowed|penalt"
 )
 PLAINLY_PLACES = "plac|platz|finish|final|overall"
-RACE_SCORE_WORDS = r"score|point|\bpts|punkt|punt[ieou]|\bpont|\bvps?\b|\bgoals?\b|\bgol(e?s)?\b|\btore\b"
+RACE_SCORE_WORDS = (
+    r"score|point|\bpts|\bpkt|punkt|punt[ieou]|\bpont|\bvps?\b|\bgoals?\b|\bgol(e?s)?\b|\btore\b"
+)
 FINISH_WORDS = "finish|final|total|official|overall|result|net|chip|gun|time|tiempo|temp|zeit|tid|tijd|aika"
 WINNINGS = "(net|total)?(profit|winnings|gain|pnl|roi)(and)?(loss)?|pl"
 STAKES, RETURNS = "(total)?buyins?(amount|total)?", "(total)?(cash(ed)?|buy)out(amount|total)?"
@@ -578,7 +581,7 @@ NOT_STARTED = (
     "scr(atch(ed)?)?|no[ -]?show|not[ _]?started|除外?|取消?|欠場|欠|기권|未出发|н/?[ся]|"
     "не старт(\\.|овала?)|"
     r"(ej|ikke) start(at|et)?|ei (lähtenyt|startannut)|n\.? ?ang\.?|nicht (gestartet|angetreten|am start)|"
-    "niet gestart|non[ -]parti(to|ta|ant)?|no presentad[oa]|ausente|assente|nie wystartowała?|nestartovala?|"
+    "niet gestart|non[ -]part(it[oa]|ante?)|no presentad[oa]|ausente|assente|nie wystartowała?|nestartovala?|"
     "did ?not ?(start|play|compete|race|attend|qualify|prequalify)"
 )
 NOT_FINISHED = (

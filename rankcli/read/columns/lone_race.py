@@ -88,7 +88,10 @@ def is_one_contest(probe: Probe, found: Found, guesses: Guesses) -> bool:
         return False
     # Points among other figures are a player's statistics.
     alone = len(keys) <= 3 or any(re.fullmatch(vocabulary.STAKES, key) for key in keys)
-    alone = alone or any(_adds_up_rounds(probe, at) for at in found.get(Measure.SCORE, []))
+    scores = found.get(Measure.SCORE, [])
+    alone = alone or any(
+        _adds_up_rounds(probe, at) or re.match("stableford|gross", keys[at]) for at in scores
+    )
     if not found.keys() & {Measure.PLACE, Measure.TIME} and not (Measure.SCORE in found and alone):
         return False
     dates = (

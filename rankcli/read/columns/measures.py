@@ -81,7 +81,9 @@ def fits(probe: Probe, columns: Sequence[int], measure: Measure, key: str = "") 
     if measure is not Measure.PLACE:
         return True
     if key.startswith("medal"):
-        return not any(marks.is_blank(cell) for at in columns for cell in probe.cells(at))
+        return None not in figures and not any(
+            marks.is_blank(cell) for at in columns for cell in probe.cells(at)
+        )
     if not _count_from_one(finite, key) and len(values) > _MANY_PLACES:
         # Rows in order of bib or name may have the first places anywhere.
         figures = read_finishes(probe.sheet.column(columns[0]).values[:_MOST_PLACES], measure)

@@ -40,7 +40,7 @@ def _plain_key(header: str) -> str:
         return key
     # JSON's timing.totalTime is a total time, but its qualifying.position is no position.
     path, _, last = header.rpartition(".")
-    inner = bool(path) and " " not in header and not _narrows(path) and not re.search("name$", squash(last))
+    inner = bool(path) and " " not in header and not _narrows(path) and squash(last) != "name"
     inner |= squash(last) in _NAME_PARTS and not re.search(f"\\d|{vocabulary.NOT_PEOPLE}", path.lower())
     for text in (header, last)[: 1 + inner]:
         words = [word for word in spelt_out(text) if word not in vocabulary.IDLE_WORDS]

@@ -72,7 +72,8 @@ def race_header(rows: Rows) -> Header | None:
         entrant = entrant_columns(keys)
         contests = [key for key in keys if re.fullmatch(vocabulary.CONTEST_HEADER, key)]
         listed = any(key.endswith("list") and re.fullmatch(vocabulary.FIELD_HEADER, key) for key in keys)
-        if (entrant or listed or "date" in keys) and any(map(measures_named, keys)):
+        parted = all(set(words.split()).intersection(keys) for words in vocabulary.NAME_PARTS)
+        if (entrant or listed or parted or "date" in keys) and any(map(measures_named, keys)):
             return _below_the_teams(rows, index) or (row, index + 1)
         if entrant and contests and re.search(vocabulary.RACE_SCORE_WORDS, " ".join(keys)):
             return row, index + 1

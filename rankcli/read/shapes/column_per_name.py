@@ -44,7 +44,9 @@ _FIGURES = (Measure.SCORE, Measure.PLACE, Measure.TIME)
 # Beside one of these, the figures are that entrant's statistics.
 _ENTRANT = r"(.*team|home|away|visitor|opponent|opp|player|driver|model|school|club)(name)?\d?|name"
 _FORECASTS = "prob|probability|odds?|pred|predicted|predic[ct]ion"
-_ASIDES = "^exp|version|note|comment|remark|memo|descr|winner|location|venue|host|first|start|dealer|備考"
+_ASIDES = (
+    "^exp|^where|version|note|comment|remark|memo|descr|winner|location|venue|host|first|start|dealer|備考"
+)
 _ABOUT_A_CONTEST = f"{vocabulary.CONTEST_HEADER}|.*({_ASIDES}).*|place|month"
 
 
@@ -113,7 +115,8 @@ def _after_names(probe: Probe) -> tuple[str, list[int]] | None:
 
 def _has_contests(probe: Probe) -> bool:
     columns = range(len(probe.columns.keys))
-    return any(probe.heads_contests(at) or probe.kind(at) is Kind.DATE for at in columns)
+    stamped = not {"createdat", "playedat", "timestamp"}.isdisjoint(probe.columns.keys)
+    return stamped or any(probe.heads_contests(at) or probe.kind(at) is Kind.DATE for at in columns)
 
 
 def _name_columns(probe: Probe) -> list[int]:

@@ -20,7 +20,7 @@ from rankcli.read.tables.flattening import (
 from rankcli.read.tables.sheet import HEAD_ROWS
 from rankcli.text import squash
 
-_RESULT = re.compile(f"{vocabulary.RACE_SCORE_WORDS}|place|rank|position|^({vocabulary.RETURNS})$")
+_RESULT = re.compile(f"{vocabulary.RACE_SCORE_WORDS}|place|rank|position|finish$|^({vocabulary.RETURNS})$")
 _WHO = {word + end for word in vocabulary.RACE_FILE["entrant"].split() for end in ("", "s", "name")}
 _SIDE_KEYS = frozenset(vocabulary.RACE_FILE["side"].split())
 _WINS = frozenset(vocabulary.RACE_FILE["winner"].split())

@@ -80,7 +80,10 @@ def _from_document(name: str, document: Any, finders: Sequence[HeaderFinder]) ->
     if found := first_with_header(openings, by_keys):
         chosen = groups[found[0]]
     else:
-        chosen = groups[0] if isinstance(document, list) else max(groups, key=lambda each: len(each.records))
+        # Entrants' own list would not say which contest each was in.
+        contests = [each for each, rows in zip(groups, openings, strict=True) if "contest id" in rows[0]]
+        longest = max(contests or groups, key=lambda each: len(each.records))
+        chosen = groups[0] if isinstance(document, list) else longest
     more = [
         each
         for each, rows in zip(groups, openings, strict=True)

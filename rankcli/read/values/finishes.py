@@ -13,7 +13,9 @@ from rankcli.text import fold
 
 # Figures are finite, and a blank is NaN.
 NOT_FINISHED, NOT_STARTED = math.inf, -math.inf
-_NOT_FINISHED = re.compile(rf"(?:{vocabulary.NOT_FINISHED})(?: ?[(:].*)?|(?:dnf|dsq|dq)[ -]+[a-z ]+")
+_NOT_FINISHED = re.compile(
+    rf"(?:{vocabulary.NOT_FINISHED})(?: ?[(:].*)?|(?:dnf|dsq|dq|retired)[ -]+[a-z][a-z\d ]*"
+)
 _NOT_STARTED = re.compile(rf"(?:{vocabulary.NOT_STARTED})(?: ?[(:].*)?|dns[ -]+[a-z ]+")
 _PLACE = re.compile(
     r"(?:t-?|[=#p])? ?(\d{1,6}(?:\.[05])?)\.?(?:st|nd|rd|th|er|re|[eoa°位着])?"
@@ -48,7 +50,7 @@ class Measure(Enum):
 def absence(cell: str) -> float | None:
     """NaN for a blank, NOT_FINISHED or NOT_STARTED for a word that says so, and otherwise None."""
     text = fold(cell[:100])
-    if text in vocabulary.BLANK:
+    if text in vocabulary.BLANK or not text.strip("-:."):  # as in --:--
         return math.nan
     if not text[:1].isalpha():
         return None
