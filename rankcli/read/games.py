@@ -138,5 +138,7 @@ def _without_mirrors(
         (when or outcomes.scores) and mirrors.wholly_mirrored(audit, first, second, outcomes)
     ):
         return second
+    elif lineups is not None:
+        mirrors.skip_partners_rows(audit, lineups, sides, outcomes, when)
     mirrors.skip_second_rows(audit, first, second, outcomes, when, venues)
     return second

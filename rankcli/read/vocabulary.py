@@ -26,7 +26,8 @@ SIDES = {
     "opponent": (
         "tm own for",
         "opponent opposition rival oponente avversario tegenstander "
-        "rywal gegner adversaire adversario opposing enemy opp oppt against versus vs",
+        "motstandare motstander modstander vastustaja rywal gegner adversaire adversario opposing enemy opp "
+        "oppt against versus vs",
     ),
     "winner": (
         "winner winners winnertie winning win won w chosen victor sieger gewinner vinder vinnare winnaar "
@@ -224,8 +225,8 @@ RACE_FILE = {
         "resultat risultato ergebnis 승패 결과 勝敗 胜负"
     ),
     "side": "side team teamid teamname teamnumber teamno pair partnership alliance color colour equipo "
-    "squad allegiance faction equipe squadra mannschaft teamcolor teamcolour hold lag ploeg tym druzyna "
-    "joukkue csapat pareja dupla команда сторона 팀 진영 チーム 队伍 阵营",
+    "squad alignment allegiance faction equipe squadra mannschaft teamcolor teamcolour hold lag ploeg tym "
+    "druzyna joukkue csapat pareja dupla команда сторона 팀 진영 チーム 队伍 阵营",
 }
 # Without Result, which may be anything, and the medals, which few have.
 PLACES = frozenset(RACE_FILE["place"].split()) - {"result", "medal", "medaltype"}
@@ -474,7 +475,7 @@ ENTRANT_LISTS = (
     "winners|losers|participants|rankings?|ranks|classification|(finish(ing)?)?order|standings|results|times|"
     "(final|total|player)?(scores|points)|places|placements|positions"
 )
-SET_LISTS = "sets?|(set|game)?scores?|games|resultado|risultato|parciales|sa?e?tze"
+SET_LISTS = "sets?|(set|game)?scores?|games|resultado|risultato|parciales|sa?e?tze|saet|sety"
 ROSTERS = "players|members|lineup|roster|squad|jugadores|jogadores|giocatori|joueurs|spelers"
 _WINNER_WORD = "|".join(word for word in SIDES["winner"][0].split() if word not in ("w", "win", "won"))
 _SIDE_WORD = "|".join(SIDE_WORDS.split())
@@ -719,7 +720,7 @@ DRAW = (
     r"(match )?(tie|draw)(d|n)?\b.*|drawdraw|"
     r"drew( with)?|halved|agreed|repetition|stalemate|insufficient|d|t|x|=|"
     "equal|both(?!.*forfeit).*|neither|same|empate|remis|nul|unentschieden|pareggio|döntetlen|gelijk(spel)?|"
-    "oavgjort|ничья|무|무승부|引き?分け?|平局?"
+    "[ou]avgjort|uafgjort|ничья|무|무승부|引き?分け?|平局?"
 )
 _WON = (
     "w win won victory beat otw sow sieg victoire victoria vitoria vitória vittoria ganó gano ganado "
@@ -727,7 +728,7 @@ _WON = (
 )
 _LOST = (
     "l loss lost lose fail defeat lostto otl sol resigned checkmated niederlage "
-    "defaite défaite derrota sconfitta perdió perdio perdido verloren tabt perdu verlies förlust tappio "
+    "defaite défaite derrota sconfitta perdió perdio perdido verloren tap tabt perdu verlies förlust tappio "
     "przegrana prohra поражение 패 패배 負 負け 敗 负 失败"
 )
 WON_OR_LOST = dict.fromkeys(_WON.split(), 1.0) | dict.fromkeys(_LOST.split(), 0.0)

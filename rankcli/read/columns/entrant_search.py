@@ -21,7 +21,7 @@ _CODE = re.compile(r"[A-Z]{0,4}[ -]?\d+[A-Z]?")
 def has_tallies(probe: Probe) -> bool:
     """A table of a season's statistics has names and figures too, but also a count of games played."""
     return any(
-        re.fullmatch(vocabulary.APPEARANCES, key) and probe.kind(at) is not Kind.TEXT
+        re.fullmatch(vocabulary.APPEARANCES, key) and probe.kind(at) in (Kind.NUMBER, Kind.BLANK)
         for at, key in enumerate(probe.columns.keys)
     )
 

@@ -63,7 +63,7 @@ def likely_results(probe: Probe, family: str, teams: Pair) -> list[Candidate]:
     worded = worded or [
         each
         for each in scored
-        if re.fullmatch(r"\w{0,6}totale?|totale?\w{0,4}", keys[each.columns[0]])
+        if re.fullmatch(r"\w*totale?|totale?\w{0,4}", keys[each.columns[0]])
         and not says(keys[each.columns[0]], vocabulary.NOT_SCORES)
     ]
     confirmed = [each for each in scored if any(_agrees(probe, each, at, teams) for at in winners)]

@@ -15,6 +15,7 @@ from rankcli.read.columns.headers import REPEATED, is_one_of_three
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.sides import Pair, role_names
 from rankcli.read.values.kinds import Kind
+from rankcli.read.values.members import parted
 from rankcli.read.values.results import read_result
 
 _MOST_LEVEL = 0.2
@@ -147,21 +148,18 @@ def score_pairs(probe: Probe, family: str, teams: Pair, free: list[int]) -> Iter
         # Odds and averages are not whole. Where the sides' headers are understood, so must the scores' be.
         if not worded and (np.mean(scores * 2 % 1 > 0) > 0.1 or twins.fails_its_sides(probe, pair, teams)):
             continue
+        tally = not worded and _typical(scores) <= _LARGEST_USUAL_SCORE
         step = -1 if twins.is_crossed(probe, pair, teams) else 1
         yield Candidate(
-            role_names(family, "points"), pair[::step], scores[:, ::step], sure and (worded or not doubtful)
+            role_names(family, "points"), pair[::step], scores[:, ::step], sure and not (doubtful and tally)
         )
 
 
 def _has_large_twins(probe: Probe, figures: dict[int, Floats], teams: Pair) -> bool:
     """Card games' scores run into the thousands, and then the small figures beside them are tallies."""
-    keys = probe.columns.keys
-    large = [
-        at for at, each in figures.items() if _largest_score(keys[at]) < _typical(each) <= _LARGEST_TOTAL
-    ]
-    return bool(probe.sheet.members) and any(
-        twins.are_twins(probe, pair, teams) for pair in combinations(large, 2)
-    )
+    large = [at for at, each in figures.items() if _LARGEST_USUAL_SCORE < _typical(each) <= _LARGEST_TOTAL]
+    partnered = probe.sheet.members or probe.mostly(teams[0], lambda cell: len(parted(cell[:200])) > 1)
+    return bool(partnered) and any(twins.are_twins(probe, pair, teams) for pair in combinations(large, 2))
 
 
 def _without_tallies(

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from itertools import accumulate, combinations, groupby
 
+from rankcli.read import vocabulary
 from rankcli.read.columns.member_headers import (
     header_words,
     is_a_member,
@@ -38,9 +40,9 @@ def _own_or_above(above: str, cell: str) -> str:
 
 
 def _mirrored_pair(probe: Probe, columns: Sequence[int]) -> list[int]:
-    """Two columns of names are partners where every second row has the figures of the one above, turned."""
+    """Two columns of names are partners where a row has one result, or the row above's figures turned."""
     numbers = [probe.cells(at) for at in columns if probe.kind(at) is Kind.NUMBER][:_MOST_MIRRORED]
-    if not any(
+    if _has_two_results(probe, columns) and not any(
         len(set(one)) > 2 and one != other and one[::2] == other[1::2] and one[1::2] == other[::2]
         for one, other in combinations(numbers, 2)
     ):
@@ -49,3 +51,14 @@ def _mirrored_pair(probe: Probe, columns: Sequence[int]) -> list[int]:
         pool for pool in linked(probe, [at for at in columns if may_hold_names(probe, at)]) if len(pool) == 2
     ]
     return pairs[0] if len(pairs) == 1 else []
+
+
+def _has_two_results(probe: Probe, columns: Sequence[int]) -> bool:
+    """Whether anything could say which of two names in a row won."""
+    keys = probe.columns.keys
+    numbers = [at for at in columns if probe.kind(at) is Kind.NUMBER][:_MOST_MIRRORED]
+    scores = [at for at in numbers if re.search(vocabulary.SCORE_WORDS, keys[at])]
+    said = any(
+        probe.kind(at) is Kind.SCORE or re.search(f"{vocabulary.WINNERS}|result", keys[at]) for at in columns
+    )
+    return said or len(scores) != 1 or any(probe.columns.marked_sides(scores[0], at) for at in numbers)

@@ -199,6 +199,8 @@ def _with_remarks(entries: EntryAudit, order: Floats, present: Bools) -> Floats:
                 said[np.isfinite(order[open_])] = np.nan
             order[open_[said == NOT_STARTED]] = NOT_STARTED
             order[open_[(said == NOT_FINISHED) & (order[open_] != NOT_STARTED)]] = NOT_FINISHED
+        elif key in ("dns", "scratched"):
+            order[np.isnan(order) & load().where(lambda cell: cell.lower() in vocabulary.YES)] = NOT_STARTED
         elif np.isnan(order[open_]).any():
             order = _with_statuses(order, load())
     for name, load in table.facts.items():

@@ -25,7 +25,7 @@ from rankcli.text import listing
 def from_columns_of_contests(probe: Probe, guesses: Guesses) -> RaceTable | None:
     sheet, columns = probe.sheet, probe.columns
     names, given = columns.given("entrant") or entrant_columns(columns.keys), columns.given("game")
-    names = names or [0] * (not columns.keys[0] and probe.kind(0) is Kind.TEXT and any(columns.keys))
+    names = names or [0] * (any(columns.keys) and not columns.keys[0] and probe.kind(0) is Kind.TEXT)
     if not names or forced_measures(probe):
         return None
     fleets = [at for at in columns.unclaimed() if re.fullmatch(vocabulary.FLEETS, columns.keys[at])]

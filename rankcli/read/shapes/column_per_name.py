@@ -167,7 +167,9 @@ def is_a_name(header: str) -> bool:
         return False
     if re.fullmatch(r"(player|team|p|model)(\d+|[a-h])", key):
         return True
-    known = re.fullmatch(f"{vocabulary.CONTEST_HEADER}|{vocabulary.GOLF_HEADER}|[a-z]{{1,2}}\\d+", key)
+    known = re.fullmatch(
+        f"{vocabulary.CONTEST_HEADER}|{vocabulary.GOLF_HEADER}|[a-z]{{1,2}}\\d+|\\d+(st|nd|rd|th)", key
+    )
     return not (
         known
         or measures_named(key)

@@ -25,7 +25,7 @@ _BETWEEN = [
     )
 ]
 _OPENING_DATE = re.compile(
-    r"(\d{1,4}([-/.])\d\d?\2\d{1,4}|(?:\d\d? )?[A-Z][a-z]{2,8} (?:\d\d?,? )?\d{1,4}(?=:))[ :,-]+"
+    r"(\d{1,4}([-/.])\d\d?\2\d{1,4}|\d\d/\d\d|(?:\d\d? )?[A-Z][a-z]{2,8} (?:\d\d?,? )?\d{1,4}(?=:))[ :,-]+"
 )
 _CLOSING_SCORE = re.compile(r"[ #;|]\d{1,3} ?[-–:] ?\d[\d\s()\[\],:–-]*$")
 _WINS = re.compile(vocabulary.BEATS)

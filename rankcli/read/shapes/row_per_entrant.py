@@ -8,7 +8,7 @@ from functools import cache, partial
 from itertools import islice
 
 from rankcli.lazy import Ints, np
-from rankcli.numerics.keys import identify
+from rankcli.numerics.keys import dissenters, identify
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.contest_keys import find_contests, folded
@@ -105,6 +105,9 @@ def _names_and_results(probe: Probe, guesses: Guesses, names: list[int]) -> tupl
     if list(found) == [Measure.SCORE] and (timed := with_whole_times(probe, sheet, found[Measure.SCORE][0])):
         sheet, found = timed, {Measure.TIME: found[Measure.SCORE]}
     flagged = winner_as_flags(probe, sheet, names[0]) if names else None
+    # A column of winners is blank for a draw, where each player's own result is not.
+    if flagged and found.get(Measure.WINNER, flagged[1]) != flagged[1]:
+        return sheet, names, found
     if not flagged:
         names, found = complete_roles(probe, names, found, guesses)
     if names and (flagged := flagged or winner_as_flags(probe, sheet, names[0])):
@@ -154,6 +157,9 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
     if (keyed := find_contests(probe, entrants, used, guesses)) is None:
         return None
     contest, keys = keyed
+    flag = found[Measure.WINNER][0] if list(found) == [Measure.WINNER] else -1
+    if flag in free and not dissenters(contest, sheet.column(flag).codes, rows).any():
+        return _without(*before, flag)  # it says which side won, and not who was on it
     for at in found.get(Measure.TIME if list(found) == [Measure.TIME] else Measure.SCORE, [])[:1]:
         # A figure that all the entrants share, such as a game's duration, is not their result.
         if at in free and is_the_contests(sheet.column(at), contest, rows):

@@ -74,16 +74,20 @@ def _lists_members(key: str, prefix: str) -> bool:
     """Whether a list under this key is one side's, such as `team1` or `home.players`."""
     parent = squash(prefix[:-1].rpartition(".")[2])
     if _ROSTER.fullmatch(squash(key)):
-        return bool(SIDE.fullmatch(parent))
+        return bool(SIDE.fullmatch(parent)) or (prefix.count(".") > 1 and parent.isalpha())
     plainly = _ROSTER.search(squash(key)) or parent in ("", "teams", "sides") or _ROSTER.fullmatch(parent)
     return bool(SIDE.fullmatch(squash(key)) and plainly)
 
 
 def _are_named(members: Record) -> bool:
     """Whether its keys are players, as in `{"Ana": {"goals": 2}}`, and not their roles."""
-    return len(members) > 1 and all(
-        isinstance(each, dict) and key[:1].isupper() and not name_of(each) and squash(key) not in _ROLES
-        for key, each in members.items()
+    return (
+        len(members) > 1
+        and all(
+            isinstance(each, dict) and not name_of(each) and squash(key) not in _ROLES
+            for key, each in members.items()
+        )
+        and any(key[:1].isupper() for key in members)
     )
 
 

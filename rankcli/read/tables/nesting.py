@@ -22,6 +22,7 @@ from rankcli.text import squash
 
 _RESULT = re.compile(f"{vocabulary.RACE_SCORE_WORDS}|place|rank|position|finish$|^({vocabulary.RETURNS})$")
 _WHO = {word + end for word in vocabulary.RACE_FILE["entrant"].split() for end in ("", "s", "name")}
+_SIDES = re.compile(f"({'|'.join(vocabulary.SIDE_WORDS.split())})s")
 _SIDE_KEYS = frozenset(vocabulary.RACE_FILE["side"].split())
 _WINS = frozenset(vocabulary.RACE_FILE["winner"].split())
 _ORDERS = "|".join([vocabulary.ORDER_HEADER, *sorted(vocabulary.PLACES)])
@@ -32,10 +33,15 @@ def is_part_of_a_game(key: object, value: Any) -> bool:
     """Its sets, its scorers, its two sides or its entrants by name, which are no list of games."""
     if not isinstance(key, str):
         return False
-    sides = squash(key) in ("teams", "sides") and isinstance(value, list) and len(value) == 2
+    sides = _SIDES.fullmatch(squash(key)) and isinstance(value, list) and len(value) == 2
     return bool(
         sides
         or re.fullmatch(vocabulary.CREDIT_LISTS, squash(key))
+        or (
+            isinstance(value, dict)
+            and len(value) == 2
+            and all(isinstance(each, dict) and is_a_side(each) for each in value.values())
+        )
         or (SIDE.fullmatch(squash(key)) and is_a_side(value))
         or sets_in(key, value)
         or _by_name(key, value)
@@ -203,7 +209,8 @@ def by_entrant(records: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
         return
     (key,) = lists
     for number, (line, record) in enumerate(chain(opening, records), 1):
-        if not (isinstance(record, dict) and are_entrants(record.get(key), record)):
+        listed = record.get(key) if isinstance(record, dict) else None
+        if not (isinstance(listed, list) and listed and all(isinstance(each, dict) for each in listed)):
             yield line, record
             continue
         for entrant in record[key]:

@@ -90,10 +90,11 @@ def _names_by_id(listed: Any) -> dict[str, str]:
         ]
     if not (isinstance(listed, list) and all(isinstance(each, dict) for each in listed)):
         return {}
+    label = _only_label(listed)
     people = [
         (name, each)
         for each in listed
-        if (name := name_of(each) or each.get("label")) and not str(name).isdecimal()
+        if (name := name_of(each) or each.get(label)) and not str(name).isdecimal()
     ]
     uses, names = Counter(name for name, _ in people), dict[str, str]()
     for name, each in people:
@@ -106,6 +107,20 @@ def _names_by_id(listed: Any) -> dict[str, str]:
             own: name if uses[name] == 1 else f"{name} [{min(ids, key=len)}]" for own in ids if own != name
         }
     return names
+
+
+def _only_label(people: list[Record]) -> str:
+    """The one key under which everyone has words of their own, whatever it is called."""
+    keys = [
+        key
+        for key in (people[0] if people else ())
+        if _PEOPLE.sub("", squash(key)) not in _OWN_ID
+        and all(
+            isinstance(each.get(key), str) and re.fullmatch(r"[^\W\d_][^\d@/]*", each[key]) for each in people
+        )
+        and len({each[key] for each in people}) == len(people)
+    ]
+    return keys[0] if len(keys) == 1 else ""
 
 
 def _step(path: Path, key: str) -> Path:

@@ -61,7 +61,7 @@ def lists_of(cells: Iterable[str], is_known: Callable[[str], bool]) -> Members:
 
 def find_members(cells: Sequence[str], contests: Iterable[Sequence[str]]) -> Split | None:
     """`cells` are all the distinct sides, and `contests` has those of the first contests."""
-    sample = [cell for cell in cells[:_SAMPLE] if cell]
+    sample = [cell for cell in cells[:_SAMPLE] if cell and not cell.startswith("# ")]  # a comment is no side
     if 2 * sum(listed(cell) is not None for cell in sample) > len(sample):
         found = {cell: names for cell in cells if (names := listed(cell)) is not None}
         return Split(found, f"{quoted(next(iter(found)))} is a list", sure=True)
