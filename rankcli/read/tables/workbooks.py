@@ -83,8 +83,7 @@ def _series(
         else [title for title in tabs if title in found and re.sub(r"\d", "", fold(title)) == stem]
     ):
         headers, start = best_header(tabs[title], finders)
-        # A class's sheet has some of the same rows, with other places.
-        rows = {tuple(row[bool(raced) :]) for row in tabs[title][start:] if any(row)}
+        rows = {tuple(row) for row in tabs[title][start:] if any(row)}
         summary = (
             raced
             and re.search(f"{vocabulary.SUMMARY_SHEETS}|overall|total", squash(title))
