@@ -615,6 +615,7 @@ BETWEEN_MEMBERS = (
 BLANK = frozenset(
     {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "---", "?", "tbd", "tba", r"\n", r"\\n"}
 )
+SINGLES_GAME = frozenset({"singles", "single", "1v1", "einzel", "simple", "individual"})
 # Among figures, for one who was away.
 CROSSES = ("x", "X")
 YES = frozenset({"1", "1.0", "true", "t", "yes", "y", "x", "wahr", "vrai"})

@@ -75,6 +75,12 @@ def race_header(rows: Rows) -> Header | None:
         parted = all(set(words.split()).intersection(keys) for words in vocabulary.NAME_PARTS)
         if (entrant or listed or parted or "date" in keys) and any(map(measures_named, keys)):
             return _below_the_teams(rows, index) or (row, index + 1)
+        if (
+            contests
+            and len(measures := set(filter(measures_named, keys))) > 1
+            and measures & vocabulary.PLACES
+        ):
+            return row, index + 1
         if entrant and contests and re.search(vocabulary.RACE_SCORE_WORDS, " ".join(keys)):
             return row, index + 1
         if (entrant[:1] == [0] or keys[:1] == ("",)) and sum(map(is_a_date, row)) > max(2, len(row) / 2):

@@ -17,7 +17,7 @@ from rankcli.read.values.finishes import NOT_FINISHED, NOT_STARTED, Measure, abs
 from rankcli.text import quoted, squash
 
 _NINES = (99, 999, 9999, 99999, 999999)
-_MOST_STATUSES = 10_000
+_MOST_STATUSES, _LONG_RISE = 10_000, 5
 _EXPECTED = {
     Measure.PLACE: "a place such as 3, T3 or DNF",
     Measure.TIME: "a time such as 19:42, 1:00:10.5 or DNF",
@@ -43,7 +43,7 @@ def read_order(entries: EntryAudit, present: Bools) -> Finishes:
     }
     order, score, low = figures[measure], figures.get(Measure.SCORE), False
     if measure is Measure.PLACE:
-        order = _without_nines(entries, _without_zeros(entries, order))
+        order = _without_nines(entries, _without_zeros(entries, order, figures.get(Measure.TIME)))
         score, low = _score_behind(entries, order, score)
         order = _with_stand_ins(entries, order, figures.get(Measure.TIME), Measure.TIME)
         order = _with_stand_ins(entries, order, score if low or score is None else -score, Measure.SCORE)
@@ -90,12 +90,19 @@ def _figures(entries: EntryAudit, measure: Measure, present: Bools, needed: bool
     return np.where(present, cells.labels.spread(figures, float), np.nan)
 
 
-def _without_zeros(entries: EntryAudit, order: Floats) -> Floats:
-    """Places count from 0 only if they do in nearly every contest. Otherwise 0 is a blank."""
+def _without_zeros(entries: EntryAudit, order: Floats, time: Floats | None) -> Floats:
+    """A 0 is a blank, unless nearly every contest has one that can be its winner's."""
     if not (zero := order == 0).any() or (entries.least(order) == 0)[np.isfinite(order)].mean() < 0.9:
         return np.where(zero, np.nan, order)
     several = (entries.count(zero) > 1)[zero].mean() > 0.5
-    return np.where(zero, np.nan, order) if several or entries.table.blank_is_absent else order
+    slower = time is not None and np.isfinite(time).any() and (time == entries.least(time))[zero].mean() < 0.5
+    # In a list that is in order of place, the winner does not come after the others.
+    placed = np.flatnonzero(np.isfinite(order))
+    steps = np.diff(order[placed])[np.diff(entries.contest[placed]) == 0]
+    last = (steps < 0).sum() == zero.sum() and (steps > 0).sum() > _LONG_RISE * zero.sum()
+    return (
+        np.where(zero, np.nan, order) if several or slower or last or entries.table.blank_is_absent else order
+    )
 
 
 def _without_nines(entries: EntryAudit, order: Floats) -> Floats:

@@ -30,7 +30,7 @@ _CLUB = re.compile(r"(?<=\S) ?[(\[][^()\[\]]+[)\]]$")
 
 def join_partners(sheet: Sheet, columns: Columns, guesses: Guesses) -> Sheet:
     """The first column of each side holds all its members. An id stands in for a missing name."""
-    members: dict[str, tuple[str, ...]] = {}
+    sheet, members = _with_singles_apart(sheet, columns), dict[str, tuple[str, ...]]()
     keys, joined = list(map(squash, sheet.headers)), {}
     apart, twice = guesses.assumed.get("namesakes") == "apart", list[str]()
     distinct = [sheet.column(at).values for side in columns.partners for at in side]
@@ -65,6 +65,25 @@ def join_partners(sheet: Sheet, columns: Columns, guesses: Guesses) -> Sheet:
             "namesakes", "joined", f"{quoted(twice[0])} is twice on one side, as one who plays alone is"
         )
     return replace(sheet.with_columns(joined), members=members) if joined else sheet
+
+
+def _with_singles_apart(sheet: Sheet, columns: Columns) -> Sheet:
+    """A row that says Singles may have its two players in the first two of four columns."""
+    if list(map(len, columns.partners)) != [2, 2]:
+        return sheet
+    (one, partner), (opponent, other) = columns.partners
+    given = [~sheet.column(at).where(NOBODY.__contains__) for at in (one, partner, opponent, other)]
+    if not (moved := given[0] & given[1] & ~given[2] & ~given[3]).any():
+        return sheet
+    texts = map(sheet.column, range(len(sheet.headers)))
+    moved &= np.any(
+        [cells.where(lambda cell: fold(cell) in vocabulary.SINGLES_GAME) for cells in texts], axis=0
+    )
+    if not moved.any():
+        return sheet
+    both = Labels.join([sheet.column(partner), sheet.column(opponent)])
+    opponents = Labels(np.where(moved, *np.split(both.codes, 2)), both.values)
+    return sheet.with_columns({partner: sheet.column(partner).only(~moved), opponent: opponents})
 
 
 def split_sides(sheet: Sheet, teams: Pair, guesses: Guesses) -> Sheet:

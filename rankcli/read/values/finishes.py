@@ -21,8 +21,8 @@ _PLACE = re.compile(
     r"(?:t-?|[=#p])? ?(\d{1,6}(?:\.[05])?)\.?(?:st|nd|rd|th|er|re|[eoa°位着])?"
     r"(?: place| ?/ ?\d+| of \d+)? ?(?:[=t*]|dh)?"
 )
-# The comma of 1,003, and an encyclopedia's footnote.
-_IN_A_PLACE = re.compile(r"(?<=\d),(?=\d{3}$)|(?<=\w) ?\[\w{1,3}\]$")
+# The comma of 1,003, an encyclopedia's footnote, and a Japanese racecourse's mark for demoted or remounted.
+_IN_A_PLACE = re.compile(r"(?<=\d),(?=\d{3}$)|(?<=\w) ?\[\w{1,3}\]$|(?<=\d)\([降再]\)$")
 _TIME = re.compile(
     r"(?:(\d+) ?d(?:ays?)?,? )?(?:(?:(\d{1,3})(?::|h ?))?(\d{1,4})(?::|' ?|m(?:in)? ?))?(\d{1,9})"
     r"""(?:(?:[.,]|''|")(\d{1,9}))? ?(?:s|sec|''|")?"""
