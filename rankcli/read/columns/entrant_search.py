@@ -68,7 +68,10 @@ def likely_entrants(probe: Probe, found: Found, headed: bool) -> list[int]:
             at
             for at in texts
             if _return_in_turn(
-                probe, at, run, headed and (_says_name(probe, at) or _are_whole_names(probe, at))
+                probe,
+                at,
+                run,
+                headed and (len(texts) == 1 or _says_name(probe, at) or _are_whole_names(probe, at)),
             )
         ]
     elif not set(contests) & set(worded):

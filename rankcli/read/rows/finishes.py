@@ -95,13 +95,15 @@ def _without_zeros(entries: EntryAudit, order: Floats, time: Floats | None) -> F
     if not (zero := order == 0).any() or (entries.least(order) == 0)[np.isfinite(order)].mean() < 0.9:
         return np.where(zero, np.nan, order)
     several = (entries.count(zero) > 1)[zero].mean() > 0.5
-    slower = time is not None and np.isfinite(time).any() and (time == entries.least(time))[zero].mean() < 0.5
+    untimed = time is not None and np.isfinite(time).any() and not np.isfinite(time[zero]).any()
     # In a list that is in order of place, the winner does not come after the others.
     placed = np.flatnonzero(np.isfinite(order))
     steps = np.diff(order[placed])[np.diff(entries.contest[placed]) == 0]
     last = (steps < 0).sum() == zero.sum() and (steps > 0).sum() > _LONG_RISE * zero.sum()
     return (
-        np.where(zero, np.nan, order) if several or slower or last or entries.table.blank_is_absent else order
+        np.where(zero, np.nan, order)
+        if several or untimed or last or entries.table.blank_is_absent
+        else order
     )
 
 
