@@ -566,6 +566,7 @@ NOT_ENTRANTS = (
     "id no nr index unnamed sum avg average mean check players length duration buyin pot par away open close "
     "handicap high low volume court pitch"
 )
+HOLE = r"(hole|h)\d\d?"
 GOLF_HEADER = r"(hole|h)(0?9|18)|par|topar|strokes|putts|golfer|thru|(front|back)(9|nine)"
 WINNING_SIDE = (
     f"(game|match|race|{_SIDE_WORD})?(vindende|{_WINNER_WORD})({_SIDE_WORD}|player|name)?(id|name)?"

@@ -13,6 +13,7 @@ from rankcli.read.audit.entries import EntryAudit
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.rows.direction import lower_wins
 from rankcli.read.rows.race_times import over_the_course
+from rankcli.read.rows.short_totals import with_short_totals_behind
 from rankcli.read.values.finishes import NOT_FINISHED, NOT_STARTED, Measure, absence, read_finishes
 from rankcli.text import quoted, squash
 
@@ -51,10 +52,12 @@ def read_order(entries: EntryAudit, present: Bools) -> Finishes:
         order = _without_absent_zeros(entries, order)
         lower = lower_wins(entries, order, figures.get(Measure.WINNER), cells)
         order = np.where(lower | ~np.isfinite(order), order, -order)
-        low = bool(lower[present].all())
+        if low := bool(lower[present].all()):
+            order = with_short_totals_behind(entries, whole := order, measure)
+            score = None if score is None else np.where(order > whole, np.nan, score)
         score = score if low or not lower[present].any() else None
     elif measure is Measure.TIME:
-        order, score = over_the_course(entries, order), None
+        order, score = over_the_course(entries, with_short_totals_behind(entries, order, measure)), None
     else:
         score = None
     if measure is not Measure.WINNER and Measure.WINNER in figures:

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from rankcli.lazy import np
 from rankcli.model.labels import Labels
+from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.measures import forced_measures, headed_measures
 from rankcli.read.columns.probe import Probe
@@ -22,7 +23,7 @@ _PLACED_NAME = re.compile(r"(\d{1,5}(?=[.)] )|(?:DNF|DNS|DSQ|DQ)(?= ))[.)]? +(\D
 def with_strokes(probe: Probe, sheet: Sheet, guesses: Guesses) -> tuple[Sheet, list[int]] | None:
     """A scorecard's total under any header, or else its holes, added up in the first of them."""
     keys, free = probe.columns.keys, probe.columns.unclaimed()
-    holes = [at for at in free if re.fullmatch(r"(hole|h)\d\d?", keys[at]) and probe.numeric(at)]
+    holes = [at for at in free if re.fullmatch(vocabulary.HOLE, keys[at]) and probe.numeric(at)]
     if len(holes) < _FEWEST_HOLES:
         return None
     sums = np.nansum([probe.figures(at) for at in holes], axis=0)

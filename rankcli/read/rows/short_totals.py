@@ -1,0 +1,74 @@
+"""A total that is low only because the entrant played fewer holes or rounds, or ran fewer laps."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from rankcli.lazy import Bools, Floats, np
+from rankcli.read import vocabulary
+from rankcli.read.audit.entries import EntryAudit
+from rankcli.read.columns.flags import column_flag
+from rankcli.read.columns.measures import figures_in
+from rankcli.read.values.finishes import Measure, read_finishes
+from rankcli.text import squash
+
+# A part is worth more than any total.
+_PART = 1e8
+_OPENING, _FAR_FROM_ZERO = 100, 0.6
+
+
+def with_short_totals_behind(entries: EntryAudit, total: Floats, measure: Measure) -> Floats:
+    """A total that is more than its parts is whole, and only lacks some of their figures."""
+    sheet, given = entries.audit.sheet, np.isfinite(total)
+    if entries.width > 1 or not given.any():
+        return total
+    for columns in _likely_parts(entries, measure):
+        opening = [[sheet.column(at)[row] for row in np.flatnonzero(given)[:_OPENING]] for at in columns]
+        first = np.array([read_finishes(cells, measure) for cells in opening], float)
+        if _add_up(first, total[given][:_OPENING], measure).mean() <= 0.5:
+            continue
+        parts = np.array([figures_in(sheet.column(at), measure) for at in columns])
+        holes = bool(re.fullmatch(vocabulary.HOLE, squash(sheet.headers[columns[0]])))
+        done = _done(parts, never_zero=holes or measure is Measure.TIME).sum(axis=0)
+        missed = -entries.least(np.where(given, -done, np.nan)) - done
+        missed = np.where(given & _add_up(parts, total, measure), missed, 0)
+        if missed.any():
+            lines = entries.audit.lines(np.flatnonzero(missed))
+            entries.audit.guesses.record(
+                f"those with fewer of columns {sheet.title(columns[0])} to {sheet.title(columns[-1])} come "
+                f"behind the others ({lines})",
+                "their totals have fewer parts",
+                column_flag(sheet, "ignore", *columns),
+            )
+            return total + _PART * missed
+    return total
+
+
+def _likely_parts(entries: EntryAudit, measure: Measure) -> Iterator[Sequence[int]]:
+    """Columns that differ only by a number, and then all the other times, such as a triathlon's."""
+    sheet, result = entries.audit.sheet, entries.table.results[measure].columns
+    free = [at for at in entries.table.columns.unclaimed() if at not in result and at < len(sheet.headers)]
+    numbered = defaultdict[str, list[int]](list)
+    for at in free:
+        numbered[re.sub(r"\d+", "#", squash(sheet.headers[at]))].append(at)
+    groups = [columns for stem, columns in numbered.items() if "#" in stem]
+    if measure is Measure.TIME:
+        groups.append([at for at in free if ":" in next(filter(None, sheet.peek(at)), "")])
+    yield from (columns for columns in groups if len(columns) > 1)
+
+
+def _done(parts: Floats, never_zero: bool) -> Bools:
+    """A scorecard has 0 for a hole that was not played, and a card game a blank for no penalty."""
+    given = np.isfinite(parts)
+    figures = parts[given & (parts != 0)]
+    if never_zero or (len(figures) and figures.min() > _FAR_FROM_ZERO * np.median(figures) > 0):
+        return given & (parts != 0)
+    return given | ~(parts == 0).any()
+
+
+def _add_up(parts: Floats, total: Floats, measure: Measure) -> Bools:
+    """Each time may have been rounded to the second."""
+    sums = np.where(np.isfinite(parts), parts, 0).sum(axis=0)
+    return np.abs(sums - total) <= (len(parts) if measure is Measure.TIME else 1e-6)
