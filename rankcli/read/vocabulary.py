@@ -430,6 +430,7 @@ NOT_WINNERS = (
 SIDE_PRIZES = "fastest|pole|quali|toss|bounty"
 # Columns of further names that did play, and that did not.
 PARTNERS = "partner|teammate|companer|partenaire|coequipier|compagno|parceir|mitspieler|makker"
+SECOND_SEATS = "crew|codriver|copilot[aeo]?|navigator|beifahrer|vorschoter|equipier|tripulante"
 HELPERS = "referee|umpire|mvp|[mp]otm|dealer|organi[sz]er|scorekeep|(enter|submitt|report|creat|add|logg)edby"
 OFFICIALS = (
     f"{HELPERS}|ref|(?<!j)ump|judge|official|arbit|schied|duty|work|scorer|report|(?<!c)enter|submit|bye|"
@@ -580,7 +581,7 @@ TALLY_HEADER = "w|l|d|p|gp|pld|played|games|wins|won|losses|lost|draws|drawn|gd|
 # In place of a finish.
 NOT_STARTED = (
     "dns ?[1-4]?|dnc|dnp|dna|dnq|dnpq|dnr|ns|non[ -]?(runner|starter)|w[vx](-a)?|wxnr|np|abs(ent)?|"
-    "scr(atch(ed)?)?|no[ -]?show|not[ _]?started|除外?|取消?|欠場|欠|기권|未出发|н/?[ся]|"
+    "ood|duty|scr(atch(ed)?)?|no[ -]?show|not[ _]?started|除外?|取消?|欠場|欠|기권|未出发|н/?[ся]|"
     "не старт(\\.|овала?)|"
     r"(ej|ikke) start(at|et)?|ei (lähtenyt|startannut)|n\.? ?ang\.?|nicht (gestartet|angetreten|am start)|"
     "niet gestart|non[ -]part(it[oa]|ante?)|no presentad[oa]|ausente|assente|nie wystartowała?|nestartovala?|"
@@ -597,6 +598,8 @@ NOT_FINISHED = (
     "retirad[oa]|abandon[oóé]u?|opgave|uitgevallen|ausgeschieden|dai|nie ukończyła?|nedokončila?|feladta|"
     "forfeit(ed)?|not[ _]?finished|с(ош[её]л|ошла|ход|нята?)|дискв\\.?|中止?|失格?|棄権|リタイア|退赛|실격"
 )
+# After a sailor's points, which stand: redress, an average, or a penalty.
+AWARDED_POINTS = "rdg[a-c]?|avg|scp|zfp|dpi|stp|arb|tle"
 # Ergast writes among places: withdrew, failed to qualify; disqualified, excluded, not classified.
 NOT_STARTED_LETTERS, NOT_FINISHED_LETTERS = ("w", "f"), ("d", "e", "n")
 # Between the members of a side.

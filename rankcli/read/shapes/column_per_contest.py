@@ -6,7 +6,8 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
+from operator import mul
 
 from rankcli.lazy import np
 from rankcli.model.labels import Labels
@@ -14,12 +15,22 @@ from rankcli.numerics.keys import identify
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
-from rankcli.read.columns.measures import entrant_columns, fits, forced_measures, measures_named
+from rankcli.read.columns.measures import (
+    entrant_columns,
+    first_figures,
+    fits,
+    forced_measures,
+    measures_named,
+)
 from rankcli.read.columns.probe import Probe
+from rankcli.read.shapes.partners import join_partners
+from rankcli.read.shapes.race_sides import crew_of
 from rankcli.read.shapes.race_table import RaceTable, stacked
 from rankcli.read.values.finishes import Measure, measure_in
 from rankcli.read.values.kinds import Kind, is_a_date
 from rankcli.text import listing
+
+_FEW_REPEATS = 0.2
 
 
 def from_columns_of_contests(probe: Probe, guesses: Guesses) -> RaceTable | None:
@@ -29,20 +40,21 @@ def from_columns_of_contests(probe: Probe, guesses: Guesses) -> RaceTable | None
     if not names or forced_measures(probe):
         return None
     fleets = [at for at in columns.unclaimed() if re.fullmatch(vocabulary.FLEETS, columns.keys[at])]
-    for fleet in [[], *([at] for at in fleets if not given)]:
-        field = _Field(probe, names[0], fleet)
-        if field.has_repeats():
-            continue
+    fields = [_Field(probe, names[0], fleet) for fleet in [[], *([at] for at in fleets if not given)]]
+    # A sailor who changed boats has a row for each.
+    for field in sorted(
+        (each for each in fields if each.repeats <= _FEW_REPEATS), key=lambda each: each.repeats > 0
+    ):
         races, header, evidence = (given, "contest", "") if given else _likely_contests(probe, field)
-        if len(races) > 1 and fits(probe, races, field.measure(races)):
+        if len(races) > 1 and fits(probe, races, field.measure(races)) and not field.meet_themselves(races):
             break
     else:
         return None
     if not given:
-        apart = "".join(f" for each {sheet.title(at)}" for at in fleet)
+        apart = "".join(f" for each {sheet.title(at)}" for at in field.fleet)
         claim = f"{listing(map(sheet.title, races))} are contests{apart}"
-        flags = "other --column flags", "" if fleet else column_flag(sheet, "game", *races)
-        guesses.record(claim, evidence, *flags, matters=header != "round" or bool(fleet))
+        flags = "other --column flags", "" if field.fleet else column_flag(sheet, "game", *races)
+        guesses.record(claim, evidence, *flags, matters=header != "round" or bool(field.fleet))
     return _by_entry(field, races, header, guesses)
 
 
@@ -60,8 +72,22 @@ class _Field:
             groups[tuple(fleet)] += [cell] * bool(cell)
         return list(groups.values())
 
-    def has_repeats(self) -> bool:
-        return any(len(set(names)) < len(names) for names in self.by_fleet(self.probe.names(self.names)))
+    @cached_property
+    def repeats(self) -> float:
+        """The share of rows whose entrant is in its fleet already."""
+        fleets = self.by_fleet(self.probe.names(self.names))
+        return sum(len(names) - len(set(names)) for names in fleets) / max(sum(map(len, fleets)), 1)
+
+    def meet_themselves(self, races: Sequence[int]) -> bool:
+        """Whether an entrant has two places in one race, or two rows of anything but places."""
+        if self.repeats and self.measure(races) is not Measure.PLACE:
+            return True
+        for at in races if self.repeats else ():
+            finished = np.isfinite(first_figures(self.probe, at, Measure.PLACE)).tolist()
+            placed = list(map(mul, self.probe.names(self.names), finished))
+            if any(len(set(names)) < len(names) for names in self.by_fleet(placed)):
+                return True
+        return False
 
     def measure(self, races: Sequence[int]) -> Measure:
         contests = [cells for at in races for cells in self.by_fleet(self.probe.cells(at))]
@@ -71,6 +97,8 @@ class _Field:
 def _by_entry(field: _Field, races: Sequence[int], header: str, guesses: Guesses) -> RaceTable:
     """With a row for each cell."""
     sheet, measure = field.probe.sheet, field.measure(races)
+    if (crew := crew_of(field.probe))[:1] == [field.names]:
+        sheet = join_partners(sheet, replace(field.probe.columns, partners=(tuple(crew),)), guesses)
     row = np.tile(np.arange(sheet.length), len(races))
     race = np.repeat(np.arange(len(races)), sheet.length)
     contest = identify(race, *(sheet.column(at).codes[row] for at in field.fleet))

@@ -12,7 +12,7 @@ from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.contest_keys import folded
 from rankcli.read.columns.flags import column_flag
-from rankcli.read.columns.measures import SIDE_HEADERS, headed_measures, heads_a_score
+from rankcli.read.columns.measures import SIDE_HEADERS, entrant_columns, headed_measures, heads_a_score
 from rankcli.read.columns.member_headers import header_words, is_a_member
 from rankcli.read.columns.probe import Probe
 from rankcli.read.tables.sheet import Sheet
@@ -35,7 +35,19 @@ def teammates(probe: Probe) -> tuple[int, ...]:
     side = [at for at, stem in zip(members, stems, strict=True) if stem != keys[at] and stem == stems[0]]
     if len(members) > 1 and re.fullmatch(f"({vocabulary.PARTNERS})(name)?", keys[members[1]]):
         side = members[:2]
+    side = side if len(side) > 1 else crew_of(probe)
     return tuple(side) if len(side) > 1 and Measure.PLACE in headed_measures(probe) else ()
+
+
+def crew_of(probe: Probe) -> list[int]:
+    """The columns of a helm and a crew, or of a driver and a co-driver."""
+    keys, free = probe.columns.keys, probe.columns.unclaimed()
+    first = [at for at in entrant_columns(keys) if at in free][:1]
+    others = [at for at in free if re.fullmatch(f"({vocabulary.SECOND_SEATS})(name)?\\d?", keys[at])]
+    # In rowing, a crew is the whole boat.
+    steered = first and re.match("helm|skipper|driver|pilot|fahrer", keys[first[0]])
+    others = [at for at in others if probe.kind(at) is Kind.TEXT]
+    return first + others if steered and others else []
 
 
 def winner_as_flags(probe: Probe, sheet: Sheet, entrant: int) -> tuple[Sheet, list[int]] | None:

@@ -72,6 +72,7 @@ def stacked(
         cells.__getitem__,
         lambda at: sheet.line(at % sheet.length),
         sheet.unit,
+        members=sheet.members,
     )
     return RaceTable(
         long,

@@ -21,6 +21,7 @@ _PLACE = re.compile(
     r"(?:t-?|[=#p])? ?(\d{1,6}(?:\.[05])?)\.?(?:st|nd|rd|th|er|re|[eoa°位着])?"
     r"(?: place| ?/ ?\d+| of \d+)? ?(?:[=t*]|dh)?"
 )
+_AWARDED = re.compile(rf"(\d{{1,3}}(?:\.\d+)?)[ /]+(?:{vocabulary.AWARDED_POINTS})")
 # The comma of 1,003, an encyclopedia's footnote, and a Japanese racecourse's mark for demoted or remounted.
 _IN_A_PLACE = re.compile(r"(?<=\d),(?=\d{3}$)|(?<=\w) ?\[\w{1,3}\]$|(?<=\d)\([降再]\)$")
 _TIME = re.compile(
@@ -99,11 +100,11 @@ def _place(cell: str) -> float | None:
     # A sailor's discarded race is in brackets, and a penalty has its points before the word.
     text = re.sub(r"^\((.*)\)$|^\[(.*)\]$", r"\1\2", fold(cell[:100]))
     text = _IN_A_PLACE.sub("", text).removesuffix(" medal")
-    if found := _PLACE.fullmatch(text):
+    if found := _PLACE.fullmatch(text) or _AWARDED.fullmatch(text):
         return float(found[1])
     if text in ("-1", "-1.0"):  # a program's blank
         return math.nan
-    if (said := absence(re.sub(r"^\d+(\.\d)?[ /]+(?=[a-z])", "", text))) is not None:
+    if (said := absence(re.sub(r"^\d+(\.\d+)?[ /]+(?=[a-z])", "", text))) is not None:
         return said
     if text in (*vocabulary.NOT_STARTED_LETTERS, *vocabulary.NOT_FINISHED_LETTERS):
         return NOT_STARTED if text in vocabulary.NOT_STARTED_LETTERS else NOT_FINISHED
