@@ -421,7 +421,7 @@ NOT_STATS = (
 NOT_NAMES = "rank|seed|result|record|url|href|link"
 # What a side plays with. Two such columns are the sides only where no others could be.
 EQUIPMENT = "pick$|deck|char|hero|champ|civ|faction|race|army|weapon|class"
-NOT_GAME_DATES = "birth|born|dob|updated|modified|scraped|joined|retrieved"
+NOT_GAME_DATES = "birth|born|dob|updated|modifi|scraped|joined|retrieved"
 # Columns that pick one of the two sides for some other reason.
 NOT_WINNERS = (
     "toss|serv|first|half|home|host|fav|pick|pred|expect|odds|los[est]|white|break|start|venue|^ht|"
@@ -636,8 +636,8 @@ STATUSES = {
     "CANCELLED": (
         r"c ?- ?c|a ?- ?a|canc(ell?ed|\.)?|c|abd\.?|aban(d|doned)?\.?|void(ed)?|annulled|n/?c|n/?r|"
         "ncnc|double loss|"
-        "no[ _-]?(contest|result)|rain(ed)?[ -]?out|abgesagt|abgebrochen|annul[eé]|anulado|cancelado|"
-        "suspendido|annullata|sospesa|cnc|could not continue"
+        "no[ _-]?(contest|result)|not (tracked|recorded|counted)|rain(ed)?[ -]?out|abgesagt|abgebrochen|"
+        "annul[eé]|anulado|cancelado|suspendido|annullata|sospesa|cnc|could not continue"
     ),
     "UNDER_WAY": r"[io]n[ _](progress|play)|live|half[ -]?time|paused|suspended|unfinished|ongoing|^\*$",
     "FORFEIT": "f",
@@ -724,7 +724,7 @@ SIDE_PHRASES = (
 DRAW = (
     r"(match )?(tie|draw)(d|n)?\b.*|drawdraw|"
     r"drew( with)?|halved|agreed|repetition|stalemate|insufficient|d|t|x|=|"
-    "equal|both(?!.*forfeit).*|neither|same|empate|remis|nul|unentschieden|pareggio|döntetlen|gelijk(spel)?|"
+    "equal|even|level|balanced|both(?!.*forfeit).*|neither|same|empate|remis|nul|unentschieden|pareggio|döntetlen|gelijk(spel)?|"
     "[ou]avgjort|uafgjort|ничья|무|무승부|引き?分け?|平局?"
 )
 _WON = (

@@ -143,6 +143,8 @@ def find_sides(
             continue
         shared = [each for each, values in figures.items() if _is_shared(values[given], first[side], each)]
         shared *= Measure.PLACE in shared or Measure.PLACE not in figures
+        # Beside a side's score, the flag may be for whoever made the winning shot.
+        shared *= Measure.WINNER not in figures or bool({Measure.WINNER, Measure.SCORE} & set(shared))
         if shared or probe.forced(column):
             if not probe.forced(column):
                 claim = f"entrants with the same {sheet.title(column)} are one side"

@@ -16,6 +16,7 @@ from rankcli.lazy import np
 from rankcli.model.labels import Labels
 from rankcli.read.tables import limits
 from rankcli.read.tables.bare_rows import is_row, own_table, stacked_rows
+from rankcli.read.tables.bg_stats import read_plays
 from rankcli.read.tables.flattening import Record, flatten
 from rankcli.read.tables.keyed_contests import keyed_contests
 from rankcli.read.tables.nesting import by_entrant
@@ -64,6 +65,12 @@ def _documents(text: str) -> Iterator[tuple[int, Any]]:
 
 
 def _from_document(name: str, document: Any, finders: Sequence[HeaderFinder]) -> list[Sheet]:
+    if plays := read_plays(document):
+        if not plays.records:
+            raise DataError(
+                " ".join([f"{name} has no play with two sides and a result.", *plays.notes(name)])
+            )
+        return [replace(from_records(name, plays.records, "play"), notes=plays.notes(name))]
     table = own_table(document)
     plain = isinstance(table, list) and table and all(map(is_row, table))
     if table := table if plain else stacked_rows(document):

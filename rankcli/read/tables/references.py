@@ -70,7 +70,7 @@ def with_parents(document: Any) -> Any:
 def with_names(document: Any) -> Any:
     """With names in place of the ids, and without the list. Any other document comes back as it is."""
     for key, listed in document.items() if isinstance(document, dict) else ():
-        if not (_PEOPLE.fullmatch(squash(key)) and len(names := _names_by_id(listed)) > 1):
+        if not (_PEOPLE.fullmatch(squash(key)) and len(names := names_by_id(listed)) > 1):
             continue
         rest = {other: value for other, value in document.items() if other != key}
         seen = defaultdict[Path, list[bool]](list)
@@ -81,7 +81,7 @@ def with_names(document: Any) -> Any:
     return document
 
 
-def _names_by_id(listed: Any) -> dict[str, str]:
+def names_by_id(listed: Any) -> dict[str, str]:
     """Namesakes keep their ids, as `Ana [7]`."""
     if isinstance(listed, dict):
         listed = [
