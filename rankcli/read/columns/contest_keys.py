@@ -90,7 +90,9 @@ def find_contests(
         claim = f"rows with the same {listing(map(sheet.title, keys))} are one contest"
         flags = "--column game=HEADER", column_flag(sheet, "game", *keys)
         guesses.record(claim, "each entrant is then in a contest once", *flags, matters=guessed)
-    bearable = MOST_REPEATS if contest.any() else FEW_REPEATS
+    # With no place twice, the rows are one contest whatever the names.
+    lone = entrants.place is not None and faults == entrants.repeats(contest)
+    bearable = MOST_REPEATS if contest.any() or lone else FEW_REPEATS
     if contest.any() or entrants.place is not None:
         bearable = max(bearable, 1 / entrants.rows.sum())
     return (contest, keys) if not faults or entrants.repeats(contest) <= bearable else None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -61,6 +62,9 @@ def likely_entrants(probe: Probe, found: Found, headed: bool) -> list[int]:
         return []
     contests, keys = contest_columns(probe), probe.columns.keys
     texts = [at for at in _texts(probe) if [at] not in found.values()]
+    # A car's number is no entrant where a header says which column has the names.
+    if any("name" in keys[at] and not re.search(vocabulary.NOT_PEOPLE, keys[at]) for at in texts):
+        texts = [at for at in texts if not re.search("(number|num|no|nr)$", keys[at])]
     worded = [at for at in probe.columns.unclaimed() if probe.heads_contests(at)]
     lone = False
     if Measure.PLACE in found and (run := runs_of_places(probe.cells(found[Measure.PLACE][0]))):
@@ -77,7 +81,7 @@ def likely_entrants(probe: Probe, found: Found, headed: bool) -> list[int]:
     elif not set(contests) & set(worded):
         own = [at for at in texts if (by := contests or worded) and _return_between(probe, at, by)]
         lone = not own
-        texts = own or [at for at in texts if len(set(probe.names(at))) >= 0.9 * len(probe.names(at))]
+        texts = own or [at for at in texts if _are_each_once(probe, at)]
         texts *= bool(own or found.keys() & {Measure.PLACE, Measure.TIME})
     elif len(texts) > 1:
         texts = [at for at in texts if _return_between(probe, at, worded, once=True)] or texts
@@ -138,6 +142,13 @@ def other_half(probe: Probe, half: int) -> list[int]:
         and sum(map(bool, probe.cells(at))) >= 0.95 * sum(map(bool, probe.cells(half)))
     ]
     return beside if len(beside) == 1 and _has_single_words(probe, half) else []
+
+
+def _are_each_once(probe: Probe, column: int) -> bool:
+    """One word may stand for every name that is missing."""
+    counts = Counter(probe.names(column))
+    missing = max(counts.values()) - 1 if _says_name(probe, column) else 0
+    return len(counts) >= max(0.9 * (counts.total() - missing), 0.8 * counts.total())
 
 
 def _has_opponents(probe: Probe) -> bool:

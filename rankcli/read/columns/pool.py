@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import combinations, groupby
 
 from rankcli.read import vocabulary
+from rankcli.read.columns.headers import words_of
 from rankcli.read.columns.member_grid import member_grid
 from rankcli.read.columns.member_headers import (
     MARKS,
@@ -17,6 +18,7 @@ from rankcli.read.columns.member_headers import (
 from rankcli.read.columns.pool_sides import two_sides
 from rankcli.read.columns.probe import Probe
 from rankcli.read.values import marks
+from rankcli.read.values.finishes import Measure, read_finishes
 from rankcli.read.values.kinds import Kind
 from rankcli.read.values.members import lists_of
 from rankcli.read.values.names import loose_key
@@ -106,7 +108,11 @@ def may_hold_names(probe: Probe, column: int) -> bool:
     sided = sided and all(squash(value) in MARKS for value in probe.sample(column))
     owner = re.sub(r"(team|club)(name)?$", "", key)  # player_a_team is not a player, beside player_a
     belongs = owner not in ("", key) and owner in probe.columns.keys
-    return probe.kind(column) is Kind.TEXT and not (official or flags or sided or belongs)
+    if probe.kind(column) is not Kind.TEXT or official or flags or sided or belongs:
+        return False
+    # Runner-up and 3rd Place are results, under a word for one.
+    worded = not vocabulary.PLACES.isdisjoint(words_of(probe.sheet.headers[column]))
+    return not worded or None in read_finishes(probe.sample(column), Measure.PLACE)
 
 
 def _repeats_one(probe: Probe, column: int, others: Sequence[int], share: float = 0.5) -> bool:

@@ -180,11 +180,12 @@ def _with_winners(entries: EntryAudit, order: Floats, winner: Floats, measure: M
     """A named winner settles a tie for first, and stands in where a contest has no other result."""
     won, best, assumed = winner == 1, entries.least(order), entries.audit.guesses.assumed.get("clashes")
     clash = won & np.isfinite(order) & (order > best) & (entries.count(won & (order == best)) == 0)
+    sheet, flags = entries.audit.sheet, entries.table.results[Measure.WINNER]
     if assumed is None:
         entries.reject(
             clash,
             lambda entry: (
-                f"{entries.cell(entries.table.results[Measure.WINNER], entry)} makes "
+                f"{sheet.place(entry // entries.width)}, column {sheet.title(flags.column(entry))}, makes "
                 f"{quoted(entries.table.names.labels[entry])} the winner, without the best {measure.value}. "
                 "Correct one of them, or add --assume clashes=winner or --assume clashes=score"
             ),

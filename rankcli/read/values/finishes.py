@@ -9,7 +9,7 @@ from enum import Enum
 
 from rankcli.read import vocabulary
 from rankcli.read.values import marks, numbers
-from rankcli.text import fold
+from rankcli.text import fold, squash
 
 # Figures are finite, and a blank is NaN.
 NOT_FINISHED, NOT_STARTED = math.inf, -math.inf
@@ -108,7 +108,10 @@ def _place(cell: str) -> float | None:
         return said
     if text in (*vocabulary.NOT_STARTED_LETTERS, *vocabulary.NOT_FINISHED_LETTERS):
         return NOT_STARTED if text in vocabulary.NOT_STARTED_LETTERS else NOT_FINISHED
-    return next((at for at, words in enumerate(vocabulary.ORDINALS, 1) if text in words.split()), None)
+    text = text.removesuffix(" place")
+    return next(
+        (at for at, words in enumerate(vocabulary.ORDINALS, 1) if squash(text) in words.split()), None
+    )
 
 
 def _flag(cell: str) -> float | None:
