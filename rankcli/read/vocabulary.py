@@ -192,6 +192,7 @@ RACE_FILE = {
     "entrant": f"{PEOPLE} {_NAME} {_BOTH_NAMES} team school club country",
     "place": (
         "finishposition finishorder finishingposition finalposition finishpos finishplace "
+        "finishingplace finishingpos finishingorder finishrank finalpos finalplacement finalplacing "
         "finalplace finalrank raceposition overallplace overallposition overallrank rankoverall "
         "positionfinish placeoverall positionoverall posoverall "
         "rankall totalrank positionorder place placement placing position pos finish fin finished "
@@ -466,7 +467,12 @@ SELECTIONS = (
     "recent|last|latest|derni|ultim|best|top|feature|upcoming|next|pending|live|current|active|schedul|"
     "delet|archiv|backup|old|test|rank|stand|stat|rating|elo|player|team"
 )
-BEFORE_A_RACE = "quali(fying|fication)?(results)?|(starting)?grid|practice(results)?|fp[123]"
+BEFORE_A_RACE = (
+    "(open|lone|sprint)?(quali(fy(ing)?|fication)?|(free)?practice)[1-4]?(results)?|(starting)?grid|fp[1-4]|"
+    "warmup|wup"
+)
+THE_RACE = "(main|feature|sprint)?race[1-4]?|rac|grandprix"
+SESSION_HEADER = "session|type$|^(phase|stage|segment|heat|event)(name)?$"
 # Keys under which a database puts all of a record's fields.
 WRAPPERS = frozenset({"fields", "attributes", "data"})
 # In JSON, lists that hold a contest's entrants, a side's members, or a figure for each.

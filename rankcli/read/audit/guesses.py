@@ -86,6 +86,10 @@ TOPICS = {
         "apart": "entrants with one name in one contest are different people",
         "joined": "entrants with one name in one contest are one person",
     },
+    "practice": {
+        "skipped": "practice and qualifying do not count",
+        "contests": "practice and qualifying are contests too",
+    },
     "solos": {"errors": "a contest with one entrant is an error", "skipped": "a contest needs two entrants"},
 }
 

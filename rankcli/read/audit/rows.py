@@ -71,9 +71,11 @@ class Audit:
         return labels.spread([np.nan if number is None else number for number in parsed], float)
 
     def lines(self, rows: Ints) -> str:
-        unit = self.sheet.unit + "s" * (len(rows) > 1)
-        shown = [str(self.sheet.line(int(row))) for row in rows[:8]]
-        return f"{unit} {listing([*shown, f'{len(rows) - 8:,} more'] if len(rows) > 8 else shown, most=9)}"
+        lines, total = [self.sheet.line(int(row)) for row in rows[:8]], len(rows)
+        if len(set(lines)) < len(lines):  # a record has a row for each of its entrants
+            total = len(lines := list(dict.fromkeys(map(self.sheet.line, rows.tolist()))))
+        shown = [*map(str, lines[:8]), *[f"{total - 8:,} more"] * (total > 8)]
+        return f"{self.sheet.unit}{'s' * (total > 1)} {listing(shown, most=9)}"
 
     @property
     def problem_count(self) -> int:

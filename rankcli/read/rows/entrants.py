@@ -38,6 +38,7 @@ def named_entries(entries: EntryAudit, layout: Layout) -> Bools:
         )
     if any(re.fullmatch(vocabulary.GOLF_HEADER, key) for key in table.columns.keys):
         audit.skip(entries.rows(names.labels.where("Par".__eq__)) & (table.width == 1), "the course's par")
+    _skip_practice(entries)
     audit.skip(_lone_texts(entries), "a heading or a footer", note=True)
     named = ~own.labels.where(marks.is_blank if table.blank_is_absent else NOBODY.__contains__)
     if results.columns != names.columns and (measure is not Measure.WINNER or table.width == 1):
@@ -54,6 +55,24 @@ def named_entries(entries: EntryAudit, layout: Layout) -> Bools:
         ),
     )
     return named & names.labels.where(bool) & entries.live
+
+
+def _skip_practice(entries: EntryAudit) -> None:
+    """Only beside a session that is called the race, since a file may be all qualifying."""
+    audit, sheet = entries.audit, entries.audit.sheet
+    for at in entries.table.columns.unclaimed():
+        if not re.search(vocabulary.SESSION_HEADER, entries.table.columns.keys[at]):
+            continue
+        before, race = (
+            sheet.column(at).rewritten(squash).where(re.compile(words).fullmatch)
+            for words in (vocabulary.BEFORE_A_RACE, vocabulary.THE_RACE)
+        )
+        if before.any() and race.any():
+            lines = audit.lines(np.flatnonzero(before))
+            evidence = f"column {sheet.title(at)} tells them from the races ({lines})"
+            if audit.guesses.choose("practice", "skipped", evidence) == "skipped":
+                audit.skip(before, "practice or qualifying")
+            return
 
 
 def _with_results(entries: EntryAudit, named: Bools) -> Bools:
