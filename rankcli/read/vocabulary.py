@@ -413,7 +413,7 @@ NOT_RESULTS = (
     r"(^|home|away|team|player|match|game|\d)id\d?$|^age|age\d?$|rank|seed|^elo|elo\d?$|rating|odds|prob|"
     r"court|table|pitch|board|^field|lane|attend|crowd|height|weight|record|pred|season|round|week|rest|"
     r"spread|^time|(?<!full)time$|^place|place\d?$|^pos(ition)?\d?$|stroke|conced|against|allowed|error|"
-    "fault|draw|^tie"
+    "fault|draw|^tie|^(race|heat|game|match)(no|nr|num|number)$"
 )
 # Paired columns that are ids, prices or forecasts, and so not statistics of a game.
 NOT_STATS = (
@@ -529,7 +529,8 @@ ORDER_HEADER = (
 # Columns that count from 1 again and again, and are no places.
 COUNTERS = (
     "seat|lane|ord(er|re|en|ine|em)|reihenfolge|turn|grid|start|seed|slot|pick|board|table|round|lap|"
-    "set|game|frame|week|inning|hole|id|no|^num|^nr$|番"
+    "set|game|frame|week|inning|hole|id|no|^num|number$|^nr$|番|box|stall|draw|barrier|^gate|^post(pos|$)|^pp$|"
+    "^bib|saddle|cloth|corde|^car$"
 )
 # Words of a longer header, which has spaces between them here. These make it no result of the whole contest.
 NOT_FINISHES = (

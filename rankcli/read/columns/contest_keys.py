@@ -18,7 +18,8 @@ from rankcli.read.rows.days import filled_down
 from rankcli.read.values.kinds import Kind
 from rankcli.text import fold, listing
 
-_MOST_TRIED, _FEWEST_WHOLE = 40, 3
+_MOST_TRIED, _FEWEST_WHOLE, _MOST_DAYS = 40, 3, 4
+_CLOCK = re.compile(r"[ T]\d\d?:\d\d.*")
 _REMARKS = re.compile("(note|comment|remark)s?")
 
 
@@ -78,6 +79,15 @@ def find_contests(
         and (mended := _without_shared_labels(probe, entrants, contest, others))
     ):
         contest, keys, guessed, faults = mended[0], [*keys, mended[1]], True, entrants.faults(mended[0])
+    for at in known if keys and faults > MOST_REPEATS else ():
+        # Race 6 of many days is many races, even if the file has only one runner from each.
+        if (
+            at in columns.named("date")
+            and at not in keys
+            and _span_many_days(contest, sheet.column(at), entrants)
+        ):
+            contest, keys = _split(contest, sheet.column(at), entrants.rows), sorted([*keys, at])
+            faults = entrants.faults(contest)
     if faults and not keys and (sections := _sections(entrants)) is not None:
         claim = "a contest ends at each empty row or heading"
         guesses.record(claim, "no column tells the contests apart", "--column game=HEADER")
@@ -115,6 +125,13 @@ def _split(contest: Ints, cells: Labels, rows: Bools) -> Ints:
     ):
         codes = filled_down(np.cumsum(given) * 1.0, given).astype(np.intp)
     return numbered(contest * (int(codes.max()) + 1) + codes)
+
+
+def _span_many_days(contest: Ints, dates: Labels, entrants: Entrants) -> bool:
+    days = Labels.join([dates.rewritten(lambda cell: _CLOCK.sub("", cell))]).codes[entrants.rows]
+    own = contest[entrants.rows]
+    spans = np.bincount(own, occurrence(identify(own, days)) == 0)[own]
+    return bool(((spans > _MOST_DAYS) & (3 * spans > np.bincount(own)[own])).mean() > 0.5)
 
 
 def _finer_id(
