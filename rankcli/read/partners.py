@@ -85,7 +85,7 @@ def find_partners(probe: Probe) -> Partners | None:
         or (not sides.sure and has_own_results(probe, pool))
     ):
         return None
-    return Partners(sides, _scores_by_colour(probe, sides), bystanders)
+    return Partners(sides, sides.scores or _scores_by_colour(probe, sides), bystanders)
 
 
 def _bystanders(probe: Probe, pool: Sequence[int]) -> tuple[int, ...]:

@@ -515,6 +515,10 @@ NAME_PARTS = (
 # Beside a surname this is the given name, and beside a given name the surname.
 EITHER_NAME = frozenset(_NAME.split())
 RACE_COLUMN = r"(r|race|round|rd|game|g|heat|event|stage|week|wk|gw|run|day|manche|lauf|map)\d{1,3}"
+SCORE_IN_A_GAME = (
+    r"(score|points|pts)?(game|week|wk|gw|race|event|task|match|quiz|challenge|tournament)\d{1,3}"
+    "(score|points|pts)?"
+)
 PLACE_IN_A_RACE = (
     f"{RACE_COLUMN}[a-z]*(place|pos|position|rank|finish)|(place|pos|position|rank|finish){RACE_COLUMN}"
 )
@@ -530,7 +534,7 @@ ORDER_HEADER = (
 COUNTERS = (
     "seat|lane|ord(er|re|en|ine|em)|reihenfolge|turn|grid|start|seed|slot|pick|board|table|round|lap|"
     "set|game|frame|week|inning|hole|id|no|^num|number$|^nr$|番|box|stall|draw|barrier|^gate|^post(pos|$)|^pp$|"
-    "^bib|saddle|cloth|corde|^car$"
+    "^(leg|stage|section|heat|attempt)s?$|^bib|saddle|cloth|corde|^car$"
 )
 # Words of a longer header, which has spaces between them here. These make it no result of the whole contest.
 NOT_FINISHES = (

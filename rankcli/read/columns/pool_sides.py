@@ -33,6 +33,7 @@ class TwoSides:
     columns: tuple[tuple[int, ...], tuple[int, ...]]
     roles: tuple[str, str] = ("team1", "team2")
     sure: bool = False
+    scores: tuple[int, ...] = ()
 
 
 def two_sides(probe: Probe, pool: Sequence[int]) -> TwoSides | None:
@@ -68,15 +69,13 @@ def _listed_by_scores(probe: Probe, pool: Sequence[int]) -> TwoSides | None:
     """Score 1-3 and Score 2-4 say which of the numbered players are partners."""
     keys = probe.columns.keys
     column = {keys[at][-1:]: at for at in pool}
-    endings = (
-        re.fullmatch(f"(?:{vocabulary.SCORE_WORDS})s?(\\d{{2,6}}|[a-f]{{2,3}})", keys[at])
-        for at in probe.columns.unclaimed()
-    )
-    sides = [list(found[1]) for found in endings if found]
+    header = re.compile(f"(?:{vocabulary.SCORE_WORDS}|win)s?(\\d{{2,6}}|[a-f]{{2,3}})")
+    scores = {at: list(found[1]) for at in probe.columns.unclaimed() if (found := header.fullmatch(keys[at]))}
+    sides = list(scores.values())
     if len(sides) != 2 or len(column) != len(pool) or sorted(sides[0] + sides[1]) != sorted(column):
         return None
     first, second = (tuple(map(column.__getitem__, side)) for side in sides)
-    return TwoSides((first, second), sure=True) if first < second else None
+    return TwoSides((first, second), sure=True, scores=tuple(scores)) if first < second else None
 
 
 def _around_a_verb(probe: Probe, pool: Sequence[int]) -> TwoSides | None:

@@ -131,12 +131,14 @@ def _likely_contests(probe: Probe, field: _Field) -> tuple[list[int], str, str]:
     times = [at for at in free if re.fullmatch(f"{vocabulary.RACE_COLUMN}time", keys[at]) and not timed]
     if len(times) > 2 and _are_missed(probe, times):
         return times, "contest", "their headers are numbered, and entrants miss some of them"
+    if len(numbered) > 1 and field.measure(numbered) is Measure.PLACE:
+        return numbered, "round", "their headers are numbered and their cells are places"
+    # Rounds and holes add up to one result, but games and weeks each have their own.
+    games = [at for at in free if re.fullmatch(vocabulary.SCORE_IN_A_GAME, keys[at])]
+    if len(games) > 1 and set(numbered) <= set(games):
+        return numbered or games, "game", "their headers are numbered games"
     if len(numbered) > 1:
-        placed = field.measure(numbered) is Measure.PLACE
-        # Rounds and holes add up to one result, but games and weeks each have their own.
-        if not placed and all(re.match("game|week|wk|gw|race|event", keys[at]) for at in numbered):
-            return numbered, "game", "their headers are numbered games"
-        return numbered * placed, "round", "their headers are numbered and their cells are places"
+        return [], "", ""
     dated = [at for at in free if is_a_date(probe.sheet.headers[at])]
     titled = [
         at for at in free if re.match(r"\d{4}-\d\d-\d\d\W+\w", probe.sheet.headers[at]) and probe.sample(at)
