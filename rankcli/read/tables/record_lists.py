@@ -15,6 +15,7 @@ from rankcli.text import squash
 # Games and rounds may also be the parts of one match.
 _MATCHES = re.compile(f"(?!games|rounds)({vocabulary.GAME_LISTS})")
 _MORE_GAMES = re.compile(f"singles|doubles|{_MATCHES.pattern}|games")
+_STAGE = re.compile("|".join([*vocabulary.KNOCKOUT_ROUNDS.values(), "playoffs?|knockouts?"]))
 
 
 @dataclass(eq=False)
@@ -30,6 +31,7 @@ class Group:
     def takes(self, depth: int, key: object, fields: set[str]) -> bool:
         """A playoff's matches may lie less deep than the groups'."""
         beside = depth == self.depth or (key == self.key and isinstance(key, str))
+        beside = beside or _is_a_stage(key) or _is_a_stage(self.key)
         return beside and 2 * len(self.fields & fields) > len(self.fields | fields)
 
     def continues(self, other: Group) -> bool:
@@ -67,6 +69,8 @@ def lists_of_records(document: Any) -> list[Group]:
                 continue
             if depth and (is_part_of_a_game(key, member) or (key == "players" and "winner" in value)):
                 continue
+            if isinstance(member, dict) and _is_a_stage(key) and _is_one_match(member):
+                member = [member]
             visit(member, key, depth + 1, inherited | _owner(value, key, member, bool(records)), outer)
 
     visit(document, None, 0, {}, ())
@@ -79,6 +83,19 @@ def lists_of_records(document: Any) -> list[Group]:
         ]
     groups.sort(key=lambda group: (group.depth, -len(group.records)))
     return [group for group in groups if not group.wrapper]
+
+
+def _is_a_stage(key: object) -> bool:
+    return isinstance(key, str) and bool(_STAGE.fullmatch(squash(key)))
+
+
+def _is_one_match(value: Record) -> bool:
+    """A final may stand alone, where each other round is a list."""
+    keys = list(map(squash, value))
+    plain = sum(not isinstance(each, dict | list) for each in value.values())
+    return not any(map(_MORE_GAMES.fullmatch, keys)) and (
+        plain > 2 or sum(map(bool, map(SIDE.fullmatch, keys))) == 2
+    )
 
 
 def _is_under(group: Group, words: str) -> bool:
