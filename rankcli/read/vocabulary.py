@@ -45,7 +45,7 @@ CHINESE_SIDES = "甲乙"
 ENTRANTS = (
     "teams team player model club side school fighter competitor entrant participant item option candidate "
     "system agent equipe equipo mannschaft squadra druzyna joukkue joueur jugador jogador giocatore spieler "
-    "speler"
+    "speler pair pareja dupla coppia paire"
 )
 
 # What is left of a header once its marker is gone, when the column holds the entrants.
@@ -551,6 +551,7 @@ FINISH_WORDS = "finish|final|total|official|overall|result|net|chip|gun|time|tie
 WINNINGS = "(net|total)?(profit|winnings|gain|pnl|roi)(and)?(loss)?|pl"
 STAKES, RETURNS = "(total)?buyins?(amount|total)?", "(total)?(cash(ed)?|buy)out(amount|total)?"
 FINISH_REMARKS = "note|time|retired|result|pos|place|out|mark|score|total|gap|finals"
+STARTING_PRICES = "(win|final)?odds|sp|startingprice|単勝"
 GAPS = "gap(toleader|towinner)?|(time)?behind"
 LAPS = "laps(comp(leted)?|done|run)?|completedlaps|lapcount|runden|vueltas|voltas|giri"
 # Headers that a ranking has and a race's results have not, and the other way round.

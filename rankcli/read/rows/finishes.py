@@ -14,6 +14,7 @@ from rankcli.read.columns.flags import column_flag
 from rankcli.read.rows.direction import lower_wins
 from rankcli.read.rows.race_times import over_the_course
 from rankcli.read.rows.short_totals import with_short_totals_behind
+from rankcli.read.values import marks
 from rankcli.read.values.finishes import NOT_FINISHED, NOT_STARTED, Measure, absence, read_finishes
 from rankcli.text import quoted, squash
 
@@ -196,7 +197,7 @@ def _with_winners(entries: EntryAudit, order: Floats, winner: Floats, measure: M
 
 
 def _with_remarks(entries: EntryAudit, order: Floats, present: Bools) -> Floats:
-    """Beside a blank or NC, another column may say DNS, DNF or no laps. A place in figures stands."""
+    """Beside a blank or NC, a column may say DNS, DNF, 0 laps or no odds. A place in figures stands."""
     table, order = entries.table, order.copy()
     timed = next(iter(table.results)) is not Measure.PLACE
     if not len(open_ := np.flatnonzero(present & (timed | ~np.isfinite(order)))):
@@ -218,8 +219,13 @@ def _with_remarks(entries: EntryAudit, order: Floats, present: Bools) -> Floats:
             order = _with_statuses(order, load())
     for name, load in table.facts.items():
         if re.fullmatch(vocabulary.LAPS, squash(name)):
-            under_way = entries.count(np.isfinite(order)) > 0
-            order[np.isnan(order) & under_way & load().where("0".__eq__)] = NOT_STARTED
+            away = load().where("0".__eq__)
+        elif re.fullmatch(vocabulary.STARTING_PRICES, squash(name)):
+            away = load().where(marks.is_blank)
+            away &= away[np.isfinite(order)].mean() < 0.01 if np.isfinite(order).any() else False
+        else:
+            continue
+        order[np.isnan(order) & (entries.count(np.isfinite(order)) > 0) & away] = NOT_STARTED
     return order
 
 
