@@ -631,6 +631,7 @@ BETWEEN_MEMBERS = (
 BLANK = frozenset(
     {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "---", "?", "tbd", "tba", r"\n", r"\\n"}
 )
+NO_DATE = frozenset({"tbc", "postponed", "nat", "unknown", "date unknown", "unknown date", "undated"})
 SINGLES_GAME = frozenset({"singles", "single", "1v1", "einzel", "simple", "individual"})
 # Among figures, for one who was away.
 CROSSES = ("x", "X")

@@ -137,7 +137,7 @@ def _bare(cell: str) -> str:
 
 
 def _is_blank(cell: str) -> bool:
-    return fold(cell) in vocabulary.BLANK or fold(cell) in ("tbc", "postponed", "nat")
+    return fold(cell) in vocabulary.BLANK or fold(cell) in vocabulary.NO_DATE
 
 
 def _by_format(cell: str, date_format: str) -> float | None:
