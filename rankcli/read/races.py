@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache, partial
 
 from rankcli.errors import DataError
-from rankcli.lazy import Floats, Ints, np
+from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model.entries import Entries
 from rankcli.model.games import Games
 from rankcli.model.labels import Labels
@@ -26,7 +26,7 @@ from rankcli.read.rows.order import in_true_order
 from rankcli.read.rows.timeline import YEAR, read_timeline
 from rankcli.read.shapes.race_layout import MOST_ROUNDS, is_shared, race_layout
 from rankcli.read.shapes.race_table import RaceTable
-from rankcli.read.values.finishes import NOT_STARTED
+from rankcli.read.values.finishes import NOT_FINISHED, NOT_STARTED
 
 
 def read_races(table: RaceTable, hints: Hints, roster: Roster) -> FileGames:
@@ -43,6 +43,7 @@ def read_races(table: RaceTable, hints: Hints, roster: Roster) -> FileGames:
     finishes = read_order(entries, present)
     started = present & (finishes.order != NOT_STARTED)
     audit.skip(~entries.rows(started), "did not start" if table.width == 1 else "no results")
+    started = _without_abandoned(entries, started, finishes.order)
     lineups, sides = read_lineups(entries, started, finishes, roster)
     rows = sides[lineups.first_side[:-1]] // table.width
     assert lineups.place is not None
@@ -70,6 +71,15 @@ def read_races(table: RaceTable, hints: Hints, roster: Roster) -> FileGames:
     sound = audit.live & ~audit.wrong
     counts = int((sound & with_results).sum()), int((sound & ~with_results).sum())
     return FileGames(games, layout, audit, timeline.sortable, timeline.day_first, counts)
+
+
+def _without_abandoned(entries: EntryAudit, started: Bools, order: Floats) -> Bools:
+    """A contest that nobody finished is no tie."""
+    if not (stopped := started & (order == NOT_FINISHED)).any():
+        return started
+    abandoned = stopped & (entries.count(stopped) == np.maximum(entries.count(started), 2))
+    entries.audit.skip(entries.rows(abandoned), "a contest that nobody finished", note=True)
+    return started & ~abandoned
 
 
 def _source(entries: EntryAudit, layout: Layout, sides: Ints) -> Source:

@@ -160,7 +160,7 @@ def _days(
     if len(undated := np.flatnonzero(np.isnan(time) & played & audit.live & ~audit.wrong)):
         time[undated] = filled_down(time, audit.live)[undated]
         audit.notes.append(
-            f"{count(len(undated), 'game')} in {audit.sheet.name} had no date and took the date of the row "
+            f"{count(len(undated), 'row')} in {audit.sheet.name} had no date and took the date of the row "
             f"above: {audit.lines(undated)}."
         )
     return time
