@@ -154,8 +154,11 @@ def _likely_contests(probe: Probe, field: _Field) -> tuple[list[int], str, str]:
     if parts := _parts_of_a_season(probe):
         return parts, "contest", "they add up to a total, and entrants miss some of them"
     others = [at for at in free if keys[at] and not re.search(vocabulary.NOT_CONTESTS, keys[at])]
+    fewest = max(3, len(free) / 2)
+    if timed or len(set(others) - {field.names}) < fewest:
+        return [], "", ""
     places = [at for at in others if field.measure([at]) is Measure.PLACE]
-    if timed or len(places) < max(3, len(free) / 2):
+    if len(places) < fewest:
         return [], "", ""
     between = [at for at in others if places[0] <= at <= places[-1]]
     return between, "contest", "their cells are places"
