@@ -533,8 +533,8 @@ ORDER_HEADER = (
 # Columns that count from 1 again and again, and are no places.
 COUNTERS = (
     "seat|lane|ord(er|re|en|ine|em)|reihenfolge|turn|grid|start|seed|slot|pick|board|table|round|lap|"
-    "set|game|frame|week|inning|hole|id|no|^num|number$|^nr$|番|box|stall|draw|barrier|^gate|^post(pos|$)|^pp$|"
-    "^(leg|stage|section|heat|attempt)s?$|^bib|saddle|cloth|corde|^car$"
+    "set|game|frame|week|inning|hole|id|no|^num|number$|^nr$|番|box|stall|draw|barrier|^gate|"
+    "^post(pos|$)|^pp$|^(leg|stage|section|heat|attempt)s?$|^bib|saddle|cloth|corde|^car$"
 )
 # Words of a longer header, which has spaces between them here. These make it no result of the whole contest.
 NOT_FINISHES = (
@@ -737,8 +737,8 @@ SIDE_PHRASES = (
 DRAW = (
     r"(match )?(tie|draw)(d|n)?\b.*|drawdraw|"
     r"drew( with)?|halved|agreed|repetition|stalemate|insufficient|d|t|x|=|"
-    "equal|even|level|balanced|both(?!.*forfeit).*|neither|same|empate|remis|nul|unentschieden|pareggio|döntetlen|gelijk(spel)?|"
-    "[ou]avgjort|uafgjort|ничья|무|무승부|引き?分け?|平局?"
+    "equal|balanced|both(?!.*forfeit).*|neither|same|empate|remis|nul|unentschieden|pareggio|döntetlen|"
+    "gelijk(spel)?|[ou]avgjort|uafgjort|ничья|무|무승부|引き?分け?|平局?"
 )
 _WON = (
     "w win won victory beat otw sow sieg victoire victoria vitoria vitória vittoria ganó gano ganado "

@@ -32,8 +32,9 @@ def with_short_totals_behind(entries: EntryAudit, total: Floats, measure: Measur
         parts = np.array([figures_in(sheet.column(at), measure) for at in columns])
         holes = bool(re.fullmatch(vocabulary.HOLE, squash(sheet.headers[columns[0]])))
         done = _done(parts, never_zero=holes or measure is Measure.TIME).sum(axis=0)
-        missed = -entries.least(np.where(given, -done, np.nan)) - done
-        missed = np.where(given & _add_up(parts, total, measure), missed, 0)
+        # The best of two runs is no sum, and so is not longer than one run.
+        summed = given & _add_up(parts, total, measure)
+        missed = np.where(summed, -entries.least(np.where(summed, -done, np.nan)) - done, 0)
         if missed.any():
             lines = entries.audit.lines(np.flatnonzero(missed))
             entries.audit.guesses.record(
