@@ -23,6 +23,10 @@ class Labels:
         return cls(codes, list(index))
 
     @classmethod
+    def blank(cls, length: int) -> Labels:
+        return cls(np.zeros(length, np.intp), [""])
+
+    @classmethod
     def join(cls, parts: Sequence[Labels]) -> Labels:
         index: dict[str, int] = {}
         codes = [part.map(lambda value: index.setdefault(value, len(index)), np.intp) for part in parts]

@@ -19,7 +19,7 @@ def seasons(games: Games) -> Labels:
     if games.season:
         return games.season
     if games.time is None or games.date_doubt or np.isnan(games.time).all():
-        return Labels(np.zeros(len(games), np.intp), [""])
+        return Labels.blank(len(games))
     # Most games have the day of the one before, which leaves few to sort.
     days = np.unique(games.time[np.append(True, games.time[1:] != games.time[:-1])])
     days = days[~np.isnan(days)]

@@ -92,7 +92,7 @@ def _joined_source(parts: Sequence[Games], file: Ints) -> Source:
     starts = np.searchsorted(file, np.arange(len(parts)))
 
     def blank(part: Games) -> Labels:
-        return Labels(np.zeros(len(part), np.intp), [""])
+        return Labels.blank(len(part))
 
     def stat(name: str) -> tuple[Floats, Floats]:
         sides = [p.stat(name) if name in p.source.stats else (np.full(len(p), np.nan),) * 2 for p in parts]

@@ -248,7 +248,7 @@ COLOURS = (
     "red blue yellow green black white orange rot blau rouge bleu rojo azul dark light rosso blu rood blauw "
     "vermelho blanco negro bianco nero bibs shirts skins radiant dire"
 )
-ORDINALS = (
+_ORDINALS = (
     "first winner whowon gold champion win erster primero premier",
     "second runnerup silver zweiter segundo deuxieme",
     "third bronze dritter tercero troisieme",
@@ -260,6 +260,7 @@ ORDINALS = (
     "ninth",
     "tenth",
 )
+ORDINALS = {word: place for place, words in enumerate(_ORDINALS, 1) for word in words.split()}
 # Columns of a file of reviews. Each word may have "id" or "name" after it.
 REVIEW_FILE = {
     "user": "user reviewer critic rater voter judge customer member author reader viewer",

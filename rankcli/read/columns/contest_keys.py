@@ -60,19 +60,16 @@ def find_contests(
             if entrants.are_whole(each) and _in_runs(each[entrants.rows])
         }
         best = min(trials, key=lambda at: (entrants.faults(trials[at]), trials[at].max()), default=None)
-        # A side's members share a place, but are still each in a contest once.
-        parted = (
-            best is not None
-            and entrants.repeats(contest) > FEW_REPEATS
-            and not entrants.repeats(trials[best])
-        )
-        if best is not None and parted and entrants.faults(trials[best]) > faults / 2:
-            contest, keys, guessed = plain = trials[best], [*keys, best], True
-            break
-        if best is None or entrants.faults(trials[best]) > faults / 2:
+        if best is None:
             contest, keys, guessed = plain
             break
-        contest, keys, guessed = trials[best], [*keys, best], True
+        split = trials[best], [*keys, best], True
+        if entrants.faults(trials[best]) > faults / 2:
+            # A side's members share a place, but are still each in a contest once.
+            parted = entrants.repeats(contest) > FEW_REPEATS and not entrants.repeats(trials[best])
+            contest, keys, guessed = split if parted else plain
+            break
+        contest, keys, guessed = split
     if (
         0 < faults <= FEW_REPEATS
         and keys

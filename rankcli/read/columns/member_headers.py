@@ -16,7 +16,6 @@ COLOURS = frozenset(vocabulary.COLOURS.split())
 MARKS = frozenset(word for sides in MARKERS.values() for side in sides for word in side) | COLOURS
 _SINGULARS = _MEMBERS | MARKS
 _KNOWN, _PLAYERS = _SINGULARS | SIDE_WORDS, _MEMBERS - {"name", "id"}
-_ORDINALS = {word: place for place, words in enumerate(vocabulary.ORDINALS, 1) for word in words.split()}
 _WRAPPER = re.compile(r"^(payload|expand|node|info|data|match|game)\.(?=\D)")
 _PLACED = re.compile(r"\d(st|nd|rd|th|er|位)|place|pos|rank|finish|platz|puesto|lugar|order|result|standing")
 
@@ -70,4 +69,4 @@ def place_in(header: str) -> int | None:
     word = re.sub("place(d|r)?|name|player|driver|team|medal|finisher|platz", "", key)
     if number and re.search(f"{vocabulary.EQUIPMENT}|team|colou?r|country|car|constructor", key):
         return None
-    return int(number[1]) if number else _ORDINALS.get(word)
+    return int(number[1]) if number else vocabulary.ORDINALS.get(word)

@@ -205,10 +205,7 @@ def _with_remarks(entries: EntryAudit, order: Floats, present: Bools) -> Floats:
     for name, load in table.facts.items():
         if re.search(f"{vocabulary.REMARK_HEADER}|{vocabulary.FINISH_REMARKS}", key := squash(name)):
             # Two letters may be a code for anything, except in place of a time.
-            cells, shortest = load().take(open_), 2 if re.search("time|mark|finals", key) else 3
-            said = cells.spread(
-                [absence(cell) if len(cell) >= shortest else None for cell in cells.values], float
-            )
+            said = _absences(load().take(open_), 2 if re.search("time|mark|finals", key) else 3)
             if re.search(r"\d", key):  # one who missed the third race may still have a total
                 said[np.isfinite(order[open_])] = np.nan
             order[open_[said == NOT_STARTED]] = NOT_STARTED
@@ -229,10 +226,14 @@ def _with_remarks(entries: EntryAudit, order: Floats, present: Bools) -> Floats:
     return order
 
 
+def _absences(cells: Labels, shortest: int) -> Floats:
+    return cells.map(lambda cell: absence(cell) if len(cell) >= shortest else None, float)
+
+
 def _with_statuses(order: Floats, cells: Labels) -> Floats:
     """Under any header, words such as DNS that no finisher has say why a result is blank."""
     if len(cells.values) > _MOST_STATUSES:
         return order
-    said = cells.spread([absence(cell) if len(cell) > 2 else None for cell in cells.values], float)
+    said = _absences(cells, 3)
     telling = np.isinf(said)
     return order if np.isfinite(order[telling]).any() else np.where(telling & np.isnan(order), said, order)

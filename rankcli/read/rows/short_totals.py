@@ -24,10 +24,11 @@ def with_short_totals_behind(entries: EntryAudit, total: Floats, measure: Measur
     sheet, given = entries.audit.sheet, np.isfinite(total)
     if entries.width > 1 or not given.any():
         return total
+    rows = np.flatnonzero(given)[:_OPENING]
     for columns in _likely_parts(entries, measure):
-        opening = [[sheet.column(at)[row] for row in np.flatnonzero(given)[:_OPENING]] for at in columns]
+        opening = [[sheet.column(at)[row] for row in rows] for at in columns]
         first = np.array([read_finishes(cells, measure) for cells in opening], float)
-        if _add_up(first, total[given][:_OPENING], measure).mean() <= 0.5:
+        if _add_up(first, total[rows], measure).mean() <= 0.5:
             continue
         parts = np.array([figures_in(sheet.column(at), measure) for at in columns])
         holes = bool(re.fullmatch(vocabulary.HOLE, squash(sheet.headers[columns[0]])))

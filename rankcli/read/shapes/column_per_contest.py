@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from operator import mul
 
-from rankcli.lazy import np
+from rankcli.lazy import Bools, np
 from rankcli.model.labels import Labels
 from rankcli.numerics.keys import identify
 from rankcli.read import vocabulary
@@ -80,9 +80,11 @@ class _Field:
 
     def meet_themselves(self, races: Sequence[int]) -> bool:
         """Whether an entrant has two places in one race, or two rows of anything but places."""
-        if self.repeats and self.measure(races) is not Measure.PLACE:
+        if not self.repeats:
+            return False
+        if self.measure(races) is not Measure.PLACE:
             return True
-        for at in races if self.repeats else ():
+        for at in races:
             finished = np.isfinite(first_figures(self.probe, at, Measure.PLACE)).tolist()
             placed = list(map(mul, self.probe.names(self.names), finished))
             if any(len(set(names)) < len(names) for names in self.by_fleet(placed)):
@@ -129,7 +131,7 @@ def _likely_contests(probe: Probe, field: _Field) -> tuple[list[int], str, str]:
     ] or numbered
     # Unlike the stages of one race, each of these may be missed.
     times = [at for at in free if re.fullmatch(f"{vocabulary.RACE_COLUMN}time", keys[at]) and not timed]
-    if len(times) > 2 and _are_missed(probe, times):
+    if len(times) > 2 and _are_missed(np.array([probe.cells(at) for at in times]) != ""):
         return times, "contest", "their headers are numbered, and entrants miss some of them"
     if len(numbered) > 1 and field.measure(numbered) is Measure.PLACE:
         return numbered, "round", "their headers are numbered and their cells are places"
@@ -164,9 +166,8 @@ def _likely_contests(probe: Probe, field: _Field) -> tuple[list[int], str, str]:
     return between, "contest", "their cells are places"
 
 
-def _are_missed(probe: Probe, columns: Sequence[int]) -> bool:
-    """Whether many entrants have a result after a blank."""
-    filled = np.array([probe.cells(at) for at in columns]) != ""
+def _are_missed(filled: Bools) -> bool:
+    """Whether many entrants have a result after a blank. `filled` has a row for each contest."""
     return bool((~filled[:-1] & filled[1:]).any(axis=0).mean() > 0.25)
 
 
@@ -184,6 +185,5 @@ def _parts_of_a_season(probe: Probe) -> list[int]:
     if len(totals) != 1 or len(parts) < 3:
         return []
     figures = np.array([probe.figures(at) for at in parts])
-    returns = (np.isnan(figures[:-1]) & ~np.isnan(figures[1:])).any(axis=0)
     summed = np.isclose(np.nansum(figures, axis=0), probe.figures(totals[0]), rtol=1e-3)
-    return parts if returns.mean() > 0.25 and summed.mean() > 0.9 else []
+    return parts if _are_missed(~np.isnan(figures)) and summed.mean() > 0.9 else []

@@ -71,5 +71,5 @@ def with_members_names_joined(probe: Probe) -> Sheet:
     if len(pairs) < 3 or any(probe.kind(at) not in (Kind.TEXT, Kind.BLANK) for pair in pairs for at in pair):
         return sheet
     joined = {last: _whole_names(sheet, (first, last)) for first, last in pairs}
-    blank = Labels(0 * sheet.column(0).codes, [""])
+    blank = Labels.blank(sheet.length)
     return sheet.with_columns(joined | {first: blank for first, _ in pairs})

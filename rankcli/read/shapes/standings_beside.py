@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from rankcli.lazy import np
 from rankcli.model.labels import Labels
 from rankcli.read.columns.probe import Probe
 from rankcli.read.tables.sheet import Sheet
@@ -31,6 +30,5 @@ def without_standings(probe: Probe) -> Sheet:
     short = not any(probe.cells(at)[-1] for at in beside)
     if not (short and len(played.intersection(names)) >= max(_FEWEST_NAMES, 0.8 * len(names))):
         return sheet
-    blank = Labels(np.zeros(sheet.length, np.intp), [""])
-    emptied = sheet.with_columns(dict.fromkeys(beside, blank))
+    emptied = sheet.with_columns(dict.fromkeys(beside, Labels.blank(sheet.length)))
     return replace(emptied, headers=[*headers[: beside[0]], *[""] * len(beside)])

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from rankcli.read.tables.flattening import Record
+from rankcli.read.tables.flattening import Record, are_objects
 from rankcli.read.tables.references import names_by_id
 from rankcli.read.tables.sheet import as_text
 from rankcli.text import count, listing
@@ -36,13 +36,11 @@ def read_plays(document: Any) -> Plays | None:
     lists = [
         document.get(key) if isinstance(document, dict) else None for key in ("plays", "players", "games")
     ]
-    if not all(map(_are_objects, lists)):
+    if not all(map(are_objects, lists)):
         return None
     plays, people = document["plays"], document["players"]
     entries = [play.get("playerScores", []) for play in plays]
-    if not (
-        all(map(_are_objects, entries)) and any("playerRefId" in each for own in entries for each in own)
-    ):
+    if not (all(map(are_objects, entries)) and any("playerRefId" in each for own in entries for each in own)):
         return None
     names, games = names_by_id(people), {str(game.get("id")): game for game in document["games"]}
     unknown = {str(each.get("id")) for each in people if each.get("isAnonymous")}
@@ -70,10 +68,6 @@ def read_plays(document: Any) -> Plays | None:
             record = {"player": names.get(player, player).strip(), "team": team, "place": place}
             found.records.append((number, about | record))
     return found
-
-
-def _are_objects(value: Any) -> bool:
-    return isinstance(value, list) and all(isinstance(each, dict) for each in value)
 
 
 def _why_no_contest(

@@ -28,6 +28,10 @@ RESULT_KEYS = {
 }
 
 
+def are_objects(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(each, dict) for each in value)
+
+
 def is_a_side(value: Any) -> bool:
     """An object for home or away may as well hold a list of the games played there."""
     lists = (
@@ -142,7 +146,7 @@ def _is_a_field(key: str, value: Any) -> bool:
     )
 
 
-def are_lineups(key: object, value: Any) -> bool:
+def _are_lineups(key: object, value: Any) -> bool:
     """Two lists of names under words of their own, as in `"lineups": {"bibs": [...], "shirts": [...]}`."""
     if not (
         isinstance(value, dict)
@@ -161,7 +165,7 @@ def are_lineups(key: object, value: Any) -> bool:
 
 def flatten(record: Record, prefix: str, uneven_lists: set[str]) -> Iterator[tuple[str, str]]:
     for key, value in record.items():
-        if are_lineups(key, value):
+        if _are_lineups(key, value):
             for side, names in value.items():
                 yield from (
                     (f"{prefix}{side} player {at}", as_text(name)) for at, name in enumerate(names, 1)

@@ -13,6 +13,7 @@ from rankcli.read.tables.flattening import (
     RESULT_KEYS,
     SIDE,
     Record,
+    are_objects,
     flatten,
     is_a_side,
     sets_in,
@@ -165,7 +166,7 @@ def _in_usual_form(record: Any) -> Any:
 
 def are_entrants(value: Any, beside: Iterable[str] = ()) -> bool:
     """Whether it lists objects that have a name, and a result, a side or a winner `beside` the list."""
-    if not (isinstance(value, list) and value and all(isinstance(each, dict) for each in value)):
+    if not (value and are_objects(value)):
         return False
     keys = set(map(squash, [*value[0], *dict(flatten(value[0], "", set()))]))
     keys |= {"name"} if any(re.fullmatch(vocabulary.HANDLES, key) for key in keys) else set()
@@ -210,7 +211,7 @@ def by_entrant(records: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
     (key,) = lists
     for number, (line, record) in enumerate(chain(opening, records), 1):
         listed = record.get(key) if isinstance(record, dict) else None
-        if not (isinstance(listed, list) and listed and all(isinstance(each, dict) for each in listed)):
+        if not (listed and are_objects(listed)):
             yield line, record
             continue
         for entrant in record[key]:

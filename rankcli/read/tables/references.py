@@ -9,7 +9,7 @@ from itertools import permutations
 from typing import Any
 
 from rankcli.read import vocabulary
-from rankcli.read.tables.flattening import SIDE, Record, name_of
+from rankcli.read.tables.flattening import SIDE, Record, are_objects, name_of
 from rankcli.text import squash
 
 Path = tuple[str, ...]
@@ -43,7 +43,7 @@ def with_parents(document: Any) -> Any:
     tables = {
         key: rows
         for key, rows in (document.items() if isinstance(document, dict) else ())
-        if isinstance(rows, list) and rows and all(isinstance(row, dict) for row in rows)
+        if rows and are_objects(rows)
     }
     for (parent, games), (child, entries) in permutations(tables.items(), 2):
         stem = re.sub("(?<=ch)es$|s$", "", squash(parent))
@@ -88,7 +88,7 @@ def names_by_id(listed: Any) -> dict[str, str]:
             {"id": key, **(each if isinstance(each, dict) else {"name": each})}
             for key, each in listed.items()
         ]
-    if not (isinstance(listed, list) and all(isinstance(each, dict) for each in listed)):
+    if not are_objects(listed):
         return {}
     label = _only_label(listed)
     people = [

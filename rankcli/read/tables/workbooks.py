@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import io
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from rankcli.errors import DataError, RankError
@@ -30,9 +31,13 @@ def read_workbook(
     if not tabs:
         raise DataError(f"{name} is empty.")
 
+    @cache
+    def header(title: str) -> tuple[list[str], int]:
+        return best_header(tabs[title], finders)
+
     def sheet(title: str, label: str) -> Sheet:
         rows = tabs[title]
-        headers, start = best_header(rows, finders)
+        headers, start = header(title)
         formulas = {column: row - start for row, column in reversed(unsaved.get(title, [])) if row >= start}
         lines = range(start + 1, len(rows) + 1)
         return from_rows(
@@ -50,13 +55,13 @@ def read_workbook(
     with_games = (title for find in finders for title, rows in tabs.items() if find(rows[:HEAD_ROWS]))
     found = list(dict.fromkeys(with_games)) or [next(iter(tabs))]
     likely = [title for title in found if not re.search(vocabulary.SUMMARY_SHEETS, squash(title))]
-    shapes = {title: (best_header(tabs[title], finders)[0], len(tabs[title])) for title in found}
+    shapes = {title: (header(title)[0], len(tabs[title])) for title in found}
     first = _likeliest(shapes, list(tabs))
     if first not in likely and (scored := [title for title in likely if _has_results(shapes[title][0])]):
         first = _likeliest({title: shapes[title] for title in scored}, list(tabs))
-    alike = [title for title in tabs if best_header(tabs[title], finders)[0] == shapes[first][0]]
+    alike = [title for title in tabs if header(title)[0] == header(first)[0]]
     found = list(dict.fromkeys([*found, *alike]))
-    series = _series(first, found, tabs, finders)
+    series = _series(first, found, tabs, header)
     read, others = listing(map(quoted, series)), listing(quoted(each) for each in found if each not in series)
     if len(series) == 1:
         note = f"Only sheet {read} of {name} was read, not {others}. Give --sheet for each one to read."
@@ -68,11 +73,11 @@ def read_workbook(
 
 
 def _series(
-    first: str, found: Sequence[str], tabs: Mapping[str, Rows], finders: Sequence[HeaderFinder]
+    first: str, found: Sequence[str], tabs: Mapping[str, Rows], header: Callable[[str], tuple[list[str], int]]
 ) -> list[str]:
     """A sheet for each week or round: titles that differ only in figures, the same headers and other rows."""
     series, seen = [], set[tuple[str, ...]]()
-    stem, usual = re.sub(r"\d", "", fold(first)), best_header(tabs[first], finders)[0]
+    stem, usual = re.sub(r"\d", "", fold(first)), header(first)[0]
     # One race fills a sheet, so the others under its headers are races too, whatever their titles.
     raced = _PLACED.search(" ".join(usual).lower()) and not re.search(
         vocabulary.SUMMARY_SHEETS, squash(first)
@@ -82,7 +87,7 @@ def _series(
         if raced
         else [title for title in tabs if title in found and re.sub(r"\d", "", fold(title)) == stem]
     ):
-        headers, start = best_header(tabs[title], finders)
+        headers, start = header(title)
         rows = {tuple(row) for row in tabs[title][start:] if any(row)}
         summary = (
             raced

@@ -34,7 +34,6 @@ _THOUSANDTHS = re.compile(r"(?<=\d\d):(?=\d{3}$)")
 _DOTTED = re.compile(r"(?:(?<=^\d)|(?<=^\d\d))\.(?=[0-5]\d(?:\.\d\d?|,\d{1,3})$)")
 _HEADING = re.compile(rf"{vocabulary.HEADINGS}|\d{{1,4}}([-/.])\d\d?\2\d{{2,4}}", re.IGNORECASE)
 _LAPS = re.compile(r"\+? ?(\d{1,3}) ?l(?:aps?)?")
-_ORDINALS = {word: at for at, words in enumerate(vocabulary.ORDINALS, 1) for word in words.split()}
 _MEDALS = {"G": 1.0, "S": 2.0, "B": 3.0}
 # A gap is to the winner, whose own time is the only whole one. A lap is longer than any gap.
 _BEHIND, _LAP = 1e7, 1e6
@@ -109,7 +108,7 @@ def _place(cell: str) -> float | None:
         return said
     if text in (*vocabulary.NOT_STARTED_LETTERS, *vocabulary.NOT_FINISHED_LETTERS):
         return NOT_STARTED if text in vocabulary.NOT_STARTED_LETTERS else NOT_FINISHED
-    return _ORDINALS.get(squash(text.removesuffix(" place")))
+    return vocabulary.ORDINALS.get(squash(text.removesuffix(" place")))
 
 
 def _flag(cell: str) -> float | None:
