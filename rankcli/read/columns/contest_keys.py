@@ -15,11 +15,11 @@ from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.race_entrants import FEW_REPEATS, MOST_REPEATS, Entrants
 from rankcli.read.rows.days import filled_down
+from rankcli.read.values import clocks
 from rankcli.read.values.kinds import Kind
 from rankcli.text import fold, listing
 
 _MOST_TRIED, _FEWEST_WHOLE, _MOST_DAYS = 40, 3, 4
-_CLOCK = re.compile(r"[ T]\d\d?:\d\d.*")
 _REMARKS = re.compile("(note|comment|remark)s?")
 
 
@@ -125,7 +125,7 @@ def _split(contest: Ints, cells: Labels, rows: Bools) -> Ints:
 
 
 def _span_many_days(contest: Ints, dates: Labels, entrants: Entrants) -> bool:
-    days = Labels.join([dates.rewritten(lambda cell: _CLOCK.sub("", cell))]).codes[entrants.rows]
+    days = Labels.join([dates.rewritten(lambda cell: clocks.split_stamp(cell)[0])]).codes[entrants.rows]
     own = contest[entrants.rows]
     spans = np.bincount(own, occurrence(identify(own, days)) == 0)[own]
     return bool(((spans > _MOST_DAYS) & (3 * spans > np.bincount(own)[own])).mean() > 0.5)
