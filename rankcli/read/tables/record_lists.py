@@ -45,7 +45,9 @@ def lists_of_records(document: Any) -> list[Group]:
     """Records of one kind together, the outermost first. Each round may hold a list of its own."""
     groups: list[Group] = []
 
-    def visit(value: Any, under: object, depth: int, inherited: Record, outer: tuple[Group, ...]) -> None:
+    def visit(
+        value: Any, under: object, depth: int, inherited: Record, outer: tuple[Group, ...], above: list[Any]
+    ) -> None:
         members = list(value.values()) if isinstance(value, dict) else value
         records = [member for member in members if isinstance(member, dict)]
         # An object whose members are alike is a list under ids.
@@ -64,6 +66,7 @@ def lists_of_records(document: Any) -> list[Group]:
             inherited = inherited | {key: value[key] for key in ("date", "week", "round") if key in value}
         if depth and isinstance(value, dict) and _is_a_game(value):
             return
+        above = above + _own_games(value) if isinstance(value, dict) else above
         for key, member in value.items() if isinstance(value, dict) else enumerate(value):
             if not isinstance(member, dict | list) or len(groups) >= limits.COLUMNS:
                 continue
@@ -71,9 +74,12 @@ def lists_of_records(document: Any) -> list[Group]:
                 continue
             if isinstance(member, dict) and _is_a_stage(key) and _is_one_match(member):
                 member = [member]
-            visit(member, key, depth + 1, inherited | _owner(value, key, member, bool(records)), outer)
+            # A bracket may only show again what a list of all the matches has.
+            if _is_a_stage(key) and all(any(each in games for games in above) for each in member):
+                continue
+            visit(member, key, depth + 1, inherited | _owner(value, key, member, bool(records)), outer, above)
 
-    visit(document, None, 0, {}, ())
+    visit(document, None, 0, {}, (), [])
     listed_at = [group.depth for group in groups if _is_under(group, vocabulary.GAME_LISTS)]
     if listed_at:
         groups = [
@@ -83,6 +89,12 @@ def lists_of_records(document: Any) -> list[Group]:
         ]
     groups.sort(key=lambda group: (group.depth, -len(group.records)))
     return [group for group in groups if not group.wrapper]
+
+
+def _own_games(value: Record) -> list[list[Any]]:
+    return [
+        each for key, each in value.items() if isinstance(each, list) and _MORE_GAMES.fullmatch(squash(key))
+    ]
 
 
 def _is_a_stage(key: object) -> bool:
