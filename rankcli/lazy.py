@@ -1,7 +1,10 @@
-"""Libraries that are imported on first use, so that `--help` can load every method without them."""
+"""Libraries and patterns that are made ready on first use, so that a run pays only for its own."""
 
+import re
+from collections.abc import Callable
+from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, AnyStr, TypeAlias, cast
 
 __all__ = [
     "Bools",
@@ -12,30 +15,36 @@ __all__ = [
     "np",
     "optimize",
     "pd",
+    "regex",
     "sparse",
     "sparse_linalg",
     "special",
 ]
 
 
-class _Library:
-    def __init__(self, module: str) -> None:
-        self._module = module
+class _Later:
+    def __init__(self, make: Callable[..., object], *arguments: object) -> None:
+        self._make = partial(make, *arguments)
 
     def __getattr__(self, name: str) -> Any:
-        value = getattr(import_module(self._module), name)
+        value = getattr(self._make(), name)
         setattr(self, name, value)
         return value
 
 
+def regex(pattern: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
+    """As `re.compile`. Use its own methods, since the functions of `re` do not take it."""
+    return cast("re.Pattern[AnyStr]", _Later(re.compile, pattern, flags))
+
+
 # A sparse array of scipy's, which has no type annotations.
 Matrix: TypeAlias = Any
-sparse = _Library("scipy.sparse")
-csgraph = _Library("scipy.sparse.csgraph")
-sparse_linalg = _Library("scipy.sparse.linalg")
-optimize = _Library("scipy.optimize")
-special = _Library("scipy.special")
-pd = _Library("pandas")
+sparse = _Later(import_module, "scipy.sparse")
+csgraph = _Later(import_module, "scipy.sparse.csgraph")
+sparse_linalg = _Later(import_module, "scipy.sparse.linalg")
+optimize = _Later(import_module, "scipy.optimize")
+special = _Later(import_module, "scipy.special")
+pd = _Later(import_module, "pandas")
 
 if TYPE_CHECKING:
     import numpy as np
@@ -45,5 +54,5 @@ if TYPE_CHECKING:
     Ints = NDArray[np.signedinteger[Any]]
     Bools = NDArray[np.bool_]
 else:
-    np = _Library("numpy")
+    np = _Later(import_module, "numpy")
     Floats = Ints = Bools = Any

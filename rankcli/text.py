@@ -1,16 +1,17 @@
 """Comparing users' words, and putting them into sentences."""
 
-import re
 import unicodedata
 from collections.abc import Iterable
 
+from rankcli.lazy import regex
+
 # Terminal controls, line separators, direction overrides, and what XML forbids.
-CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+CONTROL = regex("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _TYPOGRAPHY = str.maketrans("‘’ʼ“”‐‑–—−", "'''\"\"-----", "\u200b\ufeff\u00ad")
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 _ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
-_ACCENTS = re.compile("[\u0300-\u036f]")
-_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_ACCENTS = regex("[\u0300-\u036f]")
+_NOT_ALPHANUMERIC = regex(r"[\W_]+")
 
 
 def visible(text: str) -> str:

@@ -11,12 +11,12 @@ from datetime import date
 from typing import Any
 
 from rankcli.errors import DataError, UsageError
-from rankcli.lazy import Bools, Floats
+from rankcli.lazy import Bools, Floats, regex
 from rankcli.model.games import EPOCH
 from rankcli.read.values import clocks, dates, marks, numbers, rounds
 from rankcli.text import fold, listing, quoted, suggestion
 
-_OPERATOR = re.compile(r"!=|<>|<=|>=|==?|<|>")
+_OPERATOR = regex(r"!=|<>|<=|>=|==?|<|>")
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _SPELLINGS = {"==": "=", "<>": "!="}
 

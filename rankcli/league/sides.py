@@ -9,6 +9,7 @@ from functools import cached_property
 
 from rankcli.choose.sections import Sections
 from rankcli.errors import DataError
+from rankcli.lazy import regex
 from rankcli.league.bracket import BYE, From, Place, Side
 from rankcli.model.games import Games
 from rankcli.read import vocabulary
@@ -16,14 +17,14 @@ from rankcli.read.rankings import team_finder
 from rankcli.text import fold, listing, quoted, squash, suggestion
 
 _MATCH = r"(?:(?:match|game|tie|m|g) ?#?)?"
-_FROM = re.compile(r"(winners?|w|losers?|l)(?: of)?(?: the)?[ .:-]*(.+)")
+_FROM = regex(r"(winners?|w|losers?|l)(?: of)?(?: the)?[ .:-]*(.+)")
 _WORDS_FOR_PLACES = {
     r"winners?|first|champions?": "1",
     r"runners?[ -]?up|second": "2",
     "third": "3",
     "fourth": "4",
 }
-_FILLERS = re.compile(r"\b(seed|place|placed|no|in|of|the|group|pool)\b|(?<=\d)(st|nd|rd|th)\b")
+_FILLERS = regex(r"\b(seed|place|placed|no|in|of|the|group|pool)\b|(?<=\d)(st|nd|rd|th)\b")
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,12 +7,13 @@ import unicodedata
 from collections.abc import Iterable
 from hashlib import sha256
 
+from rankcli.lazy import regex
 from rankcli.text import fold
 
 _LONGEST = 60
-_PLAIN = re.compile("[a-z0-9]+( [a-z0-9]+)*")
+_PLAIN = regex("[a-z0-9]+( [a-z0-9]+)*")
 # Windows keeps most of these for devices.
-_RESERVED = re.compile(r"index|con|prn|aux|nul|(com|lpt)\d")
+_RESERVED = regex(r"index|con|prn|aux|nul|(com|lpt)\d")
 
 
 def addresses(names: Iterable[str]) -> dict[str, str]:

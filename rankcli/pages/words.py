@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
 
-from rankcli.lazy import np
+from rankcli.lazy import np, regex
 from rankcli.model.columns import Column, Kind
 from rankcli.model.games import Games
 from rankcli.model.report import Report, Table
@@ -49,7 +49,7 @@ _COLUMNS: Mapping[str, tuple[str, str]] = {
 }
 _MINOR = frozenset("sos low high starts for against form tie total rpi best_win".split())  # noqa: SIM905
 # A sentence that tells the one who runs rank what to type.
-_FOR_THE_OPERATOR = re.compile(r"(^|\s)--[a-z]")
+_FOR_THE_OPERATOR = regex(r"(^|\s)--[a-z]")
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from rankcli.errors import DataError
+from rankcli.lazy import regex
 from rankcli.read import vocabulary
 from rankcli.read.columns.header_row import apply_choices
 from rankcli.read.columns.measures import entrant_columns
@@ -20,7 +21,7 @@ from rankcli.read.tables.sheet import Sheet
 if TYPE_CHECKING:
     from rankcli.read.shapes.race_table import RaceTable
 
-_FIGURE = re.compile(r"\d+([:.,]\d+)+")
+_FIGURE = regex(r"\d+([:.,]\d+)+")
 
 
 def interpret(sheet: Sheet, hints: Hints) -> Table | RaceTable:

@@ -7,6 +7,7 @@ from collections import defaultdict
 from dataclasses import replace
 from itertools import combinations
 
+from rankcli.lazy import regex
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.pool import find_pool
@@ -21,7 +22,7 @@ from rankcli.text import fold, listing
 
 Sides = tuple[tuple[int, ...], tuple[int, ...]]
 
-_MEMBER = re.compile(rf"{vocabulary.ROSTERS}|player|member|jugador|spieler|attack|[od]e?f+en[sc]e$|p\d$")
+_MEMBER = regex(rf"{vocabulary.ROSTERS}|player|member|jugador|spieler|attack|[od]e?f+en[sc]e$|p\d$")
 # Of a player's games, those under another name than the last. Sides picked afresh give half or more.
 _MOST_TRANSFERS = 0.25
 _SMALL_SIDE = 3

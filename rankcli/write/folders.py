@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -17,6 +16,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from rankcli.errors import RankError
+from rankcli.lazy import regex
 from rankcli.text import listing
 from rankcli.write import swap
 from rankcli.write.files import cannot_write, write_draft
@@ -25,7 +25,7 @@ MANIFEST = "rank-site.json"
 _DRAFT = ".rank-draft"
 _VERSION = 1
 # No line of a manifest can lead out of the folder.
-_OWN_NAME = re.compile(r"([\w-]+/)?[\w-][\w.-]*")
+_OWN_NAME = regex(r"([\w-]+/)?[\w-][\w.-]*")
 
 
 def replace_folder(folder: Path, contents: Mapping[str, bytes]) -> None:

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from typing import Any
 
 from tabulate import DataRow, Line, TableFormat, tabulate
 
+from rankcli.lazy import regex
 from rankcli.model.columns import Column
 from rankcli.model.report import Report, Table
 from rankcli.text import visible
 from rankcli.write.cells import cells_of, heading_of
 
-_MARKDOWN = re.compile(r"[\\`*\[\]<>|~$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|:(?=\w+:|//)|(?<=www)\.")
+_MARKDOWN = regex(r"[\\`*\[\]<>|~$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|:(?=\w+:|//)|(?<=www)\.")
 _LATEX = str.maketrans(
     {
         **{character: "\\" + character for character in "&%$#_{}"},

@@ -7,13 +7,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import permutations
 
-from rankcli.lazy import Ints, np
+from rankcli.lazy import Ints, np, regex
 from rankcli.model.games import Games
 from rankcli.model.records import thin_records
 from rankcli.text import count, quoted, squash
 
 # A leading The, and tags or colour codes that came along when a name was pasted.
-_MARKUP = re.compile(r"^[Tt]he |</?\w+>|\x1b\[[\d;]*m")
+_MARKUP = regex(r"^[Tt]he |</?\w+>|\x1b\[[\d;]*m")
 _FILLER_WORDS = frozenset({"fc", "afc", "sc", "cf", "the"})
 Pair = tuple[int, int]
 _SHORTEST_NAME = 5

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from rankcli.lazy import Bools, Ints, np
+from rankcli.lazy import Bools, Ints, np, regex
 from rankcli.model.labels import Labels
 from rankcli.numerics.keys import dissenters, identify, numbered, occurrence
 from rankcli.read import vocabulary
@@ -20,7 +20,7 @@ from rankcli.read.values.kinds import Kind
 from rankcli.text import fold, listing
 
 _MOST_TRIED, _FEWEST_WHOLE, _MOST_DAYS = 40, 3, 4
-_REMARKS = re.compile("(note|comment|remark)s?")
+_REMARKS = regex("(note|comment|remark)s?")
 
 
 def find_contests(

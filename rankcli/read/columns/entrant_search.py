@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
-from rankcli.lazy import np
+from rankcli.lazy import np, regex
 from rankcli.read import vocabulary
 from rankcli.read.columns.headers import OPPONENTS, words_of
 from rankcli.read.columns.measures import Found, headed_measures
@@ -16,7 +16,7 @@ from rankcli.read.values.finishes import Measure, read_finishes
 from rankcli.read.values.kinds import Kind
 
 # A sail number, a licence or a car's.
-_CODE = re.compile(r"[A-Z]{0,4}[ -]?\d+[A-Z]?")
+_CODE = regex(r"[A-Z]{0,4}[ -]?\d+[A-Z]?")
 
 
 def has_tallies(probe: Probe) -> bool:

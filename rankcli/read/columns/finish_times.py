@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 
-from rankcli.lazy import np
+from rankcli.lazy import np, regex
 from rankcli.read import vocabulary
 from rankcli.read.columns.measures import Found, first_figures
 from rankcli.read.columns.probe import Probe
 from rankcli.read.values.finishes import Measure
 from rankcli.read.values.kinds import Kind
 
-_DURATION = re.compile(r"\d[:'hm] ?\d", re.IGNORECASE)
+_DURATION = regex(r"\d[:'hm] ?\d", re.IGNORECASE)
 _FEWEST_TIMES = 8
 # A gun time is within this share of the net time, and a split is not.
 _NEARLY = 0.9

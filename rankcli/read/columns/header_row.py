@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 from rankcli.errors import DataError, UsageError
+from rankcli.lazy import regex
 from rankcli.read import vocabulary
 from rankcli.read.columns.flags import position, positions
 from rankcli.read.columns.headers import SINGLES, is_role
@@ -39,7 +40,7 @@ _REPEATABLE = ("entrant", "place", "score", "time", "game", "ignore")
 # Roles that name all who took part.
 _ALONE = ("matchup", "entrant", "item")
 # Run together with its neighbours, the Eq1 of Score Eq1 would read as a first quarter.
-_EQ = re.compile(r"(?<![a-z])eq(?![a-z])", re.IGNORECASE)
+_EQ = regex(r"(?<![a-z])eq(?![a-z])", re.IGNORECASE)
 
 
 def parse_choices(texts: Sequence[str]) -> Choices:

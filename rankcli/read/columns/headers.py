@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from rankcli.lazy import regex
 from rankcli.read import vocabulary
 from rankcli.text import squash
 
@@ -18,9 +19,9 @@ MARKERS = {family: (first.split(), second.split()) for family, (first, second) i
 OPPONENTS = frozenset(MARKERS["opponent"][1])
 
 _ENTRANTS = vocabulary.ENTRANTS.split()
-_ENTRANT = re.compile("^({0})|({0})$".format("|".join(_ENTRANTS)))
-_ROSTER = re.compile(f"(team)?({vocabulary.ROSTERS})")
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
+_ENTRANT = regex("^({0})|({0})$".format("|".join(_ENTRANTS)))
+_ROSTER = regex(f"(team)?({vocabulary.ROSTERS})")
+_WORD = regex(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from rankcli.lazy import regex
 from rankcli.read import vocabulary
 from rankcli.read.columns.headers import MARKERS, SINGLES, own_words
 from rankcli.read.columns.leftovers import picks_a_side
@@ -13,7 +14,7 @@ from rankcli.read.values import marks, numbers
 from rankcli.read.values.kinds import Kind
 from rankcli.text import fold, squash
 
-_FLAG = re.compile(r"(?:is|did)?(?P<side>.+?)(?:(?P<won>wins?|won|victory|winner|score|result)|los[ste]s?)")
+_FLAG = regex(r"(?:is|did)?(?P<side>.+?)(?:(?P<won>wins?|won|victory|winner|score|result)|los[ste]s?)")
 
 
 def hunches(probe: Probe, role: str, family: str, teams: Pair) -> list[int]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from rankcli.lazy import Floats, np
+from rankcli.lazy import Floats, np, regex
 from rankcli.numerics.keys import steps_along
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
@@ -16,7 +16,7 @@ from rankcli.read.values.kinds import Kind
 
 _FEWEST_ROWS, _ENOUGH_ROWS, _MOST_COLUMNS = 5, 8, 40
 _RELATED = 0.8
-_NO_PLACES = re.compile(
+_NO_PLACES = regex(
     f"{vocabulary.COUNTERS}|{vocabulary.START_NUMBERS}|{vocabulary.NOT_FINISHES}|^n(r|um)|index"
 )
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from rankcli.lazy import Floats, np
+from rankcli.lazy import Floats, np, regex
 from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.columns.headers import words_of
@@ -18,11 +18,11 @@ Found = dict[Measure, list[int]]
 
 SIDE_HEADERS = vocabulary.RACE_FILE["side"].split()
 _ENTRANTS = vocabulary.RACE_FILE["entrant"].split()
-_AFTER_AN_ENTRANT = re.compile("s?((full|display|user|nick)?name(en|eng|latin)?|id|url|slug)?$")
-_HANDLE = re.compile(f"^({vocabulary.HANDLES})$")
+_AFTER_AN_ENTRANT = regex("s?((full|display|user|nick)?name(en|eng|latin)?|id|url|slug)?$")
+_HANDLE = regex(f"^({vocabulary.HANDLES})$")
 _WORDS = {measure: vocabulary.RACE_FILE[measure.value].split() for measure in Measure}
 _PLAIN_PLACES = vocabulary.PLACES - {"finish", "finished"}
-_RESULT = re.compile("r[ei]sult(at|ad)?o?|ergebnis")
+_RESULT = regex("r[ei]sult(at|ad)?o?|ergebnis")
 _LOOSE_PLACES = ".*r[ei]sult.*|uitslag|ergebnis|overall|fin(ish(ed)?)?|rank(ing)?"
 _FEWEST_STEPS, _FEW_FIGURES, _MANY_PLACES, _MOST_PLACES = 4, 5, 150, 100_000
 

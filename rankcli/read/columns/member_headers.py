@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from rankcli.lazy import regex
 from rankcli.read import vocabulary
 from rankcli.read.columns.headers import MARKERS
 from rankcli.read.columns.plain_headers import spelt_out
@@ -16,8 +17,8 @@ COLOURS = frozenset(vocabulary.COLOURS.split())
 MARKS = frozenset(word for sides in MARKERS.values() for side in sides for word in side) | COLOURS
 _SINGULARS = _MEMBERS | MARKS
 _KNOWN, _PLAYERS = _SINGULARS | SIDE_WORDS, _MEMBERS - {"name", "id"}
-_WRAPPER = re.compile(r"^(payload|expand|node|info|data|match|game)\.(?=\D)")
-_PLACED = re.compile(r"\d(st|nd|rd|th|er|位)|place|pos|rank|finish|platz|puesto|lugar|order|result|standing")
+_WRAPPER = regex(r"^(payload|expand|node|info|data|match|game)\.(?=\D)")
+_PLACED = regex(r"\d(st|nd|rd|th|er|位)|place|pos|rank|finish|platz|puesto|lugar|order|result|standing")
 
 
 def header_words(header: str) -> list[str]:

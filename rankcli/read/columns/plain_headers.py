@@ -7,12 +7,13 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
+from rankcli.lazy import regex
 from rankcli.read import vocabulary
 from rankcli.read.columns.headers import words_of
 from rankcli.read.columns.measures import SIDE_HEADERS, entrant_columns, measures_named
 from rankcli.text import squash
 
-_REMARK = re.compile(r"(?<=\S) ?[(\[]([^()\[\]]*)[)\]]")
+_REMARK = regex(r"(?<=\S) ?[(\[]([^()\[\]]*)[)\]]")
 _NAME_PARTS = frozenset(" ".join(vocabulary.NAME_PARTS).split()) - {"first", "last"}
 
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from itertools import combinations, groupby
 
+from rankcli.lazy import regex
 from rankcli.read import vocabulary
 from rankcli.read.columns.headers import words_of
 from rankcli.read.columns.member_grid import member_grid
@@ -25,7 +26,7 @@ from rankcli.read.values.names import loose_key
 from rankcli.text import squash
 
 # Robotics teams go by numbers, which are too large to be scores.
-_TEAM_NUMBER = re.compile(r"\d{4,5}")
+_TEAM_NUMBER = regex(r"\d{4,5}")
 MOST_COLUMNS = 300
 # Of the rows. A host or a referee may also play, but an entrant is in a row once.
 _FEW_REPEATS = 0.2

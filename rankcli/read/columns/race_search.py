@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from itertools import combinations, groupby
 
-from rankcli.lazy import np
+from rankcli.lazy import np, regex
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.entrant_search import (
@@ -29,7 +29,7 @@ from rankcli.read.values.kinds import Kind
 from rankcli.text import fold, listing
 
 _SIDES = frozenset(SIDE_HEADERS)
-_ORDINAL = re.compile(r"\d+(st|nd|rd|th|[º°ª])")
+_ORDINAL = regex(r"\d+(st|nd|rd|th|[º°ª])")
 _FEWEST_SUMS, _MOST_PARTS = 6, 30
 
 

@@ -7,6 +7,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import combinations, permutations
 
+from rankcli.lazy import regex
 from rankcli.read import vocabulary
 from rankcli.read.columns.headers import MARKERS, OPPONENTS
 from rankcli.read.columns.measures import SIDE_HEADERS, entrant_columns
@@ -23,12 +24,12 @@ from rankcli.text import fold, squash
 _MOST_COLUMNS, _MOST_NAMES = 40, 50_000
 _LEAST_SHARED = 0.2
 _SIDE_WORDS = {word for sides in MARKERS.values() for words in sides for word in words if len(word) > 1}
-_NO_SIDE = re.compile(f"{vocabulary.NOT_NAMES}|{vocabulary.HELPERS}|^({vocabulary.PARTNERS})[ao]?$")
+_NO_SIDE = regex(f"{vocabulary.NOT_NAMES}|{vocabulary.HELPERS}|^({vocabulary.PARTNERS})[ao]?$")
 _NO_GAMES = frozenset(
     {*SIDE_HEADERS, *" ".join(vocabulary.NAME_PARTS).split(), *vocabulary.MAKERS.split("|"), "club", "school"}
 )
-_SHARED = re.compile(f"{vocabulary.SCORE_WORDS}|position$|role$|lane$")
-_NAMES_ENTRANTS = re.compile("|".join(["name", *vocabulary.ENTRANTS.split()]))
+_SHARED = regex(f"{vocabulary.SCORE_WORDS}|position$|role$|lane$")
+_NAMES_ENTRANTS = regex("|".join(["name", *vocabulary.ENTRANTS.split()]))
 
 
 @dataclass(frozen=True)

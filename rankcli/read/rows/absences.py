@@ -7,7 +7,7 @@ import re
 from functools import cache
 
 from rankcli.errors import DataError
-from rankcli.lazy import Floats, Ints, np
+from rankcli.lazy import Floats, Ints, np, regex
 from rankcli.model.source import Absence
 from rankcli.numerics.keys import identify
 from rankcli.read import vocabulary
@@ -24,7 +24,7 @@ _KINDS = {"bye": "bye", "forfeited by both sides": "forfeit", "cancelled": "canc
 
 
 _NAMES_A_BYE = rf"^byes?\b|^{vocabulary.BYE}$"
-_BYE_IN_WORDS = re.compile(rf"{vocabulary.BYE}|[+x]")
+_BYE_IN_WORDS = regex(rf"{vocabulary.BYE}|[+x]")
 
 
 def read_absences(audit: Audit, layout: Layout, share: Floats) -> list[Absence]:

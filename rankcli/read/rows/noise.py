@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 from operator import not_
 
 from rankcli.errors import DataError
-from rankcli.lazy import Bools, Floats, np
+from rankcli.lazy import Bools, Floats, np, regex
 from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.audit.rows import Audit
@@ -17,16 +17,16 @@ from rankcli.read.tables import limits
 from rankcli.read.values.kinds import Kind, kind_of
 from rankcli.text import quoted, squash
 
-_RULE = re.compile(r"[-=_*:~ ]{3,}")
-_BYE = re.compile(vocabulary.BYE, re.IGNORECASE)
+_RULE = regex(r"[-=_*:~ ]{3,}")
+_BYE = regex(vocabulary.BYE, re.IGNORECASE)
 _LONGEST_SHORT_NAME = 6
 _NOBODY = frozenset({"None", "null", "NULL", "nan", "NaN", "N/A"})
 _FEWEST_BYES = 5
-_BYES = re.compile(r"\bbyes?\b", re.IGNORECASE)
-_DRAWN = re.compile(r"draw|tie", re.IGNORECASE)
-_UNDECIDED = re.compile(vocabulary.UNDECIDED_TEAM, re.IGNORECASE)
-TOTAL = re.compile(r"(grand )?(totals?|sum|averages?|avg|mean):?", re.IGNORECASE)
-_NOT_A_COMMENT = re.compile(r"#(\d+(\s|$)|N/A|[A-Z/0]+[!?])")
+_BYES = regex(r"\bbyes?\b", re.IGNORECASE)
+_DRAWN = regex(r"draw|tie", re.IGNORECASE)
+_UNDECIDED = regex(vocabulary.UNDECIDED_TEAM, re.IGNORECASE)
+TOTAL = regex(r"(grand )?(totals?|sum|averages?|avg|mean):?", re.IGNORECASE)
+_NOT_A_COMMENT = regex(r"#(\d+(\s|$)|N/A|[A-Z/0]+[!?])")
 
 
 class _Kind(IntEnum):

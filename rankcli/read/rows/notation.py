@@ -5,14 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from rankcli.lazy import regex
 from rankcli.model.labels import Labels
 from rankcli.read.audit.rows import Audit
 from rankcli.read.values.kinds import GOALS_AND_POINTS, Kind, are_goals_and_points, kind_of
 from rankcli.read.values.results import read_result
 from rankcli.text import fold, quoted
 
-_CLOCK = re.compile(r"([01]?\d|2[0-3]):([0-5][05])(?::00)?( ?[ap]m)?|\d\d? ?[ap]m")
-_FIGURE = re.compile(r"(?<![\d.(])(\d+)(?:\.(\d+))?(?![\d.)]| ?\()")
+_CLOCK = regex(r"([01]?\d|2[0-3]):([0-5][05])(?::00)?( ?[ap]m)?|\d\d? ?[ap]m")
+_FIGURE = regex(r"(?<![\d.(])(\d+)(?:\.(\d+))?(?![\d.)]| ?\()")
 _MOST_GOALS = _MOST_BEHINDS = 35
 
 

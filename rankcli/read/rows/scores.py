@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.lazy import Bools, Floats, Ints, np, regex
 from rankcli.model.labels import Labels
 from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.flags import column_flag
@@ -20,7 +20,7 @@ from rankcli.read.values.remarks import Remark
 from rankcli.read.values.results import Result, is_side, read_result, read_sets, read_sides, share_of
 from rankcli.text import count, quoted
 
-_LAST_SET = re.compile(r"((?:[67][-/][0-6]|[0-6][-/][67])[^a-zA-Z]{0,40}?)[ ,;]+[0-6][-/][0-6]")
+_LAST_SET = regex(r"((?:[67][-/][0-6]|[0-6][-/][67])[^a-zA-Z]{0,40}?)[ ,;]+[0-6][-/][0-6]")
 
 
 @dataclass(frozen=True, eq=False)

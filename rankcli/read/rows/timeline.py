@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.lazy import Bools, Floats, Ints, np, regex
 from rankcli.model.games import Stage
 from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
@@ -19,7 +19,7 @@ from rankcli.read.values import dates, marks, rounds
 from rankcli.text import fold, squash
 
 YEAR = 365.0
-_TYPED_SEASON = re.compile(r"(\d)((?:19|20)\d\d)")
+_TYPED_SEASON = regex(r"(\d)((?:19|20)\d\d)")
 # Knockout rounds come after any numbered one.
 KNOCKOUTS = 1e7
 

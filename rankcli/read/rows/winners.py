@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rankcli.errors import DataError
-from rankcli.lazy import Bools, Floats, np
+from rankcli.lazy import Bools, Floats, np, regex
 from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.audit.rows import Audit
@@ -23,8 +23,8 @@ from rankcli.text import fold, quoted, squash
 
 # Under these headers, 0 and 1 are as likely to number the sides as to be a flag.
 _NUMBERS_A_SIDE = frozenset({"winner", "choice", "preferred", "vote"})
-_SENTENCE = re.compile(rf"(.+?) (?:{vocabulary.WINS})(?: .*)?|(?:winner|won by):? (.+)")
-_SCORE_LINE = re.compile(r"(\D+) (\d{1,3}), (\D+) (\d{1,3})(?: \(\d?ot\))?")
+_SENTENCE = regex(rf"(.+?) (?:{vocabulary.WINS})(?: .*)?|(?:winner|won by):? (.+)")
+_SCORE_LINE = regex(r"(\D+) (\d{1,3}), (\D+) (\d{1,3})(?: \(\d?ot\))?")
 _MOST_CODES = 4
 _OWNERS = frozenset({"team", "teamname", "player", "playername", "name", "club"})
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from rankcli.lazy import Ints, np
+from rankcli.lazy import Ints, np, regex
 from rankcli.model.labels import Labels
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.layout import Layout
@@ -14,7 +14,7 @@ from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.names import VENUE_MARK, without_venue
 from rankcli.text import quoted
 
-_CODE_AFTER, _CODE_BEFORE = re.compile(r"(?<=\S) [a-z]{2,3}$"), re.compile(r"^[a-z]{2,3} (?=\S)")
+_CODE_AFTER, _CODE_BEFORE = regex(r"(?<=\S) [a-z]{2,3}$"), regex(r"^[a-z]{2,3} (?=\S)")
 
 
 def undecorate(sheet: Sheet, layout: Layout, guesses: Guesses) -> tuple[Sheet, Ints | None]:

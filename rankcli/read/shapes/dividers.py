@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 
-from rankcli.lazy import np
+from rankcli.lazy import np, regex
 from rankcli.model.games import Stage
 from rankcli.model.labels import Labels
 from rankcli.read.audit.rows import Audit
@@ -16,10 +16,8 @@ from rankcli.read.values import dates, rounds
 from rankcli.read.values.kinds import Kind, kind_of
 from rankcli.text import count, quoted
 
-_SEASON = re.compile(
-    r"(season|saison|temporada) ?\d[\d/-]*|(19|20)\d\d([/-](20)?\d\d)?( season)?", re.IGNORECASE
-)
-_PARTS = re.compile(r" [-–—|] |: |[()]")
+_SEASON = regex(r"(season|saison|temporada) ?\d[\d/-]*|(19|20)\d\d([/-](20)?\d\d)?( season)?", re.IGNORECASE)
+_PARTS = regex(r" [-–—|] |: |[()]")
 
 
 def heading(cell: str) -> dict[str, str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from rankcli.lazy import np
+from rankcli.lazy import np, regex
 from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
@@ -21,7 +21,7 @@ Fields = list[list[str]]
 
 _WIDEST = 100
 _FIGURE = r"[+-]?\d+(?:\.\d+)?"
-_SCORED = re.compile(rf"(\D.*?)(?: ?[:=] ?({_FIGURE})| ?\(({_FIGURE})\)| ({_FIGURE}))")
+_SCORED = regex(rf"(\D.*?)(?: ?[:=] ?({_FIGURE})| ?\(({_FIGURE})\)| ({_FIGURE}))")
 
 
 def from_listed_entrants(probe: Probe, guesses: Guesses) -> RaceTable | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from rankcli.lazy import regex
 from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.columns.probe import Columns, Probe
@@ -14,7 +15,7 @@ from rankcli.text import fold
 
 _LONGEST = 200
 _BETWEEN = [
-    re.compile(between, re.IGNORECASE)
+    regex(between, re.IGNORECASE)
     for between in (
         r" +(\d{1,3} ?[-–:x] ?\d{1,3}(?: ?\([^()]{1,30}\))?|\? ?[-–:] ?\?) +",
         rf" +(vs?\.?|versus|@|{vocabulary.BEATS}) +",
@@ -24,12 +25,12 @@ _BETWEEN = [
         r"(?<=[^\W\d])([-–@])(?=[^\W\d])",
     )
 ]
-_OPENING_DATE = re.compile(
+_OPENING_DATE = regex(
     r"(\d{1,4}([-/.])\d\d?\2\d{1,4}|\d\d/\d\d|(?:\d\d? )?[A-Z][a-z]{2,8} (?:\d\d?,? )?\d{1,4}(?=:))[ :,-]+"
 )
-_CLOSING_SCORE = re.compile(r"[ #;|]\d{1,3} ?[-–:] ?\d[\d\s()\[\],:–-]*$")
-_WINS = re.compile(vocabulary.BEATS)
-_EACH_WITH_A_SCORE = re.compile(r"(\D*[^\d ]) +(\d{1,3}),? +(\D*[^\d ]) +(\d{1,3})( \(\w{1,4}\))?")
+_CLOSING_SCORE = regex(r"[ #;|]\d{1,3} ?[-–:] ?\d[\d\s()\[\],:–-]*$")
+_WINS = regex(vocabulary.BEATS)
+_EACH_WITH_A_SCORE = regex(r"(\D*[^\d ]) +(\d{1,3}),? +(\D*[^\d ]) +(\d{1,3})( \(\w{1,4}\))?")
 
 
 def _has_figures(text: str) -> bool:

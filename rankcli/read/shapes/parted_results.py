@@ -6,7 +6,7 @@ import math
 import re
 from dataclasses import replace
 
-from rankcli.lazy import np
+from rankcli.lazy import np, regex
 from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
@@ -17,7 +17,7 @@ from rankcli.read.values import marks
 from rankcli.read.values.finishes import Measure, read_finishes
 
 _FEWEST_HOLES = 9
-_PLACED_NAME = re.compile(r"(\d{1,5}(?=[.)] )|(?:DNF|DNS|DSQ|DQ)(?= ))[.)]? +(\D.*)")
+_PLACED_NAME = regex(r"(\d{1,5}(?=[.)] )|(?:DNF|DNS|DSQ|DQ)(?= ))[.)]? +(\D.*)")
 
 
 def with_strokes(probe: Probe, sheet: Sheet, guesses: Guesses) -> tuple[Sheet, list[int]] | None:

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rankcli.lazy import Ints, np
+from rankcli.lazy import Ints, np, regex
 from rankcli.model.entries import Entries, interleave
 from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
@@ -25,7 +25,7 @@ from rankcli.text import fold, quoted, squash
 NOBODY = frozenset(
     {"", "NULL", "null", "NA", "N/A", "n/a", "nan", "NaN", "None", "none", "-", "--", "–", "—", "/", r"\N"}
 )
-_CLUB = re.compile(r"(?<=\S) ?[(\[][^()\[\]]+[)\]]$")
+_CLUB = regex(r"(?<=\S) ?[(\[][^()\[\]]+[)\]]$")
 
 
 def join_partners(sheet: Sheet, columns: Columns, guesses: Guesses) -> Sheet:

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
+from rankcli.lazy import regex
 from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.columns.headers import sided_columns
@@ -15,7 +16,7 @@ from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values import marks
 from rankcli.read.values.kinds import Kind
 
-_SET = re.compile(
+_SET = regex(
     rf"(?:{vocabulary.SETS})(\d)|(\d)(?:st|nd|rd|th)(?:{vocabulary.SETS})|^(?:[pt][12])?[sg](\d)(?:[pt][12])?$"
 )
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import csv
 import io
 import os
-import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
@@ -13,12 +12,12 @@ from itertools import islice, pairwise
 from typing import Any
 
 from rankcli.errors import DataError
-from rankcli.lazy import np
+from rankcli.lazy import np, regex
 from rankcli.read.tables import limits
 from rankcli.read.tables.arrow import arrow_reader
 from rankcli.read.tables.sheet import Rows, clean
 
-_LINE_END = re.compile(rb"\r\n|\r|\n")
+_LINE_END = regex(rb"\r\n|\r|\n")
 # Each block builds a dictionary of its own, so a few large blocks leave the least to merge.
 _PARTS, _LARGEST_BLOCK, _SMALLEST_BLOCK = 8, 32 << 20, 1 << 18
 

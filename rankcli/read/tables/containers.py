@@ -5,13 +5,13 @@ from __future__ import annotations
 import codecs
 import io
 import os
-import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import IO, Any
 
 from rankcli.errors import DataError, UsageError
+from rankcli.lazy import regex
 from rankcli.read.tables import limits, pgn
 from rankcli.read.tables.delimited import read_delimited
 from rankcli.read.tables.frames import read_frame, read_parquet
@@ -19,8 +19,8 @@ from rankcli.read.tables.sheet import HeaderFinder, Sheet
 from rankcli.read.tables.workbooks import read_workbook
 from rankcli.text import quoted
 
-_JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*["}]|\[\s*[\[\]{])')
-_BLANK = re.compile(rb"(\xef\xbb\xbf)?\s*\Z")
+_JSON = regex(rb'(\xef\xbb\xbf)?\s*(\{\s*["}]|\[\s*[\[\]{])')
+_BLANK = regex(rb"(\xef\xbb\xbf)?\s*\Z")
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
 
 

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import csv
-import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate, islice
 from typing import Any, NamedTuple
 
-from rankcli.lazy import np
+from rankcli.lazy import np, regex
 from rankcli.read.tables import limits
 from rankcli.read.tables.arrow import ArrowColumns
 from rankcli.read.tables.blocks import Block, Text
@@ -28,7 +27,7 @@ DELIMITERS = ",;\t|: "
 # Names and times hold these too, so they part the cells only where they part every row alike.
 _DOUBTFUL = ": "
 _HEAD_BYTES = 1 << 22
-_GAP = re.compile(rb"(?<=\S) {2,}(?=\S)")
+_GAP = regex(rb"(?<=\S) {2,}(?=\S)")
 
 
 class _Head(NamedTuple):

@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import Any
 
+from rankcli.lazy import regex
 from rankcli.read import vocabulary
 from rankcli.read.tables.sheet import as_text
 from rankcli.read.values.names import whole_name
@@ -15,12 +16,12 @@ from rankcli.text import squash
 
 Record = dict[str, Any]
 _MOST_ENTRANTS, _MOST_SETS = 100, 9
-ENTRANT_LISTS = re.compile(vocabulary.ENTRANT_LISTS)
-_SETS, SIDE, _ROSTER = map(re.compile, (vocabulary.SET_LISTS, vocabulary.SIDE_KEYS, vocabulary.ROSTERS))
+ENTRANT_LISTS = regex(vocabulary.ENTRANT_LISTS)
+_SETS, SIDE, _ROSTER = map(regex, (vocabulary.SET_LISTS, vocabulary.SIDE_KEYS, vocabulary.ROSTERS))
 _ROLES = frozenset([*vocabulary.MEMBERS.split(), "score", "stats"])
-_LINEUPS = re.compile(f"({vocabulary.ROSTERS}|team|side)s?")
-_GAMES = re.compile(vocabulary.GAME_LISTS)
-_OWN_SETS = re.compile("(?P<before>.*?)(?:(?:set|game)?scores?|sets|games|points)(?P<after>.*)")
+_LINEUPS = regex(f"({vocabulary.ROSTERS}|team|side)s?")
+_GAMES = regex(vocabulary.GAME_LISTS)
+_OWN_SETS = regex("(?P<before>.*?)(?:(?:set|game)?scores?|sets|games|points)(?P<after>.*)")
 RESULT_KEYS = {
     word
     for role in ("place", "time", "score", "winner", "side")

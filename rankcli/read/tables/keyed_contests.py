@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from typing import Any
 
+from rankcli.lazy import regex
 from rankcli.read import vocabulary
 from rankcli.read.tables.flattening import RESULT_KEYS, Record
 from rankcli.text import squash
 
-_DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?[./]\d\d?[./]\d{2,4}")
-_TITLE = re.compile(vocabulary.CONTEST_TITLES, re.IGNORECASE)
+_DATE = regex(r"\d{4}-\d\d-\d\d.*|\d\d?[./]\d\d?[./]\d{2,4}")
+_TITLE = regex(vocabulary.CONTEST_TITLES, re.IGNORECASE)
 
 
 def keyed_contests(document: Any) -> list[Record]:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
+from rankcli.lazy import regex
 from rankcli.read import vocabulary
 from rankcli.read.tables.flattening import (
     ENTRANT_LISTS,
@@ -21,9 +22,9 @@ from rankcli.read.tables.flattening import (
 from rankcli.read.tables.sheet import HEAD_ROWS
 from rankcli.text import squash
 
-_RESULT = re.compile(f"{vocabulary.RACE_SCORE_WORDS}|place|rank|position|finish$|^({vocabulary.RETURNS})$")
+_RESULT = regex(f"{vocabulary.RACE_SCORE_WORDS}|place|rank|position|finish$|^({vocabulary.RETURNS})$")
 _WHO = {word + end for word in vocabulary.RACE_FILE["entrant"].split() for end in ("", "s", "name")}
-_SIDES = re.compile(f"({'|'.join(vocabulary.SIDE_WORDS.split())})s")
+_SIDES = regex(f"({'|'.join(vocabulary.SIDE_WORDS.split())})s")
 _SIDE_KEYS = frozenset(vocabulary.RACE_FILE["side"].split())
 _WINS = frozenset(vocabulary.RACE_FILE["winner"].split())
 _ORDERS = "|".join([vocabulary.ORDER_HEADER, *sorted(vocabulary.PLACES)])

@@ -8,14 +8,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from rankcli.lazy import regex
 from rankcli.read.tables.sheet import Sheet
 from rankcli.text import count
 
-OPENING = re.compile(rb'(\xef\xbb\xbf)?(\s*[%;][^\n]*\n)*+\s*\[[A-Za-z]\w*\s+"')
+OPENING = regex(rb'(\xef\xbb\xbf)?(\s*[%;][^\n]*\n)*+\s*\[[A-Za-z]\w*\s+"')
 _RESULTS = frozenset({"White", "Black", "Result", "Date", "UTCDate", "UTCTime", "Round", "Termination"})
 # These are there for --where and --with. Ratings, titles and links would only cost memory.
 _FACTS = frozenset({"Event", "TimeControl", "Variant", "ECO", "Opening", "WhiteTeam", "BlackTeam"})
-_PART_UNKNOWN = re.compile(r"\d{4}(?=.*(\?|[./-]0+\b))[./-][\d?]{1,2}[./-][\d?]{1,2}")
+_PART_UNKNOWN = regex(r"\d{4}(?=.*(\?|[./-]0+\b))[./-][\d?]{1,2}[./-][\d?]{1,2}")
 
 
 def read_pgn(name: str, data: bytes) -> Sheet:

@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from rankcli.lazy import regex
 from rankcli.read import vocabulary
 from rankcli.read.tables import limits
 from rankcli.read.tables.flattening import SIDE, Record, name_of
@@ -13,9 +14,9 @@ from rankcli.read.tables.nesting import are_entrants, are_own_results, is_part_o
 from rankcli.text import squash
 
 # Games and rounds may also be the parts of one match.
-_MATCHES = re.compile(f"(?!games|rounds)({vocabulary.GAME_LISTS})")
-_MORE_GAMES = re.compile(f"singles|doubles|{_MATCHES.pattern}|games")
-_STAGE = re.compile("|".join([*vocabulary.KNOCKOUT_ROUNDS.values(), "playoffs?|knockouts?"]))
+_MATCHES = regex(f"(?!games|rounds)({vocabulary.GAME_LISTS})")
+_MORE_GAMES = regex(f"singles|doubles|{_MATCHES.pattern}|games")
+_STAGE = regex("|".join([*vocabulary.KNOCKOUT_ROUNDS.values(), "playoffs?|knockouts?"]))
 
 
 @dataclass(eq=False)

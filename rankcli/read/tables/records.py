@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -12,7 +11,7 @@ from itertools import chain
 from typing import Any
 
 from rankcli.errors import DataError
-from rankcli.lazy import np
+from rankcli.lazy import np, regex
 from rankcli.model.labels import Labels
 from rankcli.read.tables import limits
 from rankcli.read.tables.bare_rows import is_row, own_table, stacked_rows
@@ -33,7 +32,7 @@ from rankcli.read.tables.sheet import (
     from_rows,
 )
 
-_NOT_SPACE = re.compile(r"\S")
+_NOT_SPACE = regex(r"\S")
 
 
 def read_json(name: str, data: bytes, finders: Sequence[HeaderFinder]) -> list[Sheet]:

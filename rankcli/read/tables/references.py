@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import permutations
 from typing import Any
 
+from rankcli.lazy import regex
 from rankcli.read import vocabulary
 from rankcli.read.tables.flattening import SIDE, Record, are_objects, name_of
 from rankcli.text import squash
@@ -15,13 +16,13 @@ from rankcli.text import squash
 Path = tuple[str, ...]
 
 _PERSON = "|".join([*vocabulary.PEOPLE.split(), *vocabulary.ROSTERS.split("|"), "people"])
-_PEOPLE = re.compile(f"({_PERSON})s?")
+_PEOPLE = regex(f"({_PERSON})s?")
 # A bare number under Winner or Team 1 may be a side's own, or its score.
-_REFERS = re.compile(
+_REFERS = regex(
     rf"({vocabulary.SIDE_KEYS})?({'|'.join(vocabulary.MEMBERS.split())}|{_PERSON}|opponent)s?[\dab]?(ref)?(u?u?ids?)?"
     rf"|({vocabulary.SIDE_KEYS})\d?(ref)?ids?"
 )
-_ID_ENDING = re.compile(r"(?i)(?<=.)[ _-]?(ref[ _-]?)?(uu?)?id(?=s?$)")
+_ID_ENDING = regex(r"(?i)(?<=.)[ _-]?(ref[ _-]?)?(uu?)?id(?=s?$)")
 _OWN_ID = ("id", "uuid", "uid", "key")
 
 

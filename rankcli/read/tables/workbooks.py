@@ -10,14 +10,15 @@ from functools import cache
 from typing import Any
 
 from rankcli.errors import DataError, RankError
+from rankcli.lazy import regex
 from rankcli.read import vocabulary
 from rankcli.read.tables import limits
 from rankcli.read.tables.sheet import HEAD_ROWS, HeaderFinder, Rows, Sheet, as_text, best_header, from_rows
 from rankcli.text import fold, listing, quoted, squash
 
-_FORMULA = re.compile(rb'<c r="([A-Z]+)(\d+)"([^<>]*)><f\b[^<>]*(?:/>|>[^<]*</f>)(?:<v>([^<]*))?')
-_RESULT = re.compile(rf"{vocabulary.SCORE_WORDS}|{vocabulary.WINNERS}|place|pos|rank|time|\bft|\bhs\b")
-_PLACED = re.compile(
+_FORMULA = regex(rb'<c r="([A-Z]+)(\d+)"([^<>]*)><f\b[^<>]*(?:/>|>[^<]*</f>)(?:<v>([^<]*))?')
+_RESULT = regex(rf"{vocabulary.SCORE_WORDS}|{vocabulary.WINNERS}|place|pos|rank|time|\bft|\bhs\b")
+_PLACED = regex(
     rf"\b({'|'.join(sorted(vocabulary.PLACES - {'overall', 'finished'}))}|tot|total)\b(?! ?[12ab]\b)"
 )
 _DWARFING = 10

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Any
 
+from rankcli.lazy import regex
 from rankcli.model.games import EPOCH
 from rankcli.read import vocabulary
 from rankcli.text import fold, squash
@@ -30,10 +31,10 @@ _MONTHS = {
     for name in names.split()
     for length in (3, 4, len(name))
 }
-_WEEKDAY = re.compile(r"^((mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?|[a-z]{2}\.?,?) ")
-_TIME = re.compile(r"(t|,? (at )?)\d{1,2}(:\d\d.*| ?[ap]m.*)$| ?\(.*\)$|\*+$")
-_NUMBERS = re.compile(r"(\d{1,4}) ?([-/. ]) ?(\d{1,2})(?: ?\2 ?(\d{1,4}))?\.?")
-_ISO = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
+_WEEKDAY = regex(r"^((mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?|[a-z]{2}\.?,?) ")
+_TIME = regex(r"(t|,? (at )?)\d{1,2}(:\d\d.*| ?[ap]m.*)$| ?\(.*\)$|\*+$")
+_NUMBERS = regex(r"(\d{1,4}) ?([-/. ]) ?(\d{1,2})(?: ?\2 ?(\d{1,4}))?\.?")
+_ISO = regex(r"\d{4}-\d\d-\d\d", re.ASCII)
 _SPREADSHEET_EPOCH = (date(1899, 12, 30) - EPOCH).days
 
 

@@ -7,33 +7,34 @@ import re
 from collections.abc import Sequence
 from enum import Enum
 
+from rankcli.lazy import regex
 from rankcli.read import vocabulary
 from rankcli.read.values import marks, numbers
 from rankcli.text import fold, squash
 
 # Figures are finite, and a blank is NaN.
 NOT_FINISHED, NOT_STARTED = math.inf, -math.inf
-_NOT_FINISHED = re.compile(
+_NOT_FINISHED = regex(
     rf"(?:{vocabulary.NOT_FINISHED})(?: ?[(:].*)?|(?:dnf|dsq|dq|retired)[ -]+[a-z][a-z\d ]*"
 )
-_NOT_STARTED = re.compile(rf"(?:{vocabulary.NOT_STARTED})(?: ?[(:].*)?|dns[ -]+[a-z ]+")
-_PLACE = re.compile(
+_NOT_STARTED = regex(rf"(?:{vocabulary.NOT_STARTED})(?: ?[(:].*)?|dns[ -]+[a-z ]+")
+_PLACE = regex(
     r"(?:t-?|[=#p])? ?(\d{1,6}(?:\.[05])?)\.?(?:st|nd|rd|th|er|re|[eoa°位着])?"
     r"(?: place| ?/ ?\d+| of \d+)? ?(?:[=t*]|dh)?"
 )
-_AWARDED = re.compile(rf"(\d{{1,3}}(?:\.\d+)?)[ /]+(?:{vocabulary.AWARDED_POINTS})")
+_AWARDED = regex(rf"(\d{{1,3}}(?:\.\d+)?)[ /]+(?:{vocabulary.AWARDED_POINTS})")
 # The comma of 1,003, an encyclopedia's footnote, and a Japanese racecourse's mark for demoted or remounted.
-_IN_A_PLACE = re.compile(r"(?<=\d),(?=\d{3}$)|(?<=\w) ?\[\w{1,3}\]$|(?<=\d)\([降再]\)$")
-_TIME = re.compile(
+_IN_A_PLACE = regex(r"(?<=\d),(?=\d{3}$)|(?<=\w) ?\[\w{1,3}\]$|(?<=\d)\([降再]\)$")
+_TIME = regex(
     r"(?:(\d+) ?d(?:ays?)?,? )?(?:(?:(\d{1,3})(?::|h ?))?(\d{1,4})(?::|' ?|m(?:in)? ?))?(\d{1,9})"
     r"""(?:(?:[.,]|''|")(\d{1,9}))? ?(?:s|sec|''|")?"""
 )
 # Seconds never have three figures.
-_THOUSANDTHS = re.compile(r"(?<=\d\d):(?=\d{3}$)")
+_THOUSANDTHS = regex(r"(?<=\d\d):(?=\d{3}$)")
 # Racecourses write 1.22.33 for 1:22.33, and skaters 12.39,77.
-_DOTTED = re.compile(r"(?:(?<=^\d)|(?<=^\d\d))\.(?=[0-5]\d(?:\.\d\d?|,\d{1,3})$)")
-_HEADING = re.compile(rf"{vocabulary.HEADINGS}|\d{{1,4}}([-/.])\d\d?\2\d{{2,4}}", re.IGNORECASE)
-_LAPS = re.compile(r"\+? ?(\d{1,3}) ?l(?:aps?)?")
+_DOTTED = regex(r"(?:(?<=^\d)|(?<=^\d\d))\.(?=[0-5]\d(?:\.\d\d?|,\d{1,3})$)")
+_HEADING = regex(rf"{vocabulary.HEADINGS}|\d{{1,4}}([-/.])\d\d?\2\d{{2,4}}", re.IGNORECASE)
+_LAPS = regex(r"\+? ?(\d{1,3}) ?l(?:aps?)?")
 _MEDALS = {"G": 1.0, "S": 2.0, "B": 3.0}
 # A gap is to the winner, whose own time is the only whole one. A lap is longer than any gap.
 _BEHIND, _LAP = 1e7, 1e6

@@ -8,15 +8,16 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from functools import lru_cache
 
+from rankcli.lazy import regex
 from rankcli.read.values import clocks, dates, marks, numbers
 from rankcli.read.values.remarks import status
 from rankcli.read.values.results import is_side, read_result
 
-_CLOCK = re.compile(r"(?:[01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?")
-_INNINGS = re.compile(r"([5-9]\d|\d{3})[/-](\d|10)d?( .*)?|(\d|10)/\d{3}")
-GOALS_AND_POINTS = re.compile(r"(\d\d?)[-–](\d\d?)")
-_BARE_DAY = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
-_PADDED_DAY = re.compile(r"\d\d[-/]\d\d")
+_CLOCK = regex(r"(?:[01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?")
+_INNINGS = regex(r"([5-9]\d|\d{3})[/-](\d|10)d?( .*)?|(\d|10)/\d{3}")
+GOALS_AND_POINTS = regex(r"(\d\d?)[-–](\d\d?)")
+_BARE_DAY = regex(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
+_PADDED_DAY = regex(r"\d\d[-/]\d\d")
 
 
 class Kind(Enum):

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
+from rankcli.lazy import regex
 from rankcli.read import vocabulary
 from rankcli.text import fold
 
-_DRAW = re.compile(vocabulary.DRAW)
+_DRAW = regex(vocabulary.DRAW)
 _FLAGS = vocabulary.YES | vocabulary.NO | vocabulary.WON_OR_LOST.keys()
 
 

@@ -7,18 +7,19 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from rankcli.lazy import regex
 from rankcli.read import vocabulary
 from rankcli.text import fold, quoted
 
 Members = Mapping[str, tuple[str, ...]]
 
-_SEPARATORS = [re.compile(each) for each in vocabulary.BETWEEN_MEMBERS]
-_PLAIN = re.compile("|".join(vocabulary.BETWEEN_MEMBERS[:4]))
+_SEPARATORS = [regex(each) for each in vocabulary.BETWEEN_MEMBERS]
+_PLAIN = regex("|".join(vocabulary.BETWEEN_MEMBERS[:4]))
 # These also stand inside one name: Smith, John; Jean-Luc; Ortega y Gasset.
 _DOUBTFUL = _SEPARATORS[5:]
-_LIST = re.compile(r"[\[({]\s*(.*?),?\s*[\])}]", re.DOTALL)
-_QUOTED = re.compile(r"""\s*(?:'([^']*)'|"([^"]*)")\s*(?:,|$)""")
-_SPACE, _LISTING = re.compile(r"\s+"), re.compile("[,;]")
+_LIST = regex(r"[\[({]\s*(.*?),?\s*[\])}]", re.DOTALL)
+_QUOTED = regex(r"""\s*(?:'([^']*)'|"([^"]*)")\s*(?:,|$)""")
+_SPACE, _LISTING = regex(r"\s+"), regex("[,;]")
 _SAMPLE, _FEWEST_SIDES, _FEWEST_DOUBLES = 5000, 8, 3
 
 

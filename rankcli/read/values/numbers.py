@@ -6,15 +6,16 @@ import math
 import re
 from collections.abc import Sequence
 
+from rankcli.lazy import regex
 from rankcli.read import vocabulary
 from rankcli.text import fold
 
 LARGEST = 1e15
-CURRENCY = re.compile(" ?[$€£¥] ?")
-_PLAIN = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?")
-_CLOCK = re.compile(r"(?:(\d{1,3}):)?(\d{1,3}):([0-5]\d)")
-_NUMERIC = re.compile(r"[+-]?[\d.,:' ]*\d(e[+-]?\d+)?\.?%?")
-_GROUPED = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{mark}]\d{{3}})+") for mark in (",", ".", "' ")}
+CURRENCY = regex(" ?[$€£¥] ?")
+_PLAIN = regex(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?")
+_CLOCK = regex(r"(?:(\d{1,3}):)?(\d{1,3}):([0-5]\d)")
+_NUMERIC = regex(r"[+-]?[\d.,:' ]*\d(e[+-]?\d+)?\.?%?")
+_GROUPED = {mark: regex(rf"[+-]?[1-9]\d{{0,2}}([{mark}]\d{{3}})+") for mark in (",", ".", "' ")}
 
 
 def looks_numeric(cell: str) -> bool:

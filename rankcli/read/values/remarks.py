@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from enum import IntFlag, auto
 
+from rankcli.lazy import regex
 from rankcli.read import vocabulary
 from rankcli.text import fold
 
@@ -30,16 +31,15 @@ class Remark(IntFlag):
 GIVEN_UP = Remark.FORFEIT | Remark.RETIRED
 _LONGEST = 500
 _MOST_STRAY_WORDS = 8
-_STATUSES = {Remark[name]: re.compile(words) for name, words in vocabulary.STATUSES.items()}
+_STATUSES = {Remark[name]: regex(words) for name, words in vocabulary.STATUSES.items()}
 _ANYWHERE = {
-    Remark[name]: re.compile(rf"(?<![\w/])({words})(?!\w)") for name, words in vocabulary.IN_REMARKS.items()
+    Remark[name]: regex(rf"(?<![\w/])({words})(?!\w)") for name, words in vocabulary.IN_REMARKS.items()
 }
 _WHOLE = {
-    Remark[name]: re.compile(rf"(f(inal)? ?[/-]? ?)?\(?({words})\)?")
-    for name, words in vocabulary.ENDINGS.items()
+    Remark[name]: regex(rf"(f(inal)? ?[/-]? ?)?\(?({words})\)?") for name, words in vocabulary.ENDINGS.items()
 }
-_OPENING_ENDS = re.compile(r"[,;:(]| due| because| after| with| -")
-_UNMISTAKABLE = re.compile(vocabulary.UNMISTAKABLE)
+_OPENING_ENDS = regex(r"[,;:(]| due| because| after| with| -")
+_UNMISTAKABLE = regex(vocabulary.UNMISTAKABLE)
 
 
 def status(cell: str) -> Remark:

@@ -12,6 +12,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from rankcli.lazy import regex
 from rankcli.read import vocabulary
 from rankcli.read.values.remarks import Remark, status
 from rankcli.text import fold
@@ -29,7 +30,7 @@ _PAIR = (
 )
 _WORDS = {**vocabulary.ENDINGS, **vocabulary.BESIDE_SCORES}
 _WORDS |= {name: words for name, words in vocabulary.STATUSES.items() if name not in _WORDS}
-_TOKEN = re.compile(
+_TOKEN = regex(
     "|".join(
         [
             rf"(?P<pair>{_PAIR})(?!\d)",
@@ -39,12 +40,12 @@ _TOKEN = re.compile(
         ]
     )
 )
-_DECIMAL_COMMAS = re.compile(r"\d+(,\d+)? ?[-:] ?\d+(,\d+)?")
+_DECIMAL_COMMAS = regex(r"\d+(,\d+)? ?[-:] ?\d+(,\d+)?")
 # A spreadsheet keeps 28:25 as hours and minutes, or as minutes and seconds.
-_TIME = re.compile(r"(\d{1,3}):(\d\d):00|00?:(\d\d):(\d\d)")
+_TIME = regex(r"(\d{1,3}):(\d\d):00|00?:(\d\d):(\d\d)")
 # A shoot-out around a score that is not level has settled a tie of two legs.
-_FLANKED = re.compile(r"\((\d\d?)\) ?(\d\d?) ?- ?(\d\d?) ?\((\d\d?)\)")
-_GOALS_BEHINDS = re.compile(r"(?<![\d.])(\d\d?)\.(\d\d?)(?:\.(\d{1,3})| ?\((\d{1,3})\))(?![\d.])")
+_FLANKED = regex(r"\((\d\d?)\) ?(\d\d?) ?- ?(\d\d?) ?\((\d\d?)\)")
+_GOALS_BEHINDS = regex(r"(?<![\d.])(\d\d?)\.(\d\d?)(?:\.(\d{1,3})| ?\((\d{1,3})\))(?![\d.])")
 _SHARES = {"WON": 1.0, "LOST": 0.0, "TIED": 0.5}
 _UNFINISHED = Remark.RETIRED | Remark.FORFEIT | Remark.CANCELLED | Remark.UNDER_WAY
 

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import re
 
+from rankcli.lazy import regex
 from rankcli.model.games import Stage
 from rankcli.read import vocabulary
 from rankcli.text import fold, squash
 
 # A chess round is 3.12 for board 12.
-_NUMBERED = re.compile(
+_NUMBERED = regex(
     rf"(?:(?:[^\d]{{0,40}}?(?:{vocabulary.ROUND_WORDS})|[rwj])[ .#:_-]*)?(\d{{1,6}})(?:\.\d+)?"
     rf"(?:(?:st|nd|rd|th|[.ªº°ae])? ?(?:{vocabulary.ROUND_WORDS})?|\.? ?[a-z])"
 )
-_ROUND_OF = re.compile(r"(?:roundof|last|ro|r|top)(16|32|64|128|256)|1(8|16|32|64)finals?")
-_KNOCKOUTS = {left: re.compile(words) for left, words in vocabulary.KNOCKOUT_ROUNDS.items()}
-_STAGES = {Stage[name]: re.compile(words) for name, words in vocabulary.STAGES.items()}
+_ROUND_OF = regex(r"(?:roundof|last|ro|r|top)(16|32|64|128|256)|1(8|16|32|64)finals?")
+_KNOCKOUTS = {left: regex(words) for left, words in vocabulary.KNOCKOUT_ROUNDS.items()}
+_STAGES = {Stage[name]: regex(words) for name, words in vocabulary.STAGES.items()}
 
 
 def round_number(cell: str) -> int | None:
