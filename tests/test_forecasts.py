@@ -205,6 +205,19 @@ def test_kalmans_approximation_for_large_leagues_stays_close(monkeypatch):
     )
 
 
+@pytest.mark.parametrize("newcomer", [False, True])
+@pytest.mark.parametrize("pause", [0, 100])
+@pytest.mark.parametrize("header", [DATED, "date,team1,team2,score1,score2\n"])
+def test_kalman_leaves_untried_only_the_settings_that_cannot_matter(header, pause, newcomer, monkeypatch):
+    games = league(3, teams=10, rounds=24)
+    for at, (day, home, *rest) in enumerate(games[90:], 90):
+        games[at] = day + timedelta(pause), "New" if newcomer and home == "Team 0" else home, *rest
+    text = header + as_csv(games)
+    spared = by_team(rank_text(text, "kalman"))
+    monkeypatch.setattr(kalman.tuning, "_felt", lambda keys, *_: np.ones(len(keys), bool))
+    assert spared == pytest.approx(by_team(rank_text(text, "kalman")), abs=1e-7)
+
+
 def test_kalman_learns_that_promoted_teams_are_weak():
     dice, games = np.random.default_rng(0), []
     for year in range(12):

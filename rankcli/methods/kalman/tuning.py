@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from rankcli.lazy import Floats, Ints, np
+from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.methods.kalman.course import (
     Observed,
     figure_units,
@@ -19,9 +19,9 @@ from rankcli.methods.kalman.course import (
 from rankcli.model.contests import MARKET, Contests
 from rankcli.model.lineups import Lineups
 from rankcli.model.terms import Form, rated
-from rankcli.numerics.belief import Belief, Dynamics, Opinion
+from rankcli.numerics.belief import OFF_SEASON_DAYS, Belief, Dynamics, Opinion
 from rankcli.numerics.curves import logistic
-from rankcli.numerics.filter import plan, run
+from rankcli.numerics.filter import Leg, plan, run
 from rankcli.numerics.iterate import gave_up
 from rankcli.numerics.keys import run_starts
 from rankcli.progress import stage
@@ -121,7 +121,8 @@ class Tuning:
             lead = seen.evidence[name] / unit
             observed += settings["evidence", name] * np.where(np.isnan(lead), slope * margin, lead)
             total += np.abs(settings["evidence", name])
-        observed /= total
+        if self.evidence:
+            observed /= total
         if not self.market:
             return observed
         return self.with_prices(observed, seen, np.exp(settings["market", 0]))
@@ -198,9 +199,10 @@ def tune(contests: Contests, earlier: Tuning | None) -> Tuning:
     # A price is a far steadier measure of a forecast than a result is.
     target = tuning.with_prices(margin, seen, _PRICE_IN_TARGET)
     best_loss, step, nudge = np.inf, 0 * mean, 1e-3 * deviation
+    felt = _felt(tuning.keys, contests, opening, legs)
     stage("Tuning kalman")
     for _ in range(_MOST_STEPS):
-        points = tuning.point + np.vstack([0 * nudge, np.diag(nudge)])
+        points = tuning.point + np.vstack([0 * nudge, np.diag(nudge)[felt]])
         observed, belief = tuning.observe(seen, points), tuning.opening(len(points), full, contests)
         expected = run(
             with_room(belief, keys, contests),
@@ -223,9 +225,11 @@ def tune(contests: Contests, earlier: Tuning | None) -> Tuning:
             )
             slopes = misses[1:]
             slopes -= misses[0]
-            slopes /= nudge[:, None]
-            gradient = slopes @ (weight * misses[0]) / variance + (tuning.point - mean) / deviation**2
-            step = np.linalg.solve((slopes * weight) @ slopes.T / variance + np.diag(deviation**-2), gradient)
+            slopes /= nudge[felt, None]
+            gradient, curvature = (tuning.point - mean) / deviation**2, np.diag(deviation**-2)
+            gradient[felt] += slopes @ (weight * misses[0]) / variance
+            curvature[np.ix_(felt, felt)] += (slopes * weight) @ slopes.T / variance
+            step = np.linalg.solve(curvature, gradient)
             step /= max(1, np.abs(step / deviation).max())
         else:
             step /= 3
@@ -244,6 +248,16 @@ def _priors(contests: Contests, absences: bool) -> dict[Key, tuple[float, float]
     priors |= {("market", 0): _MARKET_PRIOR} if contests.evidence.keys() & MARKET else {}
     priors |= {("outsider_mean", 0): _OUTSIDER_PRIOR} if contests.outside_sides() else {}
     return priors | ({("rust", 0): _RUST_PRIOR} if absences else {})
+
+
+def _felt(keys: Sequence[Key], contests: Contests, opening: Belief, legs: Sequence[Leg]) -> Bools:
+    """Which settings can change a forecast of these contests. The rest need no trial."""
+    unfelt = set() if contests.hosted.any() else {"home_drift"}
+    if contests.time is None or not (np.diff(contests.time) > OFF_SEASON_DAYS).any():
+        unfelt |= {"carry_over", "idle_carry_over", "off_season_variance"}
+        if all(opening.founding(leg.debuts[1]).all() for leg in legs if leg.debuts):
+            unfelt |= {"newcomer_mean", "newcomer_variance"}
+    return np.array([name not in unfelt for name, _ in keys])
 
 
 def _recent(contests: Contests) -> Contests:
