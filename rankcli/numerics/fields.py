@@ -19,9 +19,12 @@ from rankcli.numerics.updates import LEAST_NOISE, MOST_ROWS_AT_ONCE
 def leads(first_side: Ints, by_side: Floats) -> Floats:
     """`by_side` has a row for each side, and any columns."""
     sizes = np.diff(first_side)
-    field = np.repeat(sizes, sizes)[:, None]
-    means = np.repeat(np.add.reduceat(by_side, first_side[:-1]), sizes, axis=0) / field
-    return (by_side - means) * np.sqrt(2 * field / (field - 1))
+    means, scale = np.add.reduceat(by_side, first_side[:-1]) / sizes[:, None], _scale(sizes)
+    return (by_side - means.repeat(sizes, axis=0)) * scale.repeat(sizes)[:, None]
+
+
+def _scale(sizes: Ints) -> Floats:
+    return np.sqrt(2 * sizes / (sizes - 1))
 
 
 def lead_weights(first_side: Ints, weight: Floats) -> Floats:
@@ -134,13 +137,12 @@ class FieldDiagonal:
         self.states, self.place, times = distinct(batch.state)
         sizes, parts = np.diff(batch.first_side), len(batch.state)
         self.side, self.contest = batch.side, np.repeat(np.arange(len(sizes)), sizes)
-        self.field = sizes[self.contest, None]
-        self.scale = np.sqrt(2 * self.field / (self.field - 1))
+        self.field, self.scale = (each.repeat(sizes)[:, None] for each in (1.0 * sizes, _scale(sizes)))
         self.noise = np.maximum(1 / batch.weight[:, None], LEAST_NOISE) / self.scale**2
         self.effects = leads(batch.first_side, batch.effects) / self.scale
         self.share = batch.share[:, None]
         # One who plays several games at once brings the same error to each of them.
-        self.errors = self.share**2 * times[self.place, None]
+        self.errors = self.share**2 * times.take(self.place)[:, None]
         self.by_side, self.by_contest = (
             _summing(starts.astype(np.intp).tobytes()) for starts in (batch.first_part, batch.first_side)
         )

@@ -83,12 +83,13 @@ def plan(belief: Belief, games: Schedule | Fields, alone: Bools | None = None) -
     )
     game = np.repeat(numbers, np.diff(first))
     times = time[game]
-    before, once = _last_played(teams, times, step[game], belief.last_played)
+    starts = run_starts(step).tolist()
+    before, once = _last_played(teams, time[starts], (step - 1).astype(np.int32)[game], belief.last_played)
     idle, new = times - before, np.isnan(before)
     back = np.flatnonzero(once & (idle > OFF_SEASON_DAYS))
     doublings = absence(np.minimum(idle[back], times[back] - season_opened[game[back]]))
     back, doublings = (each[(doublings > 0) & (belief.term[teams[back]] == 0)] for each in (back, doublings))
-    whole, starts = games.batch(idle, time > belief.opened, step, belief.effects), run_starts(step).tolist()
+    whole = games.batch(idle, time > belief.opened, step, belief.effects)
     for start, end in pairwise([*(_batched(starts, cuts, rows) if belief.full else starts), len(time)]):
         batch, own = whole.part(slice(start, end)), slice(first[start], first[end])
         returning = slice(*np.searchsorted(back, [own.start, own.stop])) if len(back) else slice(0)
@@ -141,15 +142,19 @@ def run(
 def _last_played(teams: Ints, time: Floats, step: Ints, earlier: Floats) -> tuple[Floats, Bools]:
     """For each appearance, when the team last played in an earlier step, and whether it is its first in this.
 
-    `earlier` is from before them all.
+    `time` is each step's, and `earlier` is from before them all.
     """
     order = np.argsort(teams.astype(np.min_scalar_type(len(earlier))), kind="stable")
-    team = teams[order]
-    first = np.diff(team, prepend=-1) != 0
-    known = np.where(first, earlier[team], np.roll(time[order], 1))
-    opens = first | (np.diff(step[order], prepend=0) != 0)
-    found, once = np.empty(len(order)), np.empty(len(order), bool)
-    found[order], once[order] = known[opens][np.cumsum(opens) - 1], opens
+    counts, steps = np.bincount(teams), step.take(order)
+    present = np.flatnonzero(counts)
+    firsts = (np.cumsum(counts) - counts)[present]
+    known, opens = np.roll(time.take(steps), 1), steps != np.roll(steps, 1)
+    known[firsts], opens[firsts] = earlier[present], True
+    found, once = np.empty(len(order)), np.ones(len(order), bool)
+    again = np.flatnonzero(~opens)
+    # A run of repeats takes its value from just before it.
+    known[again] = known[np.maximum.accumulate(np.where(opens[again - 1], again - 1, 0))]
+    found[order], once[order[again]] = known, False
     return found, once
 
 
