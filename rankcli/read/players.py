@@ -49,9 +49,11 @@ def with_players(table: Table, probe: Probe) -> Table:
         # Nobody ranks an eleven's players by its results, but a club's pairs may be what is wanted.
         pairs = max(map(len, sheet.members.values())) <= _SMALL_SIDE
         moving = _transfers(sheet, layout.teams, pair) > _MOST_TRANSFERS
-        if not (moving or (pairs and _field_several(sheet, layout.teams, pair))):
+        unnamed = _lack_players(sheet, layout.teams, pair)
+        if not (moving or (pairs and not unnamed and _field_several(sheet, layout.teams, pair))):
             claim = f"the teams in {labels} are ranked, and not their players"
-            guesses.record(claim, "the players stay with them", players, teams, matters=pairs)
+            why = "some games name no players" if unnamed else "the players stay with them"
+            guesses.record(claim, why, players, teams, matters=pairs)
             return table
         claim = f"the players are ranked, and not the teams in {labels}"
         why = "they change teams from game to game" if moving else "each team fields several pairs"
@@ -106,13 +108,15 @@ def _transfers(sheet: Sheet, teams: Pair, players: Pair) -> float:
     return sum(moves) / len(moves) if moves and sum(filled) >= 0.9 * len(filled) else 0
 
 
-def _field_several(sheet: Sheet, teams: Pair, players: Pair) -> bool:
-    """Whether most teams have two line-ups with nobody in common, as a club's first and second pairs."""
-    if any(
+def _lack_players(sheet: Sheet, teams: Pair, players: Pair) -> bool:
+    return any(
         (sheet.column(team).where(bool) & ~sheet.column(own).where(bool)).any()
         for team, own in zip(teams, players, strict=True)
-    ):
-        return False  # some games are known only by their teams
+    )
+
+
+def _field_several(sheet: Sheet, teams: Pair, players: Pair) -> bool:
+    """Whether most teams have two line-ups with nobody in common, as a club's first and second pairs."""
     lineups = defaultdict[str, set[frozenset[str]]](set)
     for team, own in zip(teams, players, strict=True):
         for label, cell in zip(sheet.peek(team), sheet.peek(own), strict=True):

@@ -122,16 +122,14 @@ def _without_nines(entries: EntryAudit, order: Floats) -> Floats:
 
 def _without_absent_zeros(entries: EntryAudit, score: Floats) -> Floats:
     """With a column for each name and no blanks, a 0 that is unlike any score is for one who was away."""
-    if (
-        not entries.table.blank_is_absent
-        or np.isnan(score).any()
-        or not (zero := score == 0).any()
-        or zero.all()
-    ):
+    if not entries.table.blank_is_absent or np.isnan(score).any():
         return score
-    size = np.abs(score[~zero])
+    played = entries.count(score != 0) > 0
+    if not (zero := played & (score == 0)).any():
+        return score
+    size = np.abs(score[score != 0])
     if (
-        zero.sum() < max(5, 0.1 * len(score), 3 * (size <= 0.3 * np.median(size)).sum())
+        zero.sum() < max(5, 0.1 * played.sum(), 3 * (size <= 0.3 * np.median(size)).sum())
         or np.median(size) < 5
     ):
         return score

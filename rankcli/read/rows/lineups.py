@@ -52,6 +52,7 @@ def read_lineups(
         first_side, first_member, alone.team, np.minimum(order, _LAST), score, np.arange(len(sides))
     )
     keep = _without_repeats(entries, lineups, sides, roster)
+    keep &= _without_false_ties(entries, lineups, sides, side is not None and not table.side)
     if keep.all() and (lineups.sizes > 1).all():
         return lineups, sides
     sizes = np.bincount(lineups.contest[keep], minlength=len(lineups))
@@ -144,6 +145,18 @@ def _without_repeats(entries: EntryAudit, lineups: Entries, sides: Ints, roster:
             ),
         )
     return keep
+
+
+def _without_false_ties(entries: EntryAudit, lineups: Entries, sides: Ints, by_result: bool) -> Bools:
+    """A sheet's coming rounds may add up to 0. Sides that are known `by_result` are lost in a draw."""
+    if not by_result and next(iter(entries.table.results)) is not Measure.SCORE:
+        return np.ones(len(sides), bool)
+    assert lineups.place is not None
+    best, worst = (each.reduceat(lineups.place, lineups.first_side[:-1]) for each in (np.minimum, np.maximum))
+    void = ((lineups.sizes > 2) & (best == worst) & (by_result | (best == 0)))[lineups.contest]
+    reason = "a draw in which nothing shows the sides" if by_result else "a contest in which nobody scored"
+    entries.audit.skip(entries.rows(np.isin(entries.contest, entries.contest[sides[void]])), reason, True)
+    return ~void
 
 
 def _refuse_solos(entries: EntryAudit, solos: Ints) -> None:
