@@ -26,7 +26,7 @@ from rankcli.read.games import FileGames, read_games
 from rankcli.read.hints import Hints
 from rankcli.read.interpret import interpret
 from rankcli.read.merge import merge
-from rankcli.read.roster import Roster, ranked_cells
+from rankcli.read.roster import Named, Roster, ranked_cells
 from rankcli.read.table import Table
 from rankcli.read.tables.containers import open_sheets
 from rankcli.read.tables.sheet import HeaderFinder
@@ -92,9 +92,7 @@ def read_files(
         for source in track(sources, "Reading")
         for each in open_sheets(source, finders, delimiter, encoding, sheet)
     ]
-    two_sided = [(each.names, each.guesses) for each in tables if isinstance(each, Table)]
-    ranked = ranked_cells(two_sided, teams_file.aliases)
-    roster = Roster(teams_file.aliases, ranked)
+    roster = Roster(teams_file.aliases, ranked_cells(list(map(_named, tables)), teams_file.aliases))
     files = [_read(table, hints, roster) for table in tables]
     # A short file's dates may fit either way round, while a longer one from the same source settles it.
     if len(orders := {file.day_first for file in files} - {None}) == 1:
@@ -114,6 +112,12 @@ def read_files(
         games = teams_file.describe(_without_absent_teams(games))
     games = replace(games, notes=(*notes, *games.notes))
     return Reading(games, files, [message for file in files for message in file.audit.messages()])
+
+
+def _named(table: Table | RaceTable) -> Named:
+    if isinstance(table, Table):
+        return Named(table.names, table.guesses)
+    return Named([table.names.labels], table.guesses, table.contest.repeat(table.width))
 
 
 def _read(table: Table | RaceTable, hints: Hints, roster: Roster) -> FileGames:

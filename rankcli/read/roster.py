@@ -9,11 +9,19 @@ from dataclasses import dataclass
 
 from rankcli.lazy import Ints, np
 from rankcli.model.labels import Labels
+from rankcli.numerics.keys import identify, occurrence
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.values.names import loose_key, split_rank, tidy_name
 from rankcli.text import fold, quoted
 
-Sides = tuple[Labels, Labels]
+
+@dataclass(frozen=True, eq=False)
+class Named:
+    """A file's columns of names. Those with the same number in `contest`, or else in one row, meet."""
+
+    columns: Sequence[Labels]
+    guesses: Guesses
+    contest: Ints | None = None
 
 
 @dataclass(frozen=True)
@@ -75,9 +83,9 @@ class Roster:
         return names
 
 
-def ranked_cells(files: Sequence[tuple[Sides, Guesses]], aliases: Mapping[str, str]) -> frozenset[str]:
+def ranked_cells(files: Sequence[Named], aliases: Mapping[str, str]) -> frozenset[str]:
     """The cells like `#3 Ash` whose number is a rank, and not part of a name like `No. 1 Squadron`."""
-    cells = dict.fromkeys(cell for sides, _ in files for side in sides for cell in side.values)
+    cells = dict.fromkeys(cell for file in files for side in file.columns for cell in side.values)
     by_style = defaultdict(list)
     for cell in cells:
         if mark := split_rank(cell)[0]:
@@ -85,24 +93,41 @@ def ranked_cells(files: Sequence[tuple[Sides, Guesses]], aliases: Mapping[str, s
             by_style[_Style(re.sub(r"[\d\s]", "", mark)) if before else _Style(after=True)].append(cell)
     if not by_style:
         return frozenset()
-    rivals = {name for sides, _ in files for name in _meeting_themselves(sides)}
+    rivals = {name for file in files for name in _meeting_themselves(file)}
     ranked: set[str] = set()
     for style, marked in by_style.items():
         elsewhere = {*aliases, *map(loose_key, cells.keys() - marked)}
         marked = [cell for cell in marked if loose_key(cell) not in rivals]
         if not marked:
             continue
-        guesses = next(guesses for sides, guesses in files if any(marked[0] in side.values for side in sides))
-        if guesses.choose("names", *_reading(style, marked, elsewhere)) == "bare":
+        file = next(file for file in files if any(marked[0] in side.values for side in file.columns))
+        reading = ("bare", "each has a box or a lane", True) if _have_lanes(file) else None
+        if file.guesses.choose("names", *reading or _reading(style, marked, elsewhere)) == "bare":
             ranked.update(marked)
     return frozenset(ranked)
 
 
-def _meeting_themselves(sides: Sides) -> set[str]:
+def _meeting_themselves(file: Named) -> set[str]:
     """The names that would play themselves if their numbers came off."""
-    both = Labels.join([side.rewritten(loose_key) for side in sides])
-    first, second = np.split(both.codes, 2)
-    return {both.values[code] for code in first[first == second].tolist()}
+    both = Labels.join([side.rewritten(loose_key) for side in file.columns])
+    if file.contest is None:
+        twice = both.codes[: len(both.codes) // 2][np.equal(*np.split(both.codes, 2))]
+    else:
+        twice = both.codes[occurrence(identify(file.contest, both.codes)) > 0]
+    return {both.values[code] for code in twice.tolist()}
+
+
+def _have_lanes(file: Named) -> bool:
+    """Whether most have one of a few marks, which nobody else in their race has."""
+    if file.contest is None:
+        return False
+    marks = Labels.join([file.columns[0].rewritten(lambda cell: split_rank(cell)[0].strip())])
+    marked = marks.where(bool)
+    if marked.sum() <= 0.5 * file.columns[0].where(bool).sum() or 3 * len(marks.values) > len(
+        file.columns[0].values
+    ):
+        return False
+    return bool((occurrence(identify(file.contest, marks.codes)) > 0)[marked].mean() < 0.02)
 
 
 def _reading(style: _Style, marked: Sequence[str], elsewhere: set[str]) -> tuple[str, str, bool]:

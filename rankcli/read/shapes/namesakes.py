@@ -12,6 +12,7 @@ from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.contest_keys import folded
 from rankcli.read.columns.probe import Probe
 from rankcli.read.tables.sheet import Sheet
+from rankcli.read.values.names import told_apart
 from rankcli.text import quoted
 
 # Early racing drivers took over each other's cars, but nobody finishes a larger race twice.
@@ -53,7 +54,7 @@ def _keep_apart(
     if guesses.choose("namesakes", "apart", evidence, matters=not lasting) != "apart":
         return sheet
     shared = np.flatnonzero(rows & np.isin(name, name[clash]) if lasting else clash)
-    marked = [f"{names[row]} [{marks[row]}]" for row in shared.tolist()]
+    marked = [told_apart(names[row], marks[row]) for row in shared.tolist()]
     codes = names.codes.astype(np.intp)
     codes[shared] = len(names.values) + np.arange(len(shared))
     return sheet.with_columns({entrant: Labels.join([Labels(codes, [*names.values, *marked])])})

@@ -30,6 +30,11 @@ def split_rank(cell: str) -> tuple[str, str]:
     return (found["mark"], found["name"]) if found else ("", cell)
 
 
+def told_apart(name: str, mark: str) -> str:
+    """A namesake, shown as `Ana [7]`. The no-break space keeps the mark from being taken for a rank."""
+    return f"{name}\N{NO-BREAK SPACE}[{mark}]"
+
+
 def split_score(cell: str) -> tuple[str, str] | None:
     """`Ash 3` as its name and its score."""
     *name, score = cell.rsplit(maxsplit=1) or [""]
