@@ -22,6 +22,7 @@ _AFTER_AN_ENTRANT = regex("s?((full|display|user|nick)?name(en|eng|latin)?|id|ur
 _HANDLE = regex(f"^({vocabulary.HANDLES})$")
 _WORDS = {measure: vocabulary.RACE_FILE[measure.value].split() for measure in Measure}
 _PLAIN_PLACES = vocabulary.PLACES - {"finish", "finished"}
+_FLAGS = {"", "0", "1", "0.0", "1.0"}
 _RESULT = regex("r[ei]sult(at|ad)?o?|ergebnis")
 _LOOSE_PLACES = ".*r[ei]sult.*|uitslag|ergebnis|overall|fin(ish(ed)?)?|rank(ing)?"
 _FEWEST_STEPS, _FEW_FIGURES, _MANY_PLACES, _MOST_PLACES = 4, 5, 150, 100_000
@@ -135,6 +136,11 @@ def best_measures(probe: Probe, groups: dict[str, list[int]]) -> Found:
             and fits(probe, groups[key], measure, key)
         ):
             found[measure] = groups[key]
+    # Beside Win, a Loss of 0 or 1 is its opposite, and no model's error.
+    if Measure.WINNER in found and all(
+        set(probe.sample(at)) <= _FLAGS for at in found.get(Measure.SCORE, [])
+    ):
+        found.pop(Measure.SCORE, None)
     return found
 
 

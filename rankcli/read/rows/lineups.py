@@ -28,7 +28,7 @@ def read_lineups(
     names, chosen = table.names.labels, np.flatnonzero(started)
     first = np.full(entries.contest.max() + 1, len(started))
     np.minimum.at(first, entries.contest[chosen], chosen)
-    contest, side = first[entries.contest[chosen]], _side_codes(entries, chosen, finishes)
+    contest, (side, by_result) = first[entries.contest[chosen]], _side_codes(entries, chosen, finishes)
     opens = np.ones(len(chosen), bool)
     if side is not None or (contest[1:] < contest[:-1]).any():
         sorting = np.lexsort([contest] if side is None else [side, contest])
@@ -52,7 +52,7 @@ def read_lineups(
         first_side, first_member, alone.team, np.minimum(order, _LAST), score, np.arange(len(sides))
     )
     keep = _without_repeats(entries, lineups, sides, roster)
-    keep &= _without_false_ties(entries, lineups, sides, side is not None and not table.side)
+    keep &= _without_false_ties(entries, lineups, sides, by_result)
     if keep.all() and (lineups.sizes > 1).all():
         return lineups, sides
     sizes = np.bincount(lineups.contest[keep], minlength=len(lineups))
@@ -70,12 +70,22 @@ def _by_side(opens: Bools, order: Floats, score: Floats | None, scored: bool) ->
     return np.minimum.reduceat(order, starts), None if score is None else score[starts]
 
 
-def _side_codes(entries: EntryAudit, chosen: Ints, finishes: Finishes) -> Ints | None:
-    """Entries with the same code are one side. With no column for it, their results may show two sides."""
+def _side_codes(entries: EntryAudit, chosen: Ints, finishes: Finishes) -> tuple[Ints | None, bool]:
+    """Entries with the same code are one side. Also whether any side is known only by its result."""
+    if not entries.table.side:
+        codes = _sides_by_result(entries, chosen, finishes)
+        return codes, codes is not None
+    sides = Labels.join([entries.table.side.rewritten(squash)])
+    codes = np.where(sides.where(bool)[chosen], sides.codes[chosen], -1 - chosen)
+    # The column may be filled only where a draw needs it.
+    blank = entries.count(sides.where(bool))[chosen] == 0
+    if (others := _sides_by_result(entries, chosen[blank], finishes)) is not None:
+        codes[blank] = others
+    return codes, others is not None
+
+
+def _sides_by_result(entries: EntryAudit, chosen: Ints, finishes: Finishes) -> Ints | None:
     table = entries.table
-    if table.side:
-        sides = Labels.join([table.side.rewritten(squash)]).take(chosen)
-        return np.where(sides.where(bool), sides.codes, -1 - chosen)
     if "side" in table.columns.off or not len(chosen):
         return None
     contest, order = entries.contest[chosen], finishes.order[chosen]

@@ -87,7 +87,7 @@ def with_own_scores(probe: Probe, sheet: Sheet) -> tuple[Sheet, list[int]] | Non
 def _is_shared(figures: Floats, leader: Ints, measure: Measure) -> bool:
     """Whether each entrant has what the first of its side has. Most entrants lose, so that shows nothing."""
     telling = leader != np.arange(len(leader))
-    if measure is Measure.WINNER:
+    if measure is Measure.WINNER and (figures == 1).any():  # sides may be given only for the draws
         telling &= (figures == 1) | (figures[leader] == 1)
     same = np.isclose(figures, figures[leader], equal_nan=True)[telling]
     return bool(len(same) and same.mean() >= 0.95)
