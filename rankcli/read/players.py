@@ -23,7 +23,7 @@ from rankcli.text import fold, listing
 Sides = tuple[tuple[int, ...], tuple[int, ...]]
 
 _MEMBER = regex(rf"{vocabulary.ROSTERS}|player|member|jugador|spieler|attack|[od]e?f+en[sc]e$|p\d$")
-# Of a player's games, those under another name than the last. Sides picked afresh give half or more.
+# Of a player's line-ups, those under another name than the last. Sides picked afresh give half or more.
 _MOST_TRANSFERS = 0.25
 _SMALL_SIDE = 3
 _TELLING = ("winner", "home", "team")
@@ -95,17 +95,17 @@ def _in_columns(table: Table, probe: Probe) -> Sides | None:
 
 
 def _transfers(sheet: Sheet, teams: Pair, players: Pair) -> float:
-    """How often a player is under another name than in the game before. 0 if many rows have no players."""
-    last: dict[str, str] = {}
+    """How often a player's next line-up is under another name. 0 if many rows have no players."""
+    last: dict[str, tuple[str, str]] = {}
     moves, filled = list[bool](), list[bool]()
     for one, other, *cells in zip(*map(sheet.peek, (*teams, *players)), strict=True):
         # With a row for each side, the other side's turn comes in its own row.
         for label, cell in zip(map(fold, [one] if sheet.pairing else [one, other]), cells, strict=False):
             filled.append(bool(cell) or not label)
             for name in sheet.members.get(cell, ()):
-                moves += [last[name] != label] if name in last else []
-                last[name] = label
-    return sum(moves) / len(moves) if moves and sum(filled) >= 0.9 * len(filled) else 0
+                moves += [last[name][0] != label] if last.get(name, (label, cell)) != (label, cell) else []
+                last[name] = label, cell
+    return sum(moves) / max(len(moves), len(last)) if moves and sum(filled) >= 0.9 * len(filled) else 0
 
 
 def _lack_players(sheet: Sheet, teams: Pair, players: Pair) -> bool:

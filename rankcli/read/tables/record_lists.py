@@ -88,6 +88,8 @@ def lists_of_records(document: Any) -> list[Group]:
             for group in groups
             if group.depth > max(listed_at) or not _is_under(group, vocabulary.SUMMARY_LISTS)
         ]
+    if any(_MORE_GAMES.search(squash(str(group.key))) for group in groups):
+        groups = [group for group in groups if not _is_under(group, vocabulary.INCIDENT_LISTS)]
     groups.sort(key=lambda group: (group.depth, -len(group.records)))
     return [group for group in groups if not group.wrapper]
 

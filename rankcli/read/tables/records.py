@@ -20,7 +20,7 @@ from rankcli.read.tables.flattening import Record, flatten
 from rankcli.read.tables.keyed_contests import keyed_contests
 from rankcli.read.tables.nesting import by_entrant
 from rankcli.read.tables.record_lists import Group, lists_of_records
-from rankcli.read.tables.references import unwrapped, with_names, with_parents
+from rankcli.read.tables.references import unwrapped, with_names, with_parents, with_rosters
 from rankcli.read.tables.sheet import (
     HEAD_ROWS,
     HeaderFinder,
@@ -79,7 +79,7 @@ def _from_document(name: str, document: Any, finders: Sequence[HeaderFinder]) ->
     if records := keyed_contests(document) or _object_of_columns(document):
         return [from_records(name, enumerate(records, 1), "record")]
     # A document may hold teams, rounds and goals as well as games.
-    document = with_parents(with_names(unwrapped(document)))
+    document = with_rosters(with_parents(with_names(unwrapped(document))))
     groups = lists_of_records(document)[:20] or [Group(0, None, set(), [document])]
     by_keys = [partial(_in_the_keys, find) for find in finders]
     openings = [_as_rows(name, each.records[:HEAD_ROWS]) for each in groups]

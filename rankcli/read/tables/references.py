@@ -11,6 +11,7 @@ from typing import Any
 from rankcli.lazy import regex
 from rankcli.read import vocabulary
 from rankcli.read.tables.flattening import SIDE, Record, are_objects, name_of
+from rankcli.read.values.names import told_apart
 from rankcli.text import squash
 
 Path = tuple[str, ...]
@@ -23,6 +24,7 @@ _REFERS = regex(
     rf"|({vocabulary.SIDE_KEYS})\d?(ref)?ids?"
 )
 _ID_ENDING = regex(r"(?i)(?<=.)[ _-]?(ref[ _-]?)?(uu?)?id(?=s?$)")
+_TEAMS = regex(f"(?i)({'|'.join(vocabulary.SIDE_WORDS.split())}|time)s")
 _OWN_ID = ("id", "uuid", "uid", "key")
 
 
@@ -68,6 +70,30 @@ def with_parents(document: Any) -> Any:
     return document
 
 
+def with_rosters(document: Any) -> Any:
+    """Each evening may list who was in its teams A and B. Its games get their players from there."""
+    for listed in document.values() if isinstance(document, dict) else [document]:
+        for evening in listed if are_objects(listed) else ():
+            rosters = next((_rosters(each) for key, each in evening.items() if _TEAMS.fullmatch(key)), {})
+            for game in (game for each in evening.values() if rosters and are_objects(each) for game in each):
+                sides = {key: each for key, each in game.items() if SIDE.fullmatch(squash(key))}
+                own = {f"{key}_players": rosters.get(str(each)) for key, each in sides.items()}
+                game |= own if len(own) == 2 and all(own.values()) else {}
+    return document
+
+
+def _rosters(teams: Any) -> dict[str, Any]:
+    """The list of each team's players, under its label."""
+    if are_objects(teams):
+        teams = {str(each[key]): each for each in teams for key in ("id", "name") if key in each}
+    rosters = {}
+    for label, team in teams.items() if isinstance(teams, dict) else ():
+        fields = team if isinstance(team, dict) else {"players": team}
+        lists = (each for key, each in fields.items() if re.fullmatch(vocabulary.ROSTERS, squash(key)))
+        rosters[label] = next((each for each in lists if isinstance(each, list)), None)
+    return rosters
+
+
 def with_names(document: Any) -> Any:
     """With names in place of the ids, and without the list. Any other document comes back as it is."""
     for key, listed in document.items() if isinstance(document, dict) else ():
@@ -105,7 +131,9 @@ def names_by_id(listed: Any) -> dict[str, str]:
             if isinstance(own, int | str) and _PEOPLE.sub("", squash(key)) in _OWN_ID
         ]
         names |= {
-            own: name if uses[name] == 1 else f"{name} [{min(ids, key=len)}]" for own in ids if own != name
+            own: name if uses[name] == 1 else told_apart(name, min(ids, key=len))
+            for own in ids
+            if own != name
         }
     return names
 
