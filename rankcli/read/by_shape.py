@@ -20,6 +20,7 @@ from rankcli.read.contests import (
     has_placed_entrants,
     has_placed_partners,
     has_rows_of_sides,
+    without_contests,
     without_results,
 )
 from rankcli.read.hints import Hints
@@ -104,7 +105,7 @@ def _among_more(probe: Probe, hints: Hints, plain: Callable[[], Table | DataErro
         return doubles
     if race := find_race(probe, hints.assumed):
         return race
-    raise without_results(probe) or found
+    raise without_results(probe) or without_contests(probe) or found
 
 
 def _by_rows_of_sides(probe: Probe, hints: Hints) -> Table | None:

@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 
 from rankcli.errors import DataError
 from rankcli.read.audit.guesses import Guesses
-from rankcli.read.columns.entrant_search import runs_of_places
-from rankcli.read.columns.flags import column_flag
+from rankcli.read.columns.entrant_search import has_tallies, runs_of_places
+from rankcli.read.columns.flags import choice_for, column_flag
+from rankcli.read.columns.header_row import apply_choices, list_headers
 from rankcli.read.columns.layout import Layout
 from rankcli.read.columns.measures import (
     SIDE_HEADERS,
@@ -18,6 +19,7 @@ from rankcli.read.columns.measures import (
 from rankcli.read.columns.member_headers import header_words, heads_an_entrant, is_a_member
 from rankcli.read.columns.pool import find_pool
 from rankcli.read.columns.probe import Probe
+from rankcli.read.columns.side_search import likely_sides
 from rankcli.read.shapes.column_per_contest import from_columns_of_contests
 from rankcli.read.shapes.column_per_entrant import (
     from_columns_of_entrants,
@@ -106,6 +108,24 @@ def _are_belongings(probe: Probe, pool: Sequence[int]) -> bool:
 
 def _by_rows(probe: Probe, guesses: Guesses) -> RaceTable | None:
     return from_columns_of_contests(probe, guesses) or from_rows_of_entrants(probe, guesses)
+
+
+def without_contests(probe: Probe) -> DataError | None:
+    """The refusal of a sheet with one name and one result to a row, which nothing shows to be contests."""
+    sheet, named, found = probe.sheet, entrant_columns(probe.columns.keys), headed_measures(probe)
+    found.pop(Measure.WINNER, None)
+    if probe.columns.forced or not (named and found) or likely_sides(probe) or has_tallies(probe):
+        return None
+    measure, (result, *_) = next(iter(found.items()))
+    roles = ("entrant", named[0]), (measure.value, result)
+    choices = [choice_for(sheet, *role) for role in roles]
+    if not find_race(Probe(sheet, apply_choices(sheet, choices)), {}):
+        return None
+    flags = " ".join(column_flag(sheet, *role) for role in roles)
+    return DataError(
+        f"{sheet.name} has one name to a row, and may be a table of totals. {list_headers(sheet)} If the "
+        f"rows are results, add {flags}, with --column game=HEADER unless they are all of one contest."
+    )
 
 
 def without_results(probe: Probe) -> DataError | None:
