@@ -44,13 +44,20 @@ def read_plays(document: Any) -> Plays | None:
         return None
     names, games = names_by_id(people), {str(game.get("id")): game for game in document["games"]}
     unknown = {str(each.get("id")) for each in people if each.get("isAnonymous")}
+    # Old backups do not say which games are cooperative, but in those everyone always shares the outcome.
+    contested = {
+        str(play.get("gameRefId")) for play, own in zip(plays, entries, strict=True) if _have_a_loser(own)
+    }
     found = Plays()
     for number, (play, everyone) in enumerate(zip(plays, entries, strict=True), 1):
         game = games.get(str(play.get("gameRefId")), {})
         known = [each for each in everyone if str(each.get("playerRefId")) not in unknown]
         teams = [as_text(each.get("team")) if play.get("usesTeams") else "" for each in known]
         places = _places(known, game.get("highestWins") is not False)
-        if reason := _why_no_contest(play, game, known, teams, places):
+        reason = _why_no_contest(play, game, known, teams, places)
+        if not reason and str(play.get("gameRefId")) not in contested and _won_together(known):
+            reason = "everyone won, as in a cooperative game"
+        if reason:
             found.remarks[f"Skipped {{}} ({reason})"].append(number)
             continue
         if len(known) < len(everyone):
@@ -75,10 +82,20 @@ def _why_no_contest(
 ) -> str:
     if play.get("ignored"):
         return "ignored in the app"
-    together = game.get("cooperative") and len({bool(each.get("winner")) for each in players}) < 2
+    together = game.get("cooperative") and not _have_a_loser(players)
     if together or len(set(teams) - {""}) + teams.count("") < 2:
         return "solo or cooperative"
     return "" if max(places) > 1 or players[0].get("winner") else "no result"
+
+
+def _have_a_loser(players: Sequence[Record]) -> bool:
+    return len({bool(each.get("winner")) for each in players}) > 1
+
+
+def _won_together(players: Sequence[Record]) -> bool:
+    """Two with a score each may well have tied."""
+    tied = len(players) == 2 and all(_score(each) is not None for each in players)
+    return not tied and all(each.get("winner") for each in players)
 
 
 def _places(players: Sequence[Record], high_wins: bool) -> list[int]:
