@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rankcli.errors import DataError
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import choice_for, column_flag
@@ -79,6 +80,7 @@ def find_partners(probe: Probe) -> Partners | None:
         bystanders = ()
     if not sides:
         return None
+    _require_the_player(probe, sides)
     if (
         places_in(probe, pool)
         or has_names_in_headers(probe)
@@ -86,6 +88,16 @@ def find_partners(probe: Probe) -> Partners | None:
     ):
         return None
     return Partners(sides, sides.scores or _scores_by_colour(probe, sides), bystanders)
+
+
+def _require_the_player(probe: Probe, sides: TwoSides) -> None:
+    """A personal log names the partner and the opponents, but not its keeper."""
+    (own, others), sheet = sides.columns, probe.sheet
+    if len(own) == 1 < len(others) and re.match(vocabulary.PARTNERS, probe.columns.keys[own[0]]):
+        raise DataError(
+            f"{sheet.name} does not say whose partner is in column {sheet.title(own[0])}. "
+            "Add a column called player, with that name."
+        )
 
 
 def _bystanders(probe: Probe, pool: Sequence[int]) -> tuple[int, ...]:

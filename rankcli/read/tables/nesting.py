@@ -24,6 +24,7 @@ from rankcli.text import squash
 
 _RESULT = regex(f"{vocabulary.RACE_SCORE_WORDS}|place|rank|position|finish$|^({vocabulary.RETURNS})$")
 _WHO = {word + end for word in vocabulary.RACE_FILE["entrant"].split() for end in ("", "s", "name")}
+_WHO |= {*vocabulary.WHOLE_NAMES.split(), *vocabulary.NAME_PARTS[1].split()}
 _SIDES = regex(f"({'|'.join(vocabulary.SIDE_WORDS.split())})s")
 _SIDE_KEYS = frozenset(vocabulary.RACE_FILE["side"].split())
 _WINS = frozenset(vocabulary.RACE_FILE["winner"].split())
@@ -145,6 +146,14 @@ def are_own_results(value: Any) -> bool:
     return bool(
         keys & _FINISHES and not named and any(re.fullmatch(vocabulary.CONTEST_HEADER, key) for key in keys)
     )
+
+
+def is_own_log(value: Any) -> bool:
+    """Whether it lists one player's games, which name only the others."""
+    if not (isinstance(value, list) and value and isinstance(value[0], dict)):
+        return False
+    keys = set(map(squash, value[0]))
+    return any(key.startswith("opp") for key in keys) and not keys & _WHO
 
 
 def _in_usual_form(record: Any) -> Any:

@@ -10,7 +10,7 @@ from rankcli.lazy import regex
 from rankcli.read import vocabulary
 from rankcli.read.tables import limits
 from rankcli.read.tables.flattening import SIDE, Record, name_of
-from rankcli.read.tables.nesting import are_entrants, are_own_results, is_part_of_a_game
+from rankcli.read.tables.nesting import are_entrants, are_own_results, is_own_log, is_part_of_a_game
 from rankcli.text import squash
 
 # Games and rounds may also be the parts of one match.
@@ -129,7 +129,8 @@ def _is_a_game(record: Record) -> bool:
 
 def _owner(parent: Any, key: object, member: Any, among_records: bool) -> Record:
     """A race's entrants may be listed under its name, and an entrant's results under or beside its own."""
-    if isinstance(parent, dict) and are_own_results(member):
-        by_name = len(parent) > 2 and all(map(are_own_results, filter(None, parent.values())))
-        return {"name": name} if (name := key if by_name else name_of(parent)) else {}
+    for are_own, role in ((are_own_results, "name"), (is_own_log, "player")):
+        if isinstance(parent, dict) and are_own(member):
+            by_name = len(parent) > 2 and all(map(are_own, filter(None, parent.values())))
+            return {role: name} if (name := key if by_name else name_of(parent)) else {}
     return {"event": key} if not among_records and len(parent) > 1 and are_entrants(member) else {}

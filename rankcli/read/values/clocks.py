@@ -11,11 +11,11 @@ from rankcli.text import fold
 
 DAY = 86_400
 _CLOCK = regex(
-    r"(?P<hour>\d\d?)(?:[:h](?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:[.,]\d+)?))?)?"
+    r"(?P<hour>\d\d?)(?:[:h](?P<minute>[0-5]\d|\d(?=:))(?::(?P<second>[0-5]?\d(?:[.,]\d+)?))?)?"
     r" ?(?:(?P<half>[ap])\.?(?:m\.?)?)?"
     r" ?(?P<zone>z|utc|gmt|[a-z]{1,4})? ?(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?(?: \(.*\))?"
 )
-_AFTER_DATE = regex(r"(?:t|,? (?:at |- |@ )?|_)(\d{1,2}(?:[:h]\d\d.*| ?[ap]m.*))$")
+_AFTER_DATE = regex(r"(?:t|,? (?:at |- |@ )?|_)(\d{1,2}(?:[:h]\d[\d:].*| ?[ap]m.*))$")
 _ISO = regex(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d")
 
 
