@@ -57,7 +57,8 @@ def find_contests(
         trials = {
             at: each
             for at, each in trials.items()
-            if entrants.are_whole(each) and _in_runs(each[entrants.rows])
+            if entrants.are_whole(each)
+            and (_in_runs(each[entrants.rows]) or entrants.have_a_leader_each(each))
         }
         best = min(trials, key=lambda at: (entrants.faults(trials[at]), trials[at].max()), default=None)
         if best is None:

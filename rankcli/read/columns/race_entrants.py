@@ -14,12 +14,16 @@ _MOST_IN_SIDES, _FEWEST_COPIES, _OPENING = 12, 40, 5000
 
 @dataclass(frozen=True, eq=False)
 class Entrants:
-    """Each row's entrant and place. Only some `rows` have an entrant. A `timed` one may have a namesake."""
+    """Each row's entrant and place. Only some `rows` have an entrant. A `timed` one may have a namesake.
+
+    Where the times are gaps, `leaders` have the whole times that those count from.
+    """
 
     name: Ints
     rows: Bools
     place: Floats | None
     timed: bool = False
+    leaders: Bools | None = None
 
     def repeats(self, contest: Ints) -> float:
         """The share of rows whose entrant is in its contest already."""
@@ -39,6 +43,12 @@ class Entrants:
         faults = self.faults(contest)
         fewer = max(MOST_REPEATS / 2, faults / 3)
         return bool(crowded) and faults > MOST_REPEATS and self.faults(finer) < fewer
+
+    def have_a_leader_each(self, contest: Ints) -> bool:
+        """Gaps to different leaders are no one order, however the rows are sorted."""
+        if self.leaders is None:
+            return False
+        return bool((np.bincount(contest, self.leaders)[contest[self.rows]] == 1).mean() > 0.9)
 
     def copies(self, contest: Ints) -> Bools | None:
         """The rows that give an entrant's one place again, as a row for each round does, if many do."""

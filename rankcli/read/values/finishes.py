@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from enum import Enum
 
-from rankcli.lazy import regex
+from rankcli.lazy import Bools, Floats, np, regex
 from rankcli.read import vocabulary
 from rankcli.read.values import marks, numbers
 from rankcli.text import fold, squash
@@ -128,6 +128,12 @@ def _times(texts: Sequence[str]) -> list[float | None]:
     if len(long) > 1 and not any(each % 60 for each in long):
         return [each and (each / 60 if 10 * 3600 <= each < _BEHIND else each) for each in seconds]
     return seconds
+
+
+def leaders_among(times: Floats) -> Bools | None:
+    """Those with a whole time, where most have only a gap."""
+    behind, timed = np.isfinite(times) & (times >= _BEHIND), np.isfinite(times)
+    return timed & ~behind if 2 * behind.sum() > timed.sum() else None
 
 
 def _seconds(text: str) -> float | None:
