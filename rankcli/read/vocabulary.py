@@ -203,7 +203,7 @@ RACE_FILE = {
         "arrivee arrivo llegada chegada ordrearrivee posizionefinale posicionfinal "
         "позиция 位次 등수 착순 piazzamento gesamtplatz gesamtrang sıra xephang θεση อนดบ место місце 順位 "
         "着順 名次 排名 순위 classification result raceresult finalresult uitslag resultado resultat "
-        "risultato ergebnis "
+        "risultato ergebnis runningposition "
         "medal medaltype"
     ),
     "time": (
@@ -542,7 +542,7 @@ COUNTERS = (
 NOT_FINISHES = (
     r"gender|sex|division|\bcat|\bage|class(?!em|if)|group|half|split|\bkm|\dk|pace|\blap|sector|grid|"
     r"qual|start|seed|seat|prev|\bpre|last|avg|mean|\bper\b|cum|season|career|champ|standing|expect|odds|"
-    r"bonus|diff|elo|rating|best|worst|\btod\b|clock|of day|"
+    r"\btimes\b|bonus|diff|elo|rating|best|worst|\btod\b|clock|of day|"
     r"\b(post|gate|lane|turn|draft|draw|stall|running|world)\b|avversari|conced|allowed|penalt"
 )
 PLAINLY_PLACES = "plac|platz|finish|final|overall"

@@ -212,4 +212,6 @@ def _restarts(contest: Ints, entrants: Entrants, keyed: bool) -> Ints | None:
     runs[rows] = np.where(
         np.isin(contest[rows], contest[rows][broken]), contest[rows], contest.max() + 1 + run
     )
-    return runs if len(np.unique(runs[rows])) > len(np.unique(contest[rows])) else None
+    # Rows that are sorted by anything else fall into runs too, each with pieces of many contests.
+    parted = len(np.unique(runs[rows])) > len(np.unique(contest[rows]))
+    return runs if parted and not (falls.mean() > 0.25 and entrants.have_several_podiums(runs)) else None

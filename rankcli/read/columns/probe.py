@@ -46,10 +46,15 @@ class Columns:
     def sided(self) -> list[Sided]:
         return sided_columns(self.keys, self.headers)
 
+    @cached_property
+    def _sided_as_written(self) -> tuple[tuple[str, ...], list[Sided]]:
+        keys = (*map(squash, self.headers), *self.keys[len(self.headers) :])
+        return keys, sided_columns(keys, self.headers)
+
     def marked_sides(self, first: int, second: int, shortest_marker: int = 0) -> dict[str, int]:
         """The families in which two headers differ only by a marker, each with the first's side."""
-        keys = (*map(squash, self.headers), *self.keys[len(self.headers) :])
-        sided, spelt = sided_columns(keys, self.headers), keys[first] + keys[second]
+        keys, sided = self._sided_as_written
+        spelt = keys[first] + keys[second]
         ones, others = ([each for each in sided if each.column == at] for at in (first, second))
         return {
             one.family: one.side

@@ -22,6 +22,7 @@ from rankcli.read.values.finishes import Measure
 from rankcli.read.values.kinds import Kind
 
 _ROUND_TIME = r"\d\d?:(\d[05]:00Z?|[03]0)"
+_RISES_PER_RESTART = 4
 _FEWEST_RISES, _FEWEST_TIMES, _OPENING = 20, 6, 2000
 
 
@@ -102,12 +103,12 @@ def _with_own_score(probe: Probe, found: Found, contest: Ints, entrants: Entrant
     others = [at for at in others if not _only_grows(figures_in(sheet.column(at), Measure.SCORE), entrants)]
     if len(others) != 1:
         raise DataError(
-            f"Column {sheet.title(column)} of {sheet.name} never falls for any entrant, so it seems to be a "
-            "running total. Name each contest's result with --column score=HEADER or --column place=HEADER."
+            f"Column {sheet.title(column)} of {sheet.name} keeps rising for each entrant, as a running "
+            "total does. Name each contest's result with --column score=HEADER or --column place=HEADER."
         )
     claim = f"column {sheet.title(others[0])} is score, and column {sheet.title(column)} a running total"
     flags = column_flag(sheet, "score", column), column_flag(sheet, "score", others[0])
-    guesses.record(claim, "that never falls for any entrant", *flags)
+    guesses.record(claim, "that keeps rising for each entrant", *flags)
     return found | {Measure.SCORE: others}
 
 
@@ -118,7 +119,8 @@ def _only_grows(figures: Floats, entrants: Entrants) -> bool:
     steps = np.diff(figures[rows])[np.diff(entrants.name[rows]) == 0]
     # A leaderboard that is sorted by its scores rises down the file too.
     mixed = (np.diff(figures[np.sort(rows)]) < 0).any()
-    return bool((steps > 0).sum() >= _FEWEST_RISES and not (steps < 0).any() and mixed)
+    # It may start again with each match or season.
+    return bool((steps > 0).sum() >= max(_FEWEST_RISES, _RISES_PER_RESTART * (steps < 0).sum()) and mixed)
 
 
 def is_the_contests(cells: Labels, contest: Ints, rows: Bools) -> bool:
