@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from rankcli.errors import DataError
-from rankcli.lazy import np
+from rankcli.lazy import Ints, np
+from rankcli.model.labels import Labels
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.by_values import by_values
 from rankcli.read.columns.flags import choice_for, column_flag
-from rankcli.read.columns.header_row import list_headers
+from rankcli.read.columns.header_row import apply_choices, list_headers
 from rankcli.read.columns.plain_headers import plain_keys
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.side_rows import one_side
@@ -26,6 +28,7 @@ from rankcli.read.contests import (
 from rankcli.read.hints import Hints
 from rankcli.read.partners import Partners, find_partners
 from rankcli.read.shapes.finishing_columns import from_finishing_columns
+from rankcli.read.shapes.partners import join_partners
 from rankcli.read.shapes.race_table import RaceTable
 from rankcli.read.shapes.reviews import refuse_reviews
 from rankcli.read.shapes.side_marks import from_side_marks
@@ -45,6 +48,25 @@ def by_named_entrants(probe: Probe, hints: Hints) -> RaceTable:
         f"Cannot tell which rows of {sheet.name} are one contest, or who is in it. {list_headers(sheet)} "
         "Name them with --column game=HEADER --column entrant=HEADER."
     )
+
+
+def by_opposed_rows(sheet: Sheet, hints: Hints, members: Sequence[int], game: Ints) -> Table | RaceTable:
+    """With a row for each side, whose `members` have a column each."""
+    flags = " ".join(map(partial(column_flag, sheet), ("team1", "team2"), members))
+    claim = f"{listing(map(sheet.title, members))} are one side, and each game has two rows"
+    guesses, at = Guesses(sheet.name, hints.assumed), len(sheet.headers)
+    guesses.record(claim, "those have different players, and a result each", flags)
+    sheet = sheet.with_columns({at: Labels(game, list(map(str, range(1, game.max() + 2))))}, ["pair of rows"])
+    choices = [each for each in hints.choices if each[0].lower() != "game"] + [choice_for(sheet, "game", at)]
+    with suppress(DataError):  # the opponents' score may be there already
+        if table := by_headers(sheet, [*choices, choice_for(sheet, "team", *members)], guesses):
+            return table
+    columns = replace(apply_choices(sheet, choices), partners=(tuple(members),))
+    joined = join_partners(sheet, columns, guesses)
+    choices += [choice_for(sheet, "entrant", members[0]), choice_for(sheet, "ignore", *members[1:])]
+    race = by_named_entrants(Probe(joined, apply_choices(joined, choices)), hints)
+    race.guesses.made[:0] = guesses.made
+    return replace(race, roles=[*race.roles, *(("entrant", each) for each in members[1:])])
 
 
 def by_shape(probe: Probe, hints: Hints, games: Table | DataError | None) -> Table | RaceTable:

@@ -56,7 +56,7 @@ def has_placed_entrants(probe: Probe) -> bool:
 
 def has_placed_partners(probe: Probe) -> bool:
     """Two players who share a place that counts up down the rows are no opponents."""
-    if not teammates(probe):
+    if not teammates(probe) or Measure.PLACE not in headed_measures(probe):
         return False
     return bool(runs_of_places(probe.cells(headed_measures(probe)[Measure.PLACE][0])))
 

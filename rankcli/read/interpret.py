@@ -6,10 +6,11 @@ import re
 from typing import TYPE_CHECKING
 
 from rankcli.errors import DataError
-from rankcli.lazy import regex
+from rankcli.lazy import Ints, regex
 from rankcli.read import vocabulary
 from rankcli.read.columns.header_row import apply_choices
 from rankcli.read.columns.measures import entrant_columns
+from rankcli.read.columns.opposed_rows import opposed_rows
 from rankcli.read.columns.probe import Probe
 from rankcli.read.hints import Hints
 from rankcli.read.players import with_players
@@ -46,12 +47,25 @@ def _table(probe: Probe, hints: Hints) -> Table | RaceTable:
         games = refusal
     if isinstance(games, Table) and _are_splits(probe, games):
         games = None
+    if not named and (sides := _two_rows_to_a_game(probe, games)):
+        from rankcli.read.by_shape import by_opposed_rows
+
+        return by_opposed_rows(probe.sheet, hints, *sides)
     if isinstance(games, Table) and not (games.sheet.pairing or probe.columns.named("game")):
         return games
     # Most files never need the other shapes, which take a while to import.
     from rankcli.read.by_shape import by_named_entrants, by_shape
 
     return by_named_entrants(probe, hints) if named else by_shape(probe, hints, games)
+
+
+def _two_rows_to_a_game(probe: Probe, games: Table | DataError | None) -> tuple[list[int], Ints] | None:
+    """Player 1 and Player 2 may be partners. Home and away, or the winner and the loser, may not."""
+    if not isinstance(games, Table):
+        return opposed_rows(probe, None)
+    if games.sheet.pairing or games.sheet.members or games.layout.family not in ("numbered", "lettered"):
+        return None
+    return opposed_rows(probe, games.layout.teams)
 
 
 def _are_splits(probe: Probe, games: Table) -> bool:

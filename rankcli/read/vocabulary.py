@@ -24,7 +24,7 @@ SIDES = {
     "i": ("i", "j"),
     # The first side may also have no marker at all: team, opponent, points, opp_points.
     "opponent": (
-        "tm own for",
+        "tm own for my our",
         "opponent opposition rival oponente avversario tegenstander "
         "motstandare motstander modstander vastustaja rywal gegner adversaire adversario opposing enemy opp "
         "oppt against versus vs",

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from rankcli.lazy import Bools, Ints, np, regex
 from rankcli.model.labels import Labels
-from rankcli.numerics.keys import dissenters, identify, numbered, occurrence
+from rankcli.numerics.keys import dissenters, identify, numbered, occurrence, repeat_count
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
@@ -188,6 +188,19 @@ def _in_runs(contest: Ints) -> bool:
     return bool(np.count_nonzero(np.diff(contest)) < 1.1 * len(np.unique(contest)))
 
 
+def _evened(opens: Bools, day: Ints, name: Ints, won: Bools) -> Bools:
+    """A contest runs on into the next until a name returns. Contests of one size show where each one ends."""
+    starts, seat = np.flatnonzero(opens), occurrence(day)
+    # A day's first run starts in the right place, and so is at least as long as a contest.
+    longest = int(np.diff(starts, append=len(opens))[seat[starts] == 0].min())
+    for size in range(longest, max(longest // 2, 1), -1):
+        if len(day) >= _FEWEST_WHOLE * size and not (np.bincount(day) % size).any():
+            block = np.arange(len(day)) // size
+            if not repeat_count(block, name) and np.bincount(block, won).all():
+                return seat % size == 0
+    return opens
+
+
 def _restarts(contest: Ints, entrants: Entrants, keyed: bool) -> Ints | None:
     """Contests as runs of rows. One is split only if each part has two entrants, and a winner."""
     if entrants.place is None and (entrants.timed or not keyed):
@@ -205,9 +218,14 @@ def _restarts(contest: Ints, entrants: Entrants, keyed: bool) -> Ints | None:
             opens[at], names, places = True, set(), set()
         names.add(name)
         places.add(own)
+    if not first[opens].all():
+        opens = _evened(opens, contest[rows], entrants.name[rows], first | ~placed.any())
     run = np.cumsum(opens) - 1
     # A contest that is still to come has no places, and so no winner.
     broken = ((np.bincount(run) < 2) | (np.bincount(run, first) == 0) & (np.bincount(run, placed) > 0))[run]
+    if entrants.place is None:
+        # A newcomer's first row would have gone to the contest before, so only equal runs can be trusted.
+        broken |= dissenters(contest[rows], np.bincount(run)[run], np.ones(len(rows), bool))
     runs = contest.copy()
     runs[rows] = np.where(
         np.isin(contest[rows], contest[rows][broken]), contest[rows], contest.max() + 1 + run

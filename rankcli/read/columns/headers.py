@@ -113,9 +113,9 @@ def _base(rest: str) -> str:
 
 
 def is_one_of_three(keys: Sequence[str], column: int) -> bool:
-    """G1 and G2, beside G3, are one side's games and no two scores, unless there is a third entrant."""
-    lettered = re.fullmatch(r"[a-z][12]", keys[column]) and f"{keys[column][0]}3" in keys
-    return bool(lettered) and not any(re.fullmatch("(p|player|team|name)3", key) for key in keys)
+    """Beside G3, G1 and G2 are games or players, and no two scores, unless there is a third entrant."""
+    numbered = re.fullmatch(r"[a-z]+[12]", keys[column]) and f"{keys[column][:-1]}3" in keys
+    return bool(numbered) and not any(re.fullmatch("(p|player|team|name)3", key) for key in keys)
 
 
 def side_name(header: str) -> str:

@@ -23,7 +23,7 @@ from rankcli.text import squash
 _TELLING = ("winner", "home", "white", "red", "opponent")
 _COUNTING = ("numbered", "indexed", "lettered", "x", "left")
 _ROLES = {"winner": ("winner", "loser"), "home": ("home", "away"), "opponent": ("team", "opponent")}
-Split = tuple[list[bool], tuple[str, str], int, set[str]]
+Split = tuple[list[bool], tuple[str, str], float, set[str]]
 
 
 @dataclass(frozen=True)
@@ -98,6 +98,10 @@ def _splits_like_scores(headers: Sequence[Sequence[str]], scores: set[str]) -> I
             yield [late in words for words in headers], ("team1", "team2"), 2, {first, second}
 
 
+def _is_a_mark(word: str) -> bool:
+    return word.isdecimal() or word in ("a", "b", "left", "right")
+
+
 def _splits(headers: Sequence[Sequence[str]]) -> Iterator[Split]:
     """Whether each column is the second side's, the sides' roles, how telling that is, and the markers."""
     for family in _TELLING:
@@ -122,9 +126,11 @@ def _splits(headers: Sequence[Sequence[str]]) -> Iterator[Split]:
             before = Counter(words[at - 1] if at else "" for words, at in marked)
             others = {word for words, at in marked for word in (*words[:at], *words[at + 1 :])}
             opens = before.keys() == {""} and family != "left"
-            merit = 3 if before.keys() <= SIDE_WORDS or partnered or opens else 0
+            merit = 3.0 if before.keys() <= SIDE_WORDS or partnered or opens else 0
             if not merit and others & SIDE_WORDS:
                 continue  # the other number is the side's
+            # Of two marks, as in player_a1, the side's comes first.
+            merit += 0.75 * all(not any(map(_is_a_mark, words[:at])) for words, at in marked)
             roles = ("team1", "team2") if family == "numbered" else (f"team_{first[0]}", f"team_{second[0]}")
             yield (
                 [words[at] in second for words, at in marked],

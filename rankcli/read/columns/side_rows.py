@@ -42,7 +42,7 @@ def _own_or_above(above: str, cell: str) -> str:
 def _mirrored_pair(probe: Probe, columns: Sequence[int]) -> list[int]:
     """Two columns of names are partners where a row has one result, or the row above's figures turned."""
     numbers = [probe.cells(at) for at in columns if probe.kind(at) is Kind.NUMBER][:_MOST_MIRRORED]
-    if _has_two_results(probe, columns) and not any(
+    if has_two_results(probe, columns) and not any(
         len(set(one)) > 2 and one != other and one[::2] == other[1::2] and one[1::2] == other[::2]
         for one, other in combinations(numbers, 2)
     ):
@@ -53,7 +53,7 @@ def _mirrored_pair(probe: Probe, columns: Sequence[int]) -> list[int]:
     return pairs[0] if len(pairs) == 1 else []
 
 
-def _has_two_results(probe: Probe, columns: Sequence[int]) -> bool:
+def has_two_results(probe: Probe, columns: Sequence[int]) -> bool:
     """Whether anything could say which of two names in a row won."""
     keys = probe.columns.keys
     numbers = [at for at in columns if probe.kind(at) is Kind.NUMBER][:_MOST_MIRRORED]

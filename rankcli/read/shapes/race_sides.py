@@ -24,7 +24,7 @@ _MOST_COLOURS = 8
 
 
 def teammates(probe: Probe) -> tuple[int, ...]:
-    """The columns of a side's members, where each row is one side and has one place."""
+    """The columns of a side's members, where each row is one side. Only a partner needs no place to be one."""
     free, keys = probe.columns.unclaimed(), probe.columns.keys
     members = [
         at
@@ -34,7 +34,7 @@ def teammates(probe: Probe) -> tuple[int, ...]:
     stems = [re.sub(r"\d+|one|two", "", keys[at]) for at in members]
     side = [at for at, stem in zip(members, stems, strict=True) if stem != keys[at] and stem == stems[0]]
     if len(members) > 1 and re.fullmatch(f"({vocabulary.PARTNERS})(name)?", keys[members[1]]):
-        side = members[:2]
+        return tuple(members[:2]) if headed_measures(probe) else ()
     side = side if len(side) > 1 else crew_of(probe)
     return tuple(side) if len(side) > 1 and Measure.PLACE in headed_measures(probe) else ()
 
