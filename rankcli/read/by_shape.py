@@ -51,22 +51,33 @@ def by_named_entrants(probe: Probe, hints: Hints) -> RaceTable:
 
 
 def by_opposed_rows(sheet: Sheet, hints: Hints, members: Sequence[int], game: Ints) -> Table | RaceTable:
-    """With a row for each side, whose `members` have a column each."""
-    flags = " ".join(map(partial(column_flag, sheet), ("team1", "team2"), members))
-    claim = f"{listing(map(sheet.title, members))} are one side, and each game has two rows"
+    """With a row for each side of each `game`, and its names in the columns of `members`."""
+    roles = ("team1", "team2") if len(members) > 1 else ("matchup",)
     guesses, at = Guesses(sheet.name, hints.assumed), len(sheet.headers)
-    guesses.record(claim, "those have different players, and a result each", flags)
-    sheet = sheet.with_columns({at: Labels(game, list(map(str, range(1, game.max() + 2))))}, ["pair of rows"])
-    choices = [each for each in hints.choices if each[0].lower() != "game"] + [choice_for(sheet, "game", at)]
-    with suppress(DataError):  # the opponents' score may be there already
-        if table := by_headers(sheet, [*choices, choice_for(sheet, "team", *members)], guesses):
-            return table
-    columns = replace(apply_choices(sheet, choices), partners=(tuple(members),))
-    joined = join_partners(sheet, columns, guesses)
-    choices += [choice_for(sheet, "entrant", members[0]), choice_for(sheet, "ignore", *members[1:])]
-    race = by_named_entrants(Probe(joined, apply_choices(joined, choices)), hints)
+    guesses.record(
+        f"the names in {listing(map(sheet.title, members))} are one side",
+        "each game's rows have different players, and a result each",
+        " ".join(map(partial(column_flag, sheet), roles, members)),
+    )
+    sheet = sheet.with_columns(
+        {at: Labels(game, list(map(str, range(1, game.max() + 2))))}, ["group of rows"]
+    )
+    choices = [*(each for each in hints.choices if each[0].lower() != "game"), choice_for(sheet, "game", at)]
+    if np.bincount(game).max() == 2:
+        with suppress(DataError):  # the opponents' score may be there already
+            if table := by_headers(sheet, [*choices, choice_for(sheet, "team", *members)], guesses):
+                return table
+    if len(members) > 1:
+        sheet = join_partners(
+            sheet, replace(apply_choices(sheet, choices), partners=(tuple(members),)), guesses
+        )
+    choices += [
+        choice_for(sheet, "entrant", members[0]),
+        *(choice_for(sheet, "ignore", at) for at in members[1:]),
+    ]
+    race = by_named_entrants(Probe(sheet, apply_choices(sheet, choices)), hints)
     race.guesses.made[:0] = guesses.made
-    return replace(race, roles=[*race.roles, *(("entrant", each) for each in members[1:])])
+    return replace(race, roles=[*race.roles, *(("entrant", at) for at in members[1:])])
 
 
 def by_shape(probe: Probe, hints: Hints, games: Table | DataError | None) -> Table | RaceTable:

@@ -10,11 +10,13 @@ from rankcli.lazy import Ints, regex
 from rankcli.read import vocabulary
 from rankcli.read.columns.header_row import apply_choices
 from rankcli.read.columns.measures import entrant_columns
-from rankcli.read.columns.opposed_rows import opposed_rows
+from rankcli.read.columns.pool import find_pool
+from rankcli.read.columns.pool_sides import two_sides
 from rankcli.read.columns.probe import Probe
 from rankcli.read.hints import Hints
 from rankcli.read.players import with_players
 from rankcli.read.shapes.names_and_scores import with_members_names_joined
+from rankcli.read.shapes.opposed_rows import opposed_rows
 from rankcli.read.shapes.standings_beside import without_standings
 from rankcli.read.table import Table, by_headers_or_grid
 from rankcli.read.tables.sheet import Sheet
@@ -45,7 +47,7 @@ def _table(probe: Probe, hints: Hints) -> Table | RaceTable:
         games = None if named else by_headers_or_grid(probe.sheet, hints)
     except DataError as refusal:
         games = refusal
-    if isinstance(games, Table) and _are_splits(probe, games):
+    if isinstance(games, Table) and (_are_splits(probe, games) or _are_scores(probe, games)):
         games = None
     if not named and (sides := _two_rows_to_a_game(probe, games)):
         from rankcli.read.by_shape import by_opposed_rows
@@ -66,6 +68,15 @@ def _two_rows_to_a_game(probe: Probe, games: Table | DataError | None) -> tuple[
     if games.sheet.pairing or games.sheet.members or games.layout.family not in ("numbered", "lettered"):
         return None
     return opposed_rows(probe, games.layout.teams)
+
+
+def _are_scores(probe: Probe, games: Table) -> bool:
+    """Beside a column for each of their players, the figures under Red and Blue are no teams."""
+    if not all(at < len(probe.columns.keys) and not probe.forced(at) for at in games.layout.teams):
+        return False
+    if any("id" in probe.columns.keys[at] or not probe.numeric(at) for at in games.layout.teams):
+        return False
+    return len(pool := find_pool(probe)) > 3 and (sides := two_sides(probe, pool)) is not None and sides.sure
 
 
 def _are_splits(probe: Probe, games: Table) -> bool:

@@ -82,7 +82,8 @@ def _in_columns(table: Table, probe: Probe) -> Sides | None:
     if pairing := table.sheet.pairing:
         own = one_side(probe)
         return (own, tuple(at + pairing.width for at in own)) if own else None
-    if sum(bool(_MEMBER.search(key)) for key in probe.columns.keys) < 4:
+    labels = all(at < len(probe.columns.keys) and len(probe.sample(at)) <= 2 for at in layout.teams)
+    if not labels and sum(bool(_MEMBER.search(key)) for key in probe.columns.keys) < 4:
         return None
     pool = [at for at in find_pool(probe) if at not in layout.teams]
     if len(pool) < 4 or not (sides := two_sides(probe, pool)) or not sides.sure:

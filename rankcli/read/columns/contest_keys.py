@@ -12,6 +12,7 @@ from rankcli.numerics.keys import dissenters, identify, numbered, occurrence, re
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
+from rankcli.read.columns.measures import SIDE_HEADERS
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.race_entrants import FEW_REPEATS, MOST_REPEATS, Entrants
 from rankcli.read.rows.days import filled_down
@@ -48,7 +49,7 @@ def find_contests(
     if keys and (copies := entrants.copies(contest)) is not None:
         entrants = replace(entrants, rows=entrants.rows & ~copies)
     others = [at for at in free if at not in known and not _REMARKS.fullmatch(columns.keys[at])]
-    others, guessed = others[:_MOST_TRIED], False
+    others, guessed = [at for at in others if columns.keys[at] not in SIDE_HEADERS][:_MOST_TRIED], False
     if keys and (finer_id := _finer_id(probe, entrants, contest, others)):
         contest, keys, guessed = finer_id[0], [*keys, finer_id[1]], True
     plain = contest, keys, guessed
@@ -223,9 +224,10 @@ def _restarts(contest: Ints, entrants: Entrants, keyed: bool) -> Ints | None:
     run = np.cumsum(opens) - 1
     # A contest that is still to come has no places, and so no winner.
     broken = ((np.bincount(run) < 2) | (np.bincount(run, first) == 0) & (np.bincount(run, placed) > 0))[run]
-    if entrants.place is None:
-        # A newcomer's first row would have gone to the contest before, so only equal runs can be trusted.
-        broken |= dissenters(contest[rows], np.bincount(run)[run], np.ones(len(rows), bool))
+    # A newcomer's row joins the run before it. Only equal runs, or places of their own, show that none did.
+    shared = np.bincount(run, occurrence(identify(run, place)) > 0) > 0
+    doubtful = np.isin(contest[rows], contest[rows][(shared & ~first[opens])[run]])
+    broken |= dissenters(contest[rows], np.bincount(run)[run], doubtful)
     runs = contest.copy()
     runs[rows] = np.where(
         np.isin(contest[rows], contest[rows][broken]), contest[rows], contest.max() + 1 + run

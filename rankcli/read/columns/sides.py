@@ -220,7 +220,9 @@ def _stat_candidates(probe: Probe, family: str, teams: Pair) -> dict[str, Candid
     for side in found["points"]:
         side[:] = [each for each in side if each.base in shared or len(each.base) > 2]
         keys = probe.columns.keys
-        side[:] = [each for each in side if probe.forced(each.column) or not is_one_of_three(keys, each.column)]
+        side[:] = [
+            each for each in side if probe.forced(each.column) or not is_one_of_three(keys, each.column)
+        ]
         side[:] = [each for each in side if probe.forced(each.column) or probe.numeric(each.column)] or side
     # Bare Home and Away beside Home Team and Away Team are the score, and so are result_1 and result_2.
     for base in ("", "result"):
