@@ -9,7 +9,6 @@ from functools import partial
 
 from rankcli.errors import DataError
 from rankcli.lazy import Ints, np
-from rankcli.model.labels import Labels
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.by_values import by_values
 from rankcli.read.columns.flags import choice_for, column_flag
@@ -28,6 +27,7 @@ from rankcli.read.contests import (
 from rankcli.read.hints import Hints
 from rankcli.read.partners import Partners, find_partners
 from rankcli.read.shapes.finishing_columns import from_finishing_columns
+from rankcli.read.shapes.opposed_rows import with_games
 from rankcli.read.shapes.partners import join_partners
 from rankcli.read.shapes.race_table import RaceTable
 from rankcli.read.shapes.reviews import refuse_reviews
@@ -52,29 +52,23 @@ def by_named_entrants(probe: Probe, hints: Hints) -> RaceTable:
 
 def by_opposed_rows(sheet: Sheet, hints: Hints, members: Sequence[int], game: Ints) -> Table | RaceTable:
     """With a row for each side of each `game`, and its names in the columns of `members`."""
-    roles = ("team1", "team2") if len(members) > 1 else ("matchup",)
-    guesses, at = Guesses(sheet.name, hints.assumed), len(sheet.headers)
+    guesses, roles = Guesses(sheet.name, hints.assumed), ("team1", "team2") if members[1:] else ("matchup",)
     guesses.record(
         f"the names in {listing(map(sheet.title, members))} are one side",
         "each game's rows have different players, and a result each",
         " ".join(map(partial(column_flag, sheet), roles, members)),
     )
-    sheet = sheet.with_columns(
-        {at: Labels(game, list(map(str, range(1, game.max() + 2))))}, ["group of rows"]
-    )
-    choices = [*(each for each in hints.choices if each[0].lower() != "game"), choice_for(sheet, "game", at)]
+    sheet, column = with_games(sheet, apply_choices(sheet, hints.choices), game)
+    choices = [each for each in hints.choices if each[0].lower() != "game"]
+    choices.append(choice_for(sheet, "game", column))
     if np.bincount(game).max() == 2:
         with suppress(DataError):  # the opponents' score may be there already
             if table := by_headers(sheet, [*choices, choice_for(sheet, "team", *members)], guesses):
                 return table
-    if len(members) > 1:
-        sheet = join_partners(
-            sheet, replace(apply_choices(sheet, choices), partners=(tuple(members),)), guesses
-        )
-    choices += [
-        choice_for(sheet, "entrant", members[0]),
-        *(choice_for(sheet, "ignore", at) for at in members[1:]),
-    ]
+    if members[1:]:
+        columns = replace(apply_choices(sheet, choices), partners=(tuple(members),))
+        sheet = join_partners(sheet, columns, guesses)
+    choices += [choice_for(sheet, "entrant" if at == members[0] else "ignore", at) for at in members]
     race = by_named_entrants(Probe(sheet, apply_choices(sheet, choices)), hints)
     race.guesses.made[:0] = guesses.made
     return replace(race, roles=[*race.roles, *(("entrant", at) for at in members[1:])])

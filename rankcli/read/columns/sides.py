@@ -217,12 +217,10 @@ def _stat_candidates(probe: Probe, family: str, teams: Pair) -> dict[str, Candid
             found[STAT_OF.get(each.base, each.base)][each.side].append(each)
     # Letters that merely abbreviate the same thing are no pair: RA and GB are not runs a and goals b.
     shared = set.intersection(*({each.base for each in side} for side in found["points"]))
+    unforced = ["" if probe.forced(at) else key for at, key in enumerate(probe.columns.keys)]
     for side in found["points"]:
         side[:] = [each for each in side if each.base in shared or len(each.base) > 2]
-        keys = probe.columns.keys
-        side[:] = [
-            each for each in side if probe.forced(each.column) or not is_one_of_three(keys, each.column)
-        ]
+        side[:] = [each for each in side if not is_one_of_three(unforced, each.column)]
         side[:] = [each for each in side if probe.forced(each.column) or probe.numeric(each.column)] or side
     # Bare Home and Away beside Home Team and Away Team are the score, and so are result_1 and result_2.
     for base in ("", "result"):

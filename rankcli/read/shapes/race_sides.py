@@ -24,7 +24,7 @@ _MOST_COLOURS = 8
 
 
 def teammates(probe: Probe) -> tuple[int, ...]:
-    """The columns of a side's members, where each row is one side. Only a partner needs no place to be one."""
+    """The columns of a side's members, where each row is one side, with one place or with a partner."""
     free, keys = probe.columns.unclaimed(), probe.columns.keys
     members = [
         at
