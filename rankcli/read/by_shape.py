@@ -52,11 +52,12 @@ def by_named_entrants(probe: Probe, hints: Hints) -> RaceTable:
 
 def by_opposed_rows(sheet: Sheet, hints: Hints, members: Sequence[int], game: Ints) -> Table | RaceTable:
     """With a row for each side of each `game`, and its names in the columns of `members`."""
-    guesses, roles = Guesses(sheet.name, hints.assumed), ("team1", "team2") if members[1:] else ("matchup",)
+    guesses = Guesses(sheet.name, hints.assumed)
+    opponents = " ".join(map(partial(column_flag, sheet), ("team1", "team2"), members))
     guesses.record(
-        f"the names in {listing(map(sheet.title, members))} are one side",
-        "each game's rows have different players, and a result each",
-        " ".join(map(partial(column_flag, sheet), roles, members)),
+        f"each row is one side, named in {listing(map(sheet.title, members))}",
+        "rows of different players take turns, with a result each",
+        opponents if members[1:] else "other --column flags",
     )
     sheet, column = with_games(sheet, apply_choices(sheet, hints.choices), game)
     choices = [each for each in hints.choices if each[0].lower() != "game"]

@@ -579,7 +579,7 @@ LOWER_IS_BETTER = (
 )
 NOT_ENTRANTS = (
     "id no nr index unnamed sum avg average mean check players length duration buyin pot par away open close "
-    "handicap high low volume court pitch"
+    "handicap high low volume court pitch rounds turns hands"
 )
 HOLE = r"(hole|h)\d\d?"
 GOLF_HEADER = r"(hole|h)(0?9|18)|par|topar|strokes|putts|golfer|thru|(front|back)(9|nine)"

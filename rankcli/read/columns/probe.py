@@ -96,9 +96,13 @@ class Probe:
     def cells(self, column: int) -> list[str]:
         """By row, with a repeat of the header as a blank. Empty rows are left out."""
         if column not in self._cells:
-            header, cells = self.sheet.headers[column], compress(self.sheet.peek(column), self._filled)
+            header, cells = self._header(column), compress(self.sheet.peek(column), self._filled)
             self._cells[column] = ["" if cell == header else cell for cell in cells]
         return self._cells[column]
+
+    def _header(self, column: int) -> str:
+        """Under race 1, a 1 is a place and no repeat of the header."""
+        return "" if (header := self.sheet.headers[column]).isdecimal() else header
 
     @cached_property
     def _filled(self) -> list[bool]:
@@ -113,7 +117,7 @@ class Probe:
         """Distinct values, without blanks and repeats of the header. A blank start is looked past."""
         if column in self._samples:
             return self._samples[column]
-        ignored = vocabulary.BLANK | {fold(self.sheet.headers[column])}
+        ignored = vocabulary.BLANK | {fold(self._header(column))}
 
         def given(values: list[str]) -> list[str]:
             return [value for value in values[:_SAMPLE] if fold(value) not in ignored]

@@ -25,7 +25,7 @@ from rankcli.read.shapes.column_per_entrant import measure_of
 from rankcli.read.shapes.named_winners import winners_among
 from rankcli.read.shapes.race_table import Cells, RaceTable
 from rankcli.read.values import marks
-from rankcli.read.values.finishes import Measure
+from rankcli.read.values.finishes import Measure, read_finishes
 from rankcli.read.values.kinds import Kind
 from rankcli.text import listing, squash
 
@@ -40,7 +40,6 @@ _NOT_NAMES = frozenset(
     - {"victor"}
 )
 _FEWEST_TO_SIZE, _MOST_UNLIKE = 8, 50
-_FIGURES = (Measure.SCORE, Measure.PLACE, Measure.TIME)
 # Beside one of these, the figures are that entrant's statistics.
 _ENTRANT = r"(.*team|home|away|visitor|opponent|opp|player|driver|model|school|club)(name)?\d?|name"
 _FORECASTS = "prob|probability|odds?|pred|predicted|predic[ct]ion"
@@ -122,17 +121,13 @@ def _has_contests(probe: Probe) -> bool:
 def _name_columns(probe: Probe) -> list[int]:
     """Any table of figures has this shape, so something must show that its rows are contests."""
     keys, free = probe.columns.keys, probe.columns.unclaimed()
-    figures = [
-        at
-        for at in free
-        if probe.kind(at) is not Kind.DATE
-        and (any(fits(probe, [at], each) for each in _FIGURES) or probe.mostly(at, marks.is_won_or_lost))
-    ]
+    figures = [at for at in free if probe.kind(at) is not Kind.DATE and _holds_results(probe, at)]
     marked = [at for at in figures if probe.mostly(at, marks.is_won_or_lost)]
     names = [at for at in (marked if len(marked) > 2 else figures) if is_a_name(probe.sheet.headers[at])]
     # Cas is a time in Czech, but between Ana and Ben it is a player.
     between = [at for at in figures if names and names[0] < at < names[-1] and keys[at].isalpha()]
     names = sorted({*names, *(at for at in between if keys[at] not in _NOT_NAMES and len(keys[at]) < 5)})
+    names = _without_stranger(probe, names)
     if len(names) < 3 or 2 * len(names) < len(figures) or _are_running_totals(probe, names):
         return []
     if _are_of_unlike_sizes(probe, names):
@@ -151,6 +146,25 @@ def _name_columns(probe: Probe) -> list[int]:
         _has_contests(probe) + (absences > 0) + int(balanced) + (measure_of(probe, names) is Measure.PLACE)
     )
     return names if signs > len(unknown) else []
+
+
+def _holds_results(probe: Probe, column: int) -> bool:
+    """One who is only ever 2nd or 3rd has places too."""
+    if any(fits(probe, [column], each) for each in (Measure.SCORE, Measure.TIME)):
+        return True
+    placed = bool(values := probe.sample(column)) and None not in read_finishes(values, Measure.PLACE)
+    return placed or fits(probe, [column], Measure.PLACE) or probe.mostly(column, marks.is_won_or_lost)
+
+
+def _without_stranger(probe: Probe, names: list[int]) -> list[int]:
+    """A first or last column of other figures, beside places or times, is about the contest."""
+    for at in (names[-1], names[0]) if len(names) > 3 else ():
+        rest, timed = [each for each in names if each != at], probe.mostly(at, lambda cell: ":" in cell)
+        if (measure := measure_of(probe, rest)) is Measure.TIME and probe.numeric(at) and not timed:
+            return rest
+        if measure is Measure.PLACE and np.nanmin(np.append(probe.figures(at), np.inf)) > 2 * len(names):
+            return rest if probe.numeric(at) else names
+    return names
 
 
 def _names_one_who_played(probe: Probe, column: int, names: Sequence[int]) -> bool:

@@ -11,7 +11,7 @@ from rankcli.lazy import Ints, np, regex
 from rankcli.model.labels import Labels
 from rankcli.numerics.keys import identify, occurrence, run_starts
 from rankcli.read import vocabulary
-from rankcli.read.columns.measures import SIDE_HEADERS, measures_named
+from rankcli.read.columns.measures import SIDE_HEADERS, entrant_columns, measures_named
 from rankcli.read.columns.member_headers import SIDE_WORDS, header_words, is_a_member
 from rankcli.read.columns.pool import are_apart, linked, may_hold_names
 from rankcli.read.columns.probe import Columns, Probe
@@ -43,7 +43,10 @@ def opposed_rows(probe: Probe, teams: Pair | None) -> tuple[list[int], Ints] | N
     others = [at for at in (*free, *columns.forced) if at not in members and at not in keys]
     opening = sheet.first_rows(_MOST_ROWS)
     group = _grouped(opening, keys)
-    for size in range(2, min(np.bincount(group).max(), _MOST_SIDES) + 1):
+    largest = np.bincount(group).max()
+    # One name to a row is read as a race is, unless a day's rows are several games of two.
+    most_sides = _MOST_SIDES if members[1:] else 2 * (largest > 2 or likely_matchup(probe) in members)
+    for size in range(2, min(largest, most_sides) + 1):
         game = _in_blocks(group, size)
         rows = np.argsort(game, kind="stable")
         rows = rows[np.bincount(game)[game[rows]] > 1]
@@ -79,7 +82,15 @@ def _members(probe: Probe, free: Sequence[int], teams: Pair | None) -> list[int]
         return worded if are_apart(probe, worded) else []
     if pools := [pool for pool in linked(probe, texts) if len(pool) > 1]:
         return pools[0] if len(pools) == 1 else []
-    return [] if teams or (shared := likely_matchup(probe)) is None else [shared]
+    if teams:
+        return []
+    if (shared := likely_matchup(probe)) is not None:
+        return [shared]
+    # Under one id or beside a team, rows that win and lose in turn may be partners who sit across a table.
+    keys = probe.columns.keys
+    named = [at for at in entrant_columns(keys) if at in texts][:1]
+    sided = any(keys[at] in SIDE_HEADERS for at in free if at not in named)
+    return [] if sided or probe.columns.named("game") else named
 
 
 def _grouped(sheet: Sheet, keys: Iterable[int]) -> Ints:
@@ -100,7 +111,7 @@ def _are_rivals(members: Sequence[Cells]) -> bool:
     """Whether nobody is in a game twice. Partners who share one column are in one cell."""
     games = ([cell for own in game for cell in own] for game in zip(*members, strict=True))
     if len(members) == 1:
-        games = ([name for cell in game for name in (split_matchup(cell) or ())[:2]] for game in games)
+        games = ([name for cell in game for name in (split_matchup(cell) or (cell,))[:2]] for game in games)
     named = ([name for name in game if not marks.is_blank(name)] for game in games)
     return _nearly_all([len(set(names)) == len(names) for names in named])
 

@@ -15,7 +15,14 @@ from rankcli.read.columns.contest_keys import find_contests, folded
 from rankcli.read.columns.entrant_search import has_tallies, is_a_person, labels_races, members_of
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.lone_race import is_a_table, is_one_contest
-from rankcli.read.columns.measures import Found, entrant_columns, figures_in, forced_measures, headed_measures
+from rankcli.read.columns.measures import (
+    SIDE_HEADERS,
+    Found,
+    entrant_columns,
+    figures_in,
+    forced_measures,
+    headed_measures,
+)
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.race_entrants import Entrants
 from rankcli.read.columns.race_results import is_the_contests, true_results, without_posts
@@ -53,6 +60,8 @@ def from_rows_of_entrants(probe: Probe, guesses: Guesses) -> RaceTable | None:
     named = worded[:1]
     short = [at for at in probe.columns.unclaimed() if re.fullmatch(vocabulary.SHORT_NAMES, keys[at])][:1]
     others = [[at] for at in worded[1:] if probe.kind(at) is Kind.TEXT]
+    if named and is_a_person(keys[named[0]]):
+        others = [each for each in others if keys[each[0]] not in SIDE_HEADERS]
     trials = [named, *[short] * bool(short), *others]
     # A timekeeper's list may have only start numbers.
     if not any(

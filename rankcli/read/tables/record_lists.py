@@ -16,6 +16,7 @@ from rankcli.text import squash
 # Games and rounds may also be the parts of one match.
 _MATCHES = regex(f"(?!games|rounds)({vocabulary.GAME_LISTS})")
 _MORE_GAMES = regex(f"singles|doubles|{_MATCHES.pattern}|games")
+_MOST_SEEN = 20
 _STAGE = regex("|".join([*vocabulary.KNOCKOUT_ROUNDS.values(), "playoffs?|knockouts?"]))
 
 
@@ -33,7 +34,9 @@ class Group:
         """A playoff's matches may lie less deep than the groups'."""
         beside = depth == self.depth or (key == self.key and isinstance(key, str))
         beside = beside or _is_a_stage(key) or _is_a_stage(self.key)
-        return beside and 2 * len(self.fields & fields) > len(self.fields | fields)
+        # Records with a key for each player may share few keys.
+        same = isinstance(key, str) and (depth, key) == (self.depth, self.key)
+        return same or (beside and 2 * len(self.fields & fields) > len(self.fields | fields))
 
     def continues(self, other: Group) -> bool:
         """As doubles do singles, or one tournament's matches another's. A selection of them does not."""
@@ -56,7 +59,7 @@ def lists_of_records(document: Any) -> list[Group]:
             len(records) == len(members) > 2 and records[0].keys() == records[1].keys()
         )
         if records and listed:
-            fields = set(records[0])
+            fields = set[str]().union(*records[:_MOST_SEEN])
             if (group := next((each for each in groups if each.takes(depth, under, fields)), None)) is None:
                 groups.append(group := Group(depth, under, fields))
             group.records += [inherited | each for each in records] if inherited else members

@@ -1,0 +1,200 @@
+"""One simulated club's results, in every mixture of some habits, give its contests or a refusal."""
+
+import json
+import random
+from collections import Counter
+
+import pytest
+
+from rankcli.errors import DataError
+
+from .support import as_csv, read
+
+PLAYERS = ["Ana", "Ben", "Cy", "Dev", "Eve", "Finn", "Gus", "Hal", "Ivo"]
+KEYS = {
+    "game": lambda game: [game + 1],
+    "date,round": lambda game: [day(game), game % 4 + 1],
+    "timestamp": lambda game: [f"{day(game)} 18:{game % 4}5"],
+    "date": lambda game: [day(game)],
+}
+# Of a side's score and place, and of its rivals' best score.
+RESULTS = {
+    "result": lambda score, place, rival: ["W" if place == 1 else "L"],
+    "score": lambda score, place, rival: [score],
+    "place": lambda score, place, rival: [place],
+    "score,opponent_score": lambda score, place, rival: [score, rival],
+}
+
+
+def day(game):
+    return f"2026-03-{game // 4 + 1:02}"
+
+
+def club(*shapes, seed=2):
+    """Contests of sides, each with its members, its score and its place."""
+    dice, made = random.Random(seed), []
+    for _ in range(20):
+        sizes = dice.choice(shapes)
+        names, scores = iter(dice.sample(PLAYERS, sum(sizes))), dice.sample(range(20, 60), len(sizes))
+        places = [1 + sum(other > score for other in scores) for score in scores]
+        members = [[next(names) for _ in range(size)] for size in sizes]
+        made.append(list(zip(members, scores, places, strict=True)))
+    return made
+
+
+def cells(contest, side, result):
+    return RESULTS[result](*side[1:], max(other[1] for other in contest if other is not side))
+
+
+def in_order(contests):
+    """Each side's members and how many sides beat it, whatever the order of the contests."""
+    return Counter(
+        frozenset((frozenset(names), sum(other < place for _, other in contest)) for names, place in contest)
+        for contest in contests
+    )
+
+
+def expected(made, result="place"):
+    last = 2 if result == "result" else len(PLAYERS)
+    return in_order([(names, min(place, last)) for names, _, place in contest] for contest in made)
+
+
+def found(text):
+    games = read(text)
+    entries = games.entries
+    names = [name.split(" / ") for name in entries.names(games.teams, entries.contest.argsort(kind="stable"))]
+    sides = list(zip(names, games.places.tolist(), strict=True))
+    return in_order(
+        sides[start : start + size] for start, size in zip(entries.first_side, entries.sizes, strict=False)
+    )
+
+
+def table(headers, rows):
+    return ",".join(filter(None, headers)) + "\n" + as_csv(rows)
+
+
+@pytest.mark.parametrize("key", KEYS)
+@pytest.mark.parametrize("result", RESULTS)
+@pytest.mark.parametrize("names", ["player1,player2", "name_a,name_b", "attack,defense"])
+@pytest.mark.parametrize("team", ["", "team"])
+def test_a_row_for_each_pair(key, result, names, team):
+    made = club((2, 2))
+    rows = (
+        [*KEYS[key](game), *"AB"[at] * bool(team), *side[0], *cells(contest, side, result)]
+        for game, contest in enumerate(made)
+        for at, side in enumerate(contest)
+    )
+    text = table([key, team, names, result], rows)
+    if (key, team, result) == ("date", "", "score"):
+        with pytest.raises(DataError):  # nothing shows how many pairs met
+            read(text)
+    else:
+        assert found(text) == expected(made)
+
+
+@pytest.mark.parametrize("key", KEYS)
+@pytest.mark.parametrize("result", ["result", "place"])
+def test_a_row_for_each_of_three_pairs(key, result):
+    made = club((2, 2, 2))
+    rows = (
+        [*KEYS[key](game), *side[0], *cells(contest, side, result)]
+        for game, contest in enumerate(made)
+        for side in contest
+    )
+    assert found(table([key, "player1,player2", result], rows)) == expected(made, result)
+
+
+@pytest.mark.parametrize("between", ["-", " - ", " x ", " / "])
+def test_a_pair_in_one_cell_is_no_match(between):
+    made = club((2, 2))
+    rows = (
+        [day(game), between.join(side[0]), *cells(contest, side, "result")]
+        for game, contest in enumerate(made)
+        for side in contest
+    )
+    assert found(table(["date,players,result"], rows)) == expected(made)
+
+
+@pytest.mark.parametrize("key", KEYS)
+@pytest.mark.parametrize("result", ["result", "score", "place"])
+@pytest.mark.parametrize("team", ["AB", "each game's own"])
+@pytest.mark.parametrize("shapes", [[(2, 2)], [(2, 3), (3, 3), (2, 2)]])
+def test_a_row_for_each_player(key, result, team, shapes):
+    made = club(*shapes)
+    rows = (
+        [*KEYS[key](game), name, "AB"[at] + str(game) * (team != "AB"), *cells(contest, side, result)]
+        for game, contest in enumerate(made)
+        for at, side in enumerate(contest)
+        for name in side[0]
+    )
+    text = table([key, "player,team", result], rows)
+    if key == "date" and len(shapes) > 1:
+        with pytest.raises(DataError):  # nothing shows where one game ends
+            read(text)
+    else:
+        assert found(text) == expected(made)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("key", ["round", "match"])
+def test_singles_two_to_a_round_stay_singles(key, seed):
+    dice, made = random.Random(seed), []
+    for _ in range(10):
+        four = dice.sample(PLAYERS[:4], 4)
+        for pair in (four[:2], four[2:]):
+            made.append(
+                [([name], 0, place) for name, place in zip(pair, dice.sample([1, 2], 2), strict=True)]
+            )
+    rows = (
+        [at // 2 + 1, *first[0], *second[0], "WL"[first[2] - 1]] for at, (first, second) in enumerate(made)
+    )
+    assert found(table([key, "player1,player2,result"], rows)) == expected(made)
+
+
+@pytest.mark.parametrize(
+    ("headers", "row"),
+    [
+        ("player_a1,player_b1,player_a2,player_b2,score_a,score_b", "{0},{2},{1},{3},{4},{5}"),
+        ("player_a1,player_a2,player_b1,player_b2,score1,score2", "{0},{1},{2},{3},{4},{5}"),
+        ("left1,right1,left2,right2,left_score,right_score", "{0},{2},{1},{3},{4},{5}"),
+        ("player,partner,opponent1,opponent2,opp_score,my_score", "{0},{1},{2},{3},{5},{4}"),
+        ("red_off,red_def,blue_off,blue_def,red,blue,winner", "{0},{1},{2},{3},{4},{5},{6}"),
+        ("red_off,red_def,blue_off,blue_def,red,blue,score", "{0},{1},{2},{3},Lions,Tigers,{4}-{5}"),
+        (
+            "player,partner,opponent1,opponent2,my_score,opp_score,goals1,goals2,goals3,goals4",
+            "{0},{1},{2},{3},{4},{5},0,{4},{5},0",
+        ),
+    ],
+)
+def test_a_row_for_each_game(headers, row):
+    made = club((2, 2))
+    rows = (row.format(*a[0], *b[0], a[1], b[1], "red" if a[2] == 1 else "blue") for a, b in made)
+    assert found("\n".join([headers, *rows])) == expected(made)
+
+
+@pytest.mark.parametrize("further", ["", "Weather"])
+def test_a_column_for_each_name_with_ordinals(further):
+    made = club((1,) * 3, (1,) * 4)
+    names, ordinals = [*PLAYERS, "Zed"], {1: "1st", 2: "2nd", 3: "3rd", 4: "4th", 5: "5th"}
+    for contest in made[::3]:
+        contest.append((["Zed"], 0, len(contest) + 1))  # who never wins
+    places = [{members[0]: ordinals[place] for members, _, place in contest} for contest in made]
+    rows = (
+        [day(game), *(own.get(name, "DNS") for name in names), *[60 + game % 7] * bool(further)]
+        for game, own in enumerate(places)
+    )
+    assert found(table(["date", *names, further], rows)) == expected(made)
+
+
+def test_races_that_are_headed_by_their_numbers():
+    made = club((1,) * 9)[:5]
+    places = [{members[0]: place for members, _, place in contest} for contest in made]
+    rows = ([at + 1, name, *(own[name] for own in places), 25] for at, name in enumerate(PLAYERS))
+    assert found(table(["pos,name,1,2,3,4,5,total"], rows)) == expected(made)
+
+
+def test_every_evening_counts_though_other_players_came():
+    made = club((1,) * 3)
+    games = [{members[0]: score for members, score, _ in contest} for contest in made]
+    evenings = [{"date": day(game), "games": games[game : game + 4]} for game in range(0, len(games), 4)]
+    assert found(json.dumps({"sessions": evenings})) == expected(made)
