@@ -24,7 +24,10 @@ _SET = regex(
 def find_sets(probe: Probe, family: str, teams: Pair) -> list[tuple[int, ...]]:
     """Each set's column, or its two columns in the order of the teams."""
     by_number = defaultdict(list)
-    for at, key in enumerate(probe.columns.keys):
+    # Score 1 and Score 2 are the two sides', unless there is a third.
+    sets_scored = "score3" in (keys := probe.columns.keys) and probe.kind(keys.index("score3")) is Kind.SCORE
+    for at, key in enumerate(keys):
+        key = re.sub(r"^score(?=\d$)", "set", key) if sets_scored and not probe.forced(at) else key
         if at not in teams and (found := _SET.search(key)) and probe.kind(at) is not Kind.TEXT:
             by_number[max(found.groups(""))].append(at)
     sets = [tuple(columns) for _, columns in sorted(by_number.items())]
