@@ -23,6 +23,7 @@ _HANDLE = regex(f"^({vocabulary.HANDLES})$")
 _WORDS = {measure: vocabulary.RACE_FILE[measure.value].split() for measure in Measure}
 _PLAIN_PLACES = vocabulary.PLACES - {"finish", "finished"}
 _FLAGS = {"", "0", "1", "0.0", "1.0"}
+_CLOCK = regex(r"\d+(?::\d\d)?:([0-5]\d)(?:[.,]\d+)?")
 _RESULT = regex("r[ei]sult(at|ad)?o?|ergebnis")
 _LOOSE_PLACES = ".*r[ei]sult.*|uitslag|ergebnis|overall|fin(ish(ed)?)?|rank(ing)?"
 _FEWEST_STEPS, _FEW_FIGURES, _MANY_PLACES, _MOST_PLACES = 4, 5, 150, 100_000
@@ -123,8 +124,9 @@ def _follow_the_times(probe: Probe, column: int) -> bool:
 def best_measures(probe: Probe, groups: dict[str, list[int]]) -> Found:
     """Of groups of columns under a word, the best for each measure, the one that gives the order first."""
     found: Found = {}
+    words = {key: "elapsed" if _are_times(probe, key, groups[key]) else key for key in groups}
     named = sorted(
-        (list(Measure).index(measure), rank, key) for key in groups for measure, rank in measures_named(key)
+        (list(Measure).index(each), rank, key) for key in groups for each, rank in measures_named(words[key])
     )
     flags = {key for key in groups if _RESULT.fullmatch(key) and fits(probe, groups[key], Measure.WINNER)}
     for number, _, key in named:
@@ -142,6 +144,15 @@ def best_measures(probe: Probe, groups: dict[str, list[int]]) -> Found:
     ):
         found.pop(Measure.SCORE, None)
     return found
+
+
+def _are_times(probe: Probe, key: str, columns: Sequence[int]) -> bool:
+    """Finish, Result and Total may be anything. Unlike those of scores, times' seconds run up to 59."""
+    if key not in ("finish", "total") and not _RESULT.fullmatch(key):
+        return False
+    values = [value for at in columns for value in probe.sample(at)]
+    ends = [int(found[1]) for value in values if (found := _CLOCK.fullmatch(value))]
+    return 2 * len(ends) > len(values) and max(ends) > 30
 
 
 def headed_measures(probe: Probe) -> Found:
