@@ -135,6 +135,18 @@ def test_a_row_for_each_player(key, result, team, shapes):
         assert found(text) == expected(made)
 
 
+@pytest.mark.parametrize("headers", ["play_id,Name,side,VP,kills", "No.,Name,team,Placement,elo"])
+def test_what_partners_share_is_no_games_id(headers):
+    made, result = club((2, 2))[:6], "score" if "VP" in headers else "place"
+    rows = (
+        [game + 1, name, "AB"[at], *cells(contest, side, result), PLAYERS.index(name) + game]
+        for game, contest in enumerate(made)
+        for at, side in enumerate(contest)
+        for name in side[0]
+    )
+    assert found(table([headers], rows)) == expected(made)
+
+
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("key", ["round", "match"])
 def test_singles_two_to_a_round_stay_singles(key, seed):
@@ -156,6 +168,11 @@ def test_singles_two_to_a_round_stay_singles(key, seed):
     [
         ("player_a1,player_b1,player_a2,player_b2,score_a,score_b", "{0},{2},{1},{3},{4},{5}"),
         ("player_a1,player_a2,player_b1,player_b2,score1,score2", "{0},{1},{2},{3},{4},{5}"),
+        ("home_player_a,home_player_b,away_player_a,away_player_b,score", "{0},{1},{2},{3},{4}-{5}"),
+        (
+            "yellow_p1,yellow_p2,black_p1,black_p2,score,yellow_own_goals,black_own_goals",
+            "{0},{1},{2},{3},{4}-{5},1,0",
+        ),
         ("left1,right1,left2,right2,left_score,right_score", "{0},{2},{1},{3},{4},{5}"),
         ("player,partner,opponent1,opponent2,opp_score,my_score", "{0},{1},{2},{3},{5},{4}"),
         ("red_off,red_def,blue_off,blue_def,red,blue,winner", "{0},{1},{2},{3},{4},{5},{6}"),

@@ -62,16 +62,15 @@ def find_contests(
             and (_in_runs(each[entrants.rows]) or entrants.have_a_leader_each(each))
         }
         best = min(trials, key=lambda at: (entrants.faults(trials[at]), trials[at].max()), default=None)
-        if best is None:
-            contest, keys, guessed = plain
-            break
-        split = trials[best], [*keys, best], True
-        if entrants.faults(trials[best]) > faults / 2:
+        better = best is not None and entrants.faults(trials[best]) <= faults / 2
+        if best is not None and (better or entrants.repeats(contest) > FEW_REPEATS):
+            contest, keys, guessed = trials[best], [*keys, best], True
+        if not better:
             # A side's members share a place, but are still each in a contest once.
-            parted = entrants.repeats(contest) > FEW_REPEATS and not entrants.repeats(trials[best])
-            contest, keys, guessed = split if parted else plain
+            parted = entrants.repeats(plain[0]) > FEW_REPEATS and not entrants.repeats(contest)
+            if not parted or entrants.have_several_podiums(contest):
+                contest, keys, guessed = plain
             break
-        contest, keys, guessed = split
     if (
         0 < faults <= FEW_REPEATS
         and keys

@@ -105,7 +105,10 @@ def _is_a_mark(word: str) -> bool:
 def _splits(headers: Sequence[Sequence[str]]) -> Iterator[Split]:
     """Whether each column is the second side's, the sides' roles, how telling that is, and the markers."""
     for family in _TELLING:
-        ours, theirs = ([bool(set(words) & set(side)) for words in headers] for side in MARKERS[family])
+        # In home_player_a, the letter is not for away.
+        spelt = {word for side in MARKERS[family] for word in side if len(word) > 1}
+        marks = [spelt.intersection(words) or set(words) for words in headers]
+        ours, theirs = ([bool(own.intersection(side)) for own in marks] for side in MARKERS[family])
         if family == "opponent" or all(map(bool.__ne__, ours, theirs)):
             roles = _ROLES.get(family) or tuple(f"{side[0]}_team" for side in MARKERS[family])
             yield theirs, (roles[0], roles[1]), 4, set()

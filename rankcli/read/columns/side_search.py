@@ -10,12 +10,13 @@ from itertools import combinations, permutations
 from rankcli.lazy import regex
 from rankcli.read import vocabulary
 from rankcli.read.columns.headers import MARKERS, OPPONENTS
-from rankcli.read.columns.measures import SIDE_HEADERS, entrant_columns
+from rankcli.read.columns.measures import SIDE_HEADERS, entrant_columns, measures_named
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.sides import Pair
 from rankcli.read.columns.twins import are_linked
 from rankcli.read.shapes.names_and_scores import hold_their_scores
 from rankcli.read.values import marks
+from rankcli.read.values.finishes import Measure
 from rankcli.read.values.kinds import Kind
 from rankcli.read.values.members import parted
 from rankcli.read.values.names import loose_key, split_score
@@ -203,6 +204,7 @@ def likely_two_rows(probe: Probe) -> Pair | None:
     # Partners have one side and one score between them, relatives one surname, and opponents one role.
     keys = probe.columns.keys
     shared = [at for at, key in enumerate(keys) if key in _NO_GAMES or _SHARED.search(key)]
+    shared += [at for at, key in enumerate(keys) if Measure.SCORE in dict(measures_named(key))]
     for game in [at for at in probe.columns.unclaimed()[:_MOST_COLUMNS] if at not in (*entrants, *shared)]:
         if probe.mostly(game, re.compile(r"\d+\.\d*[1-9]\d*").fullmatch):
             continue
