@@ -203,6 +203,49 @@ def test_a_column_for_each_name_with_ordinals(further):
     assert found(table(["date", *names, further], rows)) == expected(made)
 
 
+@pytest.mark.parametrize(("header", "result"), [("Stroke", "Time"), ("Fleet", "Place"), ("Group", "Mark")])
+def test_a_days_separate_races_sorted_by_name(header, result):
+    made = [
+        [([f"{name} {race}"], *rest) for (name,), *rest in club((1,) * 7)[at]]
+        for at, race in enumerate("XYZ")
+    ]
+    rows = sorted(
+        [
+            members[0],
+            "Long" * at + "Way",
+            place if result == "Place" else f"{10 * 2**at + place}:{7 * place:02}",
+        ]
+        for at, contest in enumerate(made)
+        for members, _, place in contest
+    )
+    assert found(table(["Name", header, result], rows)) == expected(made)
+
+
+@pytest.mark.parametrize(("header", "slow"), [("Category", 5), ("Laps", 30)])
+def test_a_few_who_are_slow_or_many_who_stop_early_are_in_the_one_race(header, slow):
+    groups = [(4 if at < slow else 2, at) for at in range(60)]
+    rows = ([f"Runner {at}", group, f"{20 * group + at // 6}:{at % 6 * 9:02}"] for group, at in groups)
+    assert len(read(table(["Name", header, "Time"], rows))) == 1
+
+
+def test_whoever_went_first_and_the_colours_are_no_further_players():
+    made = club((1, 1, 1))
+    rows = (
+        [
+            contest[game % 3][0][0],
+            *(
+                cell
+                for side, colour in zip(contest, colours, strict=True)
+                for cell in (*side[0], side[1], colour)
+            ),
+        ]
+        for game, contest in enumerate(made)
+        for colours in [random.Random(game).sample(["Red", "Blue", "Green", "White"], 3)]
+    )
+    headers = [f"{word}_{seat}" for seat in (1, 2, 3) for word in ("name", "score", "color")]
+    assert found(table(["first_player", *headers], rows)) == expected(made)
+
+
 def test_races_that_are_headed_by_their_numbers():
     made = club((1,) * 9)[:5]
     places = [{members[0]: place for members, _, place in contest} for contest in made]

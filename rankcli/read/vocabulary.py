@@ -422,7 +422,7 @@ NOT_STATS = (
 )
 NOT_NAMES = "rank|seed|result|record|url|href|link"
 # What a side plays with. Two such columns are the sides only where no others could be.
-EQUIPMENT = "pick$|deck|char|hero|champ|civ|faction|race|army|weapon|class"
+EQUIPMENT = "colou?r|pick$|deck|char|hero|champ|civ|faction|race|army|weapon|class"
 NOT_GAME_DATES = "birth|born|dob|updated|modifi|scraped|joined|retrieved"
 # Columns that pick one of the two sides for some other reason.
 NOT_WINNERS = (
@@ -443,7 +443,7 @@ OFFICIALS = (
 # Columns that tell one contest from another.
 CONTEST_HEADER = (
     "(game|match|race|event|heat|round|run|session|contest|tournament|stage|leg|table|lobby|play|hand|track|"
-    "venue|parkrun|racecourse|course|distance|km|strecke|circuit|layout|map|dataset|task|benchmark|meet|"
+    "venue|parkrun|racecourse|course|route|dist(ance)?|km|strecke|circuit|layout|map|dataset|task|benchmark|meet|"
     "regatta|grandprix|gp|season|year|week|wk|gameweek|gw|day|cup|"
     "competition|spiel|rennen|runde|partie|partida|carrera|corrida|ronda|etapa|etappe|gara|manche|scene|"
     "discipline|fixture|puzzle|quiz|circuito|percorso|lauf|afstand|problem|partido|partita|jogo|juego|torneo|"

@@ -8,19 +8,22 @@ from dataclasses import replace
 
 from rankcli.lazy import Bools, Ints, np, regex
 from rankcli.model.labels import Labels
-from rankcli.numerics.keys import dissenters, identify, numbered, occurrence, repeat_count
+from rankcli.numerics.keys import dissenters, identify, numbered, occurrence
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
+from rankcli.read.columns.contest_runs import restarts, sections
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.measures import SIDE_HEADERS
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.race_entrants import FEW_REPEATS, MOST_REPEATS, Entrants
+from rankcli.read.columns.race_search import worded_places
 from rankcli.read.rows.days import filled_down
 from rankcli.read.values import clocks
 from rankcli.read.values.kinds import Kind
 from rankcli.text import fold, listing
 
-_MOST_TRIED, _FEWEST_WHOLE, _MOST_DAYS = 40, 3, 4
+_MOST_TRIED, _FEWEST_WHOLE, _MOST_DAYS, _MOST_COURSES = 40, 3, 4, 12
+_STOPPED_SHORT = regex(f"^({vocabulary.LAPS}|{vocabulary.TASKS_DONE})$|{vocabulary.REMARK_HEADER}")
 _REMARKS = regex("(note|comment|remark)s?")
 
 
@@ -52,15 +55,13 @@ def find_contests(
     others, guessed = [at for at in others if columns.keys[at] not in SIDE_HEADERS][:_MOST_TRIED], False
     if keys and (finer_id := _finer_id(probe, entrants, contest, others)):
         contest, keys, guessed = finer_id[0], [*keys, finer_id[1]], True
+    why = "each entrant is then in a contest once"
+    if entrants.place is None and (course := _course(probe, entrants, contest, others)):
+        contest, keys, guessed, why = course[0], [*keys, course[1]], True, "the times are far apart"
     plain = contest, keys, guessed
     while (faults := entrants.faults(contest)) > FEW_REPEATS:
         trials = {at: _split(contest, sheet.column(at), entrants.rows) for at in others}
-        trials = {
-            at: each
-            for at, each in trials.items()
-            if entrants.are_whole(each)
-            and (_in_runs(each[entrants.rows]) or entrants.have_a_leader_each(each))
-        }
+        trials = {at: each for at, each in trials.items() if _may_be_contests(probe, entrants, contest, each)}
         best = min(trials, key=lambda at: (entrants.faults(trials[at]), trials[at].max()), default=None)
         better = best is not None and entrants.faults(trials[best]) <= faults / 2
         if best is not None and (better or entrants.repeats(contest) > FEW_REPEATS):
@@ -86,18 +87,18 @@ def find_contests(
         ):
             contest, keys = _split(contest, sheet.column(at), entrants.rows), sorted([*keys, at])
             faults = entrants.faults(contest)
-    if faults and not keys and (sections := _sections(entrants)) is not None:
+    if faults and not keys and (runs := sections(entrants)) is not None:
         claim = "a contest ends at each empty row or heading"
         guesses.record(claim, "no column tells the contests apart", "--column game=HEADER")
-        contest = sections
-    elif faults and (runs := _restarts(contest, entrants, keyed=bool(keys))) is not None:
+        contest = runs
+    elif faults and (runs := restarts(contest, entrants, keyed=bool(keys))) is not None:
         claim = "a contest starts wherever the places start again or an entrant returns"
         guesses.record(claim, "no column tells all the contests apart", "--column game=HEADER")
         contest = runs
     elif keys:
         claim = f"rows with the same {listing(map(sheet.title, keys))} are one contest"
         flags = "--column game=HEADER", column_flag(sheet, "game", *keys)
-        guesses.record(claim, "each entrant is then in a contest once", *flags, matters=guessed)
+        guesses.record(claim, why, *flags, matters=guessed)
     # With no place twice, the rows are one contest whatever the names.
     lone = entrants.place is not None and faults == entrants.repeats(contest)
     bearable = MOST_REPEATS if contest.any() or lone else FEW_REPEATS
@@ -154,6 +155,26 @@ def _finer_id(
     return None
 
 
+def _may_be_contests(probe: Probe, entrants: Entrants, contest: Ints, finer: Ints) -> bool:
+    """Classes that are mixed down the rows ran together, if a second column of places orders them all."""
+    if not entrants.are_whole(finer):
+        return False
+    mixed = not _in_runs(finer[entrants.rows])
+    return not mixed or (entrants.raced_apart(contest, finer) and len(worded_places(probe)) < 2)
+
+
+def _course(
+    probe: Probe, entrants: Entrants, contest: Ints, columns: Sequence[int]
+) -> tuple[Ints, int] | None:
+    """With no places, only the times show that a column tells a long race from a short one."""
+    for at in columns if entrants.time is not None else ():
+        if 1 < len(probe.sample(at)) <= _MOST_COURSES and not _STOPPED_SHORT.search(probe.columns.keys[at]):
+            finer = _split(contest, probe.sheet.column(at), entrants.rows)
+            if entrants.differ_in_length(contest, finer):
+                return finer, at
+    return None
+
+
 def _without_shared_labels(
     probe: Probe, entrants: Entrants, contest: Ints, columns: Sequence[int]
 ) -> tuple[Ints, int] | None:
@@ -176,61 +197,5 @@ def _without_shared_labels(
     return None
 
 
-def _sections(entrants: Entrants) -> Ints | None:
-    """Runs of rows with entrants, if each is a whole contest."""
-    opens = entrants.rows & ~np.append(False, entrants.rows[:-1])
-    sections = np.maximum(np.cumsum(opens) - 1, 0)
-    sound = sections.any() and entrants.are_whole(sections) and not entrants.repeats(sections)
-    return sections if sound and entrants.faults(sections) <= MOST_REPEATS else None
-
-
 def _in_runs(contest: Ints) -> bool:
     return bool(np.count_nonzero(np.diff(contest)) < 1.1 * len(np.unique(contest)))
-
-
-def _evened(opens: Bools, day: Ints, name: Ints, won: Bools) -> Bools:
-    """A contest runs on into the next until a name returns. Contests of one size show where each one ends."""
-    starts, seat = np.flatnonzero(opens), occurrence(day)
-    # A day's first run starts in the right place, and so is at least as long as a contest.
-    longest = int(np.diff(starts, append=len(opens))[seat[starts] == 0].min())
-    for size in range(longest, max(longest // 2, 1), -1):
-        if len(day) >= _FEWEST_WHOLE * size and not (np.bincount(day) % size).any():
-            block = np.arange(len(day)) // size
-            if not repeat_count(block, name) and np.bincount(block, won).all():
-                return seat % size == 0
-    return opens
-
-
-def _restarts(contest: Ints, entrants: Entrants, keyed: bool) -> Ints | None:
-    """Contests as runs of rows. One is split only if each part has two entrants, and a winner."""
-    if entrants.place is None and (entrants.timed or not keyed):
-        return None
-    rows = np.flatnonzero(entrants.rows)
-    rows = rows[np.argsort(contest[rows], kind="stable")]
-    opens = np.diff(contest[rows], prepend=-1) != 0
-    place = np.full(len(rows), np.inf) if entrants.place is None else entrants.place[rows]
-    place = np.where(placed := np.isfinite(place), place, np.inf)
-    falls, first = np.append(False, place[1:] < place[:-1]) & ~opens, place <= 1
-    again = falls & first & (first[falls].sum() >= 0.9 * falls.sum())
-    names, places = set[int](), set[float]()
-    for at, (name, own) in enumerate(zip(entrants.name[rows].tolist(), place.tolist(), strict=True)):
-        if opens[at] or name in names or (again[at] and own in places):
-            opens[at], names, places = True, set(), set()
-        names.add(name)
-        places.add(own)
-    if not first[opens].all():
-        opens = _evened(opens, contest[rows], entrants.name[rows], first | ~placed.any())
-    run = np.cumsum(opens) - 1
-    # A contest that is still to come has no places, and so no winner.
-    broken = ((np.bincount(run) < 2) | (np.bincount(run, first) == 0) & (np.bincount(run, placed) > 0))[run]
-    # A newcomer's row joins the run before it. Only equal runs, or places of their own, show that none did.
-    shared = np.bincount(run, occurrence(identify(run, place)) > 0) > 0
-    doubtful = np.isin(contest[rows], contest[rows][(shared & ~first[opens])[run]])
-    broken |= dissenters(contest[rows], np.bincount(run)[run], doubtful)
-    runs = contest.copy()
-    runs[rows] = np.where(
-        np.isin(contest[rows], contest[rows][broken]), contest[rows], contest.max() + 1 + run
-    )
-    # Rows that are sorted by anything else fall into runs too, each with pieces of many contests.
-    parted = len(np.unique(runs[rows])) > len(np.unique(contest[rows]))
-    return runs if parted and not (falls.mean() > 0.25 and entrants.have_several_podiums(runs)) else None

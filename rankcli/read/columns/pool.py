@@ -41,6 +41,9 @@ def find_pool(probe: Probe) -> list[int]:
         at for at in texts if re.search(f"{vocabulary.WINNERS}|{vocabulary.LOSERS}", probe.columns.keys[at])
     ]
     verdicts += [at for at in texts if "captain" in probe.columns.keys[at]]  # who may be listed again
+    # So may whoever went first, beside the numbered players.
+    unnumbered = [at for at in texts if not re.search(r"\d", probe.columns.keys[at])]
+    verdicts += unnumbered if len(texts) - len(unnumbered) > 2 else []
     others = [at for at in texts if at not in verdicts]
     texts = [at for at in texts if at not in verdicts or not _repeats_one(probe, at, others)]
     placed = [at for at in texts if place_in(probe.sheet.headers[at])]

@@ -5,25 +5,32 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from rankcli.lazy import Bools, Floats, Ints, np
-from rankcli.numerics.keys import dissenters, identify, numbered, occurrence, repeat_count
+from rankcli.numerics.keys import (
+    dissenters,
+    identify,
+    in_order,
+    least,
+    numbered,
+    occurrence,
+    repeat_count,
+    run_starts,
+)
+from rankcli.read.values.finishes import leaders_among
 
 # Shares of the rows. Early racing drivers took over each other's cars, and so had two places.
 FEW_REPEATS, MOST_REPEATS = 0.02, 0.15
 _MOST_IN_SIDES, _FEWEST_COPIES, _OPENING = 12, 40, 5000
+_FEWEST_IN_A_RACE, _LONGER = 5, 1.4
 
 
 @dataclass(frozen=True, eq=False)
 class Entrants:
-    """Each row's entrant and place. Only some `rows` have an entrant. A `timed` one may have a namesake.
-
-    Where the times are gaps, `leaders` have the whole times that those count from.
-    """
+    """Each row's entrant, place and time. Only some `rows` have an entrant."""
 
     name: Ints
     rows: Bools
     place: Floats | None
-    timed: bool = False
-    leaders: Bools | None = None
+    time: Floats | None = None
 
     def repeats(self, contest: Ints) -> float:
         """The share of rows whose entrant is in its contest already."""
@@ -44,11 +51,33 @@ class Entrants:
         fewer = max(MOST_REPEATS / 2, faults / 3)
         return bool(crowded) and faults > MOST_REPEATS and self.faults(finer) < fewer
 
-    def have_a_leader_each(self, contest: Ints) -> bool:
-        """Gaps to different leaders are no one order, however the rows are sorted."""
-        if self.leaders is None:
+    def raced_apart(self, contest: Ints, finer: Ints) -> bool:
+        """Whether the parts are races however the rows are sorted, and not the classes of one."""
+        if self.time is None or self.repeats(contest) > MOST_REPEATS:
+            if self.place is None or self.faults(finer) > FEW_REPEATS:
+                return False
+            sizes = np.bincount(finer, self.rows)[finer]
+            return bool(((sizes > 2) & ~(np.isfinite(self.place) & (self.place > sizes)))[self.rows].all())
+        if (leaders := leaders_among(self.time)) is not None:
+            return bool((np.bincount(finer, leaders)[finer[self.rows]] == 1).mean() > 0.9)
+        return self.differ_in_length(contest, finer)
+
+    def differ_in_length(self, contest: Ints, finer: Ints) -> bool:
+        """Whether, in most contests, even the winner of one part took far longer than another's usual."""
+        if self.time is None or leaders_among(self.time) is not None:
             return False
-        return bool((np.bincount(contest, self.leaders)[contest[self.rows]] == 1).mean() > 0.9)
+        rows = in_order(finer, self.time, self.rows & np.isfinite(self.time))
+        starts = run_starts(finer[rows])
+        sizes = np.diff(starts, append=len(rows))
+        # The oldest runners of one race are slow too, but they are few.
+        field = np.bincount(contest[rows])[contest[rows[starts]]]
+        large = sizes >= np.maximum(_FEWEST_IN_A_RACE, 0.1 * field)
+        if 2 * sizes[large].sum() <= len(rows):
+            return False
+        starts, sizes = starts[large], sizes[large]
+        best, usual = rows[starts], rows[starts + sizes // 2]
+        longer = self.time[best] > _LONGER * least(contest[best], self.time[usual])
+        return bool((np.bincount(contest[best], longer) > 0)[contest[best]].mean() > 0.5)
 
     def copies(self, contest: Ints) -> Bools | None:
         """The rows that give an entrant's one place again, as a row for each round does, if many do."""

@@ -39,7 +39,7 @@ from rankcli.read.shapes.partners import join_partners
 from rankcli.read.shapes.race_sides import find_sides, teammates, winner_as_flags, with_own_scores
 from rankcli.read.shapes.race_table import Cells, RaceTable
 from rankcli.read.tables.sheet import Sheet
-from rankcli.read.values.finishes import Measure, is_a_heading, leaders_among
+from rankcli.read.values.finishes import Measure, is_a_heading
 from rankcli.read.values.kinds import Kind
 
 _MOST_TRIED, _MOST_NAMESAKES, _FEW_LABELS = 3, 0.15, 2
@@ -158,8 +158,8 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
     if places is not None and not (np.abs(places) <= 1).any() and Measure.TIME in found:
         places = None  # the places of a few entrants in larger fields do not show where a contest ends
     used = {*names, *(at for each in found.values() for at in each)}
-    leaders = leaders_among(figures(Measure.TIME, found[Measure.TIME][0])) if Measure.TIME in found else None
-    entrants = Entrants(who, rows, places, Measure.TIME in found, leaders)
+    times = figures(Measure.TIME, found[Measure.TIME][0]) if Measure.TIME in found else None
+    entrants = Entrants(who, rows, places, times)
     if list(found) == [Measure.SCORE]:
         added = with_sittings_added(probe, sheet, entrants, (names[0], found[Measure.SCORE][0]), guesses)
         sheet, entrants = added or (sheet, entrants)
