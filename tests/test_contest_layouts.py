@@ -61,6 +61,7 @@ def expected(made, result="place"):
 
 def found(text):
     games = read(text)
+    games = games.take(games.played)
     entries = games.entries
     names = [name.split(" / ") for name in entries.names(games.teams, entries.contest.argsort(kind="stable"))]
     sides = list(zip(names, games.places.tolist(), strict=True))
@@ -84,12 +85,35 @@ def test_a_row_for_each_pair(key, result, names, team):
         for game, contest in enumerate(made)
         for at, side in enumerate(contest)
     )
-    text = table([key, team, names, result], rows)
-    if (key, team, result) == ("date", "", "score"):
-        with pytest.raises(DataError):  # nothing shows how many pairs met
-            read(text)
-    else:
-        assert found(text) == expected(made)
+    assert found(table([key, team, names, result], rows)) == expected(made)
+
+
+@pytest.mark.parametrize("key", ["game", "date"])
+@pytest.mark.parametrize("names", ["team,player1,player2", "team,pair"])
+@pytest.mark.parametrize(
+    "habit", ["empty rows", "key once", "header again", "lower case", "fixture", "singles"]
+)
+def test_a_row_for_each_pair_as_people_type_it(key, names, habit):
+    made, rows = club((2, 2), (2, 2), *[(1, 1)] * (habit == "singles")), []
+    for game, contest in enumerate(made):
+        for at, (members, _, place) in enumerate(contest):
+            label = "" if at and habit == "key once" else KEYS[key](game)[0]
+            result = "" if habit == "fixture" and game > 17 else "WL"[place - 1]
+            typed = [" & ".join(members)] if "pair" in names else [*members, ""][:2]
+            rows.append(
+                [label, "AB"[at], *typed, result.lower() if habit == "lower case" and game % 3 else result]
+            )
+        rows += [[""] * len(rows[0])] * (habit == "empty rows")
+        rows += [[key, *names.split(","), "result"]] * (habit == "header again" and game % 4 == 1)
+    assert found(table([key, names, "result"], rows)) == expected(made[: 18 if habit == "fixture" else None])
+
+
+def test_a_row_for_each_player_of_doubles_and_singles():
+    made = club((2, 2), (2, 2), (1, 1))
+    rows = (
+        [game, name, score] for game, each in enumerate(made, 1) for names, score, _ in each for name in names
+    )
+    assert found(table(["game,player,score"], rows)) == expected(made)
 
 
 @pytest.mark.parametrize("key", KEYS)
@@ -161,6 +185,18 @@ def test_singles_two_to_a_round_stay_singles(key, seed):
         [at // 2 + 1, *first[0], *second[0], "WL"[first[2] - 1]] for at, (first, second) in enumerate(made)
     )
     assert found(table([key, "player1,player2,result"], rows)) == expected(made)
+
+
+@pytest.mark.parametrize(
+    ("headers", "flags"), [("date,player1,player2,won", "10"), ("date,p1,p2,winner", "12")]
+)
+def test_singles_that_are_turned_round_in_every_other_row_stay_singles(headers, flags):
+    made = [
+        [([f"Ace {game}"], 0, 1 + game % 2), ([f"Rival {game % 9}"], 0, 2 - game % 2)] for game in range(45)
+    ]
+    each_day = 5 if flags == "10" else 4
+    rows = ([day(4 * (at // each_day)), *a[0], *b[0], flags[at % 2]] for at, (a, b) in enumerate(made))
+    assert found(table([headers], rows)) == expected(made)
 
 
 @pytest.mark.parametrize(

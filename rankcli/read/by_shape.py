@@ -62,7 +62,7 @@ def by_opposed_rows(sheet: Sheet, hints: Hints, members: Sequence[int], game: In
     sheet, column = with_games(sheet, apply_choices(sheet, hints.choices), game)
     choices = [each for each in hints.choices if each[0].lower() != "game"]
     choices.append(choice_for(sheet, "game", column))
-    if np.bincount(game).max() == 2:
+    if np.bincount(game[game >= 0]).max() == 2:
         with suppress(DataError):  # the opponents' score may be there already
             if table := by_headers(sheet, [*choices, choice_for(sheet, "team", *members)], guesses):
                 return table

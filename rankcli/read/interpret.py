@@ -10,6 +10,7 @@ from rankcli.lazy import Ints, regex
 from rankcli.read import vocabulary
 from rankcli.read.columns.header_row import apply_choices
 from rankcli.read.columns.measures import entrant_columns
+from rankcli.read.columns.member_headers import MARKS
 from rankcli.read.columns.pool import find_pool
 from rankcli.read.columns.pool_sides import two_sides
 from rankcli.read.columns.probe import Probe
@@ -20,6 +21,7 @@ from rankcli.read.shapes.opposed_rows import opposed_rows
 from rankcli.read.shapes.standings_beside import without_standings
 from rankcli.read.table import Table, by_headers_or_grid
 from rankcli.read.tables.sheet import Sheet
+from rankcli.text import squash
 
 if TYPE_CHECKING:
     from rankcli.read.shapes.race_table import RaceTable
@@ -65,9 +67,17 @@ def _two_rows_to_a_game(probe: Probe, games: Table | DataError | None) -> tuple[
     """Player 1 and Player 2 may be partners. Home and away, or the winner and the loser, may not."""
     if not isinstance(games, Table):
         return opposed_rows(probe, None)
-    if games.sheet.pairing or games.sheet.members or games.layout.family not in ("numbered", "lettered"):
+    if games.sheet.pairing:
+        # Labels such as A and B, or Red and Blue, are no teams where the rows name their players.
+        first = games.layout.teams[0]
+        return opposed_rows(probe, None) if _is_a_sides_label(probe, first) else None
+    if games.sheet.members or games.layout.family not in ("numbered", "lettered"):
         return None
     return opposed_rows(probe, games.layout.teams)
+
+
+def _is_a_sides_label(probe: Probe, column: int) -> bool:
+    return column < len(probe.columns.keys) and probe.mostly(column, lambda cell: squash(cell) in MARKS)
 
 
 def _are_scores(probe: Probe, games: Table) -> bool:

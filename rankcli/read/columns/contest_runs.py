@@ -60,6 +60,11 @@ def restarts(contest: Ints, entrants: Entrants, keyed: bool) -> Ints | None:
     runs[rows] = np.where(
         np.isin(contest[rows], contest[rows][broken]), contest[rows], contest.max() + 1 + run
     )
+    # Runs that are often level are sides, cut off from their opponents.
+    if entrants.result is not None and entrants.place is None:
+        decided = np.bincount(run, dissenters(run, entrants.result[rows], run >= 0)) > 0
+        if decided.mean() < 0.75:
+            return None
     # Rows that are sorted by anything else fall into runs too, each with pieces of many contests.
     parted = len(np.unique(runs[rows])) > len(np.unique(contest[rows]))
     return runs if parted and not (falls.mean() > 0.25 and entrants.have_several_podiums(runs)) else None

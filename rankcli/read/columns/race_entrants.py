@@ -25,12 +25,13 @@ _FEWEST_IN_A_RACE, _LONGER = 5, 1.4
 
 @dataclass(frozen=True, eq=False)
 class Entrants:
-    """Each row's entrant, place and time. Only some `rows` have an entrant."""
+    """Each row's entrant, place and time, and a code for its `result`. Only some `rows` have an entrant."""
 
     name: Ints
     rows: Bools
     place: Floats | None
     time: Floats | None = None
+    result: Ints | None = None
 
     def repeats(self, contest: Ints) -> float:
         """The share of rows whose entrant is in its contest already."""

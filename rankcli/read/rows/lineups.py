@@ -130,7 +130,8 @@ def _level_groups(contest: Ints, order: Floats) -> tuple[Ints, Ints]:
 def _fall_in_two(contest: Ints, order: Floats) -> bool:
     group, results = _level_groups(contest, order)
     halves = (results == 2) & (np.bincount(group)[group] > 1) & np.isfinite(order)
-    return len(np.unique(contest[halves])) > 2 and bool(halves[results > 1].mean() >= 0.9)
+    decided = (results > 1) & (np.bincount(contest)[contest] > 2)  # singles may share the file
+    return len(np.unique(contest[halves])) > 2 and bool(halves[decided].mean() >= 0.9)
 
 
 def _without_repeats(entries: EntryAudit, lineups: Entries, sides: Ints, roster: Roster) -> Bools:

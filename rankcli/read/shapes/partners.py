@@ -93,7 +93,8 @@ def split_sides(sheet: Sheet, teams: Pair, guesses: Guesses) -> Sheet:
         # One side may have a column for each member, and the other one cell.
         shared = parted_alike([cell for cell in cells if cell not in sheet.members])
         return replace(sheet, members={**sheet.members, **shared}) if shared else sheet
-    members = members_in(cells, list(zip(*map(sheet.peek, teams), strict=True)), guesses)
+    games = [row for row in zip(*map(sheet.peek, teams), strict=True) if row[0] != sheet.headers[teams[0]]]
+    members = members_in(cells, games, guesses)
     return replace(sheet, members=members and _without_clubs(cells, members, guesses))
 
 

@@ -159,7 +159,7 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
         places = None  # the places of a few entrants in larger fields do not show where a contest ends
     used = {*names, *(at for each in found.values() for at in each)}
     times = figures(Measure.TIME, found[Measure.TIME][0]) if Measure.TIME in found else None
-    entrants = Entrants(who, rows, places, times)
+    entrants = Entrants(who, rows, places, times, sheet.column(next(iter(found.values()))[0]).codes)
     if list(found) == [Measure.SCORE]:
         added = with_sittings_added(probe, sheet, entrants, (names[0], found[Measure.SCORE][0]), guesses)
         sheet, entrants = added or (sheet, entrants)
