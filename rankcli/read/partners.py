@@ -18,6 +18,7 @@ from rankcli.read.columns.member_headers import COLOURS, MARKS, header_words, is
 from rankcli.read.columns.pool import find_pool
 from rankcli.read.columns.pool_sides import TwoSides, two_sides
 from rankcli.read.columns.probe import Probe
+from rankcli.read.columns.score_search import is_worded_as_a_score
 from rankcli.read.hints import Choices
 from rankcli.read.shapes.column_per_entrant import (
     has_own_results,
@@ -84,10 +85,17 @@ def find_partners(probe: Probe) -> Partners | None:
     if (
         places_in(probe, pool)
         or has_names_in_headers(probe)
-        or (not sides.sure and has_own_results(probe, pool))
+        or (not sides.sure and (has_own_results(probe, pool) or _have_a_figure_each(probe, pool)))
     ):
         return None
     return Partners(sides, sides.scores or _scores_by_colour(probe, sides), bystanders)
+
+
+def _have_a_figure_each(probe: Probe, pool: Sequence[int]) -> bool:
+    """Whether one follows every name, and no header says that two others are the scores."""
+    free = probe.columns.unclaimed()
+    worded = any(is_worded_as_a_score(probe.columns.keys[at]) for at in free if at - 1 not in pool)
+    return not worded and all(at + 1 in free and probe.numeric(at + 1) for at in pool)
 
 
 def _require_the_player(probe: Probe, sides: TwoSides) -> None:

@@ -114,7 +114,7 @@ def _base(rest: str) -> str:
 
 def is_one_of_three(keys: Sequence[str], column: int) -> bool:
     """Beside G3, G1 and G2 are games or players, and no two scores, unless there is a third entrant."""
-    numbered = re.fullmatch(r"[a-z]+[12]", keys[column]) and f"{keys[column][:-1]}3" in keys
+    numbered = re.fullmatch(r"[a-z]+\d", keys[column]) and {keys[column][:-1] + n for n in "123"} <= set(keys)
     return bool(numbered) and not any(re.fullmatch("(p|player|team|name)3", key) for key in keys)
 
 

@@ -197,7 +197,10 @@ def _only_figures(probe: Probe, names: list[int]) -> Found:
     """The one column of figures, with no header or under a date. An unknown word may mean low or high."""
     contests = contest_columns(probe)
     columns = [at for at in probe.columns.unclaimed() if probe.kind(at) is Kind.NUMBER and at not in contests]
-    if len(columns) != 1:
+    # Beside everyone's own time, a figure may be an age.
+    clocks = (at for at in probe.columns.unclaimed() if probe.kind(at) in (Kind.CLOCK, Kind.SCORE))
+    timed = any(2 * len(set(probe.cells(at))) > len(probe.cells(at)) for at in clocks)
+    if len(columns) != 1 or timed:
         return {}
     dated = names and re.fullmatch(r"\d{1,4}[./-]\d\d?([./-]\d+)?", probe.sheet.headers[columns[0]])
     if not (dated or (contests and not any(probe.sheet.headers))):

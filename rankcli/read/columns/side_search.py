@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import combinations, permutations
+from itertools import combinations, pairwise, permutations
 
 from rankcli.lazy import regex
 from rankcli.read import vocabulary
@@ -223,7 +223,7 @@ def likely_two_rows(probe: Probe) -> Pair | None:
             one + 2 == other for same in rows.values() for one, other in zip(same, same[2:], strict=False)
         ):
             continue
-        if len(pairs) < max(3, 0.45 * len(probe.cells(game))):
+        if len(pairs) < max(3, 0.45 * len(probe.cells(game))) or not _are_ids(probe.cells(game), pairs):
             continue
         texts = [at for at in probe.columns.unclaimed() if at != game and _could_name(probe, at)]
         apart = [
@@ -232,6 +232,15 @@ def likely_two_rows(probe: Probe) -> Pair | None:
         named = len(apart) == 1 and not probe.heads_contests(apart[0])
         return (game, apart[0]) if named else None
     return None
+
+
+def _are_ids(cells: list[str], pairs: list[Pair]) -> bool:
+    """Ids are new each time, or count up and start again. The label or the score of partners does neither."""
+    ids = [cells[one] for one, _ in sorted(pairs)]
+    numbers = [int(found[0]) if (found := re.search(r"\d{1,9}$", each)) else -1 for each in ids]
+    counted = sum(later == earlier + 1 for earlier, later in pairwise(numbers))
+    distinct = len(set(ids))
+    return distinct >= 0.8 * len(ids) or (2 * distinct > min(4, len(ids)) and 2 * counted >= len(ids) - 1)
 
 
 def _strangers(probe: Probe, texts: list[int]) -> list[Pair]:
