@@ -58,7 +58,9 @@ def has_placed_partners(probe: Probe) -> bool:
     """Two players who share a place that counts up down the rows are no opponents."""
     if not teammates(probe) or Measure.PLACE not in headed_measures(probe):
         return False
-    return bool(runs_of_places(probe.cells(headed_measures(probe)[Measure.PLACE][0])))
+    return "pair" in " ".join(probe.columns.keys) or bool(
+        runs_of_places(probe.cells(headed_measures(probe)[Measure.PLACE][0]))
+    )
 
 
 def has_rows_of_sides(probe: Probe, layout: Layout) -> bool:

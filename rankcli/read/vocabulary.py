@@ -188,10 +188,13 @@ _BOTH_NAMES = (
     "prijmeniajmeno jmenoaprijmeni prijmenijmeno imeiprezime prezimeiime adsoyad adısoyadı фамилияимя "
     "имяфамилия lastnamefirstname surnamename namesurname surnameandname nameandsurname"
 )
+CORRECTED_TIMES = (
+    "correctedtime corrected corrtime corr adjustedtime handicaptime paxtime berechnetezeit tempscompense"
+)
 RACE_FILE = {
     "entrant": f"{PEOPLE} {_NAME} {_BOTH_NAMES} team school club country",
     "place": (
-        "finishposition finishorder finishingposition finalposition finishpos finishplace "
+        "finishposition finishorder finishingposition finalposition finishpos finishplace finpos "
         "finishingplace finishingpos finishingorder finishrank finalpos finalplacement finalplacing "
         "finalplace finalrank raceposition overallplace overallposition overallrank rankoverall "
         "positionfinish placeoverall positionoverall posoverall "
@@ -207,8 +210,8 @@ RACE_FILE = {
         "medal medaltype"
     ),
     "time": (
-        "finishtime finaltime finalstime totaltime racetime officialtime chiptime nettime guntime "
-        "correctedtime corrected elapsedtime actualtime solvetime completiontime time elapsed bestlaptime "
+        f"{CORRECTED_TIMES} finishtime finaltime finalstime totaltime racetime officialtime chiptime "
+        "nettime guntime elapsedtime actualtime solvetime completiontime time elapsed bestlaptime "
         "laptime bestlap zeit tiempo tempo temps tijd tid czas aika tempoliquido tempobruto nettozeit "
         "bruttozeit endzeit gesamtzeit laufzeit eindtijd sluttid chrono cas vrijeme vreme timp aeg laikas "
         "waktu время χρονοσ timeinseconds durationseconds 成绩 成績 タイム 記録 기록"
@@ -225,7 +228,8 @@ RACE_FILE = {
         "winner iswinner won win haswon haswin victory victorious result outcome winloss wl resultado "
         "resultat risultato ergebnis 승패 결과 勝敗 胜负"
     ),
-    "side": "side team teamid teamname teamnumber teamno pair partnership alliance color colour equipo "
+    "side": "side team teamid teamname teamnumber teamno groupid squadid pair partnership alliance color "
+    "colour equipo "
     "squad alignment allegiance faction equipe squadra mannschaft teamcolor teamcolour hold lag ploeg tym "
     "druzyna joukkue csapat pareja dupla команда сторона 팀 진영 チーム 队伍 阵营",
 }
@@ -432,7 +436,9 @@ NOT_WINNERS = (
 SIDE_PRIZES = "fastest|pole|quali|toss|bounty"
 # Columns of further names that did play, and that did not.
 PARTNERS = "partner|teammate|companer|partenaire|coequipier|compagno|parceir|mitspieler|makker"
-SECOND_SEATS = "crew|codriver|copilot[aeo]?|navigator|beifahrer|vorschoter|equipier|tripulante"
+SECOND_SEATS = (
+    "crew|passenger|brake(wo)?man|codriver|copilot[aeo]?|navigator|beifahrer|vorschoter|equipier|tripulante"
+)
 HELPERS = "referee|umpire|mvp|[mp]otm|dealer|organi[sz]er|scorekeep|(enter|submitt|report|creat|add|logg)edby"
 OFFICIALS = (
     f"{HELPERS}|ref|(?<!j)ump|judge|official|arbit|schied|duty|work|scorer|report|(?<!c)enter|submit|bye|"
@@ -442,7 +448,7 @@ OFFICIALS = (
 
 # Columns that tell one contest from another.
 CONTEST_HEADER = (
-    "(game|match|race|event|heat|round|run|session|contest|tournament|stage|leg|table|lobby|play|hand|track|"
+    "(game|match|race|event|heat|round|run|session|contest|tournament|stage|leg|table|court|lobby|play|hand|track|"
     "venue|parkrun|racecourse|course|route|dist(ance)?|km|strecke|circuit|layout|map|dataset|task|benchmark|meet|"
     "regatta|grandprix|gp|season|year|week|wk|gameweek|gw|day|cup|"
     "competition|spiel|rennen|runde|partie|partida|carrera|corrida|ronda|etapa|etappe|gara|manche|scene|"
@@ -542,7 +548,7 @@ COUNTERS = (
 NOT_FINISHES = (
     r"gender|sex|division|\bcat|\bage|class(?!em|if)|group|half|split|\bkm|\dk|pace|\blap|sector|grid|"
     r"qual|start|seed|seat|prev|\bpre|last|avg|mean|\bper\b|cum|season|career|champ|standing|expect|odds|"
-    r"\btimes\b|bonus|diff|elo|rating|best|worst|\btod\b|clock|of day|"
+    r"\btimes\b|highest|remaining|master|bonus|diff|elo|rating|best|worst|\btod\b|clock|of day|"
     r"\b(post|gate|lane|turn|draft|draw|stall|running|world)\b|avversari|conced|allowed|penalt"
 )
 PLAINLY_PLACES = "plac|platz|finish|final|overall"
@@ -581,8 +587,9 @@ NOT_ENTRANTS = (
     "id no nr index unnamed sum avg average mean check players length duration buyin pot par away open close "
     "handicap high low volume court pitch rounds turns hands"
 )
+SAILING_HEADER = "helm(sman)?(name)?|sail(no|nr|num|number)|py"
 HOLE = r"(hole|h)\d\d?"
-GOLF_HEADER = r"(hole|h)(0?9|18)|par|topar|strokes|putts|golfer|thru|(front|back)(9|nine)"
+GOLF_HEADER = r"(hole|h)(0?9|18)|par|topar|strokes|putts|birdies|bogeys|golfer|thru|(front|back)(9|nine)"
 WINNING_SIDE = (
     f"(game|match|race|{_SIDE_WORD})?(vindende|{_WINNER_WORD})({_SIDE_WORD}|player|name)?(id|name)?"
     f"|({_SIDE_WORD})(that|who)won"

@@ -82,6 +82,8 @@ def fits(probe: Probe, columns: Sequence[int], measure: Measure, key: str = "") 
         return False  # a total of 2:10:33 is a time, of which less is better
     if measure is not Measure.PLACE:
         return True
+    if key == "pl" and any(value.startswith("-") and value != "-1" and value[1:] for value in values):
+        return False  # profit and loss
     if key.startswith("medal"):
         return None not in figures and not any(
             marks.is_blank(cell) for at in columns for cell in probe.cells(at)
@@ -124,7 +126,9 @@ def _follow_the_times(probe: Probe, column: int) -> bool:
 def best_measures(probe: Probe, groups: dict[str, list[int]]) -> Found:
     """Of groups of columns under a word, the best for each measure, the one that gives the order first."""
     found: Found = {}
-    words = {key: "elapsed" if _are_times(probe, key, groups[key]) else key for key in groups}
+    # A total has the penalties in it, but a finish may be a time of day.
+    timed = {key: "totaltime" if key == "total" else "elapsed" for key in groups}
+    words = {key: timed[key] if _are_times(probe, key, groups[key]) else key for key in groups}
     named = sorted(
         (list(Measure).index(each), rank, key) for key in groups for each, rank in measures_named(words[key])
     )

@@ -44,7 +44,11 @@ def with_true_places(probe: Probe, found: Found, contest: Ints, rows: Bools, gue
         if _are_often_shared(places, contest, placed):
             continue  # they count within a side or a class
         if worded:
-            plain = re.search(vocabulary.PLAINLY_PLACES, probe.columns.keys[at])
+            # A best lap may go against any places.
+            keys = probe.columns.keys
+            plain = re.search(vocabulary.PLAINLY_PLACES, keys[at]) or re.match(
+                "bestlap|laptime", keys[column]
+            )
             merits[at] = _correlation(places, figures, contest, placed) + _RELATED * bool(plain)
         else:
             merits[at] = _settles_ties(places, figures, contest, placed & np.isfinite(figures))

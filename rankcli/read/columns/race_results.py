@@ -17,6 +17,7 @@ from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.race_entrants import Entrants
 from rankcli.read.columns.race_places import is_vague, with_true_places
 from rankcli.read.columns.race_search import is_a_score, worded_places
+from rankcli.read.columns.rival_results import with_listed_result
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.finishes import Measure
 from rankcli.read.values.kinds import Kind
@@ -54,6 +55,9 @@ def true_results(
         if (len(found) > 1 and _follows_the_date(probe, at)) or _are_round(sheet.column(at)):
             del found[Measure.TIME]
     probe = replace(probe, sheet=sheet)
+    placed = Measure.PLACE in found or worded_places(probe)
+    if next(iter(found), None) in (Measure.TIME, Measure.SCORE) and not placed:
+        found = with_listed_result(probe, found, contest, rows, guesses)
     if next(iter(found), None) is Measure.TIME:
         _refuse_best_laps(probe, found[Measure.TIME][0], contest, rows)
     if next(iter(found), None) is Measure.SCORE:

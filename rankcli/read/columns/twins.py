@@ -40,7 +40,7 @@ def fails_its_sides(probe: Probe, pair: Pair, teams: Pair) -> bool:
     """Beside Home and Away, two numbers that belong to neither are the wind and the rain."""
     keys = [probe.columns.keys[at] for at in pair]
     if any(
-        re.search(vocabulary.NOT_SCORES, key) or STAT_OF.get(key, "points") != "points"
+        key == "team" or re.search(vocabulary.NOT_SCORES, key) or STAT_OF.get(key, "points") != "points"
         for key in keys
         if len(key) > 2
     ):

@@ -33,6 +33,12 @@ def lower_wins(entries: EntryAudit, score: Floats, winner: Floats | None, cells:
     elif rounds := _rounds_of_golf(sheet, keys, cells.columns[0]):
         guesses.choose("winner", "low-score", f"column {sheet.title(rounds[0])} holds rounds of golf")
         low = True
+    elif boats := _signs_of_sailing(entries, keys, score):
+        guesses.choose("winner", "low-score", f"column {sheet.title(boats[0])} is sailing's")
+        low = True
+    elif winner is None and _are_against_par(keys, cells):
+        guesses.choose("winner", "low-score", "the scores on each course are over and under par")
+        low = True
     elif winner is None:
         low = _lower_by_the_listing(entries, score, cells.columns[0], own)
     if winner is None:
@@ -77,9 +83,21 @@ def _signs_of_golf(keys: Sequence[str], own: str, score: Floats) -> list[int]:
     """Stableford points are golf's too, and more win. Bowlers also have handicaps, but higher scores."""
     if re.search(vocabulary.AWARDS, own) or not (given := np.isfinite(score)).any():
         return []
-    like_strokes = "net" in keys or 30 <= np.median(score[given]) <= 110
-    words = vocabulary.GOLF_HEADER + "|handicap" * bool(like_strokes)
+    like_strokes = not {"net", "nett"}.isdisjoint(keys) or 30 <= np.median(score[given]) <= 110
+    words = vocabulary.GOLF_HEADER + "|handicap|hcp|hcap" * bool(like_strokes)
     return [at for at, key in enumerate(keys) if re.fullmatch(words, key)]
+
+
+def _signs_of_sailing(entries: EntryAudit, keys: Sequence[str], score: Floats) -> list[int]:
+    """A sailor's points are places, so nearly every race has a 1 and none a 0."""
+    boats = [at for at, key in enumerate(keys) if re.fullmatch(vocabulary.SAILING_HEADER, key)]
+    given = np.isfinite(score)
+    return boats if boats and given.any() and (entries.least(score)[given] == 1).mean() > 0.9 else []
+
+
+def _are_against_par(keys: Sequence[str], cells: Cells) -> bool:
+    signed = [cell == "E" or cell[0] in "+-0" for cell in cells.labels.values if re.search(r"\d|^E$", cell)]
+    return any("course" in key for key in keys) and all(signed) and "+" in "".join(cells.labels.values)
 
 
 def _rounds_of_golf(sheet: Sheet, keys: Sequence[str], score: int) -> list[int]:

@@ -203,7 +203,7 @@ def _with_remarks(entries: EntryAudit, order: Floats, present: Bools) -> Floats:
     for name, load in table.facts.items():
         if re.search(f"{vocabulary.REMARK_HEADER}|{vocabulary.FINISH_REMARKS}", key := squash(name)):
             # Two letters may be a code for anything, except in place of a time.
-            said = _absences(load().take(open_), 2 if re.search("time|mark|finals", key) else 3)
+            said = _absences(load().take(open_), 2 if re.search("time|mark|finals|^result$", key) else 3)
             if re.search(r"\d", key):  # one who missed the third race may still have a total
                 said[np.isfinite(order[open_])] = np.nan
             order[open_[said == NOT_STARTED]] = NOT_STARTED

@@ -26,7 +26,9 @@ def over_the_course(entries: EntryAudit, time: Floats) -> Floats:
     def differ(figures: Floats) -> bool:
         return bool(np.isfinite(figures[timed]).all() and (figures > entries.least(figures))[timed].any())
 
-    for at in entries.table.columns.unclaimed():
+    # A handicap race's times are already corrected for the laps sailed.
+    own = squash(sheet.headers[entries.table.results[Measure.TIME].columns[0]])
+    for at in entries.table.columns.unclaimed() if own not in vocabulary.CORRECTED_TIMES.split() else ():
         key, title, flag = squash(sheet.headers[at]), sheet.title(at), column_flag(sheet, "ignore", at)
         if re.fullmatch(vocabulary.LAPS, key):
             laps = figures_in(sheet.column(at), Measure.SCORE)

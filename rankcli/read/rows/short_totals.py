@@ -57,7 +57,8 @@ def _likely_parts(entries: EntryAudit, measure: Measure) -> Iterator[Sequence[in
         numbered[re.sub(r"\d+", "#", squash(sheet.headers[at]))].append(at)
     groups = [columns for stem, columns in numbered.items() if "#" in stem]
     if measure is Measure.TIME:
-        groups.append([at for at in free if ":" in next(filter(None, sheet.peek(at)), "")])
+        legs = [at for at in free if not re.search("pen(alt|$)|bonus", squash(sheet.headers[at]))]
+        groups.append([at for at in legs if ":" in next(filter(None, sheet.peek(at)), "")])
     yield from (columns for columns in groups if len(columns) > 1)
 
 

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rankcli.lazy import np
+from rankcli.lazy import Floats, np
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
@@ -158,6 +158,8 @@ def _holds_results(probe: Probe, column: int) -> bool:
 
 def _without_stranger(probe: Probe, names: list[int]) -> list[int]:
     """A first or last column of other figures, beside places or times, is about the contest."""
+    if len(names) > 3 and _counts_games(probe.figures(names[0])):
+        return names[1:]
     for at in (names[-1], names[0]) if len(names) > 3 else ():
         rest, timed = [each for each in names if each != at], probe.mostly(at, lambda cell: ":" in cell)
         if (measure := measure_of(probe, rest)) is Measure.TIME and probe.numeric(at) and not timed:
@@ -165,6 +167,12 @@ def _without_stranger(probe: Probe, names: list[int]) -> list[int]:
         if measure is Measure.PLACE and np.nanmin(np.append(probe.figures(at), np.inf)) > 2 * len(names):
             return rest if probe.numeric(at) else names
     return names
+
+
+def _counts_games(figures: Floats) -> bool:
+    """Whether each is one more than the last, or starts the count again."""
+    rises = np.diff(figures) == 1
+    return bool(len(rises) > 5 and (rises | (figures[1:] == 1)).all() and rises.mean() > 0.5)
 
 
 def _names_one_who_played(probe: Probe, column: int, names: Sequence[int]) -> bool:

@@ -12,7 +12,7 @@ from rankcli.numerics.keys import identify, occurrence, totals
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.contest_keys import find_contests
-from rankcli.read.columns.measures import figures_in
+from rankcli.read.columns.measures import Found, figures_in
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.race_entrants import Entrants
 from rankcli.read.tables.sheet import Sheet
@@ -22,13 +22,21 @@ from rankcli.read.values.finishes import Measure, read_finishes
 _MOST_MISSING = 0.02
 
 
-def with_winnings(probe: Probe, sheet: Sheet, guesses: Guesses) -> tuple[Sheet, list[int]] | None:
+def with_winnings(
+    probe: Probe, sheet: Sheet, found: Found, guesses: Guesses
+) -> tuple[Sheet, list[int]] | None:
     """The stake is taken from the column of what was taken out. A cell that is no amount stays as it is."""
     keys, free = probe.columns.keys, probe.columns.unclaimed()
     stakes, returns = (
         [at for at in free if re.fullmatch(words, keys[at])]
         for words in (vocabulary.STAKES, vocabulary.RETURNS)
     )
+    if found:
+        # Winnings that add up to the stakes, and not to 0, still have the stakes in them.
+        returns = [at for at in found.get(Measure.SCORE, []) if at in free and len(found) == 1]
+        sums = [np.nansum(figures_in(sheet.column(at), Measure.SCORE)) for at in (*stakes[:1], *returns[:1])]
+        if len(sums) < 2 or not abs(sums[0] - sums[1]) < _MOST_MISSING * sums[0]:
+            return None
     # A rebuy may be a count or an amount.
     if len(stakes) != 1 or len(returns) != 1 or any(re.search("rebuy|addon", keys[at]) for at in free):
         return None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 
 from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, Ints, np
@@ -33,10 +34,19 @@ def teammates(probe: Probe) -> tuple[int, ...]:
     ]
     stems = [re.sub(r"\d+|one|two", "", keys[at]) for at in members]
     side = [at for at, stem in zip(members, stems, strict=True) if stem != keys[at] and stem == stems[0]]
-    if len(members) > 1 and re.fullmatch(f"({vocabulary.PARTNERS})(name)?", keys[members[1]]):
-        return tuple(members[:2]) if headed_measures(probe) else ()
+    first = [at for at in entrant_columns(keys) if at in free][:1]
+    partners = [at for at in members if re.fullmatch(f"({vocabulary.PARTNERS})(name)?", keys[at])]
+    if first and partners:
+        pair = first[0], partners[0]
+        return pair if headed_measures(probe) and not _have_own_rows(probe, *pair) else ()
     side = side if len(side) > 1 else crew_of(probe)
     return tuple(side) if len(side) > 1 and Measure.PLACE in headed_measures(probe) else ()
+
+
+def _have_own_rows(probe: Probe, player: int, partner: int) -> bool:
+    """Whether each pair is listed both ways round."""
+    pairs = Counter(zip(probe.names(player), probe.names(partner), strict=True))
+    return sum(times for pair, times in pairs.items() if pairs[pair[::-1]] == times) > 0.9 * pairs.total()
 
 
 def crew_of(probe: Probe) -> list[int]:
@@ -45,7 +55,7 @@ def crew_of(probe: Probe) -> list[int]:
     first = [at for at in entrant_columns(keys) if at in free][:1]
     others = [at for at in free if re.fullmatch(f"({vocabulary.SECOND_SEATS})(name)?\\d?", keys[at])]
     # In rowing, a crew is the whole boat.
-    steered = first and re.match("helm|skipper|driver|pilot|fahrer", keys[first[0]])
+    steered = first and re.match("helm|skipper|rider|driver|pilot|fahrer", keys[first[0]])
     others = [at for at in others if probe.kind(at) is Kind.TEXT]
     return first + others if steered and others else []
 
@@ -117,6 +127,16 @@ def _parting_in_two(
     return []
 
 
+def _refuse_tiers(sheet: Sheet, side: int, contest: Ints, place: Floats) -> None:
+    """In a match of two teams, a rank that opponents share is a tier or a role."""
+    placed = np.isfinite(place)
+    if 3 * (occurrence(identify(contest, place)) > 0)[placed].sum() > placed.sum():
+        raise DataError(
+            f"{sheet.name} has two sides in column {sheet.title(side)}, and places that many share across "
+            "them. Name the result with --column winner=HEADER, score=HEADER or place=HEADER."
+        )
+
+
 def find_sides(
     probe: Probe, guesses: Guesses, contest: Ints, rows: Bools, figures: dict[Measure, Floats], used: set[int]
 ) -> tuple[int, list[Measure]] | None:
@@ -157,6 +177,8 @@ def find_sides(
                 )
             return column, shared or list(figures)
         two_each = np.isin(np.bincount(contest[given][first]), (0, 2)).mean() > 0.9
+        if two_each and Measure.PLACE in figures and not columns.forced:
+            _refuse_tiers(sheet, column, contest[given], figures[Measure.PLACE][given])
         if two_each and Measure.PLACE not in figures and not columns.given("entrant"):
             raise DataError(
                 f"{sheet.name} has two sides in column {sheet.title(column)}, and a figure for each player. "

@@ -109,7 +109,7 @@ def _names_and_results(probe: Probe, guesses: Guesses, names: list[int]) -> tupl
         sheet, found[Measure.SCORE] = own
     if not found and (strokes := with_strokes(probe, sheet, guesses)):
         sheet, found[Measure.SCORE] = strokes
-    if not found and (ledger := with_winnings(probe, sheet, guesses)):
+    if ledger := with_winnings(probe, sheet, found, guesses):
         sheet, found[Measure.SCORE] = ledger
     if list(found) == [Measure.SCORE] and (timed := with_whole_times(probe, sheet, found[Measure.SCORE][0])):
         sheet, found = timed, {Measure.TIME: found[Measure.SCORE]}

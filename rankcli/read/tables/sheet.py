@@ -163,7 +163,10 @@ def first_with_header(
     for find_header in finders:
         for index, rows in enumerate(candidates):
             if found := find_header(rows[:HEAD_ROWS]):
-                return index, *found
+                headers, start = found
+                # A header that is repeated starts the table where it first stands.
+                plain = start and rows[start - 1] == headers
+                return index, headers, rows.index(headers) + 1 if plain else start
     return None
 
 

@@ -36,7 +36,7 @@ def kind_of(cell: str) -> Kind:
         return Kind.BLANK
     if len(cell) > 200 or not any(map(str.isnumeric, cell)):
         return Kind.TEXT
-    if re.fullmatch(r"[+-]?\d+([.,]\d+)?", cell):
+    if re.fullmatch(r"[+-]?\d+([.,]\d+)?( ?± ?[\d.,]+)?", cell):
         return Kind.NUMBER
     if (result := read_result(cell)) and (result.score or result.in_sets):
         return Kind.SCORE
