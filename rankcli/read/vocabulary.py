@@ -189,7 +189,7 @@ _BOTH_NAMES = (
     "имяфамилия lastnamefirstname surnamename namesurname surnameandname nameandsurname"
 )
 CORRECTED_TIMES = (
-    "correctedtime corrected corrtime corr adjustedtime handicaptime paxtime berechnetezeit tempscompense"
+    "correctedtime corrected corrtime corr ct adjustedtime handicaptime paxtime berechnetezeit tempscompense"
 )
 RACE_FILE = {
     "entrant": f"{PEOPLE} {_NAME} {_BOTH_NAMES} team school club country",
@@ -211,7 +211,7 @@ RACE_FILE = {
     ),
     "time": (
         f"{CORRECTED_TIMES} finishtime finaltime finalstime totaltime racetime officialtime chiptime "
-        "nettime guntime elapsedtime actualtime solvetime completiontime time elapsed bestlaptime "
+        "nettime guntime elapsedtime timegap actualtime solvetime completiontime time elapsed bestlaptime "
         "laptime bestlap zeit tiempo tempo temps tijd tid czas aika tempoliquido tempobruto nettozeit "
         "bruttozeit endzeit gesamtzeit laufzeit eindtijd sluttid chrono cas vrijeme vreme timp aeg laikas "
         "waktu время χρονοσ timeinseconds durationseconds 成绩 成績 タイム 記録 기록"
@@ -219,10 +219,10 @@ RACE_FILE = {
     "score": (
         "finalscore totalscore playerscore score totalpoints points pts victorypoints vp vps total "
         "stableford stablefordpoints stablefordpts strokes gross punkte puntos pontos punteggio punti punten "
-        "poeng poang wynik pisteet correct correctanswers accuracy acc auc f1 profit net winnings puntuacion "
-        "puntaje pontuacao punktzahl gesamtpunkte punkty body bodovi pont pontszam puncte puan skor pins "
-        "chips summe gesamt tulos totaal totale totalt điem очки баллы 点数 得点 得分 素点 分数 ポイント "
-        "スコア 점수 result"
+        "poeng poang wynik pisteet correct correctanswers accuracy acc auc f1 percentage profit net winnings "
+        "puntuacion puntaje pontuacao punktzahl gesamtpunkte punkty body bodovi pont pontszam puncte puan "
+        "skor pins chips summe gesamt tulos totaal totale totalt điem очки баллы 点数 得点 得分 素点 分数 "
+        "ポイント スコア 점수 result"
     ),
     "winner": (
         "winner iswinner won win haswon haswin victory victorious result outcome winloss wl resultado "
@@ -448,7 +448,7 @@ OFFICIALS = (
 
 # Columns that tell one contest from another.
 CONTEST_HEADER = (
-    "(game|match|race|event|heat|round|run|session|contest|tournament|stage|leg|table|court|lobby|play|hand|track|"
+    "(game|match|race|event|heat|round|run|session|contest|tournament|stage|leg|table|court|hanchan|lobby|play|hand|track|"
     "venue|parkrun|racecourse|course|route|dist(ance)?|km|strecke|circuit|layout|map|dataset|task|benchmark|meet|"
     "regatta|grandprix|gp|season|year|week|wk|gameweek|gw|day|cup|"
     "competition|spiel|rennen|runde|partie|partida|carrera|corrida|ronda|etapa|etappe|gara|manche|scene|"

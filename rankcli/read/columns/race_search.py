@@ -29,7 +29,7 @@ from rankcli.read.values.kinds import Kind
 from rankcli.text import fold, listing
 
 _SIDES = frozenset(SIDE_HEADERS)
-_ORDINAL = regex(r"\d+(st|nd|rd|th|[º°ª])")
+_ORDINAL = regex(r"\d+(st|nd|rd|th|[º°ª])|#\d+")
 _FEWEST_SUMS, _MOST_PARTS = 6, 30
 
 

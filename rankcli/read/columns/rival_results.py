@@ -5,22 +5,25 @@ from __future__ import annotations
 import re
 
 from rankcli.errors import DataError
-from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.lazy import Bools, Floats, Ints, np, regex
 from rankcli.numerics.keys import steps_along
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
-from rankcli.read.columns.measures import Found, figures_in, fits, measures_named
+from rankcli.read.columns.measures import Found, entrant_columns, figures_in, fits, measures_named
 from rankcli.read.columns.plain_headers import spelt_out
 from rankcli.read.columns.probe import Probe
 from rankcli.read.values.finishes import Measure
 
+_MODELS, _FRACTION = ("model", "method", "algorithm", "classifier"), regex(r"\d+\.\d")
 _FEWEST_STEPS, _MANY_UPSETS = 6, 0.3
 
 
 def with_listed_result(probe: Probe, found: Found, contest: Ints, rows: Bools, guesses: Guesses) -> Found:
     """Results are listed from the winner down, so a net score or a final time may overrule the raw one."""
     sheet, (measure, (column, *_)) = probe.sheet, next(iter(found.items()))
+    if measure is Measure.TIME and Measure.SCORE not in found:
+        _refuse_running_times(probe, column)
     if not (rivals := [(each, at) for each, at in _results(probe) if at != column]):
         return found
 
@@ -54,6 +57,19 @@ def with_listed_result(probe: Probe, found: Found, contest: Ints, rows: Bools, g
         flags = column_flag(sheet, "score", at), column_flag(sheet, measure.value, column)
         guesses.record(claim, "the rows are in the order of neither", *flags)
     return found
+
+
+def _refuse_running_times(probe: Probe, column: int) -> None:
+    """In a benchmark, how long a model took is seldom the result if there is another figure."""
+    keys, sheet = probe.columns.keys, probe.sheet
+    if not any(keys[at] in _MODELS for at in entrant_columns(keys)[:1]):
+        return
+    others = [at for at in probe.columns.unclaimed() if at != column and not probe.heads_contests(at)]
+    if any(probe.mostly(at, _FRACTION.match) for at in others):
+        raise DataError(
+            f"Cannot tell whether column {sheet.title(column)} of {sheet.name} is the result. If so, add "
+            f"{column_flag(sheet, 'time', column)}; if not, add --column score=HEADER."
+        )
 
 
 def _results(probe: Probe) -> list[tuple[Measure, int]]:

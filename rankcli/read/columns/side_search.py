@@ -205,6 +205,7 @@ def likely_two_rows(probe: Probe) -> Pair | None:
     keys = probe.columns.keys
     shared = [at for at, key in enumerate(keys) if key in _NO_GAMES or _SHARED.search(key)]
     shared += [at for at, key in enumerate(keys) if Measure.SCORE in dict(measures_named(key))]
+    shared += [at for at, key in enumerate(keys) if re.search("place|rank|position", key)]
     for game in [at for at in probe.columns.unclaimed()[:_MOST_COLUMNS] if at not in (*entrants, *shared)]:
         if probe.mostly(game, re.compile(r"\d+\.\d*[1-9]\d*").fullmatch):
             continue

@@ -6,7 +6,7 @@ import math
 import re
 from dataclasses import replace
 
-from rankcli.lazy import Ints, np
+from rankcli.lazy import Floats, Ints, np
 from rankcli.model.labels import Labels
 from rankcli.numerics.keys import identify, occurrence, totals
 from rankcli.read import vocabulary
@@ -16,7 +16,8 @@ from rankcli.read.columns.measures import Found, figures_in
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.race_entrants import Entrants
 from rankcli.read.tables.sheet import Sheet
-from rankcli.read.values.finishes import Measure, read_finishes
+from rankcli.read.values.finishes import Measure
+from rankcli.text import listing
 
 # Of the money that changed hands. Chips get miscounted.
 _MOST_MISSING = 0.02
@@ -27,30 +28,40 @@ def with_winnings(
 ) -> tuple[Sheet, list[int]] | None:
     """The stake is taken from the column of what was taken out. A cell that is no amount stays as it is."""
     keys, free = probe.columns.keys, probe.columns.unclaimed()
-    stakes, returns = (
+    stakes, returns, rebuys = (
         [at for at in free if re.fullmatch(words, keys[at])]
-        for words in (vocabulary.STAKES, vocabulary.RETURNS)
+        for words in (vocabulary.STAKES, vocabulary.RETURNS, ".*(rebuy|addon).*")
     )
     if found:
-        # Winnings that add up to the stakes, and not to 0, still have the stakes in them.
         returns = [at for at in found.get(Measure.SCORE, []) if at in free and len(found) == 1]
-        sums = [np.nansum(figures_in(sheet.column(at), Measure.SCORE)) for at in (*stakes[:1], *returns[:1])]
-        if len(sums) < 2 or not abs(sums[0] - sums[1]) < _MOST_MISSING * sums[0]:
-            return None
-    # A rebuy may be a count or an amount.
-    if len(stakes) != 1 or len(returns) != 1 or any(re.search("rebuy|addon", keys[at]) for at in free):
+    if len(stakes) != 1 or len(returns) != 1:
         return None
+    stake, back = (figures_in(sheet.column(at), Measure.SCORE) for at in stakes + returns)
+    more = sum(
+        np.nan_to_num(figures_in(sheet.column(at), Measure.SCORE), posinf=0, neginf=0) for at in rebuys
+    )
+    # A rebuy may be an amount or a count, and winnings may be net already. Only what balances shows which.
+    paid = stake
+    if found or rebuys:
+        known = np.isfinite(stake) & np.isfinite(back)
+        ways = (each for each in (stake + more, stake * (1 + more)) if _balance(each[known], back[known]))
+        if (balanced := next(ways, None)) is None:
+            return None
+        paid = balanced
 
     def winnings(row: int) -> str:
+        if math.isfinite(net := float(back[row]) - float(paid[row])):
+            return f"{net:.2f}"
         cells = [sheet.column(at)[row] for at in stakes + returns]
-        stake, back = read_finishes(cells, Measure.SCORE)
-        if stake is None or back is None or not math.isfinite(back - stake):
-            return " to ".join(cells) if any(cells) else ""
-        return f"{back - stake:.2f}"
+        return " to ".join(cells) if any(cells) else ""
 
-    claim = f"the score is column {sheet.title(returns[0])} less column {sheet.title(stakes[0])}"
-    guesses.record(claim, "no column has the winnings", "--column score=HEADER", matters=False)
-    return sheet.with_columns({returns[0]: sheet.combined(stakes + returns, winnings)}), returns
+    claim = f"the score is column {sheet.title(returns[0])} less {listing(map(sheet.title, stakes + rebuys))}"
+    guesses.record(claim, "no column has the net winnings", "--column score=HEADER", matters=bool(found))
+    return sheet.with_columns({returns[0]: sheet.combined(stakes + returns + rebuys, winnings)}), returns
+
+
+def _balance(paid: Floats, back: Floats) -> bool:
+    return bool(abs(paid.sum() - back.sum()) < _MOST_MISSING * paid.sum())
 
 
 def with_sittings_added(

@@ -34,6 +34,7 @@ _THOUSANDTHS = regex(r"(?<=\d\d):(?=\d{3}$)")
 # Racecourses write 1.22.33 for 1:22.33, and skaters 12.39,77.
 _DOTTED = regex(r"(?:(?<=^\d)|(?<=^\d\d))\.(?=[0-5]\d(?:\.\d\d?|,\d{1,3})$)")
 _HEADING = regex(rf"{vocabulary.HEADINGS}|\d{{1,4}}([-/.])\d\d?\2\d{{2,4}}", re.IGNORECASE)
+_BEST = regex(r"(?<=\d) \(?(pb|sb|pr|cr|nr|wr)\)?$")
 _LAPS = regex(r"\+? ?(\d{1,3}) ?l(?:aps?)?")
 _MEDALS = {"G": 1.0, "S": 2.0, "B": 3.0}
 # A gap is to the winner, whose own time is the only whole one. A lap is longer than any gap.
@@ -139,6 +140,7 @@ def leaders_among(times: Floats) -> Bools | None:
 def _seconds(text: str) -> float | None:
     if laps := _LAPS.fullmatch(text):
         return _BEHIND + _LAP * int(laps[1])
+    text = _BEST.sub("", text)
     bare = _DOTTED.sub(":", _THOUSANDTHS.sub(".", text.removeprefix("+").strip()))
     if not (found := _TIME.fullmatch(bare)):
         return None
