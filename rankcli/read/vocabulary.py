@@ -211,7 +211,8 @@ RACE_FILE = {
     ),
     "time": (
         f"{CORRECTED_TIMES} finishtime finaltime finalstime totaltime racetime officialtime chiptime "
-        "nettime guntime elapsedtime timegap actualtime solvetime completiontime time elapsed bestlaptime "
+        "overalltime nettime guntime "
+        "elapsedtime timegap actualtime solvetime completiontime time elapsed bestlaptime "
         "laptime bestlap zeit tiempo tempo temps tijd tid czas aika tempoliquido tempobruto nettozeit "
         "bruttozeit endzeit gesamtzeit laufzeit eindtijd sluttid chrono cas vrijeme vreme timp aeg laikas "
         "waktu время χρονοσ timeinseconds durationseconds 成绩 成績 タイム 記録 기록"
@@ -488,7 +489,7 @@ ENTRANT_LISTS = (
     "lobby|agents|bots|drivers|racers|runners|entrants|(points|scores?)(by|per)[a-z]+|"
     "(team|side|red|blue|home|away|white|black|winning|losing)?(team)?[12ab]?(players?|members)?|teams|"
     "winners|losers|participants|rankings?|ranks|classification|(finish(ing)?)?order|standings|results|times|"
-    "(final|total|player)?(scores|points)|places|placements|positions"
+    "(final|total|player)?(scores|points)|pts|vps|totals|places|placements|positions"
 )
 SET_LISTS = "sets?|(set|game)?scores?|games|resultado|risultato|parciales|sa?e?tze|saet|sety"
 ROSTERS = "players|members|lineup|roster|squad|jugadores|jogadores|giocatori|joueurs|spelers"
@@ -548,7 +549,8 @@ COUNTERS = (
 NOT_FINISHES = (
     r"gender|sex|division|\bcat|\bage|class(?!em|if)|group|half|split|\bkm|\dk|pace|\blap|sector|grid|"
     r"qual|start|seed|seat|prev|\bpre|last|avg|mean|\bper\b|cum|season|career|champ|standing|expect|odds|"
-    r"\btimes\b|highest|remaining|master|bonus|diff|elo|rating|best|worst|\btod\b|clock|of day|"
+    r"swim|bike|\brun (rank|pl|pos)|\btimes\b|highest|remaining|master|"
+    r"bonus|diff|elo|rating|best|worst|\btod\b|clock|of day|"
     r"\b(post|gate|lane|turn|draft|draw|stall|running|world)\b|avversari|conced|allowed|penalt"
 )
 PLAINLY_PLACES = "plac|platz|finish|final|overall"
@@ -558,7 +560,7 @@ RACE_SCORE_WORDS = (
 FINISH_WORDS = "finish|final|total|official|overall|result|net|chip|gun|time|tiempo|temp|zeit|tid|tijd|aika"
 WINNINGS = "(net|total)?(profit|winnings|gain|pnl|roi)(and)?(loss)?|pl"
 STAKES, RETURNS = "(total)?buyins?(amount|total)?", "(total)?(cash(ed)?|buy)out(amount|total)?"
-FINISH_REMARKS = "note|time|retired|result|pos|place|out|mark|score|total|gap|finals"
+FINISH_REMARKS = "note|time|retired|result|pos|place|out|mark|score|total|topar|gap|finals"
 STARTING_PRICES = "(win|final)?odds|sp|startingprice|単勝"
 GAPS = "gap(toleader|towinner)?|(time)?behind"
 LAPS = "laps(comp(leted)?|done|run)?|completedlaps|lapcount|runden|vueltas|voltas|giri"
@@ -622,7 +624,7 @@ NOT_FINISHED = (
 # After a sailor's points, which stand: redress, an average, or a penalty.
 AWARDED_POINTS = "rdg[a-c]?|avg|scp|zfp|dpi|stp|arb|tle"
 # Ergast writes among places: withdrew, failed to qualify; disqualified, excluded, not classified.
-NOT_STARTED_LETTERS, NOT_FINISHED_LETTERS = ("w", "f"), ("d", "e", "n")
+NOT_STARTED_LETTERS, NOT_FINISHED_LETTERS = ("w",), ("d", "e", "f", "n")
 # Between the members of a side.
 BETWEEN_MEMBERS = (
     r"/",

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from itertools import groupby
+from operator import itemgetter
 
 from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, Ints, np
@@ -12,7 +14,7 @@ from rankcli.numerics.keys import dissenters, steps_along
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
-from rankcli.read.columns.measures import Found, figures_in, forced_measures
+from rankcli.read.columns.measures import SIDE_HEADERS, Found, figures_in, forced_measures
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.race_entrants import Entrants
 from rankcli.read.columns.race_places import is_vague, with_true_places
@@ -29,14 +31,29 @@ _FEWEST_RISES, _FEWEST_TIMES, _OPENING = 20, 6, 2000
 
 def without_posts(probe: Probe, sheet: Sheet, found: Found) -> Found:
     """A position that losers hold as often as winners is a post in a side, or a line of the scoreboard."""
-    if not {Measure.PLACE, Measure.WINNER} <= found.keys() or probe.forced(found[Measure.PLACE][0]):
+    if Measure.PLACE not in found or probe.forced(found[Measure.PLACE][0]):
+        return found
+    others = {measure: columns for measure, columns in found.items() if measure is not Measure.PLACE}
+    if is_vague(probe, found[Measure.PLACE][0]) and _count_within_sides(probe, found[Measure.PLACE][0]):
+        return others
+    if Measure.WINNER not in found:
         return found
     place, flag = (figures_in(sheet.column(found[each][0]), each) for each in (Measure.PLACE, Measure.WINNER))
     lost_in_first = 3 * ((place == 1) & (flag == 2)).sum() > (place == 1).sum()
     whole_sides_win = (flag == 1).sum() > 1.8 * (place == 1).sum()
-    if not (whole_sides_win or (lost_in_first and is_vague(probe, found[Measure.PLACE][0]))):
-        return found
-    return {measure: columns for measure, columns in found.items() if measure is not Measure.PLACE}
+    posts = whole_sides_win or (lost_in_first and is_vague(probe, found[Measure.PLACE][0]))
+    return others if posts else found
+
+
+def _count_within_sides(probe: Probe, column: int) -> bool:
+    """Whether each run of rows of one of two sides has positions of its own, from the first."""
+    for at in probe.columns.unclaimed():
+        if probe.columns.keys[at] in SIDE_HEADERS and len(probe.sample(at)) == 2:
+            rows = zip(probe.cells(at), probe.cells(column), strict=True)
+            runs = [[cell for _, cell in run] for side, run in groupby(rows, itemgetter(0)) if side]
+            first = min(probe.sample(column), key=lambda cell: (len(cell), cell))
+            return sum(len(run) > 1 and first in run for run in runs) > max(3, 0.9 * len(runs))
+    return False
 
 
 def true_results(

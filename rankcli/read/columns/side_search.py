@@ -187,7 +187,7 @@ def _ids(probe: Probe, names: dict[int, set[str]]) -> list[Pair]:
     """Numbers are sides only under headers that say so, and where no row has one twice."""
     keys = probe.columns.keys
     free = [at for at in probe.columns.unclaimed()[:_MOST_COLUMNS] if probe.kind(at) is Kind.NUMBER]
-    ids = [at for at in free if re.search(vocabulary.SIDE_IDS, keys[at])]
+    ids = [at for at in free if re.search(vocabulary.SIDE_IDS, keys[at]) and not probe.heads_contests(at)]
     names |= {at: _names_in(probe, at) for at in ids}
     return [
         (first, second)
@@ -206,7 +206,8 @@ def likely_two_rows(probe: Probe) -> Pair | None:
     shared = [at for at, key in enumerate(keys) if key in _NO_GAMES or _SHARED.search(key)]
     shared += [at for at, key in enumerate(keys) if Measure.SCORE in dict(measures_named(key))]
     shared += [at for at, key in enumerate(keys) if re.search("place|rank|position", key)]
-    for game in [at for at in probe.columns.unclaimed()[:_MOST_COLUMNS] if at not in (*entrants, *shared)]:
+    ids = probe.columns.named("game") or probe.columns.unclaimed()[:_MOST_COLUMNS]
+    for game in [at for at in ids if at not in (*entrants, *shared)]:
         if probe.mostly(game, re.compile(r"\d+\.\d*[1-9]\d*").fullmatch):
             continue
         rows = defaultdict(list)

@@ -36,7 +36,7 @@ def lower_wins(entries: EntryAudit, score: Floats, winner: Floats | None, cells:
     elif boats := _signs_of_sailing(entries, keys, score):
         guesses.choose("winner", "low-score", f"column {sheet.title(boats[0])} is sailing's")
         low = True
-    elif winner is None and _are_against_par(keys, cells):
+    elif winner is None and not re.search(vocabulary.AWARDS, own) and _are_against_par(sheet, cells):
         guesses.choose("winner", "low-score", "the scores on each course are over and under par")
         low = True
     elif winner is None:
@@ -95,9 +95,11 @@ def _signs_of_sailing(entries: EntryAudit, keys: Sequence[str], score: Floats) -
     return boats if boats and given.any() and (entries.least(score)[given] == 1).mean() > 0.9 else []
 
 
-def _are_against_par(keys: Sequence[str], cells: Cells) -> bool:
+def _are_against_par(sheet: Sheet, cells: Cells) -> bool:
+    if not any("course" in squash(header) for header in sheet.headers):
+        return False
     signed = [cell == "E" or cell[0] in "+-0" for cell in cells.labels.values if re.search(r"\d|^E$", cell)]
-    return any("course" in key for key in keys) and all(signed) and "+" in "".join(cells.labels.values)
+    return "+/-" in sheet.headers or (all(signed) and "+" in "".join(cells.labels.values))
 
 
 def _rounds_of_golf(sheet: Sheet, keys: Sequence[str], score: int) -> list[int]:

@@ -36,7 +36,7 @@ def named_entries(entries: EntryAudit, layout: Layout) -> Bools:
             "cancelled",
             note=True,
         )
-    if any(re.fullmatch(vocabulary.GOLF_HEADER, key) for key in table.columns.keys):
+    if any(re.fullmatch(f"{vocabulary.GOLF_HEADER}|course(name)?", key) for key in table.columns.keys):
         audit.skip(entries.rows(names.labels.where("Par".__eq__)) & (table.width == 1), "the course's par")
     _skip_practice(entries)
     audit.skip(_lone_texts(entries), "a heading or a footer", note=True)

@@ -25,7 +25,7 @@ _MOST_COLOURS = 8
 
 
 def teammates(probe: Probe) -> tuple[int, ...]:
-    """The columns of a side's members, where each row is one side, with one place or with a partner."""
+    """The columns of a side's members, where each row is one side, with one result."""
     free, keys = probe.columns.unclaimed(), probe.columns.keys
     members = [
         at
@@ -40,7 +40,10 @@ def teammates(probe: Probe) -> tuple[int, ...]:
         pair = first[0], partners[0]
         return pair if headed_measures(probe) and not _have_own_rows(probe, *pair) else ()
     side = side if len(side) > 1 else crew_of(probe)
-    return tuple(side) if len(side) > 1 and Measure.PLACE in headed_measures(probe) else ()
+    found = headed_measures(probe) if len(side) > 1 else {}
+    # A team that has only a number is known by its players.
+    numbered = any(keys[at] in SIDE_HEADERS and probe.numeric(at) for at in free)
+    return tuple(side) if Measure.PLACE in found or (found and numbered) else ()
 
 
 def _have_own_rows(probe: Probe, player: int, partner: int) -> bool:

@@ -21,7 +21,8 @@ def review_columns(keys: Sequence[str]) -> dict[str, int]:
 
 
 def refuse_reviews(sheet: Sheet) -> None:
-    if len(found := review_columns(list(map(squash, sheet.headers)))) == len(_WORDS):
+    keys = list(map(squash, sheet.headers))
+    if len(found := review_columns(keys)) == len(_WORDS) and {"win", "won", "winner"}.isdisjoint(keys):
         raise UnsuitedError(
             f"{sheet.name} holds users' ratings of items, in column {sheet.title(found['rating'])}, and not "
             "games. rank critics ranks the items."

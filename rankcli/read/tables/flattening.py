@@ -20,6 +20,7 @@ ENTRANT_LISTS = regex(vocabulary.ENTRANT_LISTS)
 _SETS, SIDE, _ROSTER = map(regex, (vocabulary.SET_LISTS, vocabulary.SIDE_KEYS, vocabulary.ROSTERS))
 _ROLES = frozenset([*vocabulary.MEMBERS.split(), "score", "stats"])
 _LINEUPS = regex(f"({vocabulary.ROSTERS}|team|side)s?")
+_FIRESTORE = frozenset({"seconds", "nanoseconds", "_seconds", "_nanoseconds"})  # a moment
 _GAMES = regex(vocabulary.GAME_LISTS)
 _OWN_SETS = regex("(?P<before>.*?)(?:(?:set|game)?scores?|sets|games|points)(?P<after>.*)")
 RESULT_KEYS = {
@@ -106,7 +107,8 @@ def _names(members: Any) -> list[str]:
 
 def _has_figures(member: Any) -> bool:
     return isinstance(member, dict) and any(
-        isinstance(each, int | float) and not re.search("id$|number|^no$", squash(key))
+        (isinstance(each, int | float) or (isinstance(each, str) and re.match(r"\d+:\d\d", each)))
+        and not re.search("id$|number|^no$", squash(key))
         for key, each in member.items()
     )
 
@@ -176,6 +178,8 @@ def flatten(record: Record, prefix: str, uneven_lists: set[str]) -> Iterator[tup
             value = _names(value) or value
         elif isinstance(value, dict) and _are_named(value) and _lists_members(key, prefix):
             value = list(value)
+        if isinstance(value, dict) and len(value) == 2 and _FIRESTORE.issuperset(value):
+            value = value.get("seconds", value.get("_seconds"))
         if isinstance(value, dict):
             if _has_a_surname(tuple(value)):
                 value = {

@@ -37,6 +37,7 @@ _HEADING = regex(rf"{vocabulary.HEADINGS}|\d{{1,4}}([-/.])\d\d?\2\d{{2,4}}", re.
 _BEST = regex(r"(?<=\d) \(?(pb|sb|pr|cr|nr|wr)\)?$")
 _LAPS = regex(r"\+? ?(\d{1,3}) ?l(?:aps?)?")
 _MEDALS = {"G": 1.0, "S": 2.0, "B": 3.0}
+_MEDAL_SIGNS = {"🥇": 1.0, "🥈": 2.0, "🥉": 3.0}
 # A gap is to the winner, whose own time is the only whole one. A lap is longer than any gap.
 _BEHIND, _LAP = 1e7, 1e6
 
@@ -110,7 +111,7 @@ def _place(cell: str) -> float | None:
         return said
     if text in (*vocabulary.NOT_STARTED_LETTERS, *vocabulary.NOT_FINISHED_LETTERS):
         return NOT_STARTED if text in vocabulary.NOT_STARTED_LETTERS else NOT_FINISHED
-    return vocabulary.ORDINALS.get(squash(text.removesuffix(" place")))
+    return _MEDAL_SIGNS.get(text) or vocabulary.ORDINALS.get(squash(text.removesuffix(" place")))
 
 
 def _flag(cell: str) -> float | None:
