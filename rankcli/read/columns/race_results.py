@@ -33,7 +33,7 @@ def without_posts(probe: Probe, sheet: Sheet, found: Found) -> Found:
     """A position that losers hold as often as winners is a post in a side, or a line of the scoreboard."""
     if Measure.PLACE not in found or probe.forced(found[Measure.PLACE][0]):
         return found
-    others = {measure: columns for measure, columns in found.items() if measure is not Measure.PLACE}
+    others: Found = {measure: columns for measure, columns in found.items() if measure is not Measure.PLACE}
     if is_vague(probe, found[Measure.PLACE][0]) and _count_within_sides(probe, found[Measure.PLACE][0]):
         return others
     if Measure.WINNER not in found:
