@@ -231,6 +231,17 @@ def test_races_on_sheets_of_their_own_are_all_read_but_not_their_sum():
     assert len(read(saved(book.save))) == 2
 
 
+def test_a_sheet_of_some_of_the_same_runners_is_no_second_race():
+    book, runners = openpyxl.Workbook(), [(f"Runner {at}", f"2:{10 + at}:07") for at in range(12)]
+    book.remove(book.active)
+    for title, own in {"All": runners, "Men": runners[1::2]}.items():
+        tab = book.create_sheet(title)
+        for row in [["Place", "Name", "Time"], *([at, *runner] for at, runner in enumerate(own, 1))]:
+            tab.append(row)
+    games = read(saved(book.save))
+    assert len(games) == 1 and any("Only sheet 'All'" in note for note in games.notes)
+
+
 def test_a_sheet_of_standings_comes_after_the_games_whatever_its_headers():
     book = openpyxl.Workbook()
     book.active.title = "Ranking"

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import filterfalse
 from typing import Any
 
 from rankcli.errors import DataError, RankError
@@ -21,7 +22,8 @@ _RESULT = regex(rf"{vocabulary.SCORE_WORDS}|{vocabulary.WINNERS}|place|pos|rank|
 _PLACED = regex(
     rf"\b({'|'.join(sorted(vocabulary.PLACES - {'overall', 'finished'}))}|tot|total)\b(?! ?[12ab]\b)"
 )
-_DWARFING = 10
+_TIME = regex(r"\d+:\d\d[:.]\d")
+_DWARFING, _FEW_BY_CHANCE = 10, 2
 Cells = list[tuple[int, int]]
 
 
@@ -77,7 +79,7 @@ def _series(
     first: str, found: Sequence[str], tabs: Mapping[str, Rows], header: Callable[[str], tuple[list[str], int]]
 ) -> list[str]:
     """A sheet for each week or round: titles that differ only in figures, the same headers and other rows."""
-    series, seen = [], set[tuple[str, ...]]()
+    series, seen, timed = [], set[tuple[str, ...]](), set[tuple[str, ...]]()
     stem, usual = re.sub(r"\d", "", fold(first)), header(first)[0]
     # One race fills a sheet, so the others under its headers are races too, whatever their titles.
     raced = _PLACED.search(" ".join(usual).lower()) and not re.search(
@@ -95,9 +97,12 @@ def _series(
             and re.search(f"{vocabulary.SUMMARY_SHEETS}|overall|total", squash(title))
             and title != first
         )
-        if headers == usual and not summary and 2 * len(rows & seen) < len(rows):
+        # The men's results are some of everyone's again, with the same times but other places.
+        own = {(*filterfalse(str.isdecimal, row),) for row in rows if raced and any(map(_TIME.match, row))}
+        again = 2 * len(rows & seen) >= len(rows) or len(own & timed) > _FEW_BY_CHANCE + len(own) / 50
+        if headers == usual and not summary and not again:
             series.append(title)
-            seen |= rows
+            seen, timed = seen | rows, timed | own
     return series if first in series else [first]
 
 
