@@ -16,6 +16,7 @@ from rankcli.read.columns.header_row import apply_choices, list_headers
 from rankcli.read.columns.plain_headers import plain_keys
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.side_rows import one_side
+from rankcli.read.columns.sides import has_given_teams
 from rankcli.read.contests import (
     find_race,
     has_placed_entrants,
@@ -81,9 +82,8 @@ def by_shape(probe: Probe, hints: Hints, games: Table | DataError | None) -> Tab
     if isinstance(games, DataError):
         return _among_more(probe, hints, lambda: games)
     if games is None:
-        if (has_placed_entrants(probe) or has_placed_partners(probe)) and (
-            race := find_race(probe, hints.assumed)
-        ):
+        placed = has_placed_entrants(probe) or has_placed_partners(probe)
+        if placed and not has_given_teams(probe) and (race := find_race(probe, hints.assumed)):
             return race
         return _among_more(probe, hints, partial(by_values, probe.sheet, hints))
     if (
@@ -131,6 +131,8 @@ def _among_more(probe: Probe, hints: Hints, plain: Callable[[], Table | DataErro
         and _has_two_results(doubles)
     ):
         return doubles
+    if has_given_teams(probe):
+        raise found
     if race := find_race(probe, hints.assumed):
         return race
     raise without_results(probe) or without_contests(probe) or found

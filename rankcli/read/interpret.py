@@ -14,6 +14,7 @@ from rankcli.read.columns.member_headers import MARKS
 from rankcli.read.columns.pool import find_pool
 from rankcli.read.columns.pool_sides import two_sides
 from rankcli.read.columns.probe import Probe
+from rankcli.read.columns.sides import has_given_teams
 from rankcli.read.hints import Hints
 from rankcli.read.players import with_players
 from rankcli.read.shapes.names_and_scores import with_members_names_joined
@@ -51,7 +52,7 @@ def _table(probe: Probe, hints: Hints) -> Table | RaceTable:
         games = refusal
     if isinstance(games, Table) and (_are_splits(probe, games) or _are_scores(probe, games)):
         games = None
-    if not named and (sides := _two_rows_to_a_game(probe, games)):
+    if not (named or has_given_teams(probe)) and (sides := _two_rows_to_a_game(probe, games)):
         from rankcli.read.by_shape import by_opposed_rows
 
         return by_opposed_rows(probe.sheet, hints, *sides)

@@ -43,6 +43,12 @@ def team_candidates(columns: Columns) -> dict[str, Candidates]:
     return {family: sides for family, sides in found.items() if all(sides)}
 
 
+def has_given_teams(probe: Probe) -> bool:
+    """Whether `--column` named both opponents, so that no other shape may be tried in their place."""
+    families = team_candidates(probe.columns).values()
+    return any(all(any(probe.forced(each.column) for each in side) for side in both) for both in families)
+
+
 def find_teams(probe: Probe) -> tuple[str, Pair] | None:
     """Prefer what the user named, then names to ids, then the sides that have scores."""
     columns, keys, merit = probe.columns, probe.columns.keys, partial(_team_merit, probe)
