@@ -53,7 +53,8 @@ def read_plays(document: Any) -> Plays | None:
         game = games.get(str(play.get("gameRefId")), {})
         known = [each for each in everyone if str(each.get("playerRefId")) not in unknown]
         teams = [as_text(each.get("team")) if play.get("usesTeams") else "" for each in known]
-        places = _places(known, game.get("highestWins") is not False)
+        setting = game.get("highestWins") is not False
+        places = _places(known, _high_wins(known, setting))
         reason = _why_no_contest(play, game, known, teams, places)
         if not reason and str(play.get("gameRefId")) not in contested and _won_together(known):
             reason = "everyone won, as in a cooperative game"
@@ -65,6 +66,10 @@ def read_plays(document: Any) -> Plays | None:
         if any(each.get("score") and _score(each) is None for each in known) and not _are_ranked(known):
             found.remarks[
                 "Could not read the scores, and so told only the winners from the rest, in {}"
+            ].append(number)
+        if places != _places(known, setting):
+            found.remarks[
+                "Ordered the scores as the winner's suggests, against the game's setting, in {}"
             ].append(number)
         about = {"play": number, "date": play.get("playDate"), "game": game.get("name")}
         for each, team, place in zip(known, teams, places, strict=True):
@@ -98,6 +103,13 @@ def _won_together(players: Sequence[Record]) -> bool:
     return not tied and all(each.get("winner") for each in players)
 
 
+def _high_wins(players: Sequence[Record], setting: bool) -> bool:
+    """One play may be scored the other way from its game."""
+    scores = [score for each in players if (score := _score(each)) is not None]
+    best = {_score(each) for each in players if each.get("winner")}
+    return max(scores) in best if scores and len(best & {min(scores), max(scores)}) == 1 else setting
+
+
 def _places(players: Sequence[Record], high_wins: bool) -> list[int]:
     """The winners come first, since the app lets a tiebreak or a player overrule the scores."""
     won = [bool(each.get("winner")) for each in players]
@@ -106,10 +118,7 @@ def _places(players: Sequence[Record], high_wins: bool) -> list[int]:
     if _are_ranked(players):
         order = [each["rank"] for each in players]
     elif players and len(scores) == len(players):
-        best = {score for score, first in zip(scores, won, strict=True) if first}
-        # One play may be scored the other way from its game.
-        high = max(scores) in best if len(best & {min(scores), max(scores)}) == 1 else high_wins
-        order = [-score if high else score for score in scores]
+        order = [-score if high_wins else score for score in scores]
     keys = [(False, 0) if first else (True, own) for first, own in zip(won, order, strict=True)]
     return [1 + sum(other < key for other in keys) for key in keys]
 
