@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rankcli.errors import DataError
 from rankcli.read import vocabulary
@@ -50,9 +50,9 @@ class Partners:
 
     def record(self, sheet: Sheet, guesses: Guesses) -> None:
         first, second = (listing(map(sheet.title, side)) for side in self.sides.columns)
-        flags = " ".join(
-            map(lambda role, side: column_flag(sheet, role, *side), self.sides.roles, self.sides.columns)
-        )
+        roles = [*zip(self.sides.roles, self.sides.columns, strict=True)]
+        roles += [(f"score{number}", (at,)) for number, at in enumerate(self.scores, 1)]
+        flags = " ".join(column_flag(sheet, role, *columns) for role, columns in roles)
         evidence = "their headers say so" if self.sides.sure else "of their order, and the two results"
         guesses.record(
             f"{first} play against {second}", evidence, "other --column flags", flags, not self.sides.sure
@@ -88,7 +88,21 @@ def find_partners(probe: Probe) -> Partners | None:
         or (not sides.sure and (has_own_results(probe, pool) or _have_a_figure_each(probe, pool)))
     ):
         return None
+    sides = _in_order_of_given_scores(probe, sides)
     return Partners(sides, sides.scores or _scores_by_colour(probe, sides), bystanders)
+
+
+def _in_order_of_given_scores(probe: Probe, sides: TwoSides) -> TwoSides:
+    """The user's score1 is the first side's, even if that side's columns come second."""
+    headers, given = probe.sheet.headers, probe.columns.given("score1") + probe.columns.given("score2")
+    if len(given) != 2 or sides.roles != ("team1", "team2"):
+        return sides
+    one, two = (set(header_words(headers[at])) for at in given)
+    first, second = (
+        set.intersection(*(set(header_words(headers[at])) for at in side)) for side in sides.columns
+    )
+    crossed = (one - two) & (second - first) and (two - one) & (first - second)
+    return replace(sides, columns=(sides.columns[1], sides.columns[0])) if crossed else sides
 
 
 def _have_a_figure_each(probe: Probe, pool: Sequence[int]) -> bool:

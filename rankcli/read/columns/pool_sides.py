@@ -43,7 +43,7 @@ def two_sides(probe: Probe, pool: Sequence[int]) -> TwoSides | None:
     headers = [probe.sheet.headers[at] for at in pool]
     scores = {
         word
-        for at in probe.columns.unclaimed()
+        for at in (*probe.columns.unclaimed(), *probe.columns.forced)
         if probe.numeric(at)
         for word in header_words(probe.sheet.headers[at])
     }
@@ -70,11 +70,15 @@ def _listed_by_scores(probe: Probe, pool: Sequence[int]) -> TwoSides | None:
     keys = probe.columns.keys
     column = {keys[at][-1:]: at for at in pool}
     header = re.compile(f"(?:{vocabulary.SCORE_WORDS}|win)s?(\\d{{2,6}}|[a-f]{{2,3}})")
-    scores = {at: list(found[1]) for at in probe.columns.unclaimed() if (found := header.fullmatch(keys[at]))}
+    given = probe.columns.given("score1") + probe.columns.given("score2")
+    written = {at: squash(probe.sheet.headers[at]) for at in given or probe.columns.unclaimed()}
+    scores = {at: list(found[1]) for at, key in written.items() if (found := header.fullmatch(key))}
     sides = list(scores.values())
     if len(sides) != 2 or len(column) != len(pool) or sorted(sides[0] + sides[1]) != sorted(column):
         return None
     first, second = (tuple(map(column.__getitem__, side)) for side in sides)
+    if given:
+        return TwoSides((first, second), sure=True)
     return TwoSides((first, second), sure=True, scores=tuple(scores)) if first < second else None
 
 
