@@ -132,14 +132,18 @@ def _with_winning_score(probe: Probe, found: Found, contest: Ints, rows: Bools, 
         return found
     for at in (at for at in probe.columns.unclaimed() if is_a_score(probe, at)):
         figures = figures_in(sheet.column(at), Measure.SCORE)
-        for each in (figures, -figures) if np.isfinite(figures[rows]).all() else ():
-            leads = rows & (each == least(contest, np.where(rows, each, np.nan)))
-            scores += [at] * bool(leads[won].all() and leads.sum() <= 1.2 * won.sum())
+        scores += [at for each in (figures, -figures) if are_least(won, each, contest, rows)]
     if len(scores) != 1:
         return found
     flags = column_flag(sheet, "ignore", scores[0]), column_flag(sheet, "score", scores[0])
     guesses.record(f"column {sheet.title(scores[0])} is score", "the winner always leads in it", *flags)
     return {Measure.SCORE: scores, **found}
+
+
+def are_least(won: Bools, figures: Floats, contest: Ints, rows: Bools) -> bool:
+    """Whether the winners have each contest's least figure, and few others do."""
+    leads = rows & (figures == least(contest, np.where(rows, figures, np.nan)))
+    return bool(np.isfinite(figures[rows]).all() and leads[won].all() and leads.sum() <= 1.2 * won.sum())
 
 
 def _unworded(probe: Probe) -> list[int]:

@@ -14,10 +14,10 @@ from rankcli.numerics.keys import dissenters, steps_along
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
-from rankcli.read.columns.measures import SIDE_HEADERS, Found, figures_in, forced_measures
+from rankcli.read.columns.measures import SIDE_HEADERS, Found, figures_in, forced_measures, headed_measures
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.race_entrants import Entrants
-from rankcli.read.columns.race_places import is_vague, with_true_places
+from rankcli.read.columns.race_places import are_least, is_vague, with_true_places
 from rankcli.read.columns.race_search import is_a_score, worded_places
 from rankcli.read.columns.rival_results import with_listed_result
 from rankcli.read.tables.sheet import Sheet
@@ -56,12 +56,22 @@ def _count_within_sides(probe: Probe, column: int) -> bool:
     return False
 
 
+def _with_low_winners(probe: Probe, sheet: Sheet, found: Found, contest: Ints, rows: Bools) -> Found:
+    """The user's score decides, but the file's winners still show that low wins."""
+    winner = headed_measures(probe).get(Measure.WINNER)
+    if list(found) != [Measure.SCORE] or not winner:
+        return found
+    won = rows & (figures_in(sheet.column(winner[0]), Measure.WINNER) == 1)
+    score = figures_in(sheet.column(found[Measure.SCORE][0]), Measure.SCORE)
+    return {**found, Measure.WINNER: winner} if won.any() and are_least(won, score, contest, rows) else found
+
+
 def true_results(
     probe: Probe, sheet: Sheet, found: Found, contest: Ints, entrants: Entrants, guesses: Guesses
 ) -> Found:
     rows = entrants.rows
     if forced_measures(probe):
-        return found
+        return _with_low_winners(probe, sheet, found, contest, rows)
     # A time that all the entrants share is when they played, or for how long.
     found = {
         measure: columns
