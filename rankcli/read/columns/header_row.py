@@ -139,7 +139,7 @@ def _holds_names(row: list[str], later: Rows, choices: Choices) -> bool:
         )
         if 10 * mixed <= len(later) and 2 * repeats <= len(later):
             return max(map(len, row)) == 1 and any(map(str.isdecimal, row))
-    return bool(candidates) and not any(wanted for _, wanted in choices)
+    return bool(candidates) and not _by_name(choices)
 
 
 def _is_league_table(row: list[str], below: list[str]) -> bool:
@@ -170,10 +170,11 @@ def _fits(row: list[str], choices: Choices) -> bool:
 
 def _by_number_alone(row: list[str], choices: Choices) -> bool:
     """Column numbers fit any row, so they say nothing about which row is the header."""
-    by_name = [
-        (role, wanted) for role, wanted in choices if wanted and not wanted.replace(",", "").isdecimal()
-    ]
-    return not by_name and not names_teams(_columns(row, ()))
+    return not _by_name(choices) and not names_teams(_columns(row, ()))
+
+
+def _by_name(choices: Choices) -> bool:
+    return any(wanted and not wanted.replace(",", "").isdecimal() for _, wanted in choices)
 
 
 def _numbered_header(rows: Rows, choices: Choices) -> tuple[list[str], int] | None:
