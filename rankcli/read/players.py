@@ -22,7 +22,7 @@ from rankcli.text import fold, listing
 
 Sides = tuple[tuple[int, ...], tuple[int, ...]]
 
-_MEMBER = regex(rf"{vocabulary.ROSTERS}|player|member|jugador|spieler|attack|[od]e?f+en[sc]e$|p\d$")
+_MEMBER = regex(rf"{vocabulary.ROSTERS}|player|member|subteam|jugador|spieler|attack|[od]e?f+en[sc]e$|p\d$")
 # Of a player's line-ups, those under another name than the last. Sides picked afresh give half or more.
 _MOST_TRANSFERS = 0.25
 _SMALL_SIDE = 3
@@ -50,13 +50,17 @@ def with_players(table: Table, probe: Probe) -> Table:
         pairs = max(map(len, sheet.members.values())) <= _SMALL_SIDE
         moving = _transfers(sheet, layout.teams, pair) > _MOST_TRANSFERS
         unnamed = _lack_players(sheet, layout.teams, pair)
-        if not (moving or (pairs and not unnamed and _field_several(sheet, layout.teams, pair))):
+        numbered = all(at < len(probe.columns.keys) and probe.numeric(at) for at in layout.teams)
+        if not (
+            moving or (pairs and not unnamed and (numbered or _field_several(sheet, layout.teams, pair)))
+        ):
             claim = f"the teams in {labels} are ranked, and not their players"
             why = "some games name no players" if unnamed else "the players stay with them"
             guesses.record(claim, why, players, teams, matters=pairs)
             return table
         claim = f"the players are ranked, and not the teams in {labels}"
-        why = "they change teams from game to game" if moving else "each team fields several pairs"
+        fixed = "the teams are only numbers" if numbered else "each team fields several pairs"
+        why = "they change teams from game to game" if moving else fixed
         guesses.record(claim, why, teams, players)
     guesses.made += [each for each in trial.made if "sides=" not in each.overrule]
     others = [layout.teams, *(each for each in layout.other_names if each != pair)]
