@@ -8,8 +8,11 @@ counts   fields of `rank check`'s row
 first    who is ranked first, alone
 note     text that a note holds; `quiet = true` is for no notes at all
 error    text that the error holds, where the run must fail
+
+The flags that a note offers to confirm its guess must leave the rows as they are.
 """
 
+import re
 import shlex
 import tomllib
 
@@ -22,6 +25,7 @@ CASES = {
     for path in sorted((ROOT / "tests" / "cases").glob("*.toml"))
     for name, case in tomllib.loads(path.read_text(encoding="utf-8")).items()
 }
+CONFIRMATION = re.compile("confirm it with (.+) or overrule")
 
 
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)
@@ -42,3 +46,5 @@ def test_case(case, answer, refusal):
     assert "first" not in case or [team for team, row in rows.items() if row["rank"] == 1] == [case["first"]]
     assert "note" not in case or any(case["note"] in note for note in result["notes"]), result["notes"]
     assert not (case.get("quiet") and result["notes"])
+    for flags in {found[1] for found in map(CONFIRMATION.search, result["notes"]) if found}:
+        assert answer(*command, *shlex.split(flags))["rows"] == result["rows"], flags

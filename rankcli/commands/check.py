@@ -171,7 +171,7 @@ def _account(file: FileGames) -> dict[str, Any]:
                 "overrule": guess.overrule,
                 "confirm": guess.confirm or None,
             }
-            for guess in audit.guesses.made
+            for guess in audit.guesses.told()
         ],
         "rows": audit.sheet.length,
         "games": results,

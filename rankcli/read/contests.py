@@ -24,7 +24,7 @@ from rankcli.read.shapes.column_per_contest import from_columns_of_contests
 from rankcli.read.shapes.column_per_entrant import (
     from_columns_of_entrants,
 )
-from rankcli.read.shapes.column_per_name import from_columns_of_names, has_names_in_headers
+from rankcli.read.shapes.column_per_name import from_columns_of_names, has_names_in_headers, holds_results
 from rankcli.read.shapes.listed_entrants import from_listed_entrants
 from rankcli.read.shapes.race_sides import teammates
 from rankcli.read.shapes.race_table import RaceTable
@@ -84,7 +84,9 @@ def find_race(probe: Probe, assumed: Mapping[str, str]) -> RaceTable | None:
     forced, guesses = probe.columns.given("entrant"), Guesses(probe.sheet.name, assumed)
     if not forced and has_placed_entrants(probe) and (table := _by_rows(probe, guesses)):
         return table
-    figures = len(forced) > 1 and probe.kind(forced[0]) is not Kind.TEXT
+    figures = len(forced) > 1 and (
+        probe.kind(forced[0]) is not Kind.TEXT or all(holds_results(probe, at) for at in forced)
+    )
     if figures or (not forced and has_names_in_headers(probe)):
         return from_columns_of_names(probe, guesses)
     if len(forced) != 1 and (pool := forced or find_pool(probe)):

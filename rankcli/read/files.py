@@ -105,7 +105,7 @@ def read_files(
     names = roster.names()
     parts = [replace(file.games, teams=names) for file in files if len(file.games)]
     games = merge(parts or [files[0].games], all(file.sortable for file in files if len(file.games)))
-    notes = [str(guess) for file in files for guess in file.audit.guesses.made if guess.matters]
+    notes = [str(guess) for file in files for guess in file.audit.guesses.told() if guess.matters]
     notes += [note for file in files for note in file.audit.notes]
     if parts:
         notes += [f"{file.audit.sheet.name} has no games." for file in files if not len(file.games)]

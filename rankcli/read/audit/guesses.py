@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rankcli.errors import UsageError
 from rankcli.settings.options import assignment
@@ -133,6 +133,12 @@ class Guesses:
         self, claim: str, evidence: str, overrule: str, confirm: str = "", matters: bool = True
     ) -> None:
         self.made.append(Guess(self.file, claim, evidence, overrule, confirm, matters))
+
+    def told(self) -> list[Guess]:
+        """Columns are found together, and to name only some may change what the rest are taken for."""
+        noted = (each.confirm for each in self.made if each.matters)
+        own = dict.fromkeys(flags for flags in noted if flags.startswith("--column"))
+        return [replace(each, confirm=" ".join(own)) if each.confirm in own else each for each in self.made]
 
 
 def parse_assumptions(texts: Sequence[str]) -> dict[str, str]:

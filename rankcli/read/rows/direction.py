@@ -50,7 +50,11 @@ def lower_wins(entries: EntryAudit, score: Floats, winner: Floats | None, cells:
     lower = np.where(lowest == highest, usual, lowest)
     if lower.any() and not low:
         lines = entries.audit.lines(np.flatnonzero(entries.rows(lower & (winner == 1))))
-        guesses.choose("winner", "low-score", f"the named winner has it ({lines})", not lower.all())
+        evidence = f"the named winner has it ({lines})"
+        if lower.all():
+            guesses.choose("winner", "low-score", evidence, False)
+        else:
+            guesses.record("the lower score wins some contests", evidence, "--assume winner=high-score")
     return lower
 
 

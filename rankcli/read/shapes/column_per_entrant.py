@@ -32,7 +32,7 @@ def from_columns_of_entrants(probe: Probe, pool: Sequence[int], guesses: Guesses
         raise DataError(
             f"--column gave {len(pool)} entrants in {sheet.name}. Give as many places, times or scores."
         )
-    found = found or best_measures(probe, own) or _by_values(probe, own, guesses)
+    found = found or best_measures(probe, own) or _by_values(probe, pool, own, guesses)
     results = {measure: Cells.of(sheet, columns) for measure, columns in found.items()}
     roles = [("entrant", at) for at in pool] + [
         (each.value, at) for each, columns in found.items() for at in columns
@@ -123,7 +123,9 @@ def _own_columns(probe: Probe, pool: Sequence[int]) -> dict[str, list[int]]:
     return {measure_word(name) or name: each for name, each in complete.items()}
 
 
-def _by_values(probe: Probe, own: dict[str, list[int]], guesses: Guesses) -> dict[Measure, list[int]]:
+def _by_values(
+    probe: Probe, pool: Sequence[int], own: dict[str, list[int]], guesses: Guesses
+) -> dict[Measure, list[int]]:
     """The one set of figures that entrants have, under a header that says nothing."""
     numeric = [
         columns
@@ -134,7 +136,7 @@ def _by_values(probe: Probe, own: dict[str, list[int]], guesses: Guesses) -> dic
         return {}
     measure, sheet = measure_of(probe, numeric[0]), probe.sheet
     claim = f"columns {listing(map(sheet.title, numeric[0]))} are the {measure.value}s"
-    flag = column_flag(sheet, measure.value, *numeric[0])
+    flag = f"{column_flag(sheet, 'entrant', *pool)} {column_flag(sheet, measure.value, *numeric[0])}"
     guesses.record(claim, "the entrants have no other figures", "other --column flags", flag)
     return {measure: numeric[0]}
 

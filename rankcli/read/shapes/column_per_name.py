@@ -121,7 +121,7 @@ def _has_contests(probe: Probe) -> bool:
 def _name_columns(probe: Probe) -> list[int]:
     """Any table of figures has this shape, so something must show that its rows are contests."""
     keys, free = probe.columns.keys, probe.columns.unclaimed()
-    figures = [at for at in free if probe.kind(at) is not Kind.DATE and _holds_results(probe, at)]
+    figures = [at for at in free if probe.kind(at) is not Kind.DATE and holds_results(probe, at)]
     marked = [at for at in figures if probe.mostly(at, marks.is_won_or_lost)]
     names = [at for at in (marked if len(marked) > 2 else figures) if is_a_name(probe.sheet.headers[at])]
     # Cas is a time in Czech, but between Ana and Ben it is a player.
@@ -148,7 +148,7 @@ def _name_columns(probe: Probe) -> list[int]:
     return names if signs > len(unknown) else []
 
 
-def _holds_results(probe: Probe, column: int) -> bool:
+def holds_results(probe: Probe, column: int) -> bool:
     """One who is only ever 2nd or 3rd has places too."""
     if any(fits(probe, [column], each) for each in (Measure.SCORE, Measure.TIME)):
         return True
