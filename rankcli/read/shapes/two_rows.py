@@ -26,7 +26,10 @@ def with_opponents(sheet: Sheet, columns: Columns, teams: Pair | None) -> tuple[
     game = next(iter(columns.named("game") or (columns.named("date") if teams else ())), None)
     if game is None:
         return None
-    keys = [Labels.join([sheet.column(at)]).codes for at in (game, *scopes)]
+    keys, rows = [Labels.join([sheet.column(game)]).codes], np.arange(sheet.length)
+    # A week may be written on its first row alone.
+    for scope in map(sheet.column, scopes):
+        keys.append(Labels.join([scope]).codes[np.maximum.accumulate(rows * scope.where(bool))])
     if teams:
         sides = [side.rewritten(loose_key) for side in map(sheet.column, teams)]
         keys += list(np.sort(np.split(Labels.join(sides).codes, 2), axis=0))
