@@ -84,9 +84,8 @@ def find_race(probe: Probe, assumed: Mapping[str, str]) -> RaceTable | None:
     forced, guesses = probe.columns.given("entrant"), Guesses(probe.sheet.name, assumed)
     if not forced and has_placed_entrants(probe) and (table := _by_rows(probe, guesses)):
         return table
-    figures = len(forced) > 1 and (
-        probe.kind(forced[0]) is not Kind.TEXT or all(holds_results(probe, at) for at in forced)
-    )
+    marked = all(holds_results(probe, at) for at in forced if probe.sample(at))
+    figures = len(forced) > 1 and (marked or probe.kind(forced[0]) is not Kind.TEXT)
     if figures or (not forced and has_names_in_headers(probe)):
         return from_columns_of_names(probe, guesses)
     if len(forced) != 1 and (pool := forced or find_pool(probe)):

@@ -85,6 +85,7 @@ def has_names_in_headers(probe: Probe) -> bool:
 def _split_measure(header: str) -> tuple[str, str]:
     """A header's name and its word for a result, which is empty if it has none."""
     for pattern in (
+        r"(?P<word>[^\W_]+) ?\[(?P<name>.+)\]",  # a grid of a form
         r"(?P<word>[^\W_]+)[ _.:-]+(?P<name>.+)",
         r"(?P<name>.+?)(?:'s)?[ _.:-]*(?P<word>[A-Z][a-z]+|(?<=[ _.:-])[A-Za-z]+)",
     ):
