@@ -70,6 +70,9 @@ def complete_roles(probe: Probe, names: list[int], known: Found, guesses: Guesse
         return names, found
     if roles:
         claim = listing(f"column {probe.sheet.title(at)} is {role}" for role, at in roles)
+        # A result that the user names displaces those that the headers gave.
+        if len(roles) > len(guessed):
+            roles = [*roles[: len(guessed)], *((measure.value, each[0]) for measure, each in found.items())]
         flags = " ".join(column_flag(probe.sheet, role, at) for role, at in roles)
         guesses.record(claim, "no other column could be", "other --column flags", flags)
     return names or guessed, found
