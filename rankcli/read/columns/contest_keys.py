@@ -41,6 +41,7 @@ def find_contests(
         return contest, given
     free = [at for at in columns.unclaimed() if at not in used]
     known = [at for at in free if probe.heads_contests(at) or probe.kind(at) is Kind.DATE]
+    known += columns.moments
     # Dates first, so that any other label is judged within a day.
     for at in sorted(known, key=lambda at: probe.kind(at) is not Kind.DATE):
         if not re.search(vocabulary.NOT_GAME_DATES, columns.keys[at]):

@@ -31,7 +31,7 @@ def contest_columns(probe: Probe) -> list[int]:
     """Those that could tell contests apart, by header or else by value. A season is too long to be one."""
     keys = probe.columns.keys
     free = [at for at in probe.columns.unclaimed() if not re.match("season|year", keys[at])]
-    worded = [at for at in free if probe.heads_contests(at)]
+    worded = [at for at in free if probe.heads_contests(at)] + probe.columns.moments
     return worded or [at for at in free if _comes_in_runs(probe.cells(at))]
 
 

@@ -218,7 +218,7 @@ def _unlike_scores(probe: Probe, pair: Pair) -> bool:
 
 
 def _is_stat(probe: Probe, name: str, pair: Pair) -> bool:
-    if pair[0] in probe.columns.named("game"):
+    if pair[0] in (*probe.columns.named("game"), *probe.columns.moments):
         return False
     if name == "points" or (any(map(probe.forced, pair)) and not are_results(probe, pair[0])):
         return True

@@ -43,6 +43,11 @@ class Columns:
         return [at for at in dict.fromkeys(self.order) if at in self.forced and self.keys[at] == role]
 
     @property
+    def moments(self) -> list[int]:
+        """The columns that the user gave for when a game was played. They still tell contests apart."""
+        return [at for role in ("date", "week", "number") for at in self.given(role)]
+
+    @property
     def sided(self) -> list[Sided]:
         return sided_columns(self.keys, self.headers)
 

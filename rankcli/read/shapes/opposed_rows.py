@@ -42,7 +42,7 @@ def opposed_rows(probe: Probe, teams: Pair | None) -> tuple[list[int], Ints] | N
     free = columns.unclaimed()[:_MOST_COLUMNS]
     if not (members := _members(probe, free, teams)):
         return None
-    keys = {at for role in ("date", "number", "game") for at in columns.named(role)}
+    keys = {at for role in ("date", "number", "game") for at in columns.named(role)} | {*columns.moments}
     keys |= {at for at in free if probe.heads_contests(at)}
     keys = {at for at in keys if not re.search(vocabulary.NOT_GAME_DATES, columns.keys[at])}
     others = [at for at in (*free, *columns.forced) if at not in members and at not in keys]

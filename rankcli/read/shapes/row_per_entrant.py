@@ -144,7 +144,7 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
         return None
     bare = RaceTable(sheet, columns, guesses, np.arange(sheet.length), Cells.of(sheet, names), {}, [])
     if not (found := without_posts(probe, sheet, found)):
-        keyed_by_header = any(map(probe.heads_contests, columns.unclaimed()))
+        keyed_by_header = columns.moments or any(map(probe.heads_contests, columns.unclaimed()))
         return bare if columns.given("entrant") or keyed_by_header else None
     figures = cache(lambda measure, at: figures_in(sheet.column(at), measure))
     cells, header = sheet.column(names[0]), sheet.headers[names[0]]
