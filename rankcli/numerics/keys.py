@@ -37,6 +37,11 @@ def dissenters(ids: Ints, codes: Ints, rows: Bools) -> Bools:
     return rows & (last[ids] != codes)
 
 
+def last_given(given: Bools) -> Ints:
+    """For each row, the nearest at or above it that is `given`, or else the first."""
+    return np.maximum.accumulate(np.where(given, np.arange(len(given)), 0))
+
+
 def run_starts(ordered: Any) -> Ints:
     """Where each run of equal values begins, such as each day's first game."""
     ordered = np.asarray(ordered)

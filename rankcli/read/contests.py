@@ -56,11 +56,9 @@ def has_placed_entrants(probe: Probe) -> bool:
 
 def has_placed_partners(probe: Probe) -> bool:
     """Two players who share a place that counts up down the rows are no opponents."""
-    if not teammates(probe) or Measure.PLACE not in headed_measures(probe):
+    if not (teammates(probe) and (places := headed_measures(probe).get(Measure.PLACE))):
         return False
-    return "pair" in " ".join(probe.columns.keys) or bool(
-        runs_of_places(probe.cells(headed_measures(probe)[Measure.PLACE][0]))
-    )
+    return "pair" in " ".join(probe.columns.keys) or bool(runs_of_places(probe.cells(places[0])))
 
 
 def has_rows_of_sides(probe: Probe, layout: Layout) -> bool:
@@ -84,9 +82,7 @@ def find_race(probe: Probe, assumed: Mapping[str, str]) -> RaceTable | None:
     forced, guesses = probe.columns.given("entrant"), Guesses(probe.sheet.name, assumed)
     if not forced and has_placed_entrants(probe) and (table := _by_rows(probe, guesses)):
         return table
-    marked = all(holds_results(probe, at) for at in forced if probe.sample(at))
-    figures = len(forced) > 1 and (marked or probe.kind(forced[0]) is not Kind.TEXT)
-    if figures or (not forced and has_names_in_headers(probe)):
+    if (len(forced) > 1 and _head_results(probe, forced)) or (not forced and has_names_in_headers(probe)):
         return from_columns_of_names(probe, guesses)
     if len(forced) != 1 and (pool := forced or find_pool(probe)):
         table = None if forced or not _are_belongings(probe, pool) else _by_rows(probe, guesses)
@@ -98,6 +94,12 @@ def find_race(probe: Probe, assumed: Mapping[str, str]) -> RaceTable | None:
     if not (table and table.results and table.keys) and (ordered := from_listed_entrants(probe, guesses)):
         return ordered
     return table if table or forced else from_columns_of_names(probe, guesses)
+
+
+def _head_results(probe: Probe, columns: Sequence[int]) -> bool:
+    """Whether the entrants are these columns' headers, and not their cells."""
+    filled = filter(probe.sample, columns)
+    return probe.kind(columns[0]) is not Kind.TEXT or all(holds_results(probe, at) for at in filled)
 
 
 def _are_belongings(probe: Probe, pool: Sequence[int]) -> bool:

@@ -11,7 +11,7 @@ from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import choice_for, column_flag
 from rankcli.read.columns.measures import (
-    entrant_columns,
+    first_entrant,
     heads_a_score,
 )
 from rankcli.read.columns.member_headers import COLOURS, MARKS, header_words, is_a_member
@@ -40,19 +40,20 @@ class Partners:
     scores: tuple[int, ...] = ()
     bystanders: tuple[int, ...] = ()
 
+    @property
+    def _roles(self) -> list[tuple[str, tuple[int, ...]]]:
+        scores = [(f"score{number}", (at,)) for number, at in enumerate(self.scores, 1)]
+        return [*zip(self.sides.roles, self.sides.columns, strict=True), *scores]
+
     def choices(self, sheet: Sheet) -> Choices:
-        sides = zip(self.sides.roles, self.sides.columns, strict=True)
         return [
-            *(choice_for(sheet, role, *side) for role, side in sides),
-            *(choice_for(sheet, f"score{number}", at) for number, at in enumerate(self.scores, 1)),
+            *(choice_for(sheet, role, *columns) for role, columns in self._roles),
             *(choice_for(sheet, "ignore", at) for at in self.bystanders),
         ]
 
     def record(self, sheet: Sheet, guesses: Guesses) -> None:
         first, second = (listing(map(sheet.title, side)) for side in self.sides.columns)
-        roles = [*zip(self.sides.roles, self.sides.columns, strict=True)]
-        roles += [(f"score{number}", (at,)) for number, at in enumerate(self.scores, 1)]
-        flags = " ".join(column_flag(sheet, role, *columns) for role, columns in roles)
+        flags = " ".join(column_flag(sheet, role, *columns) for role, columns in self._roles)
         evidence = "their headers say so" if self.sides.sure else "of their order, and the two results"
         guesses.record(
             f"{first} play against {second}", evidence, "other --column flags", flags, not self.sides.sure
@@ -94,7 +95,7 @@ def find_partners(probe: Probe) -> Partners | None:
 
 def _in_order_of_given_scores(probe: Probe, sides: TwoSides) -> TwoSides:
     """The user's score1 is the first side's, even if that side's columns come second."""
-    headers, given = probe.sheet.headers, probe.columns.given("score1") + probe.columns.given("score2")
+    headers, given = probe.sheet.headers, probe.columns.given("score1", "score2")
     if len(given) != 2 or sides.roles != ("team1", "team2"):
         return sides
     one, two = (set(header_words(headers[at])) for at in given)
@@ -156,7 +157,7 @@ def _against_one_cell(probe: Probe) -> TwoSides | None:
     keys, free = probe.columns.keys, probe.columns.unclaimed()
     partners = [at for at in free if re.fullmatch(f"({vocabulary.PARTNERS})[ao]?(name)?", keys[at])]
     others = [at for at in free if re.fullmatch(_OPPONENTS, keys[at])]
-    players = [at for at in entrant_columns(keys) if at in free][:1]
+    players = first_entrant(keys, free)
     if not (len(partners) == len(others) == len(players) == 1):
         return None
     pairs = probe.mostly(others[0], lambda cell: len(parted(cell)) > 1)

@@ -577,6 +577,7 @@ MAKERS = "make|maker|manufacturer|brand|marque|marca|hersteller|constructor"
 ANY_RESULT = frozenset({"result", "tulos", "wynik"})
 # Headers of which more is surely better, or nearly so.
 AWARDS = "stableford|point|pts|vp|punkt|punt|pont|profit|winnings|chips|accuracy"
+NOTES = "(note|comment|remark)s?"
 NOT_PEOPLE = f"{OFFICIALS}|town|resid|state|nation|club|team|school|coach|note|comment|remark|status"
 ROW_NUMBERS = "index|idx|unnamed|^(row|line|seq|serial|sn|sl|sr|n|nr|num|number)$"
 NAME_WORDS = "name|nombre|^nom|runner|player|driver"

@@ -24,7 +24,7 @@ from rankcli.text import fold, listing
 
 _MOST_TRIED, _FEWEST_WHOLE, _MOST_DAYS, _MOST_COURSES = 40, 3, 4, 12
 _STOPPED_SHORT = regex(f"^({vocabulary.LAPS}|{vocabulary.TASKS_DONE})$|{vocabulary.REMARK_HEADER}")
-_REMARKS = regex("(note|comment|remark)s?")
+_REMARKS = regex(vocabulary.NOTES)
 
 
 def find_contests(

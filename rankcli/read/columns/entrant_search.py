@@ -168,7 +168,7 @@ def _texts(probe: Probe) -> list[int]:
         if not probe.heads_contests(at)
         and probe.kind(at) is Kind.TEXT
         and len(probe.sample(at)) > 2
-        and not re.fullmatch("(note|comment|remark)s?", probe.columns.keys[at])
+        and not re.fullmatch(vocabulary.NOTES, probe.columns.keys[at])
         and not OPPONENTS.intersection(words_of(probe.sheet.headers[at]))
     ]
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from rankcli.lazy import Floats, np, regex
 from rankcli.model.labels import Labels
@@ -27,6 +27,11 @@ _CLOCK = regex(r"\d+(?::\d\d)?:([0-5]\d)(?:[.,]\d+)?")
 _RESULT = regex("r[ei]sult(at|ad)?o?|ergebnis")
 _LOOSE_PLACES = ".*r[ei]sult.*|uitslag|ergebnis|overall|fin(ish(ed)?)?|rank(ing)?"
 _FEWEST_STEPS, _FEW_FIGURES, _MANY_PLACES, _MOST_PLACES = 4, 5, 150, 100_000
+
+
+def first_entrant(keys: Sequence[str], among: Collection[int]) -> list[int]:
+    """The best of those columns for an entrant, if any is one."""
+    return [at for at in entrant_columns(keys) if at in among][:1]
 
 
 def entrant_columns(keys: Sequence[str]) -> list[int]:
@@ -126,9 +131,10 @@ def _follow_the_times(probe: Probe, column: int) -> bool:
 def best_measures(probe: Probe, groups: dict[str, list[int]]) -> Found:
     """Of groups of columns under a word, the best for each measure, the one that gives the order first."""
     found: Found = {}
+    words = {key: key for key in groups}
     # A total has the penalties in it, but a finish may be a time of day.
-    timed = {key: "totaltime" if key == "total" else "elapsed" for key in groups}
-    words = {key: timed[key] if _are_times(probe, key, groups[key]) else key for key in groups}
+    for key in (key for key in groups if _are_times(probe, key, groups[key])):
+        words[key] = "totaltime" if key == "total" else "elapsed"
     named = sorted(
         (list(Measure).index(each), rank, key) for key in groups for each, rank in measures_named(words[key])
     )

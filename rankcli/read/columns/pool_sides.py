@@ -70,7 +70,7 @@ def _listed_by_scores(probe: Probe, pool: Sequence[int]) -> TwoSides | None:
     keys = probe.columns.keys
     column = {keys[at][-1:]: at for at in pool}
     header = re.compile(f"(?:{vocabulary.SCORE_WORDS}|win)s?(\\d{{2,6}}|[a-f]{{2,3}})")
-    given = probe.columns.given("score1") + probe.columns.given("score2")
+    given = probe.columns.given("score1", "score2")
     written = {at: squash(probe.sheet.headers[at]) for at in given or probe.columns.unclaimed()}
     scores = {at: list(found[1]) for at, key in written.items() if (found := header.fullmatch(key))}
     sides = list(scores.values())

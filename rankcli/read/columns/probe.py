@@ -39,13 +39,14 @@ class Columns:
     partners: tuple[tuple[int, ...], ...] = ()
     order: tuple[int, ...] = ()
 
-    def given(self, role: str) -> list[int]:
-        return [at for at in dict.fromkeys(self.order) if at in self.forced and self.keys[at] == role]
+    def given(self, *roles: str) -> list[int]:
+        forced = [at for at in dict.fromkeys(self.order) if at in self.forced]
+        return [at for role in roles for at in forced if self.keys[at] == role]
 
     @property
     def moments(self) -> list[int]:
         """The columns that the user gave for when a game was played. They still tell contests apart."""
-        return [at for role in ("date", "week", "number") for at in self.given(role)]
+        return self.given("date", "week", "number")
 
     @property
     def sided(self) -> list[Sided]:

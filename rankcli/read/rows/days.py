@@ -11,6 +11,7 @@ from itertools import pairwise
 from rankcli.lazy import Bools, Floats, np
 from rankcli.model.games import DateDoubt
 from rankcli.model.labels import Labels
+from rankcli.numerics.keys import last_given
 from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.layout import Layout
@@ -230,7 +231,7 @@ def _longest_break(times: Floats) -> tuple[float, float]:
 
 def _time_above(day: Floats, time: Floats) -> Floats:
     """A game with no time stays behind the row above it, or else opens its day."""
-    above = np.maximum.accumulate(np.where(np.isnan(time), 0, np.arange(len(time))))
+    above = last_given(~np.isnan(time))
     return np.nan_to_num(np.where(day[above] == day, time[above], 0))
 
 

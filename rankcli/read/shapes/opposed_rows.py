@@ -10,9 +10,9 @@ from itertools import combinations
 
 from rankcli.lazy import Ints, np, regex
 from rankcli.model.labels import Labels
-from rankcli.numerics.keys import identify, occurrence, run_starts
+from rankcli.numerics.keys import identify, last_given, occurrence, run_starts
 from rankcli.read import vocabulary
-from rankcli.read.columns.measures import SIDE_HEADERS, entrant_columns, fits, measures_named
+from rankcli.read.columns.measures import SIDE_HEADERS, first_entrant, fits, measures_named
 from rankcli.read.columns.member_headers import SIDE_WORDS, header_words, is_a_member
 from rankcli.read.columns.pool import are_apart, linked, may_hold_names
 from rankcli.read.columns.probe import Columns, Probe
@@ -147,7 +147,7 @@ def _members(probe: Probe, free: Sequence[int], teams: Pair | None) -> list[int]
     if (pairs := [at for at in texts if _holds_pairs(probe, at)]) or teams:
         return pairs if len(pairs) == 1 and not teams else []
     # Under one id or beside a team, rows that win and lose in turn may be partners who sit across a table.
-    named = [at for at in entrant_columns(keys) if at in texts][:1]
+    named = first_entrant(keys, texts)
     sided = any(keys[at] in SIDE_HEADERS for at in free if at not in named)
     return [] if sided or probe.columns.named("game") else named
 
@@ -155,10 +155,10 @@ def _members(probe: Probe, free: Sequence[int], teams: Pair | None) -> list[int]
 def _grouped(sheet: Sheet, keys: Iterable[int], members: Sequence[int]) -> Ints:
     """A number for the rows that agree in the `keys`, which may be written once. -1 for a row with no one."""
     unnamed = [sheet.column(at).where({"", sheet.headers[at]}.__contains__) for at in members]
-    named, rows = ~np.all(unnamed, axis=0) & ~sheet.column(0).where(TOTAL.fullmatch), np.arange(sheet.length)
+    named = ~np.all(unnamed, axis=0) & ~sheet.column(0).where(TOTAL.fullmatch)
     labels = (sheet.column(at) for at in sorted(keys))
-    codes = (each.codes[np.maximum.accumulate(rows * (named & each.where(bool)))] for each in labels)
-    return np.where(named, identify(0 * rows, *codes), -1)
+    codes = (each.codes[last_given(named & each.where(bool))] for each in labels)
+    return np.where(named, identify(np.zeros(sheet.length, np.intp), *codes), -1)
 
 
 def _divide_evenly(lengths: Ints, size: int) -> bool:

@@ -13,7 +13,7 @@ from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.contest_keys import folded
 from rankcli.read.columns.flags import column_flag
-from rankcli.read.columns.measures import SIDE_HEADERS, entrant_columns, headed_measures, heads_a_score
+from rankcli.read.columns.measures import SIDE_HEADERS, first_entrant, headed_measures, heads_a_score
 from rankcli.read.columns.member_headers import header_words, is_a_member
 from rankcli.read.columns.probe import Probe
 from rankcli.read.tables.sheet import Sheet
@@ -34,7 +34,7 @@ def teammates(probe: Probe) -> tuple[int, ...]:
     ]
     stems = [re.sub(r"\d+|one|two", "", keys[at]) for at in members]
     side = [at for at, stem in zip(members, stems, strict=True) if stem != keys[at] and stem == stems[0]]
-    first = [at for at in entrant_columns(keys) if at in free][:1]
+    first = first_entrant(keys, free)
     partners = [at for at in members if re.fullmatch(f"({vocabulary.PARTNERS})(name)?", keys[at])]
     if first and partners:
         pair = first[0], partners[0]
@@ -55,7 +55,7 @@ def _have_own_rows(probe: Probe, player: int, partner: int) -> bool:
 def crew_of(probe: Probe) -> list[int]:
     """The columns of a helm and a crew, or of a driver and a co-driver."""
     keys, free = probe.columns.keys, probe.columns.unclaimed()
-    first = [at for at in entrant_columns(keys) if at in free][:1]
+    first = first_entrant(keys, free)
     others = [at for at in free if re.fullmatch(f"({vocabulary.SECOND_SEATS})(name)?\\d?", keys[at])]
     # In rowing, a crew is the whole boat.
     steered = first and re.match("helm|skipper|rider|driver|pilot|fahrer", keys[first[0]])

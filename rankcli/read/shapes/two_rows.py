@@ -7,7 +7,7 @@ from functools import cache
 
 from rankcli.lazy import np
 from rankcli.model.labels import Labels
-from rankcli.numerics.keys import identify
+from rankcli.numerics.keys import identify, last_given
 from rankcli.read.columns.headers import SINGLES
 from rankcli.read.columns.probe import Columns
 from rankcli.read.columns.sides import Pair
@@ -26,10 +26,9 @@ def with_opponents(sheet: Sheet, columns: Columns, teams: Pair | None) -> tuple[
     game = next(iter(columns.named("game") or (columns.named("date") if teams else ())), None)
     if game is None:
         return None
-    keys, rows = [Labels.join([sheet.column(game)]).codes], np.arange(sheet.length)
+    keys = [Labels.join([sheet.column(game)]).codes]
     # A week may be written on its first row alone.
-    for scope in map(sheet.column, scopes):
-        keys.append(Labels.join([scope]).codes[np.maximum.accumulate(rows * scope.where(bool))])
+    keys += [Labels.join([each]).codes[last_given(each.where(bool))] for each in map(sheet.column, scopes)]
     if teams:
         sides = [side.rewritten(loose_key) for side in map(sheet.column, teams)]
         keys += list(np.sort(np.split(Labels.join(sides).codes, 2), axis=0))

@@ -14,8 +14,8 @@ from rankcli.read.tables.nesting import are_entrants, are_own_results, is_own_lo
 from rankcli.text import squash
 
 # Games and rounds may also be the parts of one match.
-_MATCHES = regex(f"(?!games|rounds)({vocabulary.GAME_LISTS})")
-_MORE_GAMES = regex(f"singles|doubles|{_MATCHES.pattern}|games")
+_MATCH_WORDS = f"(?!games|rounds)({vocabulary.GAME_LISTS})"
+_MATCHES, _MORE_GAMES = regex(_MATCH_WORDS), regex(f"singles|doubles|{_MATCH_WORDS}|games")
 _MOST_SEEN = 20
 _STAGE = regex("|".join([*vocabulary.KNOCKOUT_ROUNDS.values(), "playoffs?|knockouts?"]))
 
