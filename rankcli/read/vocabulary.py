@@ -624,8 +624,10 @@ NOT_FINISHED = (
 )
 # After a sailor's points, which stand: redress, an average, or a penalty.
 AWARDED_POINTS = "rdg[a-c]?|avg|scp|zfp|dpi|stp|arb|tle"
-# Ergast writes among places: withdrew, failed to qualify; disqualified, excluded, not classified.
-NOT_STARTED_LETTERS, NOT_FINISHED_LETTERS = ("w",), ("d", "e", "f", "n")
+# Among places, F is for a horse that fell, or a car that failed to qualify and so ran no laps.
+FELL_OR_FAILED = "f"
+# Ergast's other letters: withdrew; disqualified, excluded, not classified.
+NOT_STARTED_LETTERS, NOT_FINISHED_LETTERS = ("w",), ("d", "e", FELL_OR_FAILED, "n")
 # Between the members of a side.
 BETWEEN_MEMBERS = (
     r"/",

@@ -16,7 +16,7 @@ from rankcli.read.rows.race_times import over_the_course
 from rankcli.read.rows.short_totals import with_short_totals_behind
 from rankcli.read.values import marks
 from rankcli.read.values.finishes import NOT_FINISHED, NOT_STARTED, Measure, absence, read_finishes
-from rankcli.text import quoted, squash
+from rankcli.text import fold, quoted, squash
 
 _NINES = (99, 999, 9999, 99999, 999999)
 _MOST_STATUSES, _LONG_RISE = 10_000, 5
@@ -215,6 +215,8 @@ def _with_remarks(entries: EntryAudit, order: Floats, present: Bools) -> Floats:
     for name, load in table.facts.items():
         if re.fullmatch(vocabulary.LAPS, squash(name)):
             away = load().where("0".__eq__)
+            results = next(iter(table.results.values())).labels
+            order[away & results.where(lambda cell: fold(cell) == vocabulary.FELL_OR_FAILED)] = np.nan
         elif re.fullmatch(vocabulary.STARTING_PRICES, squash(name)):
             away = load().where(marks.is_blank)
             away &= away[np.isfinite(order)].mean() < 0.01 if np.isfinite(order).any() else False
