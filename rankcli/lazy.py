@@ -15,6 +15,7 @@ __all__ = [
     "np",
     "optimize",
     "pd",
+    "put_off_numpy_tools",
     "regex",
     "sparse",
     "sparse_linalg",
@@ -30,6 +31,13 @@ class _Later:
         value = getattr(self._make(), name)
         setattr(self, name, value)
         return value
+
+
+def put_off_numpy_tools() -> None:
+    """scipy copies each of numpy's names, which would import a Fortran compiler's driver and unittest."""
+    numpy = import_module("numpy")
+    for name in ("f2py", "testing"):
+        vars(numpy).setdefault(name, _Later(import_module, f"numpy.{name}"))
 
 
 def regex(pattern: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:

@@ -18,6 +18,7 @@ from rankcli.cli.process import reuse_memory
 from rankcli.cli.streams import tell, write_out
 from rankcli.commands import Command, Entry, entries
 from rankcli.errors import PluginError, UsageError
+from rankcli.lazy import put_off_numpy_tools
 from rankcli.model.method import Method
 from rankcli.rating import registry
 from rankcli.rating.setup import method_options
@@ -86,7 +87,9 @@ class Job(click.Command):
             raise UsageError("Give --config or --no-config, not both.")
         if not files and self.job.reads_files and sys.stdin.isatty():
             raise click.UsageError("Give a file of games, or pipe one in.", click.get_current_context())
-        reuse_memory()
+        if self.job.reads_files:
+            reuse_memory()
+            put_off_numpy_tools()
         from rankcli.api.jobs import run
         from rankcli.write.formats import render
         from rankcli.write.meter import progress_bar
