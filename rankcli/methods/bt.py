@@ -156,8 +156,9 @@ def _of_orders(contests: Lineups) -> _Likelihood:
     orders = Orders(entries.contest, best, worst, contests.weight)
     members, effects = unknowns.sides[orders.sides], unknowns.effects[orders.sides]
     design = Design(members, effects, unknowns.groups, not entries.solo)
-    field = entries.sizes[entries.contest]
-    beaten, weight = (field - (best + worst) / 2) / (field - 1), contests.weight[entries.contest]
+    per_rival = np.repeat(contests.weight / (entries.sizes - 1), entries.sizes)
+    lost = ((per_rival * (best + worst - 2)) @ unknowns.sides)[: contests.size] / 2
+    played = (np.repeat(contests.weight, entries.sizes) @ unknowns.sides)[: contests.size]
 
     def strong() -> Ints:
         # A few contests for each entrant usually join everyone.
@@ -166,9 +167,8 @@ def _of_orders(contests: Lineups) -> _Likelihood:
             return groups
         return _strong_groups(contests)
 
-    won, lost = ((weight * each @ unknowns.sides)[: contests.size] for each in (beaten, 1 - beaten))
     model = GapModel(design, orders, unknowns.shrinkage(0.25), sides=True)
-    return _Likelihood(model, unknowns, won, lost, strong)
+    return _Likelihood(model, unknowns, np.maximum(played - lost, 0), lost, strong)
 
 
 def _strong_groups(contests: Lineups) -> Ints:

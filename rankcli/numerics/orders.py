@@ -41,10 +41,11 @@ class Orders:
     def __init__(self, contest: Ints, best: Ints, worst: Ints, weight: Floats) -> None:
         """A side's `best` and `worst` are the first and last places that it shares, from 1."""
         sizes = np.bincount(contest)
-        starts, field = np.cumsum(sizes) - sizes, sizes[contest]
-        place = starts[contest] + best - 1
+        starts = np.cumsum(sizes) - sizes
+        place = np.repeat(starts - 1, sizes) + best
         order = np.argsort(place, kind="stable")
-        chosen = weight[contest] * np.where(worst < field, 1, (best == 1) / field)
+        chosen, last = np.repeat(weight * 1.0, sizes), np.flatnonzero(worst == sizes.repeat(sizes))
+        chosen[last] *= (best[last] == 1) / worst[last]
         draws = np.bincount(place, chosen, len(contest))
         self.sides, self._blocks, end = np.empty_like(order), list[_Block](), 0
         for size in np.flatnonzero(np.bincount(sizes)).tolist():
