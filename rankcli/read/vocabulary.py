@@ -462,6 +462,7 @@ CONTEST_HEADER = (
 )
 CONTEST_TITLES = r"^(game|match|race|heat|round|stage|week|event|session)[ _#-]*\d|\b(cup|gp|prix|open)\b"
 HEADINGS = r"(game|match|race|heat|round|stage|week|day|night|event|spiel|runde|partie|partida) ?#?\d+:?"
+CONTEST_LABELS = f"{HEADINGS}|(court|table|lobby|flight|tisch|mesa|pista|cancha|quadra|campo) ?#?\\d+"
 GAME_LISTS = "matches|games|rounds|courts|races|partidos|partidas|jogos|partite|spiele|matchs|wedstrijden"
 # Lists of some of a game's players; and sheets and lists that are no games where they stand beside some.
 CREDIT_LISTS = "(goal)?scorers|assists"

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
 
-from rankcli.lazy import Floats, np
+from rankcli.lazy import Floats, np, regex
 from rankcli.read import vocabulary
 from rankcli.read.columns.headers import MARKERS, SINGLES, Sided, sided_columns
 from rankcli.read.tables.sheet import Sheet
@@ -19,6 +19,7 @@ from rankcli.read.values.results import read_sides
 from rankcli.text import fold, squash
 
 _SAMPLE = 200
+_CONTEST_LABEL = regex(vocabulary.CONTEST_LABELS, re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -169,7 +170,10 @@ class Probe:
         return self.mostly(column, numbers.looks_numeric)
 
     def heads_contests(self, column: int) -> bool:
-        return bool(re.fullmatch(vocabulary.CONTEST_HEADER, self.columns.keys[column]))
+        """By its header, or by cells that all say so themselves, as Court 1 and Court 2 do."""
+        if re.fullmatch(vocabulary.CONTEST_HEADER, self.columns.keys[column]):
+            return True
+        return len(labels := self.sample(column)) > 1 and all(map(_CONTEST_LABEL.fullmatch, labels))
 
     def forced(self, column: int) -> bool:
         return column in self.columns.forced
