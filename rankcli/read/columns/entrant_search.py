@@ -82,7 +82,7 @@ def likely_entrants(probe: Probe, found: Found, headed: bool) -> list[int]:
         own = [at for at in texts if (by := contests or worded) and _return_between(probe, at, by)]
         lone = not own
         texts = own or [at for at in texts if _are_each_once(probe, at)]
-        texts *= bool(own or found.keys() & {Measure.PLACE, Measure.TIME})
+        texts *= bool(own or found.keys() & {Measure.PLACE, Measure.TIME} or _are_row_names(probe, texts))
     elif len(texts) > 1:
         texts = [at for at in texts if _return_between(probe, at, worded, once=True)] or texts
     texts = [at for at in texts if not re.search(vocabulary.EQUIPMENT, keys[at])] or texts
@@ -98,6 +98,11 @@ def likely_entrants(probe: Probe, found: Found, headed: bool) -> list[int]:
         return texts[:1]
     returns = len(set(names := probe.names(texts[0]))) <= 0.7 * len(names)
     return texts[:1] if returns and all(_goes_with(probe, at, texts[0]) for at in texts[1:]) else []
+
+
+def _are_row_names(probe: Probe, columns: Sequence[int]) -> bool:
+    """R and pandas write the rows' names first, under no header."""
+    return list(columns) == [0] and not probe.sheet.headers[0] and all(probe.sheet.headers[1:])
 
 
 def have_regulars(probe: Probe, contest: Sequence[int]) -> bool:
@@ -142,6 +147,16 @@ def other_half(probe: Probe, half: int) -> list[int]:
         and sum(map(bool, probe.cells(at))) >= 0.95 * sum(map(bool, probe.cells(half)))
     ]
     return beside if len(beside) == 1 and _has_single_words(probe, half) else []
+
+
+def halves_of_names(probe: Probe) -> list[int]:
+    """With no headers, the first two columns of text, if they are single words that tell the rows apart."""
+    texts = [] if any(probe.sheet.headers) else _texts(probe)[:2]
+    if len(texts) < 2 or other_half(probe, texts[0]) != texts[1:]:
+        return []
+    names = list(zip(*map(probe.names, texts), strict=True))
+    first, second = map(set, zip(*names, strict=True))
+    return texts if len(set(names)) >= 0.95 * len(names) and 5 * len(first & second) < len(first) else []
 
 
 def _are_each_once(probe: Probe, column: int) -> bool:

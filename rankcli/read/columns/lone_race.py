@@ -90,7 +90,8 @@ def is_one_contest(probe: Probe, found: Found, guesses: Guesses) -> bool:
     alone = len(keys) <= 3 or any(re.fullmatch(vocabulary.STAKES, key) for key in keys)
     scores = found.get(Measure.SCORE, [])
     alone = alone or any(
-        _adds_up_rounds(probe, at) or re.match("stableford|gross", keys[at]) for at in scores
+        _adds_up_rounds(probe, at) or re.match("stableford|gross", keys[at]) or _orders_the_rows(probe, at)
+        for at in scores
     )
     if not found.keys() & {Measure.PLACE, Measure.TIME} and not (Measure.SCORE in found and alone):
         return False
@@ -106,6 +107,13 @@ def is_one_contest(probe: Probe, found: Found, guesses: Guesses) -> bool:
         or (Measure.PLACE not in found and _rise_in_runs(probe, found[Measure.TIME][0])),
     )
     return True
+
+
+def _orders_the_rows(probe: Probe, score: int) -> bool:
+    """As a heptathlon's does. Players' statistics are listed by points too, but have no score."""
+    figures = probe.figures(score)
+    falls = np.diff(figures[np.isfinite(figures)])
+    return "score" in probe.columns.keys[score] and (falls < 0).sum() >= _ENOUGH_ROWS and (falls <= 0).all()
 
 
 def _adds_up_rounds(probe: Probe, total: int) -> bool:

@@ -6,13 +6,14 @@ import re
 
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
-from rankcli.read.columns.entrant_search import is_a_person, other_half
+from rankcli.read.columns.entrant_search import halves_of_names, is_a_person, other_half
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.probe import Probe
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values import marks
 from rankcli.read.values.kinds import Kind
 from rankcli.read.values.names import whole_name
+from rankcli.text import listing
 
 
 def with_whole_names(probe: Probe, names: list[int], guesses: Guesses) -> tuple[Sheet, list[int]] | None:
@@ -34,6 +35,10 @@ def with_whole_names(probe: Probe, names: list[int], guesses: Guesses) -> tuple[
         first, last, title = first or rest, last or rest, probe.sheet.title(rest[0])
         claim, flag = f"column {title} has the rest of each name", column_flag(probe.sheet, "ignore", *rest)
         guesses.record(claim, "it stands beside the other part", flag)
+    if not names and (halves := halves_of_names(probe)):
+        first, last, titles = halves[:1], halves[1:], listing(map(probe.sheet.title, halves))
+        flag = column_flag(probe.sheet, "entrant", halves[0])
+        guesses.record(f"columns {titles} are the parts of a name", "each has single words", flag)
     if not (first and last):
         return None
     # First may say who began, and Last may be a lap.
