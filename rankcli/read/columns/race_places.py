@@ -41,8 +41,10 @@ def with_true_places(probe: Probe, found: Found, contest: Ints, rows: Bools, gue
         placed = rows & np.isfinite(places)
         if at == column or 2 * placed.sum() < rows.sum() or (places <= sizes)[placed].mean() < 0.9:
             continue
-        if _are_often_shared(places, contest, placed):
-            continue  # they count within a side or a class
+        # Shared places count within a side or a class, unless the figures are level too, as in golf.
+        follow = worded and _correlation(places, figures, contest, placed) > _SAME_ORDER
+        if _are_often_shared(places, contest, placed) and not follow:
+            continue
         if worded:
             # A best lap may go against any places.
             keys = probe.columns.keys
