@@ -563,6 +563,7 @@ WINNINGS = "(net|total)?(profit|winnings|gain|pnl|roi)(and)?(loss)?|pl"
 STAKES, RETURNS = "(total)?buyins?(amount|total)?", "(total)?(cash(ed)?|buy)out(amount|total)?"
 FINISH_REMARKS = "note|time|retired|result|pos|place|out|mark|score|total|topar|gap|finals"
 STARTING_PRICES = "(win|final)?odds|sp|startingprice|単勝"
+ENDS = "^(end|finish|stop)"
 GAPS = "gap(toleader|towinner)?|(time)?behind"
 LAPS = "laps(comp(leted)?|done|run)?|completedlaps|lapcount|runden|vueltas|voltas|giri"
 # Headers that a ranking has and a race's results have not, and the other way round.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from rankcli.lazy import Floats, np
+from rankcli.lazy import Bools, Floats, np
 from rankcli.read import vocabulary
 from rankcli.read.audit.entries import EntryAudit
 from rankcli.read.columns.flags import column_flag
@@ -15,6 +15,7 @@ from rankcli.text import squash
 
 # In seconds. A lap is worth more than any time, and a time shorter than its laps could be is the best lap's.
 _LAP, _SHORTEST_LAP, _DAWN = 1e8, 15, 4 * 3600
+_NEARLY_ALL = 0.8
 
 
 def over_the_course(entries: EntryAudit, time: Floats) -> Floats:
@@ -27,7 +28,8 @@ def over_the_course(entries: EntryAudit, time: Floats) -> Floats:
         return bool(np.isfinite(figures[timed]).all() and (figures > entries.least(figures))[timed].any())
 
     # A handicap race's times are already corrected for the laps sailed.
-    own = squash(sheet.headers[entries.table.results[Measure.TIME].columns[0]])
+    column = entries.table.results[Measure.TIME].columns[0]
+    own = squash(sheet.headers[column])
     for at in entries.table.columns.unclaimed() if own not in vocabulary.CORRECTED_TIMES.split() else ():
         key, title, flag = squash(sheet.headers[at]), sheet.title(at), column_flag(sheet, "ignore", at)
         if re.fullmatch(vocabulary.LAPS, key):
@@ -41,10 +43,26 @@ def over_the_course(entries: EntryAudit, time: Floats) -> Floats:
                 time = np.where(timed, time + _LAP * (done[timed].max() - done), time)
         elif re.fullmatch("start(time|ed)?", key):
             start = sheet.column(at).map(_seconds, float)
-            if differ(start) and ((start < time) & (start >= _DAWN))[timed].all():
+            # Only a header such as End Time shows that 19:24 is hours and minutes.
+            end = sheet.column(column).map(_seconds, float) if re.search(vocabulary.ENDS, own) else time
+            if (
+                differ(np.nan_to_num(start))
+                and (taken := _elapsed(entries, at, start, end, timed)) is not None
+            ):
                 guesses.record(f"each time counts from column {title}", "both are times of day", flag)
-                time = np.where(timed, np.round(time - start, 6), time)
+                time = np.where(timed, taken, time)
     return time
+
+
+def _elapsed(entries: EntryAudit, column: int, start: Floats, end: Floats, timed: Bools) -> Floats | None:
+    """If most ends follow their starts. A few may be past midnight, and the rest are errors."""
+    sound = (start < end) & (start >= _DAWN)
+    late = (end < _DAWN) & (start > clocks.DAY / 2)
+    if sound[timed].mean() <= 0.5 or (sound | late)[timed].mean() < _NEARLY_ALL:
+        return None
+    complaint = "is not a time of day before the finish. Correct it."
+    entries.audit.reject_cells(timed & ~(sound | late), column, complaint)
+    return np.where(sound | late, np.round(end + late * clocks.DAY - start, 6), end)
 
 
 def _seconds(cell: str) -> float:
