@@ -606,7 +606,7 @@ TALLY_HEADER = "w|l|d|p|gp|pld|played|games|wins|won|losses|lost|draws|drawn|gd|
 
 # In place of a finish.
 NOT_STARTED = (
-    "dns ?[1-4]?|dnc|dnp|dna|dnq|dnpq|dnr|ns|non[ -]?(runner|starter)|w[vx](-a)?|wxnr|np|abs(ent)?|"
+    "dns ?[1-4]?|dnc|dnp|dna|dnq|dnpq|dnr|ns|non[ -]?(runner|starter)|w[vx](-a)?|wxnr|t?np|abs(ent)?|"
     "ood|duty|scr(atch(ed)?)?|no[ -]?show|not[ _]?started|除外?|取消?|欠場|欠|기권|未出发|н/?[ся]|"
     "не старт(\\.|овала?)|"
     r"(ej|ikke) start(at|et)?|ei (lähtenyt|startannut)|n\.? ?ang\.?|nicht (gestartet|angetreten|am start)|"
@@ -616,7 +616,7 @@ NOT_STARTED = (
 NOT_FINISHED = (
     r"(dnf|dsq|dq) ?[1-4]?|disq(ualified|\.)?|r|ret(ired|\.)?|rtd|nc|not classified|did ?not ?finish|w/?d|"
     "wdn|withdr[ae]wn?|mc|mdf|cut|ocs|bfd|ufd|nsc|dne|raf|otl|oot|ex|out|ab|abd|abandon(ed)?|crash(ed)?|"
-    "accident|elim(inated)?|fail(ed)?|pu|pulled up|ur|unseated( rider)?|fe|fell|bd|brought down|su|ro|tnp|"
+    "accident|elim(inated)?|fail(ed)?|pu|pulled up|ur|unseated( rider)?|fe|fell|bd|brought down|su|ro|"
     "lap(ped)?|mp|mispunch|hd|hors d[eé]lais?|aufg(egeben|\\.)?|fehlst(empel|\\.)?|brutt|udg(\\.|ået)?|"
     r"rit(irat[oa]|\.)?|utg(\.|ått)?|felst(\.|ämplad)?|ej godk(\.|änd)?|br(öt|utit)|kesk(\.|eytti)?|"
     r"dis|hyl(\.|ätty)?|dis[kq](\.|ad|et|valifi\w+|ualifi\w+)?|d[ae]s?cl?a[sl]s?ific\w+|"
