@@ -172,6 +172,9 @@ def _without_false_ties(entries: EntryAudit, lineups: Entries, sides: Ints, by_r
 
 def _refuse_solos(entries: EntryAudit, solos: Ints) -> None:
     audit, alone = entries.audit, np.isin(entries.contest, entries.contest[solos])
+    # A row for the course's par heads a whole card, so nobody is missing from it.
+    carded = entries.count(entries.table.names.labels.where("Par".__eq__)) == 1
+    audit.skip(entries.rows(alone & carded) & (entries.width == 1), "a round of golf played alone", note=True)
     if audit.guesses.assumed.get("solos") == "skipped":
         audit.skip(entries.rows(alone), "a contest with one entrant")
     else:
