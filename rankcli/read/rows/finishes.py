@@ -19,7 +19,7 @@ from rankcli.read.values.finishes import NOT_FINISHED, NOT_STARTED, Measure, abs
 from rankcli.text import fold, quoted, squash
 
 _NINES = (99, 999, 9999, 99999, 999999)
-_MOST_STATUSES, _LONG_RISE = 10_000, 5
+_MOST_STATUSES, _LONG_RISE, _FEWEST_STROKES = 10_000, 5, 18
 _EXPECTED = {
     Measure.PLACE: "a place such as 3, T3 or DNF",
     Measure.TIME: "a time such as 19:42, 1:00:10.5 or DNF",
@@ -54,7 +54,7 @@ def read_order(entries: EntryAudit, present: Bools) -> Finishes:
         lower = lower_wins(entries, order, figures.get(Measure.WINNER), cells)
         order = np.where(lower | ~np.isfinite(order), order, -order)
         if low := bool(lower[present].all()):
-            order = with_short_totals_behind(entries, whole := order, measure)
+            order = with_short_totals_behind(entries, whole := _without_empty_cards(entries, order), measure)
             score = None if score is None else np.where(order > whole, np.nan, score)
         score = score if low or not lower[present].any() else None
     elif measure is Measure.TIME:
@@ -135,6 +135,19 @@ def _without_absent_zeros(entries: EntryAudit, score: Floats) -> Floats:
         return score
     absent = entries.audit.guesses.choose("unplaced", "absent", "0 is far commoner than any score near it")
     return np.where(zero & (absent == "absent"), np.nan, score)
+
+
+def _without_empty_cards(entries: EntryAudit, strokes: Floats) -> Floats:
+    """A scorecard adds up to 0 for one who did not play, which would otherwise win."""
+    keys = map(squash, entries.audit.sheet.headers)
+    golf = any(re.fullmatch(f"{vocabulary.GOLF_HEADER}|gross|course(name)?", key) for key in keys)
+    zero, others = strokes == 0, strokes[np.isfinite(strokes) & (strokes != 0)]
+    if not (golf and zero.any() and len(others) and others.min() > 0 and np.median(others) > _FEWEST_STROKES):
+        return strokes
+    audit = entries.audit
+    lines = audit.lines(np.flatnonzero(entries.rows(zero)))
+    audit.notes.append(f"A round of 0 strokes in {audit.sheet.name} was taken as not played: {lines}.")
+    return np.where(zero, NOT_STARTED, strokes)
 
 
 def _score_behind(entries: EntryAudit, place: Floats, score: Floats | None) -> tuple[Floats | None, bool]:
