@@ -46,7 +46,7 @@ def find_contests(
     for at in sorted(known, key=lambda at: probe.kind(at) is not Kind.DATE):
         if not re.search(vocabulary.NOT_GAME_DATES, columns.keys[at]):
             finer = _split(contest, sheet.column(at), entrants.rows)
-            if keys and entrants.parts_copies(contest, finer):
+            if (keys and entrants.parts_copies(contest, finer)) or _is_personal(sheet.column(at), finer):
                 continue
             if entrants.are_whole(finer) or entrants.are_parted(contest, finer):
                 contest, keys = entrants.with_whole_fields(contest, finer), sorted([*keys, at])
@@ -125,6 +125,14 @@ def _split(contest: Ints, cells: Labels, rows: Bools) -> Ints:
     ):
         codes = filled_down(np.cumsum(given) * 1.0, given).astype(np.intp)
     return numbered(contest * (int(codes.max()) + 1) + codes)
+
+
+def _is_personal(cells: Labels, finer: Ints) -> bool:
+    """As the time at which someone left is: those who have a value are alone, and the others have none."""
+    if "" not in cells.values:
+        return False
+    given = cells.where(bool)
+    return bool(given.sum() > 1 and (np.bincount(finer)[finer[given]] == 1).all())
 
 
 def _span_many_days(contest: Ints, dates: Labels, entrants: Entrants) -> bool:
