@@ -224,6 +224,18 @@ def test_a_place_repeated_for_each_round_is_no_tie():
     assert "Skipped 48 rows" in note
 
 
+def test_a_place_repeated_for_each_round_on_a_day_of_two_events():
+    orders = {"heat": range(30), "final": range(29, -1, -1)}
+    rows = (
+        f"2024-03-12,{place},P{who},{jump},{name}.pdf\n"
+        for name, order in orders.items()
+        for place, who in enumerate(order, 1)
+        for jump in (1, 2)
+    )
+    result = rank_text("date,rank,name,round,source\n" + "".join(rows), "bt", prior_games=1)
+    assert result.games == 2 and set(by_team(result, "mean_place").values()) == {15.5}
+
+
 def test_two_clubs_pairs_are_sides_though_nobody_crosses_over():
     rows = (
         f"Home{at % 4},Home{at % 3 + 4},Guest{at % 5},Guest{at % 2 + 5},{6 + at % 2},{at % 5}\n"

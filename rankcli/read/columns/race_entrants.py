@@ -82,13 +82,16 @@ class Entrants:
 
     def copies(self, contest: Ints) -> Bools | None:
         """The rows that give an entrant's one place again, as a row for each round does, if many do."""
-        if self.place is None or self.repeats(contest) * self.rows.sum() < _FEWEST_COPIES:
+        if self.place is None or (repeats := self.repeats(contest) * self.rows.sum()) < _FEWEST_COPIES:
             return None
-        entry = identify(contest, self.name)
-        again = self.rows & (occurrence(np.where(self.rows, entry, -1)) > 0)
-        placed = self.rows & np.isfinite(self.place)
-        others = dissenters(entry, identify(self.place), self.rows).sum()
-        return again if others <= FEW_REPEATS * (again & placed).sum() > 0 else None
+        whole, placed = identify(contest, self.name), self.rows & np.isfinite(self.place)
+        # A day may have two contests, and then only rows that follow each other are one entry.
+        for entry in (whole, np.cumsum(np.diff(whole, prepend=-1) != 0)):
+            again = self.rows & (occurrence(np.where(self.rows, entry, -1)) > 0)
+            others = dissenters(entry, identify(self.place), self.rows).sum()
+            if others <= FEW_REPEATS * (again & placed).sum() > 0 and 4 * again.sum() > repeats:
+                return again
+        return None
 
     def parts_copies(self, contest: Ints, finer: Ints) -> bool:
         """Whether only such rows are told apart. The first rows show quickly that most files have none."""
