@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from rankcli.lazy import Bools, Ints, np
-from rankcli.numerics.keys import dissenters, identify, occurrence, repeat_count
+from rankcli.lazy import Bools, Ints, np, regex
+from rankcli.model.labels import Labels
+from rankcli.numerics.keys import dissenters, identify, least, occurrence, repeat_count
+from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.race_entrants import MOST_REPEATS, Entrants
 
-_FEWEST_EQUAL = 3
+_FEWEST_EQUAL, _OPENING = 3, 100
+_OUT_OF = regex(r"(\d{1,6})(?:st|nd|rd|th)? *(?:/|of) *(\d{1,6})")
 
 
 def sections(entrants: Entrants) -> Ints | None:
@@ -15,6 +18,24 @@ def sections(entrants: Entrants) -> Ints | None:
     section = np.maximum(np.cumsum(opens) - 1, 0)
     sound = section.any() and entrants.are_whole(section) and not entrants.repeats(section)
     return section if sound and entrants.faults(section) <= MOST_REPEATS else None
+
+
+def by_field_size(places: Labels, contest: Ints, rows: Bools, guesses: Guesses) -> Ints:
+    """2 / 35 and 2 / 13408 are places in different races. One who has none goes with the largest."""
+    if not any(map(_OUT_OF.fullmatch, places.values[:_OPENING])):
+        return contest
+    place, size = places.spread([_out_of(cell) for cell in places.values], np.intp).T
+    placed = rows & (size > 0)
+    finer = identify(contest, np.where(placed, size, -least(contest, -1.0 * size)))
+    if repeat_count(finer[placed], place[placed]) >= repeat_count(contest[placed], place[placed]) / 2:
+        return contest
+    claim = "places out of different numbers of entrants are in different contests"
+    guesses.record(claim, "each has places of its own", "--column game=HEADER")
+    return finer
+
+
+def _out_of(cell: str) -> tuple[int, int]:
+    return (int(found[1]), int(found[2])) if (found := _OUT_OF.fullmatch(cell)) else (0, 0)
 
 
 def _evened(opens: Bools, day: Ints, name: Ints, won: Bools) -> Bools:

@@ -12,6 +12,7 @@ from rankcli.numerics.keys import dissenters, identify
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.contest_keys import find_contests, folded
+from rankcli.read.columns.contest_runs import by_field_size
 from rankcli.read.columns.entrant_search import has_tallies, is_a_person, labels_races, members_of
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.lone_race import is_a_table, is_one_contest
@@ -178,6 +179,8 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
         return bare
     if not contest.any() and (is_a_table(probe) or not (keys or is_one_contest(probe, found, guesses))):
         return None
+    if Measure.PLACE in found and not columns.given("game"):
+        contest = by_field_size(sheet.column(found[Measure.PLACE][0]), contest, rows, guesses)
     guessed = keys and not columns.forced and not any(map(probe.heads_contests, keys))
     if guessed and has_tallies(probe):
         return None
