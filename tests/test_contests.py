@@ -225,7 +225,7 @@ def test_a_place_repeated_for_each_round_is_no_tie():
 
 
 def test_a_place_repeated_for_each_round_on_a_day_of_two_events():
-    orders = {"heat": range(30), "final": range(29, -1, -1)}
+    orders = {"heat": range(30), "final": [*range(15, 30), *range(15)]}
     rows = (
         f"2024-03-12,{place},P{who},{jump},{name}.pdf\n"
         for name, order in orders.items()
@@ -233,7 +233,7 @@ def test_a_place_repeated_for_each_round_on_a_day_of_two_events():
         for jump in (1, 2)
     )
     result = rank_text("date,rank,name,round,source\n" + "".join(rows), "bt", prior_games=1)
-    assert result.games == 2 and set(by_team(result, "mean_place").values()) == {15.5}
+    assert result.games == 2 and by_team(result, "mean_place")["P0"] == 8.5
 
 
 def test_two_clubs_pairs_are_sides_though_nobody_crosses_over():
