@@ -195,19 +195,17 @@ RACE_FILE = {
     "entrant": f"{PEOPLE} {_NAME} {_BOTH_NAMES} team school club country",
     "place": (
         "finishposition finishorder finishingposition finalposition finishpos finishplace finpos "
-        "finishingplace finishingpos finishingorder finishrank finalpos finalplacement finalplacing "
-        "finalplace finalrank raceposition overallplace overallposition overallrank rankoverall "
-        "positionfinish placeoverall positionoverall posoverall "
-        "rankall totalrank positionorder place placement placing position pos finish fin finished "
-        "pl fpl pla plc plac rank ranking rk rnk standing overall platz platzierung rang posicion puesto "
-        "lugar posicao colocacao posizione classement plaats positie plass plassering placering "
-        "plats miejsce msc sija sijoitus koht vieta poradi poradie umisteni misto miesto helyezes "
-        "mjesto mesto plasman peringkat clasificacion classificacao classifica posicio "
-        "arrivee arrivo llegada chegada ordrearrivee posizionefinale posicionfinal "
-        "позиция 位次 등수 착순 piazzamento gesamtplatz gesamtrang sıra xephang θεση อนดบ место місце 順位 "
-        "着順 名次 排名 순위 classification result raceresult finalresult uitslag resultado resultat "
-        "risultato ergebnis runningposition "
-        "medal medaltype"
+        "endpos endingpos endposition endingposition finishingplace finishingpos finishingorder finishrank "
+        "finalpos finalplacement finalplacing finalplace finalrank raceposition overallplace overallposition "
+        "overallrank rankoverall positionfinish placeoverall positionoverall posoverall rankall totalrank "
+        "positionorder place placement placing position pos finish fin finished pl fpl pla plc plac rank "
+        "ranking rk rnk standing overall platz platzierung rang posicion puesto lugar posicao colocacao "
+        "posizione classement plaats positie plass plassering placering plats miejsce msc sija sijoitus koht "
+        "vieta poradi poradie umisteni misto miesto helyezes mjesto mesto plasman peringkat clasificacion "
+        "classificacao classifica posicio arrivee arrivo llegada chegada ordrearrivee posizionefinale "
+        "posicionfinal позиция 位次 등수 착순 piazzamento gesamtplatz gesamtrang sıra xephang θεση อนดบ "
+        "место місце 順位 着順 名次 排名 순위 classification result raceresult finalresult uitslag resultado "
+        "resultat risultato ergebnis runningposition medal medaltype"
     ),
     "time": (
         f"{CORRECTED_TIMES} finishtime finaltime finalstime totaltime racetime officialtime chiptime "
@@ -218,12 +216,12 @@ RACE_FILE = {
         "waktu время χρονοσ timeinseconds durationseconds 成绩 成績 タイム 記録 기록"
     ),
     "score": (
-        "finalscore totalscore playerscore score totalpoints points pts victorypoints vp vps total "
-        "stableford stablefordpoints stablefordpts strokes gross punkte puntos pontos punteggio punti punten "
-        "poeng poang wynik pisteet correct correctanswers accuracy acc auc f1 percentage profit net winnings "
-        "puntuacion puntaje pontuacao punktzahl gesamtpunkte punkty body bodovi pont pontszam puncte puan "
-        "skor pins chips summe gesamt tulos totaal totale totalt điem очки баллы 点数 得点 得分 素点 分数 "
-        "ポイント スコア 점수 result"
+        "finalscore totalscore playerscore score totalpoints pointtotal pointstotal points pts victorypoints "
+        "vp vps total stableford stablefordpoints stablefordpts strokes gross punkte puntos pontos punteggio "
+        "punti punten poeng poang wynik pisteet correct correctanswers accuracy acc auc f1 percentage profit "
+        "net winnings puntuacion puntaje pontuacao punktzahl gesamtpunkte punkty body bodovi pont pontszam "
+        "puncte puan skor pins chips summe gesamt tulos totaal totale totalt điem очки баллы 点数 得点 得分 "
+        "素点 分数 ポイント スコア 점수 result"
     ),
     "winner": (
         "winner iswinner won win haswon haswin victory victorious result outcome winloss wl resultado "
@@ -449,16 +447,15 @@ OFFICIALS = (
 
 # Columns that tell one contest from another.
 CONTEST_HEADER = (
-    "(game|match|race|event|heat|round|run|session|contest|tournament|stage|leg|table|court|hanchan|lobby|play|hand|track|"
-    "venue|parkrun|racecourse|course|route|dist(ance)?|km|strecke|circuit|layout|map|dataset|task|benchmark|meet|"
-    "regatta|grandprix|gp|season|year|week|wk|gameweek|gw|day|cup|"
-    "competition|spiel|rennen|runde|partie|partida|carrera|corrida|ronda|etapa|etappe|gara|manche|scene|"
-    "discipline|fixture|puzzle|quiz|circuito|percorso|lauf|afstand|problem|partido|partita|jogo|juego|torneo|"
-    "torneio|turnier|tournoi|prueba|prova|epreuve|wedstrijd|spel|kamp|zavod|zapas|mecz|wyscig|staza|utrka|"
-    "verseny|kisa|игра|гонка|этап)(id|key|no|nr|num|number|name|title|type|code|index|idx|(unique|u?u|gu)id|"
-    "ref|desc|year|url|slug)?|id(game|race|match|partida)|.*date|"
-    "datum|fecha|data|night|giornata|jornada|rodada|日付|日期|场次|比赛|半荘|(試合|レース)(no|番号|id)|dato|"
-    "dia|paiva|дата|날짜|(경기|게임)(번호|id)?"
+    "(game|match|race|event|heat|round|run|session|contest|tournament|stage|leg|table|court|hanchan|lobby|"
+    "play|hand|track|venue|parkrun|racecourse|course|route|dist(ance)?|km|strecke|circuit|layout|map|dataset|"
+    "task|benchmark|meet|regatta|grandprix|gp|season|year|week|wk|gameweek|gw|day|cup|competition|spiel|"
+    "rennen|runde|partie|partida|carrera|corrida|ronda|etapa|etappe|gara|manche|scene|discipline|fixture|"
+    "puzzle|quiz|circuito|percorso|lauf|afstand|problem|partido|partita|jogo|juego|torneo|torneio|turnier|"
+    "tournoi|prueba|prova|epreuve|wedstrijd|spel|kamp|zavod|zapas|mecz|wyscig|staza|utrka|verseny|kisa|игра|"
+    "гонка|этап)(id|key|no|nr|num|number|name|title|type|code|index|idx|(unique|u?u|gu)id|ref|desc|year|url|"
+    "slug)?|id(game|race|match|partida)|.*date|datum|fecha|data|night|giornata|jornada|rodada|日付|日期|场次|"
+    "比赛|半荘|(試合|レース)(no|番号|id)|dato|dia|paiva|дата|날짜|(경기|게임)(번호|id)?"
 )
 CONTEST_TITLES = r"^(game|match|race|heat|round|stage|week|event|session)[ _#-]*\d|\b(cup|gp|prix|open)\b"
 HEADINGS = r"(game|match|race|heat|round|stage|week|day|night|event|spiel|runde|partie|partida) ?#?\d+:?"
@@ -551,7 +548,7 @@ NOT_FINISHES = (
     r"gender|sex|division|\bcat|\bage|class(?!em|if)|group|half|split|\bkm|\dk|pace|\blap|sector|grid|"
     r"qual|start|seed|seat|prev|\bpre|last|avg|mean|\bper\b|cum|season|career|champ|standing|expect|odds|"
     r"swim|bike|\brun (rank|pl|pos)|\btimes\b|highest|remaining|master|"
-    r"bonus|diff|elo|rating|best|worst|\btod\b|clock|of day|"
+    r"bonus|diff|\bchange|\bdelta|gained|lowest|elo|rating|best|worst|\btod\b|clock|of day|"
     r"\b(post|gate|lane|turn|draft|draw|stall|running|world)\b|avversari|conced|allowed|penalt"
 )
 PLAINLY_PLACES = "plac|platz|finish|final|overall"

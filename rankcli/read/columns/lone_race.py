@@ -15,7 +15,7 @@ from rankcli.read.values.finishes import Measure
 from rankcli.read.values.kinds import Kind
 
 _FEWEST_ROWS, _ENOUGH_ROWS, _MOST_COLUMNS = 5, 8, 40
-_RELATED = 0.8
+_RELATED, _MOST_IN_A_SIDE = 0.8, 15
 _NO_PLACES = regex(
     f"{vocabulary.COUNTERS}|{vocabulary.START_NUMBERS}|{vocabulary.NOT_FINISHES}|^n(r|um)|index"
 )
@@ -93,7 +93,8 @@ def is_one_contest(probe: Probe, found: Found, guesses: Guesses) -> bool:
         _adds_up_rounds(probe, at) or re.match("stableford|gross", keys[at]) or _orders_the_rows(probe, at)
         for at in scores
     )
-    if not found.keys() & {Measure.PLACE, Measure.TIME} and not (Measure.SCORE in found and alone):
+    match = any(_halves_the_rows(probe, at) for at in found.get(Measure.WINNER, []))
+    if not (found.keys() & {Measure.PLACE, Measure.TIME} or (scores and alone) or match):
         return False
     dates = (
         at for at in probe.columns.unclaimed() if probe.heads_contests(at) and probe.kind(at) is Kind.DATE
@@ -109,6 +110,12 @@ def is_one_contest(probe: Probe, found: Found, guesses: Guesses) -> bool:
     return True
 
 
+def _halves_the_rows(probe: Probe, flag: int) -> bool:
+    """As in one match between two sides."""
+    flags = first_figures(probe, flag, Measure.WINNER)
+    return bool(1 < (flags == 1).sum() == (flags == 2).sum() == len(flags) / 2 <= _MOST_IN_A_SIDE)
+
+
 def _orders_the_rows(probe: Probe, score: int) -> bool:
     """As a heptathlon's does. Players' statistics are listed by points too, but have no score."""
     figures = probe.figures(score)
@@ -117,12 +124,13 @@ def _orders_the_rows(probe: Probe, score: int) -> bool:
 
 
 def _adds_up_rounds(probe: Probe, total: int) -> bool:
-    """As a quiz's total does: all the figures before it, of which nobody misses any."""
-    rounds = [at for at in range(total) if probe.kind(at) is Kind.NUMBER]
-    if len(rounds) < 3 or probe.columns.keys[total] != "total":
-        return False
-    return bool(
-        np.isclose(np.sum([probe.figures(at) for at in rounds], axis=0), probe.figures(total)).mean() > 0.9
+    """As a quiz's total does: all the figures before it, or all the other points, with none missing."""
+    keys = probe.columns.keys
+    figures = [at for at in probe.columns.unclaimed() if at != total and probe.kind(at) is Kind.NUMBER]
+    ways = [at for at in figures if at < total], [at for at in figures if re.search("point|pts", keys[at])]
+    sums = (np.sum([probe.figures(at) for at in parts], axis=0) for parts in ways if len(parts) >= 3)
+    return "total" in keys[total] and any(
+        np.isclose(each, probe.figures(total)).mean() > 0.9 for each in sums
     )
 
 

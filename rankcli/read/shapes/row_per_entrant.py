@@ -177,10 +177,10 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
             return _without(*before, at)
     if not (found := true_results(probe, sheet, found, contest, entrants, guesses)):
         return bare
-    if not contest.any() and (is_a_table(probe) or not (keys or is_one_contest(probe, found, guesses))):
-        return None
     if Measure.PLACE in found and not columns.given("game"):
         contest = by_field_size(sheet.column(found[Measure.PLACE][0]), contest, rows, guesses)
+    if not contest.any() and (is_a_table(probe) or not (keys or is_one_contest(probe, found, guesses))):
+        return None
     guessed = keys and not columns.forced and not any(map(probe.heads_contests, keys))
     if guessed and has_tallies(probe):
         return None
