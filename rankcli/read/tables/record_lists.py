@@ -93,7 +93,7 @@ def lists_of_records(document: Any) -> list[Group]:
         ]
     if any(_MORE_GAMES.search(squash(str(group.key))) for group in groups):
         groups = [group for group in groups if not _is_under(group, vocabulary.INCIDENT_LISTS)]
-    groups.sort(key=lambda group: (group.depth, -len(group.records)))
+    groups.sort(key=lambda group: (group.depth, not _is_under(group, _MATCH_WORDS), -len(group.records)))
     return [group for group in groups if not group.wrapper]
 
 
