@@ -267,7 +267,8 @@ def _from_pairs(scan: _Scan) -> Result | None:
     if not pairs or pairs[0].bracketed:
         return _from_pairs(_unbracketed(scan)) if all(pair.bracketed for pair in scan.pairs) else None
     many = sum(not pair.bracketed for pair in pairs) > 1
-    result = _from_sets(pairs, remarks) if many else _from_one(pairs[0].score, [p.score for p in pairs[1:]])
+    asides = [pair.score for pair in pairs[1:]]
+    result = _from_sets(pairs, remarks) if many else _from_one(pairs[0].score, asides, remarks)
     if result is None or result.score is None:
         return result
     score, share = result.score, result.share
@@ -300,13 +301,15 @@ def _tally(sets: Sequence[Score]) -> Score:
     return shares.count(1), shares.count(0)
 
 
-def _from_one(score: Score, asides: list[Score]) -> Result | None:
+def _from_one(score: Score, asides: list[Score], remarks: Remark) -> Result | None:
     """One score, and whatever is in brackets after it."""
     if all(_within(aside, score) for aside in asides):
         return Result(score, part_score=asides[0] if len(asides) == 1 else None)
     level, last = share_of(score) == 0.5, asides[-1]
     if _tally(asides) == score or (len(asides) == 1 and _is_tiebreak_of(score, last)):
         return Result(score)
+    if remarks & Remark.RETIRED and not level and _within(_tally(asides[:-1]), score):
+        return Result(score)  # the rest of the sets were awarded
     if level and share_of(last) != 0.5 and all(_within(aside, score) for aside in asides[:-1]):
         return Result(score, share_of(last), Remark.SHOOTOUT)
     return None
