@@ -15,7 +15,7 @@ from rankcli.read.columns.layout import Layout
 from rankcli.read.shapes.dividers import heading
 from rankcli.read.tables import limits
 from rankcli.read.values.kinds import Kind, kind_of
-from rankcli.text import quoted, squash
+from rankcli.text import listing, quoted, squash
 
 _RULE = regex(r"[-=_*:~ ]{3,}")
 _BYE = regex(vocabulary.BYE, re.IGNORECASE)
@@ -189,6 +189,14 @@ def _sort_out(audit: Audit, layout: Layout, half_empty: Bools) -> None:
     known = {squash(name) for name in _known(audit, layout, ~half_empty)} - {""} if filled.any() else set()
     for at in np.flatnonzero(filled).tolist():
         kinds[rows[at]] = _kind([column[at] for column in columns], layout, known)
+    elsewhere = _in_other_columns(audit, half_empty, kinds == _Kind.DIVIDER)
+    audit.reject(
+        elsewhere,
+        lambda row: (
+            f"{sheet.place(row)} has nothing in columns {listing(map(sheet.title, layout.teams))}, but names "
+            "and figures in columns that the games leave empty. Give every game the same columns."
+        ),
+    )
     audit.skip(kinds == _Kind.EMPTY, "empty", routine=True)
     audit.skip(kinds == _Kind.DIVIDER, "divider")
     audit.skip(kinds == _Kind.BYE, "bye")
@@ -216,6 +224,18 @@ def _sort_out(audit: Audit, layout: Layout, half_empty: Bools) -> None:
         ),
     )
     audit.live &= ~half_empty
+
+
+def _in_other_columns(audit: Audit, half_empty: Bools, dividers: Bools) -> Bools:
+    """The rows that may be games of another layout, as when two tables were joined by their headers."""
+    sheet, games = audit.sheet, audit.live & ~half_empty
+    names, figures = np.zeros((2, sheet.length), int)
+    for cells in map(sheet.column, range(len(sheet.headers)) if dividers.any() and games.any() else ()):
+        if not cells.where(bool)[games].any():
+            kinds = cells.map(lambda cell: kind_of(cell).value, int)
+            names += kinds == Kind.TEXT.value
+            figures += (kinds == Kind.NUMBER.value) + 2 * (kinds == Kind.SCORE.value)
+    return dividers & (names > 1) & (figures > 1)
 
 
 def _kind(row: list[str], layout: Layout, known: set[str]) -> _Kind:
