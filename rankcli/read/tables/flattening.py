@@ -17,6 +17,7 @@ from rankcli.text import squash
 Record = dict[str, Any]
 _MOST_ENTRANTS, _MOST_SETS = 100, 9
 ENTRANT_LISTS = regex(vocabulary.ENTRANT_LISTS)
+HAPPENINGS = regex(f"{vocabulary.CREDIT_LISTS}|{vocabulary.INCIDENT_LISTS}")
 _SETS, SIDE, _ROSTER = map(regex, (vocabulary.SET_LISTS, vocabulary.SIDE_KEYS, vocabulary.ROSTERS))
 _ROLES = frozenset([*vocabulary.MEMBERS.split(), "score", "stats"])
 _LINEUPS = regex(f"({vocabulary.ROSTERS}|team|side)s?")

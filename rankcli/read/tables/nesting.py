@@ -11,6 +11,7 @@ from rankcli.lazy import regex
 from rankcli.read import vocabulary
 from rankcli.read.tables.flattening import (
     ENTRANT_LISTS,
+    HAPPENINGS,
     RESULT_KEYS,
     SIDE,
     Record,
@@ -26,7 +27,6 @@ _RESULT = regex(f"{vocabulary.RACE_SCORE_WORDS}|place|rank|position|finish$|^({v
 _WHO = {word + end for word in vocabulary.RACE_FILE["entrant"].split() for end in ("", "s", "name")}
 _WHO |= {*vocabulary.WHOLE_NAMES.split(), *vocabulary.NAME_PARTS[1].split()}
 _SIDES = regex(f"({'|'.join(vocabulary.SIDE_WORDS.split())})s")
-_HAPPENINGS = regex(f"{vocabulary.CREDIT_LISTS}|{vocabulary.INCIDENT_LISTS}")
 _SIDE_KEYS = frozenset(vocabulary.RACE_FILE["side"].split())
 _WINS = frozenset(vocabulary.RACE_FILE["winner"].split())
 _ORDERS = "|".join([vocabulary.ORDER_HEADER, *sorted(vocabulary.PLACES)])
@@ -208,7 +208,7 @@ def by_entrant(records: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
     lists = {
         key for each in objects for key, value in each.items() if are_entrants(value, each) and len(value) > 2
     }
-    lists = {key for key in lists if not _HAPPENINGS.fullmatch(squash(key))}
+    lists = {key for key in lists if not HAPPENINGS.fullmatch(squash(key))}
     lists = {key for key in lists if not re.fullmatch(vocabulary.BEFORE_A_RACE, squash(key))} or lists
     # Who played may be listed as well as how they finished.
     placed = {key for key in lists for each in objects if _are_placed(each.get(key))}

@@ -18,6 +18,7 @@ from rankcli.read.tables.bare_rows import is_row, own_table, stacked_rows
 from rankcli.read.tables.bg_stats import read_plays
 from rankcli.read.tables.flattening import Record, flatten
 from rankcli.read.tables.keyed_contests import keyed_contests
+from rankcli.read.tables.keyed_sides import with_numbered_sides
 from rankcli.read.tables.nesting import by_entrant
 from rankcli.read.tables.record_lists import Group, lists_of_records
 from rankcli.read.tables.references import unwrapped, with_names, with_parents, with_rosters
@@ -130,7 +131,7 @@ def from_records(name: str, records: Iterable[tuple[int, Any]], unit: str) -> Sh
     """`records` come with their lines. Each is let go once its cells are coded, to bound the memory."""
     columns: dict[str, tuple[dict[str, int], array[int], array[int]]] = {}
     lines, uneven_lists = array("i"), set[str]()
-    for row, (line, record) in enumerate(by_entrant(records)):
+    for row, (line, record) in enumerate(by_entrant(with_numbered_sides(records))):
         if not isinstance(record, dict):
             raise DataError(
                 f'{name} {unit} {line} is not an object. Give each game as {{"home": ..., "away": ...}}.'
