@@ -45,7 +45,8 @@ def _plain_key(header: str) -> str:
     inner |= squash(last) in _NAME_PARTS and not re.search(f"\\d|{vocabulary.NOT_PEOPLE}", path.lower())
     for text in (header, last)[: 1 + inner]:
         words = [word for word in spelt_out(text) if word not in vocabulary.IDLE_WORDS]
-        timed = ["time" if word in vocabulary.TIME_UNITS else word for word in words]
+        # S alone may stand for anything.
+        timed = ["time" if word in vocabulary.TIME_UNITS and key != "s" else word for word in words]
         for each in (words, dict.fromkeys(timed)):
             if _is_known("".join(each)):
                 return "".join(each)
