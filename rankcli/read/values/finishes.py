@@ -31,8 +31,8 @@ _TIME = regex(
 )
 # Seconds never have three figures.
 _THOUSANDTHS = regex(r"(?<=\d\d):(?=\d{3}$)")
-# Racecourses write 1.22.33 for 1:22.33, and skaters 12.39,77.
-_DOTTED = regex(r"(?:(?<=^\d)|(?<=^\d\d))\.(?=[0-5]\d(?:\.\d\d?|,\d{1,3})$)")
+# Racecourses write 1.22.33 for 1:22.33, skaters 12.39,77, and Swiss timekeepers 2:40.32,4.
+_DOTTED = regex(r"(?:(?<=^\d)|(?<=^\d\d)|(?<=:\d\d))\.(?=[0-5]\d(?:\.\d\d?|,\d{1,3})$)")
 _HEADING = regex(rf"{vocabulary.HEADINGS}|\d{{1,4}}([-/.])\d\d?\2\d{{2,4}}", re.IGNORECASE)
 _BEST = regex(r"(?<=\d) \(?(pb|sb|pr|cr|nr|wr)\)?$")
 _LAPS = regex(r"\+? ?(\d{1,3}) ?l(?:aps?)?")
