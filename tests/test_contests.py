@@ -236,6 +236,14 @@ def test_a_place_repeated_for_each_round_on_a_day_of_two_events():
     assert result.games == 2 and by_team(result, "mean_place")["P0"] == 8.5
 
 
+def test_a_crowd_with_only_times_may_have_many_namesakes():
+    rows = (
+        f"Skier {at % 1100},{3 + at // 600}:{at // 10 % 60:02}:{at % 10 * 6 + 1:02}\n" for at in range(1200)
+    )
+    result = rank_text("name,time\n" + "".join(rows), "bt", prior_games=1)
+    assert (result.games, len(result.rows)) == (1, 1200)
+
+
 def test_two_clubs_pairs_are_sides_though_nobody_crosses_over():
     rows = (
         f"Home{at % 4},Home{at % 3 + 4},Guest{at % 5},Guest{at % 2 + 5},{6 + at % 2},{at % 5}\n"

@@ -23,6 +23,7 @@ from rankcli.read.values.kinds import Kind
 from rankcli.text import fold, listing
 
 _MOST_TRIED, _FEWEST_WHOLE, _MOST_DAYS, _MOST_COURSES = 40, 3, 4, 12
+_CROWD = 1000
 _STOPPED_SHORT = regex(f"^({vocabulary.LAPS}|{vocabulary.TASKS_DONE})$|{vocabulary.REMARK_HEADER}")
 _REMARKS = regex(vocabulary.NOTES)
 
@@ -102,6 +103,8 @@ def find_contests(
         guesses.record(claim, why, *flags, matters=guessed)
     # With no place twice, the rows are one contest whatever the names.
     lone = entrants.place is not None and faults == entrants.repeats(contest)
+    # So are those of a crowd with only times, in which a few have the same name.
+    lone |= entrants.place is None and entrants.time is not None and entrants.rows.sum() >= _CROWD
     bearable = MOST_REPEATS if contest.any() or lone else FEW_REPEATS
     if contest.any() or entrants.place is not None:
         bearable = max(bearable, 1 / entrants.rows.sum())
