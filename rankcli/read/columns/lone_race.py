@@ -52,6 +52,8 @@ def _follow_the_rows(figures: Floats) -> bool:
     steps = np.diff(given)
     if len(given) < max(_FEWEST_ROWS, 0.5 * len(figures)) or 2 * (steps == 1).sum() > len(steps):
         return False
+    if given[0] <= 1 and np.isin(steps, (0, 1)).all():  # the ids of the rows' teams
+        return False
     if len(set(given.tolist())) < min(_FEWEST_ROWS, len(given) - 1):
         return False
     ranks = np.unique(given, return_inverse=True)[1]

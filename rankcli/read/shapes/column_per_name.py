@@ -39,7 +39,7 @@ _NOT_NAMES = frozenset(
     }
     - {"victor"}
 )
-_FEWEST_TO_SIZE, _MOST_UNLIKE = 8, 50
+_FEWEST_TO_SIZE, _MOST_UNLIKE = 8, 20
 # Beside one of these, the figures are that entrant's statistics.
 _ENTRANT = r"(.*team|home|away|visitor|opponent|opp|player|driver|model|school|club)(name)?\d?|name"
 _FORECASTS = "prob|probability|odds?|pred|predicted|predic[ct]ion"
@@ -87,7 +87,7 @@ def _split_measure(header: str) -> tuple[str, str]:
     for pattern in (
         r"(?P<word>[^\W_]+) ?\[(?P<name>.+)\]",  # a grid of a form
         r"(?P<word>[^\W_]+)[ _.:-]+(?P<name>.+)",
-        r"(?P<name>.+?)(?:'s)?[ _.:-]*(?P<word>[A-Z][a-z]+|(?<=[ _.:-])[A-Za-z]+)",
+        r"(?P<name>.+?)(?:'s)?[ _.:-]*(?P<word>[A-Z][a-z]+|(?<=[ _.:-])[^\W\d_]+)",
     ):
         found = re.fullmatch(pattern, header[:100])
         # After a name, Class is short for the place, and no category.
