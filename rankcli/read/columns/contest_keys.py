@@ -60,6 +60,8 @@ def find_contests(
     why = "each entrant is then in a contest once"
     if entrants.place is None and (course := _course(probe, entrants, contest, others)):
         contest, keys, guessed, why = course[0], [*keys, course[1]], True, "the times are far apart"
+    elif entrants.place is None:
+        contest = _by_opening_words(probe, entrants, contest, others, guesses)
     plain = contest, keys, guessed
     while (faults := entrants.faults(contest)) > FEW_REPEATS:
         trials = {at: _split(contest, sheet.column(at), entrants.rows) for at in others}
@@ -185,6 +187,29 @@ def _course(
             if entrants.differ_in_length(contest, finer):
                 return finer, at
     return None
+
+
+def _by_opening_words(
+    probe: Probe, entrants: Entrants, contest: Ints, columns: Sequence[int], guesses: Guesses
+) -> Ints:
+    """A class may open with its distance, as 10-F20 and Half M40 do."""
+    for at in columns if entrants.time is not None else ():
+        if (
+            probe.kind(at) is Kind.TEXT
+            and 1 < len(set(map(_opening_word, probe.sample(at)))) <= _MOST_COURSES
+        ):
+            finer = _split(contest, probe.sheet.column(at).rewritten(_opening_word), entrants.rows)
+            if not _STOPPED_SHORT.search(probe.columns.keys[at]) and entrants.differ_in_length(
+                contest, finer
+            ):
+                claim = f"the first word in column {probe.sheet.title(at)} tells races apart"
+                guesses.record(claim, "the times are far apart", column_flag(probe.sheet, "ignore", at))
+                return finer
+    return contest
+
+
+def _opening_word(cell: str) -> str:
+    return re.split("[ _/-]", cell, maxsplit=1)[0]
 
 
 def _without_shared_labels(
