@@ -559,6 +559,12 @@ FINISH_WORDS = "finish|final|total|official|overall|result|net|chip|gun|time|tie
 WINNINGS = "(net|total)?(profit|winnings|gain|pnl|roi)(and)?(loss)?|pl"
 STAKES, RETURNS = "(total)?buyins?(amount|total)?", "(total)?(cash(ed)?|buy)out(amount|total)?"
 FINISH_REMARKS = "note|time|retired|result|pos|place|out|mark|score|total|topar|gap|finals"
+# Columns of yes and no.
+NOT_STARTED_FLAGS, FINISHED_FLAGS = (
+    "dns|scratched|didnotstart",
+    "finished|finisher|completed?|valid(lap|run)?",
+)
+NOT_FINISHED_FLAGS = "dnf|dq|dsq|disq(ualified)?|retired|didnotfinish|invalid|mispunch(ed)?"
 STARTING_PRICES = "(win|final)?odds|sp|startingprice|単勝"
 ENDS = "^(end|finish|stop)"
 GAPS = "gap(toleader|towinner)?|(time)?behind"
@@ -568,7 +574,10 @@ SIGNS_OF_A_RANKING = "point|pts|change|move|prize|prev|tourn|earning"
 SIGNS_OF_A_RACE = (
     f"{START_NUMBERS}|grid(pos(ition)?)?|start(ing)?pos(ition)?|interval|lane|(best|fastest)laptime"
 )
-TASKS_DONE = "(puzzles|problems|tasks|num)?solved|(puzzles|problems|tasks|stages)(completed|done)"
+TASKS_DONE = (
+    "(puzzles|problems|tasks|num)?solved|(puzzles|problems|tasks|stages)(completed|done)|"
+    "(controls|checkpoints)(found|visited)?"
+)
 WINNER_FLAGS = "win won winner victory sieg gewonnen sejr seger seier victoria victoire vitoria vittoria"
 # Beside one of these, a model is a vehicle and no entrant.
 MAKERS = "make|maker|manufacturer|brand|marque|marca|hersteller|constructor"
@@ -621,6 +630,7 @@ NOT_FINISHED = (
     "retirad[oa]|abandon[oóé]u?|opgave|uitgevallen|ausgeschieden|dai|nie ukończyła?|nedokončila?|feladta|"
     "forfeit(ed)?|not[ _]?finished|с(ош[её]л|ошла|ход|нята?)|дискв\\.?|中止?|失格?|棄権|リタイア|退赛|실격"
 )
+SHORT_STATUSES = ("DQ", "dq", "MP", "mp")
 # After a sailor's points, which stand: redress, an average, or a penalty.
 AWARDED_POINTS = "rdg[a-c]?|avg|scp|zfp|dpi|stp|arb|tle"
 # Among places, F is for a horse that fell, or a car that failed to qualify and so ran no laps.

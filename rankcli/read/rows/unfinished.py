@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
 from rankcli.lazy import Bools, Floats, np
 from rankcli.model.labels import Labels
@@ -13,6 +14,12 @@ from rankcli.read.values.finishes import NOT_FINISHED, NOT_STARTED, Measure, abs
 from rankcli.text import fold, squash
 
 _MOST_STATUSES = 10_000
+_FLAGS = (
+    (vocabulary.NOT_STARTED_FLAGS, vocabulary.YES, NOT_STARTED),
+    (vocabulary.NOT_FINISHED_FLAGS, vocabulary.YES, NOT_FINISHED),
+    (vocabulary.FINISHED_FLAGS, vocabulary.NO, NOT_FINISHED),
+)
+_FLAG_CELLS = vocabulary.YES | vocabulary.NO | vocabulary.BLANK
 
 
 def with_remarks(entries: EntryAudit, order: Floats, present: Bools) -> Floats:
@@ -22,15 +29,20 @@ def with_remarks(entries: EntryAudit, order: Floats, present: Bools) -> Floats:
     if not len(open_ := np.flatnonzero(present & (timed | ~np.isfinite(order)))):
         return order
     for name, load in table.facts.items():
-        if re.search(f"{vocabulary.REMARK_HEADER}|{vocabulary.FINISH_REMARKS}", key := squash(name)):
+        if flag := _flag(key := squash(name), load):
+            rows, meaning = flag
+            # A place stands, and so does the figure of one who is said not to have started.
+            overruled = np.isfinite(order) & timed & (meaning == NOT_FINISHED)
+            # A contest to come is not finished either.
+            blank = np.isnan(order) & ((entries.count(np.isfinite(order)) > 0) | (meaning == NOT_STARTED))
+            order[rows & present & (blank | overruled)] = meaning
+        elif re.search(f"{vocabulary.REMARK_HEADER}|{vocabulary.FINISH_REMARKS}", key):
             # Two letters may be a code for anything, except in place of a time.
             said = _absences(load().take(open_), 2 if re.search("time|mark|finals|^result$", key) else 3)
             if re.search(r"\d", key):  # one who missed the third race may still have a total
                 said[np.isfinite(order[open_])] = np.nan
             order[open_[said == NOT_STARTED]] = NOT_STARTED
             order[open_[(said == NOT_FINISHED) & (order[open_] != NOT_STARTED)]] = NOT_FINISHED
-        elif key in ("dns", "scratched"):
-            order[np.isnan(order) & load().where(lambda cell: cell.lower() in vocabulary.YES)] = NOT_STARTED
         elif np.isnan(order[open_]).any():
             order = _with_statuses(order, load())
     for name, load in table.facts.items():
@@ -47,8 +59,22 @@ def with_remarks(entries: EntryAudit, order: Floats, present: Bools) -> Floats:
     return order
 
 
+def _flag(key: str, load: Callable[[], Labels]) -> tuple[Bools, float] | None:
+    """The entrants that a column of yes and no, such as DNF or Finished, marks; and what it says of them."""
+    for headers, words, meaning in _FLAGS:
+        if re.fullmatch(f"(is|was|has)?({headers})", key):
+            cells = load().rewritten(lambda cell: "yes" if squash(cell) == key else fold(cell))
+            return (
+                (cells.where(words.__contains__), meaning) if _FLAG_CELLS.issuperset(cells.values) else None
+            )
+    return None
+
+
 def _absences(cells: Labels, shortest: int) -> Floats:
-    return cells.map(lambda cell: absence(cell) if len(cell) >= shortest else None, float)
+    def said(cell: str) -> float | None:
+        return absence(cell) if len(cell) >= shortest or cell in vocabulary.SHORT_STATUSES else None
+
+    return cells.map(said, float)
 
 
 def _with_statuses(order: Floats, cells: Labels) -> Floats:
