@@ -22,6 +22,7 @@ _PLACE = regex(
     r"(?:t-?|[=#p])? ?(\d{1,6}(?:\.[05])?)\.?(?:st|nd|rd|th|er|re|[eoa°位着])?"
     r"(?: place| ?/ ?\d+| of \d+)? ?(?:[=t*]|dh)?"
 )
+_SPAN = regex(r"(\d{1,4})(?:st|nd|rd|th|\.)? ?[-–] ?(\d{1,4})(?:st|nd|rd|th|\.)?")
 _AWARDED = regex(rf"(\d{{1,3}}(?:\.\d+)?)[ /]+(?:{vocabulary.AWARDED_POINTS})")
 # The comma of 1,003, an encyclopedia's footnote, and a Japanese racecourse's mark for demoted or remounted.
 _IN_A_PLACE = regex(r"(?<=\d),(?=\d{3}$)|(?<=\w) ?\[\w{1,3}\]$|(?<=\d)\([降再]\)$")
@@ -77,9 +78,7 @@ def read_finishes(cells: Sequence[str], measure: Measure) -> list[float | None]:
     figures: Sequence[float | None]
     if measure is Measure.SCORE:
         # Level par is E.
-        figures = numbers.read_numbers(
-            ["0" if cell == "E" else numbers.CURRENCY.sub("", cell).removesuffix(" pts") for cell in cells]
-        )
+        figures = numbers.read_numbers(["0" if cell == "E" else _amount(cell) for cell in cells])
     elif measure is Measure.TIME:
         figures = _times([fold(cell[:100]) for cell in cells])
     elif measure is Measure.PLACE:
@@ -90,6 +89,9 @@ def read_finishes(cells: Sequence[str], measure: Measure) -> list[float | None]:
             if _MEDALS.keys() <= set(cells) and not jumps
             else dict.fromkeys("FUBS" * jumps, NOT_FINISHED)
         )
+        # Without a plain first place, 3-4 may be a score.
+        if not {"1", "1st", "1."}.isdisjoint(cells):
+            coded = coded | {cell: float(span[1]) for cell in cells if (span := _span(cell))}
         figures = [coded.get(cell) or _place(cell) for cell in cells]
     else:
         letters = marks.result_letters(cells)
@@ -97,6 +99,18 @@ def read_finishes(cells: Sequence[str], measure: Measure) -> list[float | None]:
             2 - (letters[key] > 0) if (key := fold(cell)) in letters else _flag(cell) for cell in cells
         ]
     return [absence(cell) if figure is None else figure for cell, figure in zip(cells, figures, strict=True)]
+
+
+def _amount(cell: str) -> str:
+    """Accountants put a loss in brackets. Without a currency, they may mark a discarded score."""
+    bare = numbers.CURRENCY.sub("", cell)
+    return f"-{bare[1:-1]}" if bare != cell and bare[:1] + bare[-1:] == "()" else bare.removesuffix(" pts")
+
+
+def _span(cell: str) -> re.Match[str] | None:
+    """5th-8th, for those who went out in one round."""
+    found = _SPAN.fullmatch(cell)
+    return found if found and 0 < int(found[1]) < int(found[2]) else None
 
 
 def _place(cell: str) -> float | None:
@@ -141,6 +155,8 @@ def leaders_among(times: Floats) -> Bools | None:
 def _seconds(text: str) -> float | None:
     if laps := _LAPS.fullmatch(text):
         return _BEHIND + _LAP * int(laps[1])
+    if text in ("-1", "nt"):  # a program's blank, and a swimmer's no time
+        return math.nan
     text = _BEST.sub("", text)
     bare = _DOTTED.sub(":", _THOUSANDTHS.sub(".", text.removeprefix("+").strip()))
     if not (found := _TIME.fullmatch(bare)):
