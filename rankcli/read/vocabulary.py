@@ -630,6 +630,7 @@ NOT_FINISHED = (
     "retirad[oa]|abandon[oóé]u?|opgave|uitgevallen|ausgeschieden|dai|nie ukończyła?|nedokončila?|feladta|"
     "forfeit(ed)?|not[ _]?finished|с(ош[её]л|ошла|ход|нята?)|дискв\\.?|中止?|失格?|棄権|リタイア|退赛|실격"
 )
+SAME_TIME = ("s.t.", "s.t", "st", "m.t.", "z.t.", ",,", "''", '"')
 SHORT_STATUSES = ("DQ", "dq", "MP", "mp")
 # After a sailor's points, which stand: redress, an average, or a penalty.
 AWARDED_POINTS = "rdg[a-c]?|avg|scp|zfp|dpi|stp|arb|tle"

@@ -90,6 +90,7 @@ TOPICS = {
         "skipped": "practice and qualifying do not count",
         "contests": "practice and qualifying are contests too",
     },
+    "times": {"gaps": "the times below a winner's are gaps", "whole": "each time is the entrant's own"},
     "solos": {"errors": "a contest with one entrant is an error", "skipped": "a contest needs two entrants"},
 }
 

@@ -11,6 +11,7 @@ from rankcli.read import vocabulary
 from rankcli.read.audit.entries import EntryAudit
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.rows.direction import lower_wins
+from rankcli.read.rows.gaps import refuse_other_units, with_gaps_added
 from rankcli.read.rows.race_times import over_the_course
 from rankcli.read.rows.short_totals import with_short_totals_behind
 from rankcli.read.rows.unfinished import with_remarks
@@ -57,7 +58,8 @@ def read_order(entries: EntryAudit, present: Bools) -> Finishes:
             score = None if score is None else np.where(order > whole, np.nan, score)
         score = score if low or not lower[present].any() else None
     elif measure is Measure.TIME:
-        order, score = over_the_course(entries, with_short_totals_behind(entries, order, measure)), None
+        order = with_short_totals_behind(entries, with_gaps_added(entries, order), measure)
+        order, score = over_the_course(entries, order), None
     else:
         score = None
     if measure is not Measure.WINNER and Measure.WINNER in figures:
@@ -66,6 +68,8 @@ def read_order(entries: EntryAudit, present: Bools) -> Finishes:
         # Beside a tick, a blank is a no.
         order = np.where(present & np.isnan(order) & (entries.count(order == 1) > 0), 2, order)
     order = with_remarks(entries, order, present)
+    if measure is Measure.TIME:
+        refuse_other_units(entries, order)
     blank = (
         present
         & np.isnan(order)

@@ -40,7 +40,7 @@ _LAPS = regex(r"\+? ?(\d{1,3}) ?l(?:aps?)?")
 _MEDALS = {"G": 1.0, "S": 2.0, "B": 3.0}
 _MEDAL_SIGNS = {"🥇": 1.0, "🥈": 2.0, "🥉": 3.0}
 # A gap is to the winner, whose own time is the only whole one. A lap is longer than any gap.
-_BEHIND, _LAP = 1e7, 1e6
+BEHIND, _LAP = 1e7, 1e6
 
 
 class Measure(Enum):
@@ -140,22 +140,22 @@ def _flag(cell: str) -> float | None:
 def _times(texts: Sequence[str]) -> list[float | None]:
     seconds = list(map(_seconds, texts))
     # A spreadsheet takes 19:42 for hours and minutes, and writes 19:42:00 beside a true 1:00:10.
-    long = [each for each in seconds if each and 10 * 3600 <= each < _BEHIND]
+    long = [each for each in seconds if each and 10 * 3600 <= each < BEHIND]
     if len(long) > 1 and not any(each % 60 for each in long):
-        return [each and (each / 60 if 10 * 3600 <= each < _BEHIND else each) for each in seconds]
+        return [each and (each / 60 if 10 * 3600 <= each < BEHIND else each) for each in seconds]
     return seconds
 
 
 def leaders_among(times: Floats) -> Bools | None:
     """Those with a whole time, where most have only a gap."""
-    behind, timed = np.isfinite(times) & (times >= _BEHIND), np.isfinite(times)
+    behind, timed = np.isfinite(times) & (times >= BEHIND), np.isfinite(times)
     return timed & ~behind if 2 * behind.sum() > timed.sum() else None
 
 
 def _seconds(text: str) -> float | None:
     if laps := _LAPS.fullmatch(text):
-        return _BEHIND + _LAP * int(laps[1])
-    if text in ("-1", "nt"):  # a program's blank, and a swimmer's no time
+        return BEHIND + _LAP * int(laps[1])
+    if text in ("-1", "nt", *vocabulary.SAME_TIME):  # a program's blank, and a swimmer's no time
         return math.nan
     text = _BEST.sub("", text)
     bare = _DOTTED.sub(":", _THOUSANDTHS.sub(".", text.removeprefix("+").strip()))
@@ -166,7 +166,7 @@ def _seconds(text: str) -> float | None:
         return None
     total = ((24 * days + hours) * 60 + minutes) * 60 + whole + float(f"0.{found[5] or 0}")
     # Timing systems write 0:00 for one who has no time.
-    return _BEHIND + total if text.startswith("+") else total or math.nan
+    return BEHIND + total if text.startswith("+") else total or math.nan
 
 
 def measure_in(rows: Sequence[Sequence[str]], field: int) -> Measure:
