@@ -567,6 +567,9 @@ NOT_STARTED_FLAGS, FINISHED_FLAGS = (
 NOT_FINISHED_FLAGS = "dnf|dq|dsq|disq(ualified)?|retired|didnotfinish|invalid|mispunch(ed)?"
 STARTING_PRICES = "(win|final)?odds|sp|startingprice|単勝"
 ENDS = "^(end|finish|stop)"
+DISTANCES = "(total)?(dist(ance)?|km|miles|met(er|re)s)(km|m|mi|run|covered)?"
+PENALTIES = "(total|time|jumping)?(pen(alty|alties)?|faults|cones)(s|secs?|seconds|time|pts|points)?"
+WITH_PENALTIES = "total|final|official|net|result|adj"
 GAPS = "gap(toleader|towinner)?|(time)?behind"
 LAPS = "laps(comp(leted)?|done|run)?|completedlaps|lapcount|runden|vueltas|voltas|giri"
 # Headers that a ranking has and a race's results have not, and the other way round.

@@ -9,13 +9,14 @@ from rankcli.read import vocabulary
 from rankcli.read.audit.entries import EntryAudit
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.measures import figures_in
+from rankcli.read.rows.penalties import with_penalties
 from rankcli.read.values import clocks
 from rankcli.read.values.finishes import Measure
 from rankcli.text import squash
 
 # In seconds. A lap is worth more than any time, and a time shorter than its laps could be is the best lap's.
 _LAP, _SHORTEST_LAP, _DAWN = 1e8, 15, 4 * 3600
-_NEARLY_ALL = 0.8
+_NEARLY_ALL, _NEARLY_THE_COURSE = 0.8, 0.9
 
 
 def over_the_course(entries: EntryAudit, time: Floats) -> Floats:
@@ -41,6 +42,11 @@ def over_the_course(entries: EntryAudit, time: Floats) -> Floats:
             if differ(done := figures_in(sheet.column(at), Measure.SCORE)):
                 guesses.record(f"more in column {title} come before a shorter time", "they differ", flag)
                 time = np.where(timed, time + _LAP * (done[timed].max() - done), time)
+        elif re.fullmatch(vocabulary.DISTANCES, key):
+            if differ(far := figures_in(sheet.column(at), Measure.SCORE)):
+                time = _by_distance(entries, time, far, at)
+        elif re.fullmatch(vocabulary.PENALTIES, key) and not re.search(vocabulary.WITH_PENALTIES, own):
+            time = with_penalties(entries, time, at)
         elif re.fullmatch("start(time|ed)?", key):
             start = sheet.column(at).map(_seconds, float)
             # Only a header such as End Time shows that 19:24 is hours and minutes.
@@ -52,6 +58,18 @@ def over_the_course(entries: EntryAudit, time: Floats) -> Floats:
                 guesses.record(f"each time counts from column {title}", "both are times of day", flag)
                 time = np.where(timed, taken, time)
     return time
+
+
+def _by_distance(entries: EntryAudit, time: Floats, far: Floats, column: int) -> Floats:
+    """In a race of 24 hours, several have the longest time. In any other, a watch may be a little out."""
+    sheet, timed = entries.audit.sheet, np.isfinite(time)
+    limited = (entries.count(timed & (-time == entries.least(-time))) > 1)[timed].mean() > 0.5
+    most = -entries.least(np.where(timed, -far, np.nan))
+    short = timed & (far < most * (1 if limited else _NEARLY_THE_COURSE))
+    if short.any():
+        claim = f"more in column {sheet.title(column)} comes before a shorter time"
+        entries.audit.guesses.record(claim, "it differs", column_flag(sheet, "ignore", column))
+    return np.where(short, time + _LAP * (most - far), time)
 
 
 def _elapsed(entries: EntryAudit, column: int, start: Floats, end: Floats, timed: Bools) -> Floats | None:
