@@ -593,9 +593,16 @@ NOT_PEOPLE = f"{OFFICIALS}|town|resid|state|nation|club|team|school|coach|note|c
 ROW_NUMBERS = "index|idx|unnamed|^(row|line|seq|serial|sn|sl|sr|n|nr|num|number)$"
 NAME_WORDS = "name|nombre|^nom|runner|player|driver"
 NUMBERED_CONTEST = "(race|round|gp|grandprix|stage|event)(no|nr|num|number)?"
+DURATIONS = "seconds|minutes|^[a-z]*time|duration"
 LOWER_IS_BETTER = (
-    "low(er|est)?(wins|isbetter)|stroke|gross|(to|over|vs)par|error|loss|rmse|mae|mse|fault|seconds|minutes|"
-    "^[a-z]*time|duration"
+    "low(er|est)?(wins|isbetter)|stroke|gross|(to|over|vs)par|error|loss|rmse|mae|mse|fault|^guesses|"
+    f"penalty(points|pts)|{DURATIONS}"
+)
+# Columns that say which game was played, and games that the lowest score wins.
+GAME_TITLES = "(board|card)?game(name|title|type|played)?|spiel|jeu|juego|sport|activity"
+LOW_SCORING_GAMES = (
+    "hearts|(mini|disc|crazy|foot)?golf|wordle|skyjo|cabo|nothanks|6nimmt|take[56]|phase10|fivecrowns|"
+    "mexicantrain|yaniv|hornochsen|llama|lama"
 )
 NOT_ENTRANTS = (
     "id no nr index unnamed sum avg average mean check players length duration buyin pot par away open close "

@@ -6,14 +6,15 @@ import re
 from collections.abc import Sequence
 
 from rankcli.errors import DataError
-from rankcli.lazy import Bools, Floats, np
+from rankcli.lazy import Bools, Floats, np, regex
 from rankcli.read import vocabulary
 from rankcli.read.audit.entries import EntryAudit
 from rankcli.read.shapes.race_table import Cells
 from rankcli.read.tables.sheet import Sheet
-from rankcli.text import squash
+from rankcli.text import quoted, squash
 
 _FEWEST_STEPS = 6
+_LOW_SCORING = regex(vocabulary.LOW_SCORING_GAMES)
 
 
 def lower_wins(entries: EntryAudit, score: Floats, winner: Floats | None, cells: Cells) -> Bools:
@@ -42,7 +43,7 @@ def lower_wins(entries: EntryAudit, score: Floats, winner: Floats | None, cells:
     elif winner is None:
         low = _lower_by_the_listing(entries, score, cells.columns[0], own)
     if winner is None:
-        return np.full(len(score), low)
+        return np.full(len(score), True) if low else _in_low_scoring_games(entries, own)
     lowest, highest = (
         entries.count((winner == 1) & (each == entries.least(each))) > 0 for each in (score, -score)
     )
@@ -55,6 +56,25 @@ def lower_wins(entries: EntryAudit, score: Floats, winner: Floats | None, cells:
             guesses.choose("winner", "low-score", evidence, False)
         else:
             guesses.record("the lower score wins some contests", evidence, "--assume winner=high-score")
+    return lower
+
+
+def _in_low_scoring_games(entries: EntryAudit, key: str) -> Bools:
+    """A club's file may say which game each contest was."""
+    sheet, lower = entries.audit.sheet, np.zeros(len(entries.contest), bool)
+    if re.search("stableford|profit|winnings|victory|vp", key):
+        return lower
+    for at, header in enumerate(sheet.headers):
+        if re.fullmatch(vocabulary.GAME_TITLES, squash(header)):
+            titles = sheet.column(at).rewritten(squash)
+            low = titles.where(_LOW_SCORING.fullmatch)
+            if re.search(vocabulary.AWARDS, key):  # a golfer's points are no strokes
+                low &= ~titles.where(lambda title: "golf" in title)
+            if low.any():
+                claim = f"the lower score wins in {quoted(sheet.column(at)[int(low.argmax())])} and its like"
+                evidence = f"those are its rules ({entries.audit.lines(np.flatnonzero(low))})"
+                entries.audit.guesses.record(claim, evidence, "--assume winner=high-score")
+                return entries.count(low.repeat(entries.width)) > 0
     return lower
 
 
