@@ -159,9 +159,9 @@ def _with_partners(sheet: Sheet, hints: Hints, partners: Partners) -> Table | Da
 
 
 def _has_two_results(table: Table) -> bool:
-    """A winner's name beside four players may as well mean that each played alone."""
+    """A winner's or a loser's name beside four players may as well mean that each played alone."""
     layout = table.layout
-    winner = layout.singles.get("winner")
+    winner = layout.singles.get("winner", layout.singles.get("loser_name"))
     by_name = winner is not None and bool(
         set(table.sheet.column(winner).values) & (set(table.sheet.members) - {""})
     )

@@ -92,7 +92,8 @@ def _sides_by_result(entries: EntryAudit, chosen: Ints, finishes: Finishes) -> I
     if list(table.results) == [Measure.WINNER]:
         evidence = "most contests have several winners"
         winners, others = (entries.count(each)[chosen] for each in (finishes.order == 1, finishes.order != 1))
-        if (winners > 1).mean() < 0.5:
+        # Where one alone loses each time, the rest only escaped.
+        if (winners > 1).mean() < 0.5 or (others == 1).all():
             return None
         if ((winners > 1) & (others > np.maximum(_MOST_IN_A_SIDE, 4 * winners))).mean() > 0.5:
             raise DataError(

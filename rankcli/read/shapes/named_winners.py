@@ -22,7 +22,9 @@ def winners_among(probe: Probe, pool: Sequence[int], names: Cells) -> tuple[Cell
         at for at in columns.unclaimed() if re.search(vocabulary.WINNERS, columns.keys[at]) and at not in pool
     ]
     worded = [at for at in worded if not re.search(vocabulary.SIDE_PRIZES, columns.keys[at])]
-    if not (candidates := columns.given("winner") or worded):
+    winners = columns.given("winner") or worded
+    # Some card games have only a loser.
+    if not (candidates := winners or [at for at in columns.named("loser_name") if at not in pool]):
         return None
     entrants = Labels.join([names.labels.rewritten(loose_key)])
     found: dict[int, Ints] = {}
@@ -35,7 +37,7 @@ def winners_among(probe: Probe, pool: Sequence[int], names: Cells) -> tuple[Cell
         given = named.where(bool)
         if probe.forced(column) or (given.any() and known[given].mean() >= 0.7):
             # A cell that names somebody who is not in its row stays as it is, to be reported.
-            found[column] = np.where((known & given)[:, None], won, named.codes[:, None] + 2)
+            found[column] = np.where((known & given)[:, None], won == bool(winners), named.codes[:, None] + 2)
     if not found:
         return None
     flags = [
