@@ -93,7 +93,16 @@ class _Field:
 
     def measure(self, races: Sequence[int]) -> Measure:
         contests = [cells for at in races for cells in self.by_fleet(self.probe.cells(at))]
-        return measure_in(contests, len(self.probe.cells(self.names)))
+        measure = measure_in(contests, len(self.probe.cells(self.names)))
+        return Measure.SCORE if measure is Measure.PLACE and self._lead_with_most(races) else measure
+
+    def _lead_with_most(self, races: Sequence[int]) -> bool:
+        """Points from 8 down to 1 look like places, but the table then opens with the greatest sum."""
+        figures = np.array([first_figures(self.probe, at, Measure.PLACE) for at in races])
+        steps = np.diff(sums := np.where(np.isfinite(figures), figures, 0).sum(axis=0))
+        totals = (self.probe.figures(at) for at in self.probe.columns.unclaimed() if at not in races)
+        falling = len(races) > 1 and (steps < 0).sum() > 1 and not (steps > 0).any()
+        return bool(falling and any(np.array_equal(each, sums) for each in totals))
 
 
 def _by_entry(field: _Field, races: Sequence[int], header: str, guesses: Guesses) -> RaceTable:
