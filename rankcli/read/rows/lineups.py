@@ -14,6 +14,7 @@ from rankcli.read.roster import Roster
 from rankcli.read.rows.finishes import Finishes
 from rankcli.read.shapes.partners import members_in, number_members
 from rankcli.read.values.finishes import Measure
+from rankcli.read.values.members import shared_places
 from rankcli.text import quoted, squash
 
 _LAST = 1e300
@@ -39,6 +40,9 @@ def read_lineups(
     members = table.sheet.members or members_in(
         names.values, [[names.values[code] for code in each] for each in opening], audit.guesses
     )
+    if not members and table.width > 2 and (members := shared_places(names.values)):
+        evidence = f"each name in {quoted(next(iter(members)))} is also an entrant"
+        members = members if audit.guesses.choose("sides", "members", evidence) == "members" else {}
     alone = number_members(names, members, roster).regrouped(
         np.ones(len(chosen), np.intp), names.codes[chosen]
     )

@@ -20,6 +20,7 @@ _DOUBTFUL = _SEPARATORS[5:]
 _LIST = regex(r"[\[({]\s*(.*?),?\s*[\])}]", re.DOTALL)
 _QUOTED = regex(r"""\s*(?:'([^']*)'|"([^"]*)")\s*(?:,|$)""")
 _SPACE, _LISTING = regex(r"\s+"), regex("[,;]")
+_SIGNS = regex("[/&+=,]")
 _SAMPLE, _FEWEST_SIDES, _FEWEST_DOUBLES = 5000, 8, 3
 
 
@@ -58,6 +59,12 @@ def lists_of(cells: Iterable[str], is_known: Callable[[str], bool]) -> Members:
     lists = {cell: _parts(cell[:2000], _LISTING) for cell in cells if _LISTING.search(cell)}
     names = {name for each in lists.values() for name in each}
     return lists if len(lists) > 2 and sum(map(is_known, names)) > 0.6 * len(names) else {}
+
+
+def shared_places(cells: Sequence[str]) -> Members:
+    """Under 2nd, the few cells such as `Ana / Ben` whose names all have cells of their own too."""
+    alone, parts = set(map(fold, cells)), {cell: _parts(cell[:200], _SIGNS) for cell in cells}
+    return {cell: each for cell, each in parts.items() if each[1:] and alone.issuperset(map(fold, each))}
 
 
 def find_members(cells: Sequence[str], contests: Iterable[Sequence[str]]) -> Split | None:
