@@ -609,6 +609,8 @@ NOT_ENTRANTS = (
     "handicap high low volume court pitch rounds turns hands"
 )
 SAILING_HEADER = "helm(sman)?(name)?|sail(no|nr|num|number)|py"
+# A boat's time is multiplied by its handicap, to this power.
+HANDICAP_POWERS = dict.fromkeys(("py", "pn", "yardstick"), -1.0) | dict.fromkeys(("tcf", "tcc"), 1.0)
 HOLE = r"(hole|h)\d\d?"
 GOLF_HEADER = r"(hole|h)(0?9|18)|par|topar|strokes|putts|birdies|bogeys|golfer|thru|(front|back)(9|nine)"
 WINNING_SIDE = (

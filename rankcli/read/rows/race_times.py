@@ -31,7 +31,11 @@ def over_the_course(entries: EntryAudit, time: Floats) -> Floats:
     # A handicap race's times are already corrected for the laps sailed.
     column = entries.table.results[Measure.TIME].columns[0]
     own = squash(sheet.headers[column])
-    for at in entries.table.columns.unclaimed() if own not in vocabulary.CORRECTED_TIMES.split() else ():
+    if own in vocabulary.CORRECTED_TIMES.split() or re.search("^corr|corrected|adjusted", own):
+        return time
+    if (corrected := _corrected(entries, time)) is not None:
+        return corrected
+    for at in entries.table.columns.unclaimed():
         key, title, flag = squash(sheet.headers[at]), sheet.title(at), column_flag(sheet, "ignore", at)
         if re.fullmatch(vocabulary.LAPS, key):
             laps = figures_in(sheet.column(at), Measure.SCORE)
@@ -58,6 +62,26 @@ def over_the_course(entries: EntryAudit, time: Floats) -> Floats:
                 guesses.record(f"each time counts from column {title}", "both are times of day", flag)
                 time = np.where(timed, taken, time)
     return time
+
+
+def _corrected(entries: EntryAudit, time: Floats) -> Floats | None:
+    """Boats of different classes compare by their time for a lap, over a yardstick or times a factor."""
+    sheet, timed = entries.audit.sheet, np.isfinite(time)
+    columns = {squash(sheet.headers[at]): at for at in entries.table.columns.unclaimed()}
+    handicaps = [key for key in columns if key in vocabulary.HANDICAP_POWERS]
+    if not handicaps:
+        return None
+    column = columns[handicaps[0]]
+    handicap = figures_in(sheet.column(column), Measure.SCORE)
+    if not (handicap > entries.least(handicap))[timed].any():
+        return None
+    entries.audit.reject_cells(timed & ~(handicap > 0), column, "is no handicap. Correct it.")
+    factor = np.where(handicap > 0, handicap, 1) ** vocabulary.HANDICAP_POWERS[handicaps[0]]
+    for at in (at for key, at in columns.items() if re.fullmatch(vocabulary.LAPS, key)):
+        factor /= np.fmax(figures_in(sheet.column(at), Measure.SCORE), 1)
+    claim, flag = f"times are corrected by column {sheet.title(column)}", column_flag(sheet, "ignore", column)
+    entries.audit.guesses.record(claim, "no column has them corrected", flag)
+    return np.where(timed, time * factor, time)
 
 
 def _by_distance(entries: EntryAudit, time: Floats, far: Floats, column: int) -> Floats:
