@@ -40,7 +40,14 @@ def interpret(sheet: Sheet, hints: Hints) -> Table | RaceTable:
         if (mended := mend(probe)) is not probe.sheet:
             probe = Probe(mended, apply_choices(mended, hints.choices))
     table = _table(probe, hints)
-    return with_players(table, probe) if isinstance(table, Table) else table
+    if not isinstance(table, Table):
+        return table
+    table = with_players(table, probe)
+    if not table.sheet.members:
+        return table
+    from rankcli.read.shapes.lone_winners import from_lone_winners
+
+    return from_lone_winners(table, probe.columns) or table
 
 
 def _table(probe: Probe, hints: Hints) -> Table | RaceTable:
