@@ -17,6 +17,8 @@ def from_lone_winners(table: Table, columns: Columns) -> RaceTable | None:
     sheet, layout, guesses = table.sheet, table.layout, table.guesses
     if layout.family != "winner" or layout.score_columns or not sheet.members or "sides" in guesses.assumed:
         return None
+    if layout.singles.keys() & {"weight", "forfeit", "draws"}:
+        return None
     winners, losers = (sheet.column(at) for at in layout.teams)
     beaten = [sheet.members.get(cell, (cell,)) for cell in losers.values]
     several = losers.spread([len(names) > 1 for names in beaten], bool)
@@ -26,10 +28,7 @@ def from_lone_winners(table: Table, columns: Columns) -> RaceTable | None:
         return None
     if (winners.where(bool) != losers.where(bool)).any():
         return None  # a side with no one is an error
-    seats = [
-        Labels(losers.codes, [names[at] if at < len(names) else "" for names in beaten])
-        for at in range(width)
-    ]
+    seats = [Labels(losers.codes, [(*names[at:], "")[0] for names in beaten]) for at in range(width)]
     joined = Labels.join([winners, *seats])
     own = [layout.teams[0], *[layout.teams[1]] * width]
     names = Cells(Labels(joined.codes.reshape(width + 1, -1).T.ravel(), joined.values), own)
