@@ -380,6 +380,7 @@ SHORT_WORDS = {
 }
 # Words that add nothing to a header, and those that show a time.
 IDLE_WORDS = frozenset({"disp", "display", "text", "str", "value", "list", "the", "of", "mm", "ss", "hh"})
+CLOCK_UNITS = ("days", "h|hrs?|hours?", "min(ute)?s?", "sec(ond)?s?")
 TIME_UNITS = frozenset({"s", "sec", "secs", "seconds", "ms", "millis"})
 
 SETS = "set|game|frame|leg|satz|manche"
@@ -543,12 +544,14 @@ COUNTERS = (
     "set|game|frame|week|inning|hole|id|no|^num|number$|^nr$|番|box|stall|draw|barrier|^gate|"
     "^post(pos|$)|^pp$|^(leg|stage|section|heat|attempt)s?$|^bib|saddle|cloth|corde|^car$"
 )
+# A table before or after a contest, a forecast, and an order in which the first is the worst.
+NOT_OUTCOMES = "before|after|predict|forecast|projec|elimin|bust|knock"
 # Words of a longer header, which has spaces between them here. These make it no result of the whole contest.
 NOT_FINISHES = (
     r"gender|sex|division|\bcat|\bage|class(?!em|if)|group|half|split|\bkm|\dk|pace|\blap|sector|grid|"
     r"qual|start|seed|seat|prev|\bpre|last|avg|mean|\bper\b|cum|season|career|champ|standing|expect|odds|"
     r"swim|bike|\brun (rank|pl|pos)|\btimes\b|highest|remaining|master|"
-    r"bonus|diff|\bchange|\bdelta|gained|lowest|elo|rating|best|worst|\btod\b|clock|of day|"
+    rf"{NOT_OUTCOMES}|bonus|diff|\bchange|\bdelta|gained|lowest|elo|rating|best|worst|\btod\b|clock|of day|"
     r"\b(post|gate|lane|turn|draft|draw|stall|running|world)\b|avversari|conced|allowed|penalt"
 )
 PLAINLY_PLACES = "plac|platz|finish|final|overall"
@@ -562,7 +565,7 @@ FINISH_REMARKS = "note|time|retired|result|pos|place|out|mark|score|total|topar|
 # Columns of yes and no.
 NOT_STARTED_FLAGS, FINISHED_FLAGS = (
     "dns|scratched|didnotstart",
-    "finished|finisher|completed?|valid(lap|run)?",
+    "finished|finisher|completed?|valid(lap|run)?|made(the)?cut",
 )
 NOT_FINISHED_FLAGS = "dnf|dq|dsq|disq(ualified)?|retired|didnotfinish|invalid|mispunch(ed)?"
 STARTING_PRICES = "(win|final)?odds|sp|startingprice|単勝"
@@ -611,8 +614,12 @@ NOT_ENTRANTS = (
 SAILING_HEADER = "helm(sman)?(name)?|sail(no|nr|num|number)|py"
 # A boat's time is multiplied by its handicap, to this power.
 HANDICAP_POWERS = dict.fromkeys(("py", "pn", "yardstick"), -1.0) | dict.fromkeys(("tcf", "tcc"), 1.0)
+HOLE_COUNTS, NINES = "holes(played)?", "(front|back)(9|nine)?|out|in"
 HOLE = r"(hole|h)\d\d?"
-GOLF_HEADER = r"(hole|h)(0?9|18)|par|topar|strokes|putts|birdies|bogeys|golfer|thru|(front|back)(9|nine)"
+GOLF_HEADER = (
+    "(hole|h)(0?9|18)|par|topar|strokes|putts|birdies|bogeys|golfer|thru|(front|back)(9|nine)|madecut|"
+    f"{HOLE_COUNTS}"
+)
 WINNING_SIDE = (
     f"(game|match|race|{_SIDE_WORD})?(vindende|{_WINNER_WORD})({_SIDE_WORD}|player|name)?(id|name)?"
     f"|({_SIDE_WORD})(that|who)won"
@@ -643,7 +650,7 @@ NOT_FINISHED = (
     "forfeit(ed)?|not[ _]?finished|с(ош[её]л|ошла|ход|нята?)|дискв\\.?|中止?|失格?|棄権|リタイア|退赛|실격"
 )
 SAME_TIME = ("s.t.", "s.t", "st", "m.t.", "z.t.", ",,", "''", '"')
-SHORT_STATUSES = ("DQ", "dq", "MP", "mp")
+SHORT_STATUSES = ("DQ", "dq", "MP", "mp", "WD", "wd")
 # After a sailor's points, which stand: redress, an average, or a penalty.
 AWARDED_POINTS = "rdg[a-c]?|avg|scp|zfp|dpi|stp|arb|tle"
 # Among places, F is for a horse that fell, or a car that failed to qualify and so ran no laps.

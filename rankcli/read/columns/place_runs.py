@@ -25,7 +25,7 @@ def places_in_runs(probe: Probe) -> Found:
     places = [
         at
         for at in probe.columns.unclaimed()
-        if not re.search(vocabulary.COUNTERS, probe.columns.keys[at])
+        if not re.search(f"{vocabulary.COUNTERS}|{vocabulary.NOT_OUTCOMES}", probe.columns.keys[at])
         and (run := runs_of_places(probe.cells(at)))
         # A program numbers the rows of each page from 0, but no name is on two pages.
         and (probe.cells(at)[0] != "0" or have_regulars(probe, run))

@@ -24,6 +24,13 @@ def with_short_totals_behind(entries: EntryAudit, total: Floats, measure: Measur
     sheet, given = entries.audit.sheet, np.isfinite(total)
     if entries.width > 1 or not given.any():
         return total
+    for at in entries.table.columns.unclaimed() if measure is Measure.SCORE else ():
+        if at < len(sheet.headers) and re.fullmatch(vocabulary.HOLE_COUNTS, squash(sheet.headers[at])):
+            played = np.where(given, figures_in(sheet.column(at), Measure.SCORE), np.nan)
+            if (short := np.nan_to_num(-entries.least(-played) - played, posinf=0, neginf=0)).any():
+                claim = f"fewer in column {sheet.title(at)} come behind more"
+                entries.audit.guesses.record(claim, "they differ", column_flag(sheet, "ignore", at))
+                return total + _PART * short
     rows = np.flatnonzero(given)[:_OPENING]
     for columns in _likely_parts(entries, measure):
         opening = [[sheet.column(at)[row] for row in rows] for at in columns]
@@ -56,6 +63,7 @@ def _likely_parts(entries: EntryAudit, measure: Measure) -> Iterator[Sequence[in
     for at in free:
         numbered[re.sub(r"\d+", "#", squash(sheet.headers[at]))].append(at)
     groups = [columns for stem, columns in numbered.items() if "#" in stem]
+    groups.append([at for at in free if re.fullmatch(vocabulary.NINES, squash(sheet.headers[at]))])
     if measure is Measure.TIME:
         legs = [at for at in free if not re.search("pen(alt|$)|bonus", squash(sheet.headers[at]))]
         groups.append([at for at in legs if ":" in next(filter(None, sheet.peek(at)), "")])

@@ -14,7 +14,9 @@ from rankcli.read.columns.measures import forced_measures, headed_measures
 from rankcli.read.columns.probe import Probe
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values import marks
+from rankcli.read.values.clocks import read_clock
 from rankcli.read.values.finishes import Measure, read_finishes
+from rankcli.text import squash
 
 _FEWEST_HOLES = 9
 _PLACED_NAME = regex(r"(\d{1,5}(?=[.)] )|(?:DNF|DNS|DSQ|DQ)(?= ))[.)]? +(\D.*)")
@@ -44,17 +46,34 @@ def with_strokes(probe: Probe, sheet: Sheet, guesses: Guesses) -> tuple[Sheet, l
 
 
 def with_whole_times(probe: Probe, sheet: Sheet, column: int) -> Sheet | None:
-    """With all of the time in a `column` that holds one of its units."""
-    keys = probe.columns.keys
-    units = [keys.index(unit) for unit in ("hours", "minutes", "seconds") if unit in keys]
-    if column not in units or len(units) < 2 or "minutes" not in keys or probe.forced(column):
+    """With all of the time in a `column` that holds one of its units, or the part that is short of a day."""
+    keys = {at: squash(sheet.headers[at]) for at in probe.columns.unclaimed() if at < len(sheet.headers)}
+    days, hours, minutes, seconds = (
+        next((at for at, key in keys.items() if re.fullmatch(f"(time)?({words})", key)), None)
+        for words in vocabulary.CLOCK_UNITS
+    )
+    units = [at for at in (hours, minutes, seconds) if at is not None]
+    # One time may be given in minutes, and again in seconds.
+    parted = column in units and len(units) > 1 and minutes is not None
+    parted = parted and not any((probe.figures(at) >= 60).any() for at in units[1:])
+    clocks = [cell for cell in probe.sample(column) if ":" in cell]
+    dayed = days is not None and probe.numeric(days) and (parted or _are_within_a_day(clocks))
+    if probe.forced(column) or not (parted or dayed):
         return None
+    parts, whole = units if parted else [column], [days] if days is not None and dayed else []
 
     def time(row: int) -> str:
-        cells = [sheet.column(at)[row] for at in units]
-        return ":".join(cell or "0" for cell in cells) + ":0" * ("seconds" not in keys) if any(cells) else ""
+        cells = [sheet.column(at)[row] for at in parts]
+        if not any(cells) or not all(cell[:1].isdecimal() for cell in filter(None, cells)):
+            return " ".join(dict.fromkeys(filter(None, cells)))  # DNF
+        clock = ":".join(cell or "0" for cell in cells) + ":0" * (parted and seconds is None)
+        return "".join(f"{sheet.column(at)[row] or 0}d " for at in whole) + clock
 
-    return sheet.with_columns({column: sheet.combined(units, time)})
+    return sheet.with_columns({column: sheet.combined(whole + parts, time)})
+
+
+def _are_within_a_day(cells: list[str]) -> bool:
+    return bool(cells) and all(cell.count(":") == 2 and read_clock(cell) for cell in cells)
 
 
 def with_places_apart(probe: Probe, column: int, guesses: Guesses) -> Probe:

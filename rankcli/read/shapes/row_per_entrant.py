@@ -112,8 +112,9 @@ def _names_and_results(probe: Probe, guesses: Guesses, names: list[int]) -> tupl
         sheet, found[Measure.SCORE] = strokes
     if ledger := with_winnings(probe, sheet, found, guesses):
         sheet, found[Measure.SCORE] = ledger
-    if list(found) == [Measure.SCORE] and (timed := with_whole_times(probe, sheet, found[Measure.SCORE][0])):
-        sheet, found = timed, {Measure.TIME: found[Measure.SCORE]}
+    figure = next(iter(found.values())) if found and found.keys() <= {Measure.TIME, Measure.SCORE} else []
+    if figure and (timed := with_whole_times(probe, sheet, figure[0])):
+        sheet, found = timed, {Measure.TIME: figure}
     flagged = winner_as_flags(probe, sheet, names[0]) if names else None
     # A column of winners is blank for a draw, where each player's own result is not.
     if flagged and found.get(Measure.WINNER, flagged[1]) != flagged[1]:
