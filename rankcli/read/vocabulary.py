@@ -24,10 +24,10 @@ SIDES = {
     "i": ("i", "j"),
     # The first side may also have no marker at all: team, opponent, points, opp_points.
     "opponent": (
-        "tm own for my our",
+        "tm own for my our us we",
         "opponent opposition rival oponente avversario tegenstander "
         "motstandare motstander modstander vastustaja rywal gegner adversaire adversario opposing enemy opp "
-        "oppt against versus vs",
+        "oppt against versus vs them they their",
     ),
     "winner": (
         "winner winners winnertie winning win won w chosen victor sieger gewinner vinder vinnare winnaar "

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from rankcli.lazy import Bools, Floats, np
+from rankcli.lazy import Bools, Floats, np, regex
 from rankcli.numerics.keys import identify, steps_along
 from rankcli.read import vocabulary
 from rankcli.read.audit.entries import EntryAudit
@@ -20,6 +20,7 @@ from rankcli.text import quoted, squash
 
 _NINES = (99, 999, 9999, 99999, 999999)
 _LONG_RISE, _FEWEST_STROKES = 5, 18
+_OF_A_CARD = regex(rf"{vocabulary.GOLF_HEADER}|.*(strokes|gross)\d?|course(name)?")
 _EXPECTED = {
     Measure.PLACE: "a place such as 3, T3 or DNF",
     Measure.TIME: "a time such as 19:42, 1:00:10.5 or DNF",
@@ -145,7 +146,7 @@ def _without_empty_cards(entries: EntryAudit, strokes: Floats) -> Floats:
     keys = list(map(squash, entries.audit.sheet.headers))
     if re.search(vocabulary.DURATIONS, keys[entries.table.results[Measure.SCORE].columns[0]]):
         return np.where(strokes == 0, np.nan, strokes)
-    golf = any(re.fullmatch(f"{vocabulary.GOLF_HEADER}|gross|course(name)?", key) for key in keys)
+    golf = any(map(_OF_A_CARD.fullmatch, keys))
     zero, others = strokes == 0, strokes[np.isfinite(strokes) & (strokes != 0)]
     if not (golf and zero.any() and len(others) and others.min() > 0 and np.median(others) > _FEWEST_STROKES):
         return strokes

@@ -40,6 +40,7 @@ _NOT_NAMES = frozenset(
     - {"victor"}
 )
 _FEWEST_TO_SIZE, _MOST_UNLIKE = 8, 20
+_SMOOTH, _FIRST_RATING = 0.5, 1000
 # Beside one of these, the figures are that entrant's statistics.
 _ENTRANT = r"(.*team|home|away|visitor|opponent|opp|player|driver|model|school|club)(name)?\d?|name"
 _FORECASTS = "prob|probability|odds?|pred|predicted|predic[ct]ion"
@@ -128,7 +129,9 @@ def _name_columns(probe: Probe) -> list[int]:
     # Cas is a time in Czech, but between Ana and Ben it is a player.
     between = [at for at in figures if names and names[0] < at < names[-1] and keys[at].isalpha()]
     names = sorted({*names, *(at for at in between if keys[at] not in _NOT_NAMES and len(keys[at]) < 5)})
-    names = _without_stranger(probe, names)
+    theirs = _further_figures(probe, names)
+    figures = [at for at in figures if at not in theirs]
+    names = _without_stranger(probe, [at for at in names if at not in theirs])
     if len(names) < 3 or 2 * len(names) < len(figures) or _are_running_totals(probe, names):
         return []
     if _are_of_unlike_sizes(probe, names):
@@ -155,6 +158,17 @@ def holds_results(probe: Probe, column: int) -> bool:
         return True
     placed = bool(values := probe.sample(column)) and None not in read_finishes(values, Measure.PLACE)
     return placed or fits(probe, [column], Measure.PLACE) or probe.mostly(column, marks.is_won_or_lost)
+
+
+def _further_figures(probe: Probe, columns: Sequence[int]) -> set[int]:
+    """Elo Ana and Elo Ben, beside Ana and Ben."""
+    words = {at: tuple(words_of(probe.sheet.headers[at])) for at in columns}
+    names, found = set(words.values()), defaultdict[tuple[str, ...], set[int]](set)
+    for at, own in words.items():
+        for cut in range(1, len(own)):
+            for name, rest in ((own[:cut], own[cut:]), (own[cut:], own[:cut])):
+                found[rest] |= {at} if name in names else set()
+    return {at for alike in found.values() if len(alike) > 2 for at in alike}
 
 
 def _without_stranger(probe: Probe, names: list[int]) -> list[int]:
@@ -203,8 +217,19 @@ def is_a_name(header: str) -> bool:
 
 
 def _are_running_totals(probe: Probe, columns: Sequence[int]) -> bool:
-    steps = np.diff([probe.figures(at) for at in columns])
-    return bool((steps > 0).sum() > 12 and not (steps < 0).any())
+    """They only rise; or, as ratings and balances do, each entrant's lead carries on from the row before."""
+    steps = np.diff(figures := np.array([probe.figures(at) for at in columns]))
+    if (steps > 0).sum() > 12 and not (steps < 0).any():
+        return True
+    figures = figures[np.isfinite(figures).all(axis=1)]
+    if len(figures) < 3 or measure_of(probe, columns) is not Measure.SCORE:
+        return False
+    if (figures[:, 0] == figures[0, 0]).all() and figures[0, 0] >= _FIRST_RATING:
+        return True
+    leads = figures - figures.mean(axis=0)
+    # Between separate results, the mean squared step is twice the variance.
+    long = leads.shape[1] >= _FEWEST_TO_SIZE
+    return bool(long and np.mean(np.diff(leads) ** 2) < _SMOOTH * leads.var(axis=1).mean())
 
 
 def _are_of_unlike_sizes(probe: Probe, columns: Sequence[int]) -> bool:
