@@ -6,7 +6,16 @@ import re
 
 from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, Ints, np
-from rankcli.numerics.keys import identify, in_order, least, occurrence, repeat_count, steps_along, totals
+from rankcli.numerics.keys import (
+    dissenters,
+    identify,
+    in_order,
+    least,
+    occurrence,
+    repeat_count,
+    steps_along,
+    totals,
+)
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
@@ -41,10 +50,8 @@ def with_true_places(probe: Probe, found: Found, contest: Ints, rows: Bools, gue
         placed = rows & np.isfinite(places)
         if at == column or 2 * placed.sum() < rows.sum() or (places <= sizes)[placed].mean() < 0.9:
             continue
-        # Shared places count within a side or a class, unless the figures are level too, as in golf.
-        follow = worded and _correlation(places, figures, contest, placed) > _SAME_ORDER
-        if _are_often_shared(places, contest, placed) and not follow:
-            continue
+        if _are_often_shared(places, contest, placed) and not _are_ties(places, figures, contest, placed):
+            continue  # they count within a side or a class
         if worded:
             # A best lap may go against any places.
             keys = probe.columns.keys
@@ -120,6 +127,12 @@ def _upsets(places: Floats, times: Floats, contest: Ints, rows: Bools) -> bool:
     """Whether a longer time has a better place more often than penalties would explain."""
     steps = steps_along(contest, times, places, rows & np.isfinite(times))
     return bool((steps < 0).sum() > _MANY_UPSETS * len(steps))
+
+
+def _are_ties(places: Floats, figures: Floats, contest: Ints, rows: Bools) -> bool:
+    """Whether those who share a place have the same figure too, as golfers do."""
+    unequal = dissenters(identify(contest, places), identify(figures), rows)
+    return bool(unequal.sum() <= _MANY_UPSETS * rows.sum())
 
 
 def _are_often_shared(places: Floats, contest: Ints, rows: Bools) -> bool:
