@@ -144,9 +144,11 @@ def _without_absent_zeros(entries: EntryAudit, score: Floats) -> Floats:
 def _without_empty_cards(entries: EntryAudit, strokes: Floats) -> Floats:
     """A scorecard adds up to 0 for one who did not play, which would otherwise win. So would 0 seconds."""
     keys = list(map(squash, entries.audit.sheet.headers))
-    if re.search(vocabulary.DURATIONS, keys[entries.table.results[Measure.SCORE].columns[0]]):
+    cells = entries.table.results[Measure.SCORE]
+    if re.search(vocabulary.DURATIONS, own := keys[cells.columns[0]]):
         return np.where(strokes == 0, np.nan, strokes)
-    golf = any(map(_OF_A_CARD.fullmatch, keys))
+    to_par = "par" in own or any(cell == "E" or cell.startswith("+") for cell in cells.labels.values)
+    golf = any(map(_OF_A_CARD.fullmatch, keys)) and not to_par
     zero, others = strokes == 0, strokes[np.isfinite(strokes) & (strokes != 0)]
     if not (golf and zero.any() and len(others) and others.min() > 0 and np.median(others) > _FEWEST_STROKES):
         return strokes
