@@ -122,7 +122,8 @@ def _orders_the_rows(probe: Probe, score: int) -> bool:
     """As a heptathlon's does. Players' statistics are listed by points too, but have no score."""
     figures = probe.figures(score)
     falls = np.diff(figures[np.isfinite(figures)])
-    return "score" in probe.columns.keys[score] and (falls < 0).sum() >= _ENOUGH_ROWS and (falls <= 0).all()
+    listed = (falls < 0).sum() >= _ENOUGH_ROWS and (falls <= 0).all()
+    return "score" in probe.columns.keys[score] and bool(listed)
 
 
 def _adds_up_rounds(probe: Probe, total: int) -> bool:
