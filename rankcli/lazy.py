@@ -35,7 +35,8 @@ class _Later:
 
 def put_off_numpy_tools() -> None:
     """scipy copies each of numpy's names, which would import a Fortran compiler's driver and unittest."""
-    numpy = import_module("numpy")
+    import numpy
+
     for name in ("f2py", "testing"):
         vars(numpy).setdefault(name, _Later(import_module, f"numpy.{name}"))
 
