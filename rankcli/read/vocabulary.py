@@ -569,9 +569,18 @@ NOT_STARTED_FLAGS, FINISHED_FLAGS = (
 )
 NOT_FINISHED_FLAGS = "dnf|dq|dsq|disq(ualified)?|retired|didnotfinish|invalid|mispunch(ed)?"
 STARTING_PRICES = "(win|final)?odds|sp|startingprice|単勝"
+SECONDS_IN = {"ns": 1e-9, "us": 1e-6, "μs": 1e-6, "ms": 1e-3, "s": 1.0, "sec": 1.0, "min": 60.0}
+# What rows may be grouped by, though more of it is no better.
+NOT_PROGRESS = (
+    "(^|[^t])age|year|yb|yob|born|wave|class|cat|div|group|heat|bib|id$|no$|nr$|num|start|handicap|hcp|"
+    "rating|min|sec|hour"
+)
 ENDS = "^(end|finish|stop)"
 DISTANCES = "(total)?(dist(ance)?|km|miles|met(er|re)s)(km|m|mi|run|covered)?"
-PENALTIES = "(total|time|jumping)?(pen(alty|alties)?|faults|cones)(s|secs?|seconds|time|pts|points)?"
+PENALTIES = (
+    "(total|time|jumping)?(pen(alty|alties)?|faults|cones|touches|knocked|knockdowns)"
+    "(s|secs?|seconds|time|pts|points)?"
+)
 WITH_PENALTIES = "total|final|official|net|result|adj"
 GAPS = "gap(toleader|towinner)?|(time)?behind"
 LAPS = "laps(comp(leted)?|done|run)?|completedlaps|lapcount|runden|vueltas|voltas|giri"
@@ -582,7 +591,7 @@ SIGNS_OF_A_RACE = (
 )
 TASKS_DONE = (
     "(puzzles|problems|tasks|num)?solved|(puzzles|problems|tasks|stages)(completed|done)|"
-    "(controls|checkpoints)(found|visited)?"
+    "(controls|checkpoints|cps|loops|obstacles|pieces)(found|visited|cleared|completed|done|placed)?"
 )
 WINNER_FLAGS = "win won winner victory sieg gewonnen sejr seger seier victoria victoire vitoria vittoria"
 # Beside one of these, a model is a vehicle and no entrant.
@@ -614,6 +623,7 @@ NOT_ENTRANTS = (
 SAILING_HEADER = "helm(sman)?(name)?|sail(no|nr|num|number)|py"
 # A boat's time is multiplied by its handicap, to this power.
 HANDICAP_POWERS = dict.fromkeys(("py", "pn", "yardstick"), -1.0) | dict.fromkeys(("tcf", "tcc"), 1.0)
+BOATS_HANDICAPS = "phrf handicap hcap"
 HOLE_COUNTS, NINES = "holes(played)?", "(front|back)(9|nine)?|out|in"
 HOLE = r"(hole|h)\d\d?"
 GOLF_HEADER = (

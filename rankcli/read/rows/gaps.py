@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rankcli.lazy import Bools, Floats, Ints, np, regex
-from rankcli.numerics.keys import in_order, last_given, run_starts
+from rankcli.numerics.keys import in_order, last_given, numbered, run_starts
 from rankcli.read import vocabulary
 from rankcli.read.audit.entries import EntryAudit
 from rankcli.read.values.finishes import BEHIND, Measure
@@ -23,13 +23,16 @@ def with_gaps_added(entries: EntryAudit, time: Floats) -> Floats:
     if (same := cells.labels.where(lambda cell: cell.lower() in vocabulary.SAME_TIME)).any():
         above = last_given(timed | level)
         same &= contest[above] == contest
-        time, level = np.where(same, time[above], time), np.where(same, level[above], level)
+        # Level with the winner, one has no gap.
+        leads = above == np.unique(contest, return_index=True)[1][numbered(contest)]
+        time, level = np.where(same, time[above], time), np.where(same, level[above] | leads, level)
     if time[timed].max() < _SHORTEST_RACE:
         return time
     gaps = np.where(level, 0, time)
     rows = np.flatnonzero(np.isfinite(gaps))
     rows = rows[np.argsort(contest[rows], kind="stable")]
     behind = _behind_the_first(contest[rows], gaps[rows])
+    behind &= any(":" in cell for cell in cells.labels.values)  # a benchmark's figures may be of any size
     if behind.any() and entries.audit.guesses.choose("times", "gaps", "they are far shorter") == "gaps":
         time[rows[behind]] = (gaps[rows] + gaps[rows][last_given(~behind)])[behind]
     return time
@@ -57,7 +60,7 @@ def refuse_other_units(entries: EntryAudit, time: Floats) -> None:
     rows = in_order(entries.contest, time, whole)
     starts = run_starts(entries.contest[rows])
     sizes = np.diff(starts, append=len(rows))
-    usual, slow = (time[rows[starts + (sizes - 1) * part // 4]] for part in (2, 3))
+    usual, slow = (time[rows[starts + sizes * part // 4]] for part in (2, 3))
     alike = (sizes >= _FEWEST_TIMES) & (usual >= _SHORTEST_RACE) & (slow < 2 * usual)
     quick = np.zeros(len(time), bool)
     quick[rows] = time[rows] < np.repeat(alike * usual * _TOO_QUICK, sizes)

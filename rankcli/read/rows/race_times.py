@@ -4,107 +4,97 @@ from __future__ import annotations
 
 import re
 
-from rankcli.lazy import Bools, Floats, np
+from rankcli.errors import DataError
+from rankcli.lazy import Floats, np
 from rankcli.read import vocabulary
 from rankcli.read.audit.entries import EntryAudit
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.measures import figures_in
 from rankcli.read.rows.penalties import with_penalties
+from rankcli.read.rows.progress import with_progress_first
 from rankcli.read.values import clocks
 from rankcli.read.values.finishes import Measure
-from rankcli.text import squash
+from rankcli.text import fold, squash
 
-# In seconds. A lap is worth more than any time, and a time shorter than its laps could be is the best lap's.
-_LAP, _SHORTEST_LAP, _DAWN = 1e8, 15, 4 * 3600
-_NEARLY_ALL, _NEARLY_THE_COURSE = 0.8, 0.9
+_NOON, _DAWN = clocks.DAY / 2, 4 * 3600
+_NEARLY_ALL, _LEAST_YARDSTICK = 0.8, 500
 
 
 def over_the_course(entries: EntryAudit, time: Floats) -> Floats:
-    """A time of day counts from the entrant's own start, and fewer laps are behind more."""
-    sheet, guesses, timed = entries.audit.sheet, entries.audit.guesses, np.isfinite(time)
-    if entries.width > 1 or not timed.any():
+    if entries.width > 1 or not np.isfinite(time).any():
         return time
-
-    def differ(figures: Floats) -> bool:
-        return bool(np.isfinite(figures[timed]).all() and (figures > entries.least(figures))[timed].any())
-
+    sheet, table = entries.audit.sheet, entries.table
+    own = squash(sheet.headers[table.results[Measure.TIME].columns[0]])
     # A handicap race's times are already corrected for the laps sailed.
-    column = entries.table.results[Measure.TIME].columns[0]
-    own = squash(sheet.headers[column])
     if own in vocabulary.CORRECTED_TIMES.split() or re.search("^corr|corrected|adjusted", own):
         return time
-    if (corrected := _corrected(entries, time)) is not None:
+    columns = {table.columns.keys[at]: at for at in table.columns.unclaimed()}
+    for key, at in columns.items():
+        if re.fullmatch("start(time|ed)?", key):
+            time = _since_the_start(entries, time, at, own)
+        elif re.fullmatch("(time|score)?units?", key):
+            time = _in_one_unit(entries, time, at)
+    if (corrected := _corrected(entries, time, columns)) is not None:
         return corrected
-    for at in entries.table.columns.unclaimed():
-        key, title, flag = squash(sheet.headers[at]), sheet.title(at), column_flag(sheet, "ignore", at)
-        if re.fullmatch(vocabulary.LAPS, key):
-            laps = figures_in(sheet.column(at), Measure.SCORE)
-            if differ(laps) and np.median(time[timed]) >= _SHORTEST_LAP * np.median(laps[timed]):
-                guesses.record("more laps come before a shorter time", f"column {title} differs", flag)
-                time = np.where(timed, time + _LAP * (laps[timed].max() - laps), time)
-        elif re.fullmatch(vocabulary.TASKS_DONE, key):
-            if differ(done := figures_in(sheet.column(at), Measure.SCORE)):
-                guesses.record(f"more in column {title} come before a shorter time", "they differ", flag)
-                time = np.where(timed, time + _LAP * (done[timed].max() - done), time)
-        elif re.fullmatch(vocabulary.DISTANCES, key):
-            if differ(far := figures_in(sheet.column(at), Measure.SCORE)):
-                time = _by_distance(entries, time, far, at)
-        elif re.fullmatch(vocabulary.PENALTIES, key) and not re.search(vocabulary.WITH_PENALTIES, own):
+    for key, at in columns.items():
+        if re.fullmatch(vocabulary.PENALTIES, key) and not re.search(vocabulary.WITH_PENALTIES, own):
             time = with_penalties(entries, time, at)
-        elif re.fullmatch("start(time|ed)?", key):
-            start = sheet.column(at).map(_seconds, float)
-            # Only a header such as End Time shows that 19:24 is hours and minutes.
-            end = sheet.column(column).map(_seconds, float) if re.search(vocabulary.ENDS, own) else time
-            if (
-                differ(np.nan_to_num(start))
-                and (taken := _elapsed(entries, at, start, end, timed)) is not None
-            ):
-                guesses.record(f"each time counts from column {title}", "both are times of day", flag)
-                time = np.where(timed, taken, time)
-    return time
+    return with_progress_first(entries, time)
 
 
-def _corrected(entries: EntryAudit, time: Floats) -> Floats | None:
+def _in_one_unit(entries: EntryAudit, time: Floats, column: int) -> Floats:
+    def seconds(cell: str) -> float:
+        return vocabulary.SECONDS_IN.get(fold(cell).removesuffix("/op"), np.nan)
+
+    size = entries.audit.sheet.column(column).map(seconds, float)
+    return np.where(np.isfinite(time), time * size, time) if size[np.isfinite(time)].min() > 0 else time
+
+
+def _since_the_start(entries: EntryAudit, time: Floats, column: int, own: str) -> Floats:
+    """If most ends follow their starts. A few may be past noon or midnight, and the rest are errors."""
+    sheet, timed = entries.audit.sheet, np.isfinite(time)
+    start, end = sheet.column(column).map(_seconds, float), time
+    # Only a header such as End Time shows that 19:24 is hours and minutes.
+    if re.search(vocabulary.ENDS, own):
+        end = sheet.column(entries.table.results[Measure.TIME].columns[0]).map(_seconds, float)
+    sound = (start < end) & (start >= _DAWN)
+    late = (end < _DAWN) & (start >= _DAWN)
+    if sound[timed].mean() < 0.5 or (sound | late)[timed].mean() < _NEARLY_ALL:
+        return time
+    if not (late | ~(start == entries.least(start)))[timed].any():
+        return time
+    complaint = "is not a time of day before the finish. Correct it."
+    entries.audit.reject_cells(timed & ~(sound | late), column, complaint)
+    claim, flag = f"each time counts from column {sheet.title(column)}", column_flag(sheet, "ignore", column)
+    entries.audit.guesses.record(claim, "both are times of day", flag)
+    end = end + late * np.where(start < _NOON + 3600, _NOON, clocks.DAY)
+    return np.where(timed & (sound | late), np.round(end - start, 6), time)
+
+
+def _corrected(entries: EntryAudit, time: Floats, columns: dict[str, int]) -> Floats | None:
     """Boats of different classes compare by their time for a lap, over a yardstick or times a factor."""
     sheet, timed = entries.audit.sheet, np.isfinite(time)
-    columns = {squash(sheet.headers[at]): at for at in entries.table.columns.unclaimed()}
-    handicaps = [key for key in columns if key in vocabulary.HANDICAP_POWERS]
-    if not handicaps:
+    boats = any(re.fullmatch(f"{vocabulary.SAILING_HEADER}|boat|skipper", key) for key in columns)
+    words = [*vocabulary.HANDICAP_POWERS, *vocabulary.BOATS_HANDICAPS.split() * boats]
+    if (key := next((word for word in words if word in columns), None)) is None:
         return None
-    column = columns[handicaps[0]]
+    column, flag = columns[key], column_flag(sheet, "ignore", columns[key])
     handicap = figures_in(sheet.column(column), Measure.SCORE)
     if not (handicap > entries.least(handicap))[timed].any():
         return None
+    yardsticks = bool((handicap[timed] >= _LEAST_YARDSTICK).all())
+    if not (power := vocabulary.HANDICAP_POWERS.get(key, -1.0 * yardsticks)):
+        raise DataError(
+            f"Cannot tell how column {sheet.title(column)} of {sheet.name} corrects the times. Add a column "
+            f"of places or of corrected times; or to rank by the times as they are, add {flag}"
+        )
     entries.audit.reject_cells(timed & ~(handicap > 0), column, "is no handicap. Correct it.")
-    factor = np.where(handicap > 0, handicap, 1) ** vocabulary.HANDICAP_POWERS[handicaps[0]]
+    factor = np.where(handicap > 0, handicap, 1) ** power
     for at in (at for key, at in columns.items() if re.fullmatch(vocabulary.LAPS, key)):
         factor /= np.fmax(figures_in(sheet.column(at), Measure.SCORE), 1)
-    claim, flag = f"times are corrected by column {sheet.title(column)}", column_flag(sheet, "ignore", column)
+    claim = f"times are corrected by column {sheet.title(column)}"
     entries.audit.guesses.record(claim, "no column has them corrected", flag)
     return np.where(timed, time * factor, time)
-
-
-def _by_distance(entries: EntryAudit, time: Floats, far: Floats, column: int) -> Floats:
-    """In a race of 24 hours, several have the longest time. In any other, a watch may be a little out."""
-    sheet, timed = entries.audit.sheet, np.isfinite(time)
-    limited = (entries.count(timed & (-time == entries.least(-time))) > 1)[timed].mean() > 0.5
-    most = -entries.least(np.where(timed, -far, np.nan))
-    short = timed & (far < most * (1 if limited else _NEARLY_THE_COURSE))
-    if short.any():
-        claim = f"more in column {sheet.title(column)} comes before a shorter time"
-        entries.audit.guesses.record(claim, "it differs", column_flag(sheet, "ignore", column))
-    return np.where(short, time + _LAP * (most - far), time)
-
-
-def _elapsed(entries: EntryAudit, column: int, start: Floats, end: Floats, timed: Bools) -> Floats | None:
-    """If most ends follow their starts. A few may be past midnight, and the rest are errors."""
-    sound = (start < end) & (start >= _DAWN)
-    late = (end < _DAWN) & (start > clocks.DAY / 2)
-    if sound[timed].mean() <= 0.5 or (sound | late)[timed].mean() < _NEARLY_ALL:
-        return None
-    complaint = "is not a time of day before the finish. Correct it."
-    entries.audit.reject_cells(timed & ~(sound | late), column, complaint)
-    return np.where(sound | late, np.round(end + late * clocks.DAY - start, 6), end)
 
 
 def _seconds(cell: str) -> float:

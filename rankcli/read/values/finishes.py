@@ -141,7 +141,8 @@ def _times(texts: Sequence[str]) -> list[float | None]:
     seconds = list(map(_seconds, texts))
     # A spreadsheet takes 19:42 for hours and minutes, and writes 19:42:00 beside a true 1:00:10.
     long = [each for each in seconds if each and 10 * 3600 <= each < BEHIND]
-    if len(long) > 1 and not any(each % 60 for each in long):
+    between = (each and 5 * 3600 <= each < 10 * 3600 for each in seconds)  # then the race is a long one
+    if len(long) > 1 and not any(each % 60 for each in long) and not any(between):
         return [each and (each / 60 if 10 * 3600 <= each < BEHIND else each) for each in seconds]
     return seconds
 
@@ -171,7 +172,8 @@ def _seconds(text: str) -> float | None:
 
 def measure_in(rows: Sequence[Sequence[str]], field: int) -> Measure:
     """From the cells of each contest. Places are small whole numbers, and nearly every contest has a 1."""
-    if 2 * sum(":" in cell for row in rows for cell in row) > sum(map(len, rows)):
+    # Under a minute, a time may be bare seconds.
+    if 5 * sum(":" in cell for row in rows for cell in row) > sum(map(len, rows)):
         return Measure.TIME
     if 2 * sum(marks.is_won_or_lost(cell) for row in rows for cell in row) > sum(map(len, rows)):
         return Measure.WINNER
