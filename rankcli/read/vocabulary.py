@@ -562,12 +562,12 @@ FINISH_WORDS = "finish|final|total|official|overall|result|net|chip|gun|time|tie
 WINNINGS = "(net|total)?(profit|winnings|gain|pnl|roi)(and)?(loss)?|pl"
 STAKES, RETURNS = "(total)?buyins?(amount|total)?", "(total)?(cash(ed)?|buy)out(amount|total)?"
 FINISH_REMARKS = "note|time|retired|result|pos|place|out|mark|score|total|topar|gap|finals"
+STATUS_HEADER = "(race|finish(er)?|result|run)?(status|verdict)"
+FAULT_CODES = "(dq|dsq|dnf)(code|reason)|error(message|msg)?|(exit|return)code|classifier"
 # Columns of yes and no.
-NOT_STARTED_FLAGS, FINISHED_FLAGS = (
-    "dns|scratched|didnotstart",
-    "finished|finisher|completed?|valid(lap|run)?|made(the)?cut",
-)
-NOT_FINISHED_FLAGS = "dnf|dq|dsq|disq(ualified)?|retired|didnotfinish|invalid|mispunch(ed)?"
+NOT_STARTED_FLAGS = "dns|scratched|didnotstart"
+FINISHED_FLAGS = "finished|finisher|completed?|valid(lap|run)?|made(the)?cut|correct|passed|success"
+NOT_FINISHED_FLAGS = "dnf|dq|dsq|disq(ualified)?|retired|didnotfinish|invalid|mispunch|resigned|timeout"
 STARTING_PRICES = "(win|final)?odds|sp|startingprice|単勝"
 SECONDS_IN = {"ns": 1e-9, "us": 1e-6, "μs": 1e-6, "ms": 1e-3, "s": 1.0, "sec": 1.0, "min": 60.0}
 # What rows may be grouped by, though more of it is no better.
@@ -652,6 +652,7 @@ NOT_FINISHED = (
     r"(dnf|dsq|dq) ?[1-4]?|disq(ualified|\.)?|r|ret(ired|\.)?|rtd|nc|not classified|did ?not ?finish|w/?d|"
     "wdn|withdr[ae]wn?|mc|mdf|cut|ocs|bfd|ufd|nsc|dne|raf|otl|oot|ex|out|ab|abd|abandon(ed)?|crash(ed)?|"
     "accident|elim(inated)?|fail(ed)?|pu|pulled up|ur|unseated( rider)?|fe|fell|bd|brought down|su|ro|"
+    "drop(ped)?( out)?|pulled|missed (the )?cut(-?off)?|missing ?punch|ftq|(time|mem) ?out|error|rejected|"
     "lap(ped)?|mp|mispunch|hd|hors d[eé]lais?|aufg(egeben|\\.)?|fehlst(empel|\\.)?|brutt|udg(\\.|ået)?|"
     r"rit(irat[oa]|\.)?|utg(\.|ått)?|felst(\.|ämplad)?|ej godk(\.|änd)?|br(öt|utit)|kesk(\.|eytti)?|"
     r"dis|hyl(\.|ätty)?|dis[kq](\.|ad|et|valifi\w+|ualifi\w+)?|d[ae]s?cl?a[sl]s?ific\w+|"
@@ -661,6 +662,9 @@ NOT_FINISHED = (
 )
 SAME_TIME = ("s.t.", "s.t", "st", "m.t.", "z.t.", ",,", "''", '"')
 SHORT_STATUSES = ("DQ", "dq", "MP", "mp", "WD", "wd")
+# Statuses that say a time stands, and others that do not take it away.
+FINISHED = "ok|fin(ish(ed|er)?)?|completed?|running|classified|done|ac|accepted|verified|success|(un)?sat"
+NO_FAULT = r"(un)?official|provisional|winner|q|qualified|[ps]b|new|lapped|\+? ?\d+ laps?|pen(alty)?|optimal"
 # After a sailor's points, which stand: redress, an average, or a penalty.
 AWARDED_POINTS = "rdg[a-c]?|avg|scp|zfp|dpi|stp|arb|tle"
 # Among places, F is for a horse that fell, or a car that failed to qualify and so ran no laps.

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import re
+import shlex
 from collections.abc import Callable
 
-from rankcli.lazy import Bools, Floats, np
+from rankcli.lazy import Bools, Floats, np, regex
 from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.audit.entries import EntryAudit
-from rankcli.read.values import marks
+from rankcli.read.values import marks, numbers
 from rankcli.read.values.finishes import NOT_FINISHED, NOT_STARTED, Measure, absence
-from rankcli.text import fold, squash
+from rankcli.text import fold, quoted, squash
 
 _MOST_STATUSES = 10_000
+_FINISHED = regex(vocabulary.FINISHED)
+_STANDS = regex(rf"({vocabulary.FINISHED}|{vocabulary.NO_FAULT})\b")
 _FLAGS = (
     (vocabulary.NOT_STARTED_FLAGS, vocabulary.YES, NOT_STARTED),
     (vocabulary.NOT_FINISHED_FLAGS, vocabulary.YES, NOT_FINISHED),
@@ -28,7 +31,13 @@ def with_remarks(entries: EntryAudit, order: Floats, present: Bools) -> Floats:
     timed = next(iter(table.results)) is not Measure.PLACE
     if not len(open_ := np.flatnonzero(present & (timed | ~np.isfinite(order)))):
         return order
+    sheet, by_time = entries.audit.sheet, next(iter(table.results)) is Measure.TIME
+    ignored = {sheet.headers[at] for at in table.columns.ignored}
     for name, load in table.facts.items():
+        if name in ignored:
+            continue
+        if timed and (failed := _failures(squash(name), load, by_time)) is not None:
+            _put_last(entries, order, failed & present, name)
         if flag := _flag(key := squash(name), load):
             rows, meaning = flag
             # A place stands, and so does the figure of one who is said not to have started.
@@ -57,6 +66,29 @@ def with_remarks(entries: EntryAudit, order: Floats, present: Bools) -> Floats:
             continue
         order[np.isnan(order) & (entries.count(np.isfinite(order)) > 0) & away] = NOT_STARTED
     return order
+
+
+def _failures(key: str, load: Callable[[], Labels], by_time: bool) -> Bools | None:
+    """Those with a code for a fault; or, beside times, with any status but the one that says all is well."""
+    if re.fullmatch(vocabulary.FAULT_CODES, key):
+        cells = load().rewritten(fold)
+        faults = set(cells.values) - vocabulary.NO - vocabulary.BLANK
+        # An error in figures is a measurement, and a classifier in words is a model.
+        other = key == ("error" if any(map(numbers.looks_numeric, faults)) else "classifier")
+        return None if other else cells.where(faults.__contains__)
+    if by_time and re.fullmatch(vocabulary.STATUS_HEADER, key):
+        cells = load().rewritten(fold)
+        if cells.where(_FINISHED.fullmatch).any():
+            return ~cells.where(lambda cell: _STANDS.match(cell) or absence(cell) is not None)
+    return None
+
+
+def _put_last(entries: EntryAudit, order: Floats, failed: Bools, header: str) -> None:
+    if (failed := failed & np.isfinite(order)).any() and np.isfinite(order[~failed]).any():
+        audit, order[failed] = entries.audit, NOT_FINISHED
+        lines = audit.lines(np.flatnonzero(entries.rows(failed)))
+        flag = shlex.join(["--column", f"ignore={header}"])
+        audit.guesses.record(f"some did not finish ({lines})", f"of column {quoted(header)}", flag)
 
 
 def _flag(key: str, load: Callable[[], Labels]) -> tuple[Bools, float] | None:
