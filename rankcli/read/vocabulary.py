@@ -451,7 +451,7 @@ CONTEST_HEADER = (
     "(game|match|race|event|heat|round|run|session|contest|tournament|stage|leg|table|court|hanchan|lobby|"
     "play|hand|track|venue|parkrun|racecourse|course|route|dist(ance)?|km|strecke|circuit|layout|map|dataset|"
     "task|benchmark|meet|regatta|grandprix|gp|season|year|week|wk|gameweek|gw|day|cup|competition|spiel|"
-    "rennen|runde|partie|partida|carrera|corrida|ronda|etapa|etappe|gara|manche|scene|discipline|fixture|"
+    "rennen|runde|partie|partida|carrera|corrida|ronda|etapa|etappe|gara|manche|scene|discipline|stroke|fixture|"
     "puzzle|quiz|circuito|percorso|lauf|afstand|problem|partido|partita|jogo|juego|torneo|torneio|turnier|"
     "tournoi|prueba|prova|epreuve|wedstrijd|spel|kamp|zavod|zapas|mecz|wyscig|staza|utrka|verseny|kisa|игра|"
     "гонка|этап)(id|key|no|nr|num|number|name|title|type|code|index|idx|(unique|u?u|gu)id|ref|desc|year|url|"
@@ -522,7 +522,7 @@ NAME_PARTS = (
 )
 # Beside a surname this is the given name, and beside a given name the surname.
 EITHER_NAME = frozenset(_NAME.split())
-RACE_COLUMN = r"(r|race|round|rd|game|g|heat|event|stage|week|wk|gw|run|day|manche|lauf|map)\d{1,3}"
+RACE_COLUMN = r"(r|race|round|rd|game|g|heat|event|stage|week|wk|gw|run|day|manche|lauf|map|moto)\d{1,3}"
 SCORE_IN_A_GAME = (
     r"(score|points|pts)?(game|week|wk|gw|race|event|task|match|quiz|challenge|tournament)\d{1,3}"
     "(score|points|pts)?"
@@ -540,7 +540,7 @@ ORDER_HEADER = (
 )
 # Columns that count from 1 again and again, and are no places.
 COUNTERS = (
-    "seat|lane|ord(er|re|en|ine|em)|reihenfolge|turn|grid|start|seed|slot|pick|board|table|round|lap|"
+    "seat|lane|^peg|ord(er|re|en|ine|em)|reihenfolge|turn|grid|start|seed|slot|pick|board|table|round|lap|"
     "set|game|frame|week|inning|hole|id|no|^num|number$|^nr$|番|box|stall|draw|barrier|^gate|"
     "^post(pos|$)|^pp$|^(leg|stage|section|heat|attempt)s?$|^bib|saddle|cloth|corde|^car$"
 )
@@ -601,6 +601,8 @@ ANY_RESULT = frozenset({"result", "tulos", "wynik"})
 # Headers of which more is surely better, or nearly so.
 AWARDS = "stableford|point|pts|vp|punkt|punt|pont|profit|winnings|chips|accuracy"
 NOTES = "(note|comment|remark)s?"
+# An entrant's turn or station, and the laps after which the places are not yet the result.
+WITHIN_A_CONTEST = "order|post|peg|lane|seat|draw|grid|lap(no|number)?"
 NOT_PEOPLE = f"{OFFICIALS}|town|resid|state|nation|club|team|school|coach|note|comment|remark|status"
 ROW_NUMBERS = "index|idx|unnamed|^(row|line|seq|serial|sn|sl|sr|n|nr|num|number)$"
 NAME_WORDS = "name|nombre|^nom|runner|player|driver"
@@ -608,17 +610,33 @@ NUMBERED_CONTEST = "(race|round|gp|grandprix|stage|event)(no|nr|num|number)?"
 DURATIONS = "seconds|minutes|^[a-z]*time|duration"
 LOWER_IS_BETTER = (
     "low(er|est)?(wins|isbetter)|stroke|gross|(to|over|vs)par|error|loss|rmse|mae|mse|fault|^guesses|"
-    f"penalty(points|pts)|{DURATIONS}"
+    f"(penalty|section)(points|pts)|{DURATIONS}"
 )
-# Columns that say which game was played, and games that the lowest score wins.
-GAME_TITLES = "(board|card)?game(name|title|type|played)?|spiel|jeu|juego|sport|activity"
 LOW_SCORING_GAMES = (
-    "hearts|(mini|disc|crazy|foot)?golf|wordle|skyjo|cabo|nothanks|6nimmt|take[56]|phase10|fivecrowns|"
+    "hearts|.*golf|wordle|skyjo|cabo|nothanks|6nimmt|take[56]|phase10|fivecrowns|"
     "mexicantrain|yaniv|hornochsen|llama|lama"
+)
+# Headers, and then the labels below them of contests that more wins, and of those that less does.
+GAMES_BY_WAY = (
+    "(board|card)?game(name|title|type|played)?|spiel|jeu|juego|sport|activity|venue|competition|format",
+    ".*stableford.*",
+    LOW_SCORING_GAMES,
+)
+EVENTS_BY_WAY = (
+    "event(name)?|discipline",
+    "(.*men|.*mens|boys|girls)?((long|high|triple)jump|shot(put)?|(discus|javelin|hammer)(throw)?|polevault|"
+    "plank|deadhang)",
+    r"(.*men|.*mens|boys|girls)?(4x)?\d{2,5}(m|y|yd)(hurdles|h|relay|dash|free.*|back.*|breast.*|fly|im)?",
+)
+MEASURES_BY_WAY = (
+    ("metric(name)?", "(?!)", f"(test|val|mean)?({LOWER_IS_BETTER})|logloss|perplexity|latency|wer"),
+    ("(score)?units?", "(?!)", "(ns|us|μs|ms|s|sec|seconds)(op)?"),
+    ("higherisbetter", "true|yes|1", "false|no|0"),
+    ("lowerisbetter|low(est)?wins", "false|no|0", "true|yes|1"),
 )
 NOT_ENTRANTS = (
     "id no nr index unnamed sum avg average mean check players length duration buyin pot par away open close "
-    "handicap high low volume court pitch rounds turns hands"
+    "slope rating rake kitty wordle handicap high low volume court pitch rounds turns hands"
 )
 SAILING_HEADER = "helm(sman)?(name)?|sail(no|nr|num|number)|py"
 # A boat's time is multiplied by its handicap, to this power.

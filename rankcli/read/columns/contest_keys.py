@@ -25,7 +25,7 @@ from rankcli.text import fold, listing
 _MOST_TRIED, _FEWEST_WHOLE, _MOST_DAYS, _MOST_COURSES = 40, 3, 4, 12
 _CROWD = 1000
 _STOPPED_SHORT = regex(f"^({vocabulary.LAPS}|{vocabulary.TASKS_DONE})$|{vocabulary.REMARK_HEADER}")
-_REMARKS = regex(vocabulary.NOTES)
+_NO_CONTESTS = regex(f"{vocabulary.NOTES}|{vocabulary.WITHIN_A_CONTEST}")
 
 
 def find_contests(
@@ -53,7 +53,7 @@ def find_contests(
                 contest, keys = entrants.with_whole_fields(contest, finer), sorted([*keys, at])
     if keys and (copies := entrants.copies(contest)) is not None:
         entrants = replace(entrants, rows=entrants.rows & ~copies)
-    others = [at for at in free if at not in known and not _REMARKS.fullmatch(columns.keys[at])]
+    others = [at for at in free if at not in known and not _NO_CONTESTS.fullmatch(columns.keys[at])]
     others, guessed = [at for at in others if columns.keys[at] not in SIDE_HEADERS][:_MOST_TRIED], False
     if keys and (finer_id := _finer_id(probe, entrants, contest, others)):
         contest, keys, guessed = finer_id[0], [*keys, finer_id[1]], True

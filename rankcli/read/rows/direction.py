@@ -6,15 +6,17 @@ import re
 from collections.abc import Sequence
 
 from rankcli.errors import DataError
-from rankcli.lazy import Bools, Floats, np, regex
+from rankcli.lazy import Bools, Floats, np
 from rankcli.read import vocabulary
 from rankcli.read.audit.entries import EntryAudit
+from rankcli.read.columns.measures import figures_in
+from rankcli.read.rows.disciplines import labelled_ways
 from rankcli.read.shapes.race_table import Cells
 from rankcli.read.tables.sheet import Sheet
-from rankcli.text import quoted, squash
+from rankcli.read.values.finishes import Measure
+from rankcli.text import squash
 
 _FEWEST_STEPS = 6
-_LOW_SCORING = regex(vocabulary.LOW_SCORING_GAMES)
 
 
 def lower_wins(entries: EntryAudit, score: Floats, winner: Floats | None, cells: Cells) -> Bools:
@@ -37,13 +39,17 @@ def lower_wins(entries: EntryAudit, score: Floats, winner: Floats | None, cells:
     elif boats := _signs_of_sailing(entries, keys, score):
         guesses.choose("winner", "low-score", f"column {sheet.title(boats[0])} is sailing's")
         low = True
-    elif winner is None and not re.search(vocabulary.AWARDS, own) and _are_against_par(sheet, cells):
-        guesses.choose("winner", "low-score", "the scores on each course are over and under par")
+    elif parts := _penalties_in_the_total(sheet, keys, own, score):
+        guesses.choose("winner", "low-score", f"it adds up column {sheet.title(parts[0])} and the like")
         low = True
-    elif winner is None:
-        low = _lower_by_the_listing(entries, score, cells.columns[0], own)
+    elif winner is None and not re.search(vocabulary.AWARDS, own) and _are_against_par(sheet, cells):
+        guesses.choose("winner", "low-score", "the scores are over and under par")
+        low = True
     if winner is None:
-        return np.full(len(score), True) if low else _in_low_scoring_games(entries, own)
+        ways = labelled_ways(entries, score, own, -1 if low else 1)
+        if not (low or ways.all()):
+            low = _lower_by_the_listing(entries, np.where(ways == 0, score, np.nan), cells.columns[0], own)
+        return np.where(ways == 0, low, ways < 0)
     lowest, highest = (
         entries.count((winner == 1) & (each == entries.least(each))) > 0 for each in (score, -score)
     )
@@ -56,25 +62,6 @@ def lower_wins(entries: EntryAudit, score: Floats, winner: Floats | None, cells:
             guesses.choose("winner", "low-score", evidence, False)
         else:
             guesses.record("the lower score wins some contests", evidence, "--assume winner=high-score")
-    return lower
-
-
-def _in_low_scoring_games(entries: EntryAudit, key: str) -> Bools:
-    """A club's file may say which game each contest was."""
-    sheet, lower = entries.audit.sheet, np.zeros(len(entries.contest), bool)
-    if re.search("stableford|profit|winnings|victory|vp", key):
-        return lower
-    for at, header in enumerate(sheet.headers):
-        if re.fullmatch(vocabulary.GAME_TITLES, squash(header)):
-            titles = sheet.column(at).rewritten(squash)
-            low = titles.where(_LOW_SCORING.fullmatch)
-            if re.search(vocabulary.AWARDS, key):  # a golfer's points are no strokes
-                low &= ~titles.where(lambda title: "golf" in title)
-            if low.any():
-                claim = f"the lower score wins in {quoted(sheet.column(at)[int(low.argmax())])} and its like"
-                evidence = f"those are its rules ({entries.audit.lines(np.flatnonzero(low))})"
-                entries.audit.guesses.record(claim, evidence, "--assume winner=high-score")
-                return entries.count(low.repeat(entries.width)) > 0
     return lower
 
 
@@ -108,6 +95,7 @@ def _signs_of_golf(keys: Sequence[str], own: str, score: Floats) -> list[int]:
     if re.search(vocabulary.AWARDS, own) or not (given := np.isfinite(score)).any():
         return []
     like_strokes = not {"net", "nett"}.isdisjoint(keys) or 30 <= np.median(score[given]) <= 110
+    like_strokes &= not any(re.match("shooter|bowler|archer", key) for key in keys)
     words = vocabulary.GOLF_HEADER + "|handicap|hcp|hcap" * bool(like_strokes)
     return [at for at, key in enumerate(keys) if re.fullmatch(words, key)]
 
@@ -119,8 +107,19 @@ def _signs_of_sailing(entries: EntryAudit, keys: Sequence[str], score: Floats) -
     return boats if boats and given.any() and (entries.least(score)[given] == 1).mean() > 0.9 else []
 
 
+def _penalties_in_the_total(sheet: Sheet, keys: Sequence[str], own: str, score: Floats) -> list[int]:
+    """A rider's total is of penalties. In other games they are taken off."""
+    parts = [at for at, key in enumerate(keys) if re.search("pen(alt(y|ies))?$|faults$", key)]
+    if own != "total" or not parts or len(score) != sheet.length:
+        return []
+    figures = {at: figures_in(sheet.column(at), Measure.SCORE) for at in range(keys.index(own))}
+    sums = np.nansum([each for each in figures.values() if np.isfinite(each).mean() > 0.5], axis=0)
+    counted = any(at in figures and np.nanmax(figures[at], initial=0) > 0 for at in parts)
+    return parts if counted and np.isclose(sums, score)[np.isfinite(score)].all() else []
+
+
 def _are_against_par(sheet: Sheet, cells: Cells) -> bool:
-    if not any("course" in squash(header) for header in sheet.headers):
+    if "E" not in cells.labels.values and not any("course" in squash(header) for header in sheet.headers):
         return False
     signed = [cell == "E" or cell[0] in "+-0" for cell in cells.labels.values if re.search(r"\d|^E$", cell)]
     return "+/-" in sheet.headers or (all(signed) and "+" in "".join(cells.labels.values))

@@ -11,6 +11,7 @@ from rankcli.read import vocabulary
 from rankcli.read.audit.entries import EntryAudit
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.rows.direction import lower_wins
+from rankcli.read.rows.disciplines import labelled_ways
 from rankcli.read.rows.gaps import refuse_other_units, with_gaps_added
 from rankcli.read.rows.race_times import over_the_course
 from rankcli.read.rows.short_totals import with_short_totals_behind
@@ -61,6 +62,7 @@ def read_order(entries: EntryAudit, present: Bools) -> Finishes:
     elif measure is Measure.TIME:
         order = with_short_totals_behind(entries, with_gaps_added(entries, order), measure)
         order, score = over_the_course(entries, order), None
+        order = np.where(np.isfinite(order) & (labelled_ways(entries, order, "time", -1) > 0), -order, order)
     else:
         score = None
     if measure is not Measure.WINNER and Measure.WINNER in figures:

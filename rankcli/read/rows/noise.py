@@ -26,7 +26,8 @@ _BYES = regex(r"\bbyes?\b", re.IGNORECASE)
 _DRAWN = regex(r"draw|tie", re.IGNORECASE)
 _UNDECIDED = regex(vocabulary.UNDECIDED_TEAM, re.IGNORECASE)
 TOTAL = regex(
-    r"((grand )?(totals?|sum|averages?|avg|mean)|(max(imum)?|winning|highest) (possible|score|points)):?",
+    r"((grand )?(totals?|sum|averages?|avg|mean)|out of|"
+    r"(max(imum)?|winning|highest) (possible|score|points)):?",
     re.IGNORECASE,
 )
 _NOT_A_COMMENT = regex(r"#(\d+(\s|$)|N/A|[A-Z/0]+[!?])")

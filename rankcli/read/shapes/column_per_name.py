@@ -69,9 +69,9 @@ def from_columns_of_names(probe: Probe, guesses: Guesses) -> RaceTable | None:
         guesses.record(claim, "those headers are no words that rank knows", *flags)
     cells = Cells.of(sheet, columns)
     if measure is not Measure.WINNER:
-        cells = replace(
-            cells, labels=cells.labels.rewritten(lambda cell: cell * (cell not in vocabulary.CROSSES))
-        )
+        crossed = "DNF" * ("wordle" in probe.columns.keys)  # elsewhere a cross is for one who was away
+        labels = cells.labels.rewritten(lambda cell: crossed if cell in vocabulary.CROSSES else cell)
+        cells = replace(cells, labels=labels)
     results, roles = {measure: cells}, [("entrant", at) for at in columns]
     if measure is not Measure.WINNER and (winners := winners_among(probe, columns, names)):
         results[Measure.WINNER], roles = winners[0], [*roles, *(("winner", at) for at in winners[1])]

@@ -102,8 +102,9 @@ def read_finishes(cells: Sequence[str], measure: Measure) -> list[float | None]:
 
 
 def _amount(cell: str) -> str:
-    """Accountants put a loss in brackets. Without a currency, they may mark a discarded score."""
-    bare = numbers.CURRENCY.sub("", cell)
+    """Beside a currency, a dash is 0 and brackets are a loss. Elsewhere they may mark a discarded score."""
+    if (bare := numbers.CURRENCY.sub("", cell)) != cell and bare.strip() == "-":
+        return "0"
     return f"-{bare[1:-1]}" if bare != cell and bare[:1] + bare[-1:] == "()" else bare.removesuffix(" pts")
 
 
