@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 
 from rankcli.errors import DataError
+from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.entrant_search import has_tallies, runs_of_places
 from rankcli.read.columns.flags import choice_for, column_flag
@@ -85,6 +87,9 @@ def find_race(probe: Probe, assumed: Mapping[str, str]) -> RaceTable | None:
     if (len(forced) > 1 and _head_results(probe, forced)) or (not forced and has_names_in_headers(probe)):
         return from_columns_of_names(probe, guesses)
     if len(forced) != 1 and (pool := forced or find_pool(probe)):
+        lists = any(re.fullmatch(vocabulary.FIELD_HEADER, probe.columns.keys[at]) for at in pool)
+        if lists and not forced and (table := from_listed_entrants(probe, guesses)):
+            return table
         table = None if forced or not _are_belongings(probe, pool) else _by_rows(probe, guesses)
         if table and table.results and table.keys:
             return table

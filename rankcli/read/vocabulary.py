@@ -581,6 +581,8 @@ PENALTIES = (
     "(total|time|jumping)?(pen(alty|alties)?|faults|cones|touches|knocked|knockdowns)"
     "(s|secs?|seconds|time|pts|points)?"
 )
+TIEBREAKS = "tiebreak|shootoff|playoff|jumpoff|countback"
+UNWANTED_PARTS = r"pen(alt(y|ies))?$|faults$|^(moto|runner|scorer)\d$"
 WITH_PENALTIES = "total|final|official|net|result|adj"
 GAPS = "gap(toleader|towinner)?|(time)?behind"
 LAPS = "laps(comp(leted)?|done|run)?|completedlaps|lapcount|runden|vueltas|voltas|giri"
@@ -642,10 +644,10 @@ SAILING_HEADER = "helm(sman)?(name)?|sail(no|nr|num|number)|py"
 # A boat's time is multiplied by its handicap, to this power.
 HANDICAP_POWERS = dict.fromkeys(("py", "pn", "yardstick"), -1.0) | dict.fromkeys(("tcf", "tcc"), 1.0)
 BOATS_HANDICAPS = "phrf handicap hcap"
-HOLE_COUNTS, NINES = "holes(played)?", "(front|back)(9|nine)?|out|in"
+HOLE_COUNTS, NINES = "holes(played)?|thru", "(front|back)(9|nine)?|out|in"
 HOLE = r"(hole|h)\d\d?"
 GOLF_HEADER = (
-    "(hole|h)(0?9|18)|par|topar|strokes|putts|birdies|bogeys|golfer|thru|(front|back)(9|nine)|madecut|"
+    "(hole|h)(0?9|18)|par|topar|strokes|putts|birdies|bogeys|golfer|(front|back)(9|nine)|madecut|"
     f"{HOLE_COUNTS}"
 )
 WINNING_SIDE = (
@@ -706,6 +708,7 @@ BETWEEN_MEMBERS = (
 BLANK = frozenset(
     {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "---", "?", "tbd", "tba", r"\n", r"\\n"}
 )
+UNKNOWN_ENTRANTS = frozenset({"unknown", "(unknown)", "unknown runner", "unknown athlete", "anonymous"})
 NO_DATE = frozenset({"tbc", "postponed", "nat", "unknown", "date unknown", "unknown date", "undated"})
 SINGLES_GAME = frozenset({"singles", "single", "1v1", "einzel", "simple", "individual"})
 # Among figures, for one who was away.

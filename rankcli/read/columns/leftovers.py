@@ -143,6 +143,8 @@ def _holds_entrants(probe: Probe, column: int, teams: Pair) -> bool:
         return True
     if not values or probe.same_in_row(column, *teams) > 0.05:
         return False
+    if re.fullmatch(vocabulary.FIELD_HEADER, keys[column]) and _lists_them_among_more(probe, column, teams):
+        return True
     if any(_renames(probe, column, team) for team in teams):
         return False
     if sibling or re.search(vocabulary.PARTNERS, keys[column]):
@@ -153,6 +155,13 @@ def _holds_entrants(probe: Probe, column: int, teams: Pair) -> bool:
         len(value) > 1 and (value.casefold() in known or _lists_others(value, known)) for value in values
     )
     return 2 * sum(named) >= len(values)
+
+
+def _lists_them_among_more(probe: Probe, column: int, teams: Pair) -> bool:
+    """As Players does, beside the winner and the runner-up."""
+    rows = zip(probe.cells(column), *map(probe.names, teams), strict=True)
+    among = [set(map(loose_key, parted(cell[:2000]))) > set(both) for cell, *both in rows if cell]
+    return 2 * sum(among) > len(among)
 
 
 def _lists_others(cell: str, known: set[str]) -> bool:

@@ -69,10 +69,12 @@ def _listed_by_scores(probe: Probe, pool: Sequence[int]) -> TwoSides | None:
     """Score 1-3 and Score 2-4 say which of the numbered players are partners."""
     keys = probe.columns.keys
     column = {keys[at][-1:]: at for at in pool}
-    header = re.compile(f"(?:{vocabulary.SCORE_WORDS}|win)s?(\\d{{2,6}}|[a-f]{{2,3}})")
+    word = f"(?:{vocabulary.SCORE_WORDS}|win|team)s?"
+    header = re.compile(rf"{word}(\d{{2,6}}|[a-f]{{2,3}})|(\d{{2,6}}){word}")
     given = probe.columns.given("score1", "score2")
     written = {at: squash(probe.sheet.headers[at]) for at in given or probe.columns.unclaimed()}
-    scores = {at: list(found[1]) for at, key in written.items() if (found := header.fullmatch(key))}
+    bare = {at: re.sub(r"p(layer)?(?=\d)", "", key) for at, key in written.items() if at not in pool}
+    scores = {at: list(found[1] or found[2]) for at, key in bare.items() if (found := header.fullmatch(key))}
     sides = list(scores.values())
     if len(sides) != 2 or len(column) != len(pool) or sorted(sides[0] + sides[1]) != sorted(column):
         return None

@@ -22,7 +22,9 @@ _FEWEST_STEPS, _MANY_UPSETS = 6, 0.3
 def with_listed_result(probe: Probe, found: Found, contest: Ints, rows: Bools, guesses: Guesses) -> Found:
     """Results are listed from the winner down, so a net score or a final time may overrule the raw one."""
     sheet, (measure, (column, *_)) = probe.sheet, next(iter(found.items()))
-    if measure is Measure.TIME and Measure.SCORE not in found:
+    if measure is Measure.TIME and _ranks_models(probe):
+        if Measure.SCORE in found:
+            return {Measure.SCORE: found[Measure.SCORE]} | found
         _refuse_running_times(probe, column)
     if not (rivals := [(each, at) for each, at in _results(probe) if at != column]):
         return found
@@ -59,11 +61,13 @@ def with_listed_result(probe: Probe, found: Found, contest: Ints, rows: Bools, g
     return found
 
 
+def _ranks_models(probe: Probe) -> bool:
+    return any(probe.columns.keys[at] in _MODELS for at in entrant_columns(probe.columns.keys)[:1])
+
+
 def _refuse_running_times(probe: Probe, column: int) -> None:
     """In a benchmark, how long a model took is seldom the result if there is another figure."""
-    keys, sheet = probe.columns.keys, probe.sheet
-    if not any(keys[at] in _MODELS for at in entrant_columns(keys)[:1]):
-        return
+    sheet = probe.sheet
     others = [at for at in probe.columns.unclaimed() if at != column and not probe.heads_contests(at)]
     if any(probe.mostly(at, _FRACTION.match) for at in others):
         raise DataError(

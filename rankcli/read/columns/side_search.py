@@ -206,6 +206,7 @@ def likely_two_rows(probe: Probe) -> Pair | None:
     shared = [at for at, key in enumerate(keys) if key in _NO_GAMES or _SHARED.search(key)]
     shared += [at for at, key in enumerate(keys) if Measure.SCORE in dict(measures_named(key))]
     shared += [at for at, key in enumerate(keys) if re.search("place|rank|position", key)]
+    shared += [at for at, key in enumerate(keys) if re.fullmatch(vocabulary.WITHIN_A_CONTEST, key)]
     ids = probe.columns.named("game") or probe.columns.unclaimed()[:_MOST_COLUMNS]
     for game in [at for at in ids if at not in (*entrants, *shared)]:
         if probe.mostly(game, re.compile(r"\d+\.\d*[1-9]\d*").fullmatch):

@@ -104,13 +104,14 @@ def _signs_of_sailing(entries: EntryAudit, keys: Sequence[str], score: Floats) -
     """A sailor's points are places, so nearly every race has a 1 and none a 0."""
     boats = [at for at, key in enumerate(keys) if re.fullmatch(vocabulary.SAILING_HEADER, key)]
     given = np.isfinite(score)
-    return boats if boats and given.any() and (entries.least(score)[given] == 1).mean() > 0.9 else []
+    won = np.isin(entries.least(score)[given], (0.75, 1))
+    return boats if boats and given.any() and won.mean() > 0.9 else []
 
 
 def _penalties_in_the_total(sheet: Sheet, keys: Sequence[str], own: str, score: Floats) -> list[int]:
-    """A rider's total is of penalties. In other games they are taken off."""
-    parts = [at for at, key in enumerate(keys) if re.search("pen(alt(y|ies))?$|faults$", key)]
-    if own != "total" or not parts or len(score) != sheet.length:
+    """A rider's total is of penalties, which other games take off, and a running team's is of places."""
+    parts = [at for at, key in enumerate(keys) if re.search(vocabulary.UNWANTED_PARTS, key)]
+    if own not in ("total", "score") or not parts or len(score) != sheet.length:
         return []
     figures = {at: figures_in(sheet.column(at), Measure.SCORE) for at in range(keys.index(own))}
     sums = np.nansum([each for each in figures.values() if np.isfinite(each).mean() > 0.5], axis=0)

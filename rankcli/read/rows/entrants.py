@@ -39,6 +39,8 @@ def named_entries(entries: EntryAudit, layout: Layout) -> Bools:
     if any(re.fullmatch(f"{vocabulary.GOLF_HEADER}|course(name)?", key) for key in table.columns.keys):
         audit.skip(entries.rows(names.labels.where("Par".__eq__)) & (table.width == 1), "the course's par")
     _skip_practice(entries)
+    if table.width == 1 and table.side is None and measure is not Measure.WINNER:
+        _skip_unknowns(entries)
     audit.skip(_lone_texts(entries), "a heading or a footer", note=True)
     named = ~own.labels.where(marks.is_blank if table.blank_is_absent else NOBODY.__contains__)
     if results.columns != names.columns and (measure is not Measure.WINNER or table.width == 1):
@@ -55,6 +57,13 @@ def named_entries(entries: EntryAudit, layout: Layout) -> Bools:
         ),
     )
     return named & names.labels.where(bool) & entries.live
+
+
+def _skip_unknowns(entries: EntryAudit) -> None:
+    """Unknown may be a team's name, unless it is in one contest twice."""
+    unknown = entries.table.names.labels.where(lambda name: name.lower() in vocabulary.UNKNOWN_ENTRANTS)
+    if unknown.any() and entries.count(unknown).max() > 1:
+        entries.audit.skip(unknown & (entries.count(~unknown) > 1), "an entrant who is not known", note=True)
 
 
 def _skip_practice(entries: EntryAudit) -> None:

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 
 from rankcli.lazy import Bools, Floats, np, regex
-from rankcli.numerics.keys import identify, steps_along
+from rankcli.numerics.keys import dissenters, identify, least, steps_along
 from rankcli.read import vocabulary
 from rankcli.read.audit.entries import EntryAudit
 from rankcli.read.columns.flags import column_flag
@@ -65,6 +65,8 @@ def read_order(entries: EntryAudit, present: Bools) -> Finishes:
         order = np.where(np.isfinite(order) & (labelled_ways(entries, order, "time", -1) > 0), -order, order)
     else:
         score = None
+    if measure in (Measure.SCORE, Measure.TIME):
+        order = _with_ties_broken(entries, order)
     if measure is not Measure.WINNER and Measure.WINNER in figures:
         order = _with_winners(entries, order, figures[Measure.WINNER], measure)
     if measure is Measure.WINNER:
@@ -196,6 +198,25 @@ def _with_stand_ins(entries: EntryAudit, place: Floats, lower: Floats | None, me
         column_flag(sheet, "ignore", column),
     )
     return np.where(unplaced, lower, place)
+
+
+def _with_ties_broken(entries: EntryAudit, order: Floats) -> Floats:
+    """A tiebreak may go either way, but rows that are listed from the winner down show who had it."""
+    table, sheet, given = entries.table, entries.audit.sheet, np.isfinite(order)
+    worded = [
+        at for at in table.columns.unclaimed() if re.search(vocabulary.TIEBREAKS, table.columns.keys[at])
+    ]
+    if entries.width > 1 or table.side or not worded:
+        return order
+    rows = np.arange(len(order))
+    level, cells = identify(entries.contest, order), sheet.column(worded[0])
+    parted = given & np.isin(level, level[dissenters(level, cells.codes, given)])
+    if not parted.any() or (steps_along(entries.contest, 1.0 * rows, order, given) < 0).any():
+        return order
+    claim = f"level entrants are listed as column {sheet.title(worded[0])} parted them"
+    entries.audit.guesses.record(claim, "it differs between them", column_flag(sheet, "ignore", worded[0]))
+    earliest = least(identify(level, cells.codes), 1.0 * rows)
+    return np.where(given, identify(order, np.where(parted, earliest, 0)), order)
 
 
 def _with_winners(entries: EntryAudit, order: Floats, winner: Floats, measure: Measure) -> Floats:

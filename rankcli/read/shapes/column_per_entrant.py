@@ -15,7 +15,7 @@ from rankcli.read.columns.measures import best_measures, fits, forced_measures, 
 from rankcli.read.columns.member_headers import header_words, place_in
 from rankcli.read.columns.probe import Probe
 from rankcli.read.rows.noise import TOTAL
-from rankcli.read.shapes.named_winners import marks_as_flags, winners_among
+from rankcli.read.shapes.named_winners import marks_as_flags, places_among, winners_among
 from rankcli.read.shapes.race_table import Cells, RaceTable
 from rankcli.read.values.finishes import Measure, measure_in
 from rankcli.text import fold, listing, squash
@@ -39,7 +39,9 @@ def from_columns_of_entrants(probe: Probe, pool: Sequence[int], guesses: Guesses
     ]
     if Measure.PLACE not in results and (places := places_in(probe, pool)):
         results = {Measure.PLACE: Cells.alike(sheet, pool, list(map(str, places))), **results}
-    if winners := winners_among(probe, pool, names):
+    if not results and (placed := places_among(probe, pool, names)):
+        results, roles = {Measure.PLACE: placed[0]}, [*roles, *(("place", at) for at in placed[1])]
+    elif winners := winners_among(probe, pool, names):
         results.setdefault(Measure.WINNER, winners[0])
         roles += [("winner", at) for at in winners[1]]
     side = None

@@ -11,7 +11,7 @@ from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.measures import measure_word, only_measure
 from rankcli.read.columns.probe import Probe
-from rankcli.read.shapes.named_winners import winners_among
+from rankcli.read.shapes.named_winners import places_among, winners_among
 from rankcli.read.shapes.race_table import Cells, RaceTable
 from rankcli.read.values.finishes import Measure, measure_in
 from rankcli.read.values.kinds import Kind
@@ -63,7 +63,10 @@ def _table(
         if not arrows and any(re.search(r"[\s:(]\d+\)?$|^\d+[.)]", part) for part in parts):
             return None  # the figures may say more than the order does
         results = {Measure.PLACE: _side_by_side(probe, column, figures, width)}
-    if winners := winners_among(probe, entrants.columns, entrants):
+    if not results and (placed := places_among(probe, entrants.columns, entrants)):
+        results[Measure.PLACE] = placed[0]
+        roles += [("place", at) for at in placed[1]]
+    elif winners := winners_among(probe, entrants.columns, entrants):
         results[Measure.WINNER] = winners[0]
         roles += [("winner", at) for at in winners[1]]
     contests = np.arange(sheet.length)

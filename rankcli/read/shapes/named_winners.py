@@ -8,11 +8,14 @@ from collections.abc import Sequence
 from rankcli.lazy import Bools, Ints, np
 from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
+from rankcli.read.columns.member_headers import place_in
 from rankcli.read.columns.probe import Probe
+from rankcli.read.shapes.partners import NOBODY
 from rankcli.read.shapes.race_table import Cells
+from rankcli.read.values.kinds import Kind
 from rankcli.read.values.members import parted
 from rankcli.read.values.names import loose_key
-from rankcli.text import fold
+from rankcli.text import fold, squash
 
 
 def winners_among(probe: Probe, pool: Sequence[int], names: Cells) -> tuple[Cells, list[int]] | None:
@@ -48,6 +51,28 @@ def winners_among(probe: Probe, pool: Sequence[int], names: Cells) -> tuple[Cell
     weight = joined.spread([{"": 0, "no": 1, "yes": 2}.get(cell, 3) for cell in joined.values], int)
     codes, chosen = joined.codes.reshape(len(flags), -1), weight.reshape(len(flags), -1).argmax(axis=0)
     return Cells(Labels(codes[chosen, np.arange(len(chosen))], joined.values), [min(found)]), list(found)
+
+
+def places_among(probe: Probe, pool: Sequence[int], names: Cells) -> tuple[Cells, list[int]] | None:
+    """Columns such as Winner, Second and Loser that name some of each row's entrants. The rest are level."""
+    headers, width = probe.sheet.headers, len(pool)
+    free = [at for at in probe.columns.unclaimed() if at not in pool and probe.kind(at) is Kind.TEXT]
+    last = [at for at in free if squash(headers[at]) in ("loser", "last", "lastplace")]
+    places = {at: width + 2 if at in last else place_in(headers[at]) for at in free}
+    entrants = Labels.join([names.labels.rewritten(loose_key)])
+    found, used = np.full((probe.sheet.length, width), width + 1), []
+    values = list(map(str, range(width + 3)))
+    for at in (at for at, place in places.items() if place and place <= width + 2):
+        named = probe.sheet.column(at)
+        (own, known), given = _named_in(named, entrants, width), named.where(bool)
+        if given.any() and known[given].mean() >= 0.7:
+            # A cell that names somebody who is not in its row stays as it is, to be reported.
+            found = np.where(own, places[at], found)
+            found[given & ~known] = len(values) + named.codes[given & ~known, None]
+            values, used = values + list(named.values), [*used, at]
+    coming = (found == width + 1).all(axis=1, keepdims=True)
+    found[coming | names.labels.where(NOBODY.__contains__).reshape(-1, width)] = len(values)
+    return (Cells(Labels(found.ravel(), [*values, ""]), used[:1]), used) if len(used) > 1 else None
 
 
 def marks_as_flags(winner: Labels, side: Labels, sides: list[str]) -> Labels:
