@@ -394,7 +394,7 @@ REMARK_HEADER = "status|method|termination|remark|comment|reason|result(text|des
 GAME_IDS = "(game|match|fixture)(id|url)|(boxscore)?(link|url)|id(game|match|partid[ao])"
 SIDE_IDS = "id[12ab]?$|^id.|^(ind|individual|player|team|subject)[12ab]$"
 WINNERS = (
-    "win|won|victor|sieger|ganador|vencedor|vainqueur|gagnant|vincitor|vin[dn][ae]r|vitez|zwyciez|voittaj|"
+    "win|won|wentout|victor|sieger|ganador|vencedor|vainqueur|gagnant|vincitor|vin[dn][ae]r|vitez|zwyciez|voittaj|"
     "gyoztes|kazanan|pobjedni|pemenang|победител|胜[方者]|勝者|승자"
 )
 LOSERS = "loo?s[est]|def(eated)?$|beaten|verlie[rz]er|perd|^ta[bp]er|forlorar|przegran|porazen|haviaj|veszte"
@@ -562,7 +562,7 @@ FINISH_WORDS = "finish|final|total|official|overall|result|net|chip|gun|time|tie
 WINNINGS = "(net|total)?(profit|winnings|gain|pnl|roi)(and)?(loss)?|pl"
 STAKES, RETURNS = "(total)?buyins?(amount|total)?", "(total)?(cash(ed)?|buy)out(amount|total)?"
 FINISH_REMARKS = "note|time|retired|result|pos|place|out|mark|score|total|topar|gap|finals"
-STATUS_HEADER = "(race|finish(er)?|result|run)?(status|verdict)"
+STATUS_HEADER = "(race|finish(er)?|result|run)?(status|verdict)|lastcheckpoint"
 FAULT_CODES = "(dq|dsq|dnf)(code|reason)|error(message|msg)?|(exit|return)code|classifier"
 # Columns of yes and no.
 NOT_STARTED_FLAGS = "dns|scratched|didnotstart"

@@ -52,7 +52,8 @@ def read_order(entries: EntryAudit, present: Bools) -> Finishes:
         order = _with_stand_ins(entries, order, figures.get(Measure.TIME), Measure.TIME)
         order = _with_stand_ins(entries, order, score if low or score is None else -score, Measure.SCORE)
     elif measure is Measure.SCORE:
-        order = _without_absent_zeros(entries, order)
+        if not ((order == 0) & (figures.get(Measure.WINNER) == 1)).any():
+            order = _without_absent_zeros(entries, order)
         lower = lower_wins(entries, order, figures.get(Measure.WINNER), cells)
         order = np.where(lower | ~np.isfinite(order), order, -order)
         if low := bool(lower[present].all()):

@@ -30,7 +30,7 @@ from rankcli.read.values.finishes import Measure, measure_in
 from rankcli.read.values.kinds import Kind, is_a_date
 from rankcli.text import listing
 
-_FEW_REPEATS = 0.2
+_FEW_REPEATS, _FEWEST_PAIRED = 0.2, 4
 
 
 def from_columns_of_contests(probe: Probe, guesses: Guesses) -> RaceTable | None:
@@ -142,6 +142,8 @@ def _likely_contests(probe: Probe, field: _Field) -> tuple[list[int], str, str]:
     times = [at for at in free if re.fullmatch(f"{vocabulary.RACE_COLUMN}time", keys[at]) and not timed]
     if len(times) > 2 and _are_missed(np.array([probe.cells(at) for at in times]) != ""):
         return times, "contest", "their headers are numbered, and entrants miss some of them"
+    if len(numbered) > 1 and all(_pairs_the_rows(probe, at) for at in numbered):
+        return [], "", ""
     if len(numbered) > 1 and field.measure(numbered) is Measure.PLACE:
         return numbered, "round", "their headers are numbered and their cells are places"
     # Rounds and holes add up to one result, but games and weeks each have their own.
@@ -173,6 +175,13 @@ def _likely_contests(probe: Probe, field: _Field) -> tuple[list[int], str, str]:
         return [], "", ""
     between = [at for at in others if places[0] <= at <= places[-1]]
     return between, "contest", "their cells are places"
+
+
+def _pairs_the_rows(probe: Probe, column: int) -> bool:
+    """In a Swiss table, each round has the opponent's row, which has this one's."""
+    others = dict(enumerate(first_figures(probe, column, Measure.PLACE).tolist(), 1))
+    met = [other != row == others.get(int(other)) for row, other in others.items() if 0 < other < np.inf]
+    return len(met) > _FEWEST_PAIRED and all(met)
 
 
 def _are_missed(filled: Bools) -> bool:

@@ -39,6 +39,7 @@ _BEST = regex(r"(?<=\d) \(?(pb|sb|pr|cr|nr|wr)\)?$")
 _LAPS = regex(r"\+? ?(\d{1,3}) ?l(?:aps?)?")
 _MEDALS = {"G": 1.0, "S": 2.0, "B": 3.0}
 _MEDAL_SIGNS = {"🥇": 1.0, "🥈": 2.0, "🥉": 3.0}
+_LARGEST_GRID, _FEWEST_RACES = 12, 6
 # A gap is to the winner, whose own time is the only whole one. A lap is longer than any gap.
 BEHIND, _LAP = 1e7, 1e6
 
@@ -183,4 +184,15 @@ def measure_in(rows: Sequence[Sequence[str]], field: int) -> Measure:
     ]
     like = [1 in row and all(each and each <= 2 * field for each in row) for row in places if len(row) > 1]
     distinct = sum(len(set(row)) for row in places) >= 0.8 * sum(map(len, places))
-    return Measure.PLACE if like and sum(like) >= 0.9 * len(like) and distinct else Measure.SCORE
+    whole = like and sum(like) >= 0.9 * len(like) and distinct
+    return Measure.PLACE if whole or _are_among_others(rows, places) else Measure.SCORE
+
+
+def _are_among_others(rows: Sequence[Sequence[str]], places: list[list[float | None]]) -> bool:
+    """Friends who race the computer are never level, and often first. Small scores are often level, or 0."""
+    fields = [(row, own) for row, own in zip(rows, places, strict=True) if len(row) > 2]
+    sound = all(
+        len(set(own)) == len(row) and all(each and each <= _LARGEST_GRID and not each % 1 for each in own)
+        for row, own in fields
+    )
+    return sound and len(fields) >= _FEWEST_RACES and 4 * sum(1 in own for _, own in fields) >= len(fields)
