@@ -57,6 +57,7 @@ def places_among(probe: Probe, pool: Sequence[int], names: Cells) -> tuple[Cells
     """Columns such as Winner, Second and Loser that name some of each row's entrants. The rest are level."""
     headers, width = probe.sheet.headers, len(pool)
     free = [at for at in probe.columns.unclaimed() if at not in pool and probe.kind(at) is Kind.TEXT]
+    free = [at for at in free if "player" not in squash(headers[at])]  # the first player only began
     last = [at for at in free if squash(headers[at]) in ("loser", "last", "lastplace")]
     places = {at: width + 2 if at in last else place_in(headers[at]) for at in free}
     entrants = Labels.join([names.labels.rewritten(loose_key)])
@@ -72,7 +73,9 @@ def places_among(probe: Probe, pool: Sequence[int], names: Cells) -> tuple[Cells
             values, used = values + list(named.values), [*used, at]
     coming = (found == width + 1).all(axis=1, keepdims=True)
     found[coming | names.labels.where(NOBODY.__contains__).reshape(-1, width)] = len(values)
-    return (Cells(Labels(found.ravel(), [*values, ""]), used[:1]), used) if len(used) > 1 else None
+    if len({places[at] for at in used}) < max(2, len(used)):
+        return None
+    return Cells(Labels(found.ravel(), [*values, ""]), used[:1]), used
 
 
 def marks_as_flags(winner: Labels, side: Labels, sides: list[str]) -> Labels:
