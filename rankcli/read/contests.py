@@ -26,8 +26,9 @@ from rankcli.read.shapes.column_per_contest import from_columns_of_contests
 from rankcli.read.shapes.column_per_entrant import (
     from_columns_of_entrants,
 )
-from rankcli.read.shapes.column_per_name import from_columns_of_names, has_names_in_headers, holds_results
+from rankcli.read.shapes.column_per_name import from_columns_of_names
 from rankcli.read.shapes.listed_entrants import from_listed_entrants
+from rankcli.read.shapes.name_headers import has_names_in_headers, holds_results
 from rankcli.read.shapes.race_sides import teammates
 from rankcli.read.shapes.race_table import RaceTable
 from rankcli.read.shapes.row_per_entrant import from_rows_of_entrants

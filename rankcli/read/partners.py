@@ -24,7 +24,7 @@ from rankcli.read.shapes.column_per_entrant import (
     has_own_results,
     places_in,
 )
-from rankcli.read.shapes.column_per_name import has_names_in_headers
+from rankcli.read.shapes.name_headers import has_names_in_headers
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.members import parted
 from rankcli.text import listing

@@ -95,8 +95,8 @@ def _signs_of_golf(keys: Sequence[str], own: str, score: Floats) -> list[int]:
     if re.search(vocabulary.AWARDS, own) or not (given := np.isfinite(score)).any():
         return []
     like_strokes = not {"net", "nett"}.isdisjoint(keys) or 30 <= np.median(score[given]) <= 110
-    like_strokes &= not any(re.match("shooter|bowler|archer", key) for key in keys)
-    words = vocabulary.GOLF_HEADER + "|handicap|hcp|hcap" * bool(like_strokes)
+    other_sport = any(re.match("shooter|bowler|archer", key) for key in keys)
+    words = vocabulary.GOLF_HEADER + "|handicap|hcp|hcap" * bool(like_strokes and not other_sport)
     return [at for at, key in enumerate(keys) if re.fullmatch(words, key)]
 
 

@@ -26,8 +26,8 @@ def with_short_totals_behind(entries: EntryAudit, total: Floats, measure: Measur
         return total
     for at in entries.table.columns.unclaimed() if measure is Measure.SCORE else ():
         if at < len(sheet.headers) and re.fullmatch(vocabulary.HOLE_COUNTS, squash(sheet.headers[at])):
-            holes = sheet.column(at).rewritten(lambda cell: "18" if cell.startswith("F") else cell)
-            played = np.where(given, figures_in(holes, Measure.SCORE), np.nan)
+            counts = sheet.column(at).rewritten(lambda cell: "18" if cell.startswith("F") else cell)
+            played = np.where(given, figures_in(counts, Measure.SCORE), np.nan)
             if (short := np.nan_to_num(-entries.least(-played) - played, posinf=0, neginf=0)).any():
                 claim = f"fewer in column {sheet.title(at)} come behind more"
                 entries.audit.guesses.record(claim, "they differ", column_flag(sheet, "ignore", at))

@@ -59,11 +59,11 @@ def places_among(probe: Probe, pool: Sequence[int], names: Cells) -> tuple[Cells
     free = [at for at in probe.columns.unclaimed() if at not in pool and probe.kind(at) is Kind.TEXT]
     free = [at for at in free if "player" not in squash(headers[at])]  # the first player only began
     last = [at for at in free if squash(headers[at]) in ("loser", "last", "lastplace")]
-    places = {at: width + 2 if at in last else place_in(headers[at]) for at in free}
+    places = {at: width + 2 if at in last else place_in(headers[at]) or 0 for at in free}
     entrants = Labels.join([names.labels.rewritten(loose_key)])
-    found, used = np.full((probe.sheet.length, width), width + 1), []
+    found, used = np.full((probe.sheet.length, width), width + 1), list[int]()
     values = list(map(str, range(width + 3)))
-    for at in (at for at, place in places.items() if place and place <= width + 2):
+    for at in (at for at, place in places.items() if 0 < place <= width + 2):
         named = probe.sheet.column(at)
         (own, known), given = _named_in(named, entrants, width), named.where(bool)
         if given.any() and known[given].mean() >= 0.7:

@@ -13,7 +13,7 @@ from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.measures import heads_a_score
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.side_search import likely_sides
-from rankcli.read.shapes.column_per_name import is_a_name
+from rankcli.read.shapes.name_headers import is_a_name
 from rankcli.read.shapes.named_winners import marks_as_flags
 from rankcli.read.shapes.race_table import Cells, RaceTable
 from rankcli.read.values import marks
