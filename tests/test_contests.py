@@ -16,6 +16,7 @@ from rankcli.rating.trajectory import trajectory
 from .support import (
     DATED,
     METHODS,
+    ROOT,
     as_csv,
     by_entrant,
     by_team,
@@ -271,3 +272,11 @@ def test_two_contests_under_one_id_are_parted_by_another_column(answer):
     wins = {row["team"]: row["wins"] for row in result["rows"]}
     assert (wins["Ana"], wins["Fay"]) == (60, 1)
     assert any("'target'" in note for note in result["notes"])
+
+
+@pytest.mark.parametrize("sample", ["games.csv", "races.csv", "doubles.csv"])
+def test_kalman_gives_the_same_ratings_a_few_days_at_a_time(monkeypatch, sample):
+    monkeypatch.setattr("rankcli.methods.kalman.FULL_TEAMS", 0)
+    whole = by_team(rankcli.rank(ROOT / "data" / sample, "kalman", quiet=True))
+    monkeypatch.setattr("rankcli.methods.kalman.course._WINDOW", 15)
+    assert by_team(rankcli.rank(ROOT / "data" / sample, "kalman", quiet=True)) == pytest.approx(whole)

@@ -12,6 +12,7 @@ from typing import Any
 from rankcli.lazy import Floats, Ints, np
 from rankcli.methods.kalman.course import (
     Observed,
+    in_windows,
     length,
     schedule,
     team_places,
@@ -92,8 +93,9 @@ def kalman(contests: Contests, *, also: str, resume: _State | None = None) -> Ra
     if belief is None or belief.full != full:
         belief, fresh = tuning.opening(1, full, contests), contests
     belief, prior = with_room(belief, keys, contests), tuning.opinion(contests, keys)
-    legs = plan(belief, schedule(fresh, keys, tuning.figure_units, full))
-    run(belief, dynamics, legs, tuning.observe(Observed.of(fresh)), prior)
+    for part in [fresh] if full else in_windows(fresh):
+        legs = plan(belief, schedule(part, keys, tuning.figure_units, full))
+        run(belief, dynamics, legs, tuning.observe(Observed.of(part)), prior)
 
     teams = team_places(keys)
     if prior:

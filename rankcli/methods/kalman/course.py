@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 from rankcli.lazy import Floats, Ints, np, special
 from rankcli.model.contests import MARKET, Contests
@@ -17,6 +18,7 @@ from rankcli.numerics.filter import Schedule
 
 # Where the market is evidence, a game that it did not price says this much less.
 _WORTH_UNPRICED = 0.25
+_WINDOW = 25_000  # entries
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +87,16 @@ def with_room(belief: Belief, keys: Ints, contests: Contests) -> Belief:
 
 def team_places(keys: Ints) -> Ints:
     return np.flatnonzero(term_of(keys) == 0)
+
+
+def in_windows(contests: Contests) -> Iterator[Contests]:
+    """Runs of whole days, whose arrays are small enough to stay in the processor's cache."""
+    if contests.time is None or length(contests) <= _WINDOW:
+        yield contests
+        return
+    stride = max(1, len(contests) * _WINDOW // length(contests))
+    starts = np.unique(np.searchsorted(contests.time, contests.time[::stride])).tolist()
+    yield from (contests.take(slice(*span)) for span in pairwise([*starts, len(contests)]))
 
 
 def schedule(contests: Contests, keys: Ints, units: Floats, full: bool) -> Schedule | Fields:
