@@ -52,7 +52,13 @@ class Design:
 
     def normal_diagonal(self, weights: Floats | Curvature) -> Floats:
         diagonal = weights.diagonal if isinstance(weights, Curvature) else weights
-        return self._with(self.members.data**2).T @ diagonal
+        return self._squares @ diagonal
+
+    @cached_property
+    def _squares(self) -> Matrix:
+        """Transposed. A side of one has a share of 1, which is its own square."""
+        shares = self.members.data
+        return self.transposed if (shares == 1).all() else self._with(shares**2).T
 
     @cached_property
     def _by_member(self) -> Matrix:
