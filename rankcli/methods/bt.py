@@ -156,8 +156,9 @@ def _of_orders(contests: Lineups) -> _Likelihood:
     orders = Orders(entries.contest, best, worst, contests.weight)
     members, effects = unknowns.sides[orders.sides], unknowns.effects[orders.sides]
     design = Design(members, effects, unknowns.groups, not entries.solo)
-    per_rival = np.repeat(contests.weight / (entries.sizes - 1), entries.sizes)
-    lost = ((per_rival * (best + worst - 2)) @ unknowns.sides)[: contests.size] / 2
+    lost = np.repeat(contests.weight / (entries.sizes - 1), entries.sizes)
+    lost *= best + worst - 2
+    lost = (lost @ unknowns.sides)[: contests.size] / 2
     played = (np.repeat(contests.weight, entries.sizes) @ unknowns.sides)[: contests.size]
 
     def strong() -> Ints:

@@ -7,7 +7,7 @@ from datetime import timedelta
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model.games import EPOCH, Games, iso_date
 from rankcli.numerics.graph import Graph
-from rankcli.numerics.keys import totals
+from rankcli.numerics.keys import as_index, totals
 from rankcli.text import count
 
 
@@ -29,8 +29,9 @@ def _by_place(games: Games) -> dict[str, Floats]:
     entries, (team, game) = games.entries, games.appearances()
     (best, worst), weight = entries.spans(games.places), games.weight[game]
 
-    def total(by_side: Floats | Bools) -> Floats:
-        return totals(team, entries.by_member(by_side) * weight, len(games.teams))
+    def total(sides: Bools) -> Floats:
+        members = as_index(entries.by_member(sides))
+        return totals(team[members], weight[members], len(games.teams))
 
     found = {
         "games": total(best > 0),
@@ -39,7 +40,8 @@ def _by_place(games: Games) -> dict[str, Floats]:
         "ties": total((best == 1) & (worst > 1)),
     }
     if games.racing:
-        found["mean_place"] = total((best + worst) / 2) / np.where(found["games"] > 0, found["games"], np.nan)
+        places = totals(team, entries.by_member(best + worst) * weight, len(games.teams)) / 2
+        found["mean_place"] = places / np.where(found["games"] > 0, found["games"], np.nan)
     return found
 
 

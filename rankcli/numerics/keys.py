@@ -37,6 +37,11 @@ def dissenters(ids: Ints, codes: Ints, rows: Bools) -> Bools:
     return rows & (last[ids] != codes)
 
 
+def as_index(rows: Bools) -> Bools | slice:
+    """For reading those rows, with no copy where they are all the rows."""
+    return slice(None) if rows.all() else rows
+
+
 def last_given(given: Bools) -> Ints:
     """For each row, the nearest at or above it that is `given`, or else the first."""
     return np.maximum.accumulate(np.where(given, np.arange(len(given)), 0))

@@ -44,6 +44,10 @@ class NormalEquations:
         self._cells = weights.cells if isinstance(weights, Curvature) else 0
         return self
 
+    def forget_weights(self) -> None:
+        """So that the next ones can take their memory."""
+        vars(self).pop("_weights", None)
+
     @property
     def writable(self) -> bool:
         return self._cells <= _MOST_CELLS

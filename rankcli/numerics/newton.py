@@ -118,6 +118,7 @@ class GapModel:
         """The gradient, and the Hessian's rows for the effects in two blocks. The rest is in `equations`."""
         design = self.design
         values, effects = np.split(point, [design.size])
+        equations.forget_weights()
         slope, curvature = self.loss(design.gaps(point))
         gradient = self._gradient(point, slope)
         del slope

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.numerics.keys import (
+    as_index,
     dissenters,
     identify,
     in_order,
@@ -35,13 +36,14 @@ class Entrants:
 
     def repeats(self, contest: Ints) -> float:
         """The share of rows whose entrant is in its contest already."""
-        return _repeated(contest[self.rows], self.name[self.rows])
+        rows = as_index(self.rows)
+        return _repeated(contest[rows], self.name[rows])
 
     def faults(self, contest: Ints) -> float:
         """Two contests taken for one have the same entrants twice, or the same places."""
         if self.place is None:
             return self.repeats(contest)
-        placed = self.rows & np.isfinite(self.place)
+        placed = as_index(self.rows & np.isfinite(self.place))
         return self.repeats(contest) + _repeated(contest[placed], (2 * self.place[placed]).astype(np.intp))
 
     def are_parted(self, contest: Ints, finer: Ints) -> bool:
@@ -117,7 +119,9 @@ class Entrants:
         if self.place is None or finer.max() == contest.max():
             return finer
         placed = self.rows & np.isfinite(self.place)
-        won = np.bincount(finer, placed & (self.place <= 1)) > 0
+        won = np.bincount(finer[placed & (self.place <= 1)], minlength=finer.max() + 1) > 0
+        if won.all():
+            return finer
         if not len(rows := np.flatnonzero(placed & np.isin(contest, contest[placed & ~won[finer]]))):
             return finer
         own = contest[rows]
@@ -128,13 +132,13 @@ class Entrants:
 
     def are_whole(self, contest: Ints) -> bool:
         """Part of a contest is often one entrant, or has no winner."""
-        sizes = np.bincount(contest, self.rows)
+        sizes = np.bincount(contest[as_index(self.rows)], minlength=contest.max() + 1)
         if (sizes == 1).sum() > 0.5 * sizes.sum():
             return False
         if self.place is None:
             return True
         headless = np.zeros(len(sizes), bool)
-        headless[contest[self.rows & np.isfinite(self.place)]] = True
+        headless[contest[as_index(self.rows & np.isfinite(self.place))]] = True
         headless[contest[self.rows & (self.place <= 1) & (self.place >= -1)]] = False
         # One club's results may lack the winners, but a column that splits contests leaves most without.
         return bool(sizes[headless].sum() / sizes.sum() <= 0.3)

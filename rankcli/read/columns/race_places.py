@@ -7,6 +7,7 @@ import re
 from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.numerics.keys import (
+    as_index,
     dissenters,
     identify,
     in_order,
@@ -136,7 +137,8 @@ def _are_ties(places: Floats, figures: Floats, contest: Ints, rows: Bools) -> bo
 
 
 def _are_often_shared(places: Floats, contest: Ints, rows: Bools) -> bool:
-    return bool(4 * repeat_count(contest[rows], (2 * places[rows]).astype(np.intp)) > rows.sum())
+    own = as_index(rows)
+    return bool(4 * repeat_count(contest[own], (2 * places[own]).astype(np.intp)) > rows.sum())
 
 
 def _with_winning_score(probe: Probe, found: Found, contest: Ints, rows: Bools, guesses: Guesses) -> Found:
