@@ -283,11 +283,12 @@ def check_overflow(audit: Audit, layout: Layout) -> None:
     rows[list(sheet.overflow)] = True
     last = len(sheet.headers) - 1
     if last in layout.used - {*layout.remarks, *(layout.odds or ())}:
+        advice = "Put quotes around a value that holds the delimiter, or give" if sheet.unit == "line" else "Give"
         audit.reject(
             rows,
             lambda row: (
-                f"{sheet.place(row)} has more cells than the header's {last + 1}. "
-                "Put quotes around a value that holds the delimiter, or give the extra column a header."
+                f"{sheet.place(row)} has more cells than the header's {last + 1}. {advice} the extra column "
+                "a header."
             ),
         )
     elif (rows := rows & audit.live).any():
