@@ -11,7 +11,7 @@ from itertools import combinations
 from rankcli.lazy import Floats, np
 from rankcli.read import vocabulary
 from rankcli.read.columns import twins
-from rankcli.read.columns.headers import REPEATED, is_one_of_three
+from rankcli.read.columns.headers import REPEATED, is_one_of_three, words_of
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.sides import Pair, role_names
 from rankcli.read.values.kinds import Kind
@@ -43,7 +43,7 @@ def is_worded_as_a_score(key: str) -> bool:
 def score_cells(probe: Probe, teams: Pair, free: list[int]) -> Iterator[Candidate]:
     found = {}
     for at in free:
-        if probe.kind(at) is Kind.SCORE:
+        if probe.kind(at) is Kind.SCORE and not _holds_formats(probe, at):
             results = {cell: read_result(cell) for cell in set(probe.cells(at))}
             found[at] = np.array(
                 [
@@ -77,6 +77,12 @@ def score_cells(probe: Probe, teams: Pair, free: list[int]) -> Iterator[Candidat
         for at in pair
     }
     yield from (Candidate(["score"], [at], scores) for at, scores in found.items() if at not in sided)
+
+
+def _holds_formats(probe: Probe, column: int) -> bool:
+    """4v4 is how many played."""
+    level = [bool(re.fullmatch(r"(\d+) ?[a-z.]+ ?\1", cell.lower())) for cell in probe.cells(column) if cell]
+    return 2 * sum(level) > len(level)
 
 
 def sets_in_pairs(probe: Probe, family: str, teams: Pair, free: list[int]) -> Candidate | None:
@@ -128,6 +134,7 @@ def score_pairs(probe: Probe, family: str, teams: Pair, free: list[int]) -> Iter
         if 0 <= _typical(each) <= _largest_score(probe.columns.keys[at])
         and np.mean(each < 0) < 0.1
         and not counts_rows(each)
+        and "id" not in words_of(probe.sheet.headers[at])
         and not _belongs_to_a_side(probe, at, teams)
     }
     alike = [pair for pair in combinations(figures, 2) if _alike(figures[pair[0]], figures[pair[1]])]

@@ -283,7 +283,9 @@ def check_overflow(audit: Audit, layout: Layout) -> None:
     rows[list(sheet.overflow)] = True
     last = len(sheet.headers) - 1
     if last in layout.used - {*layout.remarks, *(layout.odds or ())}:
-        advice = "Put quotes around a value that holds the delimiter, or give" if sheet.unit == "line" else "Give"
+        advice = (
+            "Put quotes around a value that holds the delimiter, or give" if sheet.unit == "line" else "Give"
+        )
         audit.reject(
             rows,
             lambda row: (
