@@ -11,6 +11,7 @@ from rankcli.model.labels import Labels
 from rankcli.numerics.keys import dissenters, identify, numbered, occurrence
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
+from rankcli.read.columns.contest_ids import kept_whole
 from rankcli.read.columns.contest_runs import restarts, sections
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.measures import SIDE_HEADERS
@@ -51,6 +52,7 @@ def find_contests(
                 continue
             if entrants.are_whole(finer) or entrants.are_parted(contest, finer):
                 contest, keys = entrants.with_whole_fields(contest, finer), sorted([*keys, at])
+    contest, keys = kept_whole(probe, entrants, contest, keys, guesses)
     if keys and (copies := entrants.copies(contest)) is not None:
         entrants = replace(entrants, rows=entrants.rows & ~copies)
     others = [at for at in free if at not in known and not _NO_CONTESTS.fullmatch(columns.keys[at])]
