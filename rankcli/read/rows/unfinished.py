@@ -10,6 +10,7 @@ from rankcli.lazy import Bools, Floats, np, regex
 from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.audit.entries import EntryAudit
+from rankcli.read.columns.measures import figures_in
 from rankcli.read.values import marks, numbers
 from rankcli.read.values.finishes import NOT_FINISHED, NOT_STARTED, Measure, absence
 from rankcli.text import fold, quoted, squash
@@ -27,7 +28,7 @@ _FLAG_CELLS = vocabulary.YES | vocabulary.NO | vocabulary.BLANK
 
 def with_remarks(entries: EntryAudit, order: Floats, present: Bools) -> Floats:
     """Beside a blank or NC, a column may say DNS, DNF, 0 laps or no odds. A place in figures stands."""
-    table, order = entries.table, order.copy()
+    table, order, stopped = entries.table, order.copy(), order == NOT_FINISHED
     timed = next(iter(table.results)) is not Measure.PLACE
     if not len(open_ := np.flatnonzero(present & (timed | ~np.isfinite(order)))):
         return order
@@ -59,6 +60,8 @@ def with_remarks(entries: EntryAudit, order: Floats, present: Bools) -> Floats:
             away = load().where("0".__eq__)
             results = next(iter(table.results.values())).labels
             order[away & results.where(lambda cell: fold(cell) == vocabulary.FELL_OR_FAILED)] = np.nan
+            # Beside NC and some laps, DNC is for one who did not complete the race.
+            order[stopped & (figures_in(load(), Measure.SCORE) > 0)] = NOT_FINISHED
         elif re.fullmatch(vocabulary.STARTING_PRICES, squash(name)):
             away = load().where(marks.is_blank)
             away &= away[np.isfinite(order)].mean() < 0.01 if np.isfinite(order).any() else False
