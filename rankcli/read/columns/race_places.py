@@ -49,7 +49,12 @@ def with_true_places(probe: Probe, found: Found, contest: Ints, rows: Bools, gue
     for at in worded or _unworded(probe):
         places = figures_in(sheet.column(at), Measure.PLACE)
         placed = rows & np.isfinite(places)
-        if at == column or 2 * placed.sum() < rows.sum() or (places <= sizes)[placed].mean() < 0.9:
+        if at == column or 2 * placed.sum() < rows.sum():
+            continue
+        # A file may have only some of the field.
+        if (places <= sizes)[placed].mean() < 0.9 and not (
+            worded and _correlation(places, figures, contest, placed) > _SAME_ORDER
+        ):
             continue
         if _are_often_shared(places, contest, placed) and not _are_ties(places, figures, contest, placed):
             continue  # they count within a side or a class
