@@ -585,7 +585,7 @@ TIEBREAKS = "tiebreak|shootoff|playoff|jumpoff|countback"
 UNWANTED_PARTS = r"pen(alt(y|ies))?$|faults$|^(moto|runner|scorer)\d$"
 WITH_PENALTIES = "total|final|official|net|result|adj"
 GAPS = "gap(toleader|towinner)?|(time)?behind"
-LAPS = "laps(comp(leted)?|done|run)?|completedlaps|lapcount|runden|vueltas|voltas|giri"
+LAPS = "(race)?laps(comp(leted)?|done|run)?|completedlaps|lapcount|runden|vueltas|voltas|giri"
 # Headers that a ranking has and a race's results have not, and the other way round.
 SIGNS_OF_A_RANKING = "point|pts|change|move|prize|prev|tourn|earning"
 SIGNS_OF_A_RACE = (

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rankcli.lazy import Bools, Ints, np
-from rankcli.numerics.keys import dissenters, identify, numbered, occurrence
+from rankcli.numerics.keys import identify, numbered, occurrence
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.probe import Probe
@@ -17,7 +17,7 @@ _MOST_TO_AN_ID = 1.5
 
 def kept_whole(
     probe: Probe, entrants: Entrants, contest: Ints, keys: list[int], guesses: Guesses
-) -> tuple[Ints, list[int]]:
+) -> Ints | None:
     """The other `keys` may have parted an id's rows that follow each other and make one ordinary contest."""
     sheet, count = probe.sheet, contest.max() + 1
     for at in keys if keys[1:] else ():
@@ -37,8 +37,8 @@ def kept_whole(
             guesses.record(claim, why, column_flag(sheet, "game", *keys))
             joined = contest.copy()
             joined[rows[parted]] = count + label[parted]
-            return numbered(joined), keys if dissenters(cells.codes, joined, entrants.rows).any() else [at]
-    return contest, keys
+            return numbered(joined)
+    return None
 
 
 def _of_one_contest(entrants: Entrants, rows: Ints, label: Ints, contest: Ints) -> Bools:

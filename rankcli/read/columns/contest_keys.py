@@ -52,7 +52,8 @@ def find_contests(
                 continue
             if entrants.are_whole(finer) or entrants.are_parted(contest, finer):
                 contest, keys = entrants.with_whole_fields(contest, finer), sorted([*keys, at])
-    contest, keys = kept_whole(probe, entrants, contest, keys, guesses)
+    if (joined := kept_whole(probe, entrants, contest, keys, guesses)) is not None:
+        contest = joined
     if keys and (copies := entrants.copies(contest)) is not None:
         entrants = replace(entrants, rows=entrants.rows & ~copies)
     others = [at for at in free if at not in known and not _NO_CONTESTS.fullmatch(columns.keys[at])]
@@ -101,7 +102,7 @@ def find_contests(
         claim = "a contest starts wherever the places start again or an entrant returns"
         guesses.record(claim, "no column tells all the contests apart", "--column game=HEADER")
         contest = runs
-    elif keys:
+    elif keys and (joined is None or guessed):
         claim = f"rows with the same {listing(map(sheet.title, keys))} are one contest"
         flags = "--column game=HEADER", column_flag(sheet, "game", *keys)
         guesses.record(claim, why, *flags, matters=guessed)
