@@ -91,6 +91,7 @@ TOPICS = {
         "contests": "practice and qualifying are contests too",
     },
     "times": {"gaps": "the times below a winner's are gaps", "whole": "each time is the entrant's own"},
+    "nameless": {"errors": "a result with no name is an error", "skipped": "an entrant needs a name"},
     "solos": {"errors": "a contest with one entrant is an error", "skipped": "a contest needs two entrants"},
 }
 

@@ -106,11 +106,15 @@ def _with_results(entries: EntryAudit, named: Bools) -> Bools:
             f"{entries.cell(names, called[0])} has a result, and was taken as a name: {audit.lines(called)}."
         )
         nameless[called], named[called] = False, True
+    if audit.guesses.assumed.get("nameless") == "skipped":
+        audit.skip(entries.rows(nameless) & ~entries.rows(named), "a result with no name")
+        return named
     entries.reject(
         nameless & entries.live,
         lambda entry: (
             f"{entries.cell(results, entry)} is a result with no one in column "
-            f"{audit.sheet.title(names.column(entry))}. Fill in the name, or remove the result."
+            f"{audit.sheet.title(names.column(entry))}. Fill in the name, or leave such results out with "
+            "--assume nameless=skipped"
         ),
     )
     return named

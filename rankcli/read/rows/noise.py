@@ -203,6 +203,11 @@ def _sort_out(audit: Audit, layout: Layout, half_empty: Bools) -> None:
     audit.skip(kinds == _Kind.BYE, "bye")
     audit.skip(kinds == _Kind.TOTALS, "totals", note=True)
     audit.skip(kinds == _Kind.LONE_NAME, "one name and nothing else", note=True)
+    alone = np.zeros(sheet.length, bool)
+    if sheet.pairing:
+        alone = (kinds == _Kind.MISSING_TEAM) & (np.bincount(sheet.pairing.ids)[sheet.pairing.ids] == 1)
+    if audit.guesses.assumed.get("solos") == "skipped":
+        audit.skip(alone, "a game with a row for one side only")
 
     def missing(row: int) -> str:
         column = next(column for column in layout.teams if not sheet.column(column)[row])
@@ -210,6 +215,8 @@ def _sort_out(audit: Audit, layout: Layout, half_empty: Bools) -> None:
             return (
                 f"{sheet.place(row)} has no one other row with the same game id, or the same teams and date. "
                 "Each game needs a row for each team."
+                + " To leave out the games that lack one, add --assume solos=skipped"
+                * bool(alone[row])
             )
         return (
             f"{sheet.place(row)} looks like a game, but has no team in column {sheet.title(column)}. "

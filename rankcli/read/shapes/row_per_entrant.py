@@ -36,7 +36,7 @@ from rankcli.read.shapes.parted_results import (
     with_strokes,
     with_whole_times,
 )
-from rankcli.read.shapes.partners import join_partners
+from rankcli.read.shapes.partners import NOBODY, join_partners
 from rankcli.read.shapes.race_sides import find_sides, teammates, winner_as_flags, with_own_scores
 from rankcli.read.shapes.race_table import Cells, RaceTable
 from rankcli.read.tables.sheet import Sheet
@@ -150,7 +150,7 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
         return bare if columns.given("entrant") or keyed_by_header else None
     figures = cache(lambda measure, at: figures_in(sheet.column(at), measure))
     cells, header = sheet.column(names[0]), sheet.headers[names[0]]
-    rows = cells.where(lambda cell: cell not in ("", header))
+    rows = cells.where(lambda cell: cell != header and cell not in NOBODY)
     if (headings := cells.where(is_a_heading)).any():
         rows &= ~headings | sheet.column(next(iter(found.values()))[0]).where(bool)
     who = folded(cells).codes
