@@ -44,15 +44,21 @@ def sided_columns(keys: tuple[str, ...], headers: tuple[str, ...] = ()) -> list[
             claimed |= {first, second}
     for column, key in enumerate(keys):
         if key and key not in claimed:
-            found += [Sided(column, *reading) for reading in _readings(key)]
-            if column < len(headers) and squash(headers[column]) == key:
-                found += [Sided(column, *reading) for reading in _inner_readings(headers[column])]
+            header = headers[column] if column < len(headers) and squash(headers[column]) == key else ""
+            readings = [*_readings(key), *_inner_readings(header)]
+            found += [Sided(column, *each) for each in readings if each[2] != _after_a_false_plural(header)]
             twin = _twin(keys, column)
             if twin is not None:
                 found += [
                     Sided(at, REPEATED, side, _base(key)) for side, at in enumerate(sorted((column, twin)))
                 ]
     return list(dict.fromkeys(found))
+
+
+def _after_a_false_plural(header: str) -> str | None:
+    """`winner_seed` is not the winners' `eed`."""
+    rest = words_of(header)[1:]
+    return "".join(rest)[1:] if rest and rest[0].startswith("s") and rest[0] != "s" else None
 
 
 def _twin(keys: Sequence[str], column: int) -> int | None:
