@@ -274,6 +274,17 @@ def test_two_contests_under_one_id_are_parted_by_another_column(answer):
     assert any("'target'" in note for note in result["notes"])
 
 
+def test_one_namesake_hides_no_contests_with_many_ties(answer):
+    fields = [np.random.default_rng(year).permutation(80)[:50] for year in range(4)]
+    fields[1][7] = fields[1][30]
+    rows = [
+        f"{2001 + year},Kid {kid},{1 + at // 5 * 5}"
+        for year, field in enumerate(fields)
+        for at, kid in enumerate(field)
+    ]
+    assert answer("bt", stdin="\n".join(["Leto,Ime,Mesto", *rows, ""]))["games"] == 4
+
+
 @pytest.mark.parametrize("sample", ["games.csv", "races.csv", "doubles.csv"])
 def test_kalman_gives_the_same_ratings_a_few_days_at_a_time(monkeypatch, sample):
     monkeypatch.setattr("rankcli.methods.kalman.FULL_TEAMS", 0)

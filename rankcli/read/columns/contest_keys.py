@@ -24,7 +24,7 @@ from rankcli.read.values.kinds import Kind
 from rankcli.text import fold, listing
 
 _MOST_TRIED, _FEWEST_WHOLE, _MOST_DAYS, _MOST_COURSES = 40, 3, 4, 12
-_CROWD = 1000
+_CROWD, _RETURNS_TO_A_NAMESAKE = 1000, 100
 _STOPPED_SHORT = regex(f"^({vocabulary.LAPS}|{vocabulary.TASKS_DONE})$|{vocabulary.REMARK_HEADER}")
 _NO_CONTESTS = regex(f"{vocabulary.NOTES}|{vocabulary.WITHIN_A_CONTEST}")
 
@@ -75,7 +75,8 @@ def find_contests(
             contest, keys, guessed = trials[best], [*keys, best], True
         if not better:
             # A side's members share a place, but are still each in a contest once.
-            parted = entrants.repeats(plain[0]) > FEW_REPEATS and not entrants.repeats(contest)
+            namesakes = _RETURNS_TO_A_NAMESAKE * entrants.repeats(contest)
+            parted = entrants.repeats(plain[0]) > max(FEW_REPEATS, namesakes)
             if not parted or entrants.have_several_podiums(contest):
                 contest, keys, guessed = plain
             break
