@@ -81,6 +81,8 @@ def _refusal(sheet: Sheet, hints: Hints, readings: list[Roles]) -> DataError:
         either = [Roles.of(("winner", "loser"), order) for order in (sides[0], sides[0][::-1])]
         if flags := _tried(either, sheet, hints):
             advice = f"If one column always has the winner, say which: {flags}"
+    elif not sides:
+        advice += " For a race, the roles are entrant, game, and place, time or score."
     what = "say who won" if len(sides) == 1 else "hold the teams"
     return DataError(f"Cannot tell which columns of {sheet.name} {what}. {list_headers(sheet)} {advice}")
 
