@@ -49,7 +49,7 @@ def _keep_apart(
     clash = rows & np.isin(entry, entry[dissenters(entry, marks.codes, rows)])
     if not clash.any():
         return sheet
-    evidence = f"{quoted(names[int(clash.argmax())])} has more than one {sheet.title(mark)} there"
+    evidence = f"{quoted(names[int(clash.argmax())])} differs there in column {sheet.title(mark)}"
     lasting = re.fullmatch(vocabulary.ENTRANT_IDS, probe.columns.keys[mark])
     if guesses.choose("namesakes", "apart", evidence, matters=not lasting) != "apart":
         return sheet
