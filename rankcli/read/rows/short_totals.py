@@ -11,7 +11,7 @@ from rankcli.read import vocabulary
 from rankcli.read.audit.entries import EntryAudit
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.measures import figures_in
-from rankcli.read.values.finishes import Measure, read_finishes
+from rankcli.read.values.finishes import NOT_FINISHED, Measure, read_finishes
 from rankcli.text import squash
 
 # A part is worth more than any total.
@@ -52,7 +52,8 @@ def with_short_totals_behind(entries: EntryAudit, total: Floats, measure: Measur
                 "their totals have fewer parts",
                 column_flag(sheet, "ignore", *columns),
             )
-            return total + _PART * missed
+            # A missed cut has a place, but a card that was given up has none.
+            return np.where(missed > 0, NOT_FINISHED, total) if holes else total + _PART * missed
     return total
 
 
