@@ -22,7 +22,7 @@ from rankcli.read.rows.non_results import (
 from rankcli.read.rows.race_times import over_the_course
 from rankcli.read.rows.short_totals import with_short_totals_behind
 from rankcli.read.rows.unfinished import with_remarks
-from rankcli.read.values.finishes import NOT_FINISHED, NOT_STARTED, Measure, read_finishes
+from rankcli.read.values.finishes import NOT_FINISHED, NOT_STARTED, Measure, bare_result, read_finishes
 from rankcli.text import quoted
 
 _EXPECTED = {
@@ -98,6 +98,11 @@ def read_order(entries: EntryAudit, present: Bools) -> Finishes:
 def _figures(entries: EntryAudit, measure: Measure, present: Bools, needed: bool) -> Floats:
     cells = entries.table.results[measure]
     figures = read_finishes(cells.labels.values, measure)
+    if measure is Measure.WINNER and (
+        scored := [cell for cell in cells.labels.values if bare_result(cell) != cell]
+    ):
+        claim = f"the word alone is the result in {quoted(scored[0])}"
+        entries.audit.guesses.record(claim, "either side's score may come first", "--column score=HEADER")
     if needed and None in figures:
         entries.reject(
             present & cells.labels.spread([figure is None for figure in figures], bool),

@@ -36,6 +36,8 @@ _THOUSANDTHS = regex(r"(?<=\d\d):(?=\d{3}$)")
 _DOTTED = regex(r"(?:(?<=^\d)|(?<=^\d\d)|(?<=:\d\d))\.(?=[0-5]\d(?:\.\d\d?|,\d{1,3})$)")
 _HEADING = regex(rf"{vocabulary.HEADINGS}|\d{{1,4}}([-/.])\d\d?\2\d{{2,4}}", re.IGNORECASE)
 _BEST = regex(r"(?<=\d) \(?(pb|sb|pr|cr|nr|wr)\)?$")
+_SCORE = r"\d+ ?[-–] ?\d+(?: (?:kills|rounds|maps|sets|games|goals|points|pts))?"
+_WITH_SCORES = regex(rf"([^\W\d]+),? ?\(?{_SCORE}(?:[ ,/]+{_SCORE})*\)?")
 _LAPS = regex(r"\+? ?(\d{1,3}) ?l(?:aps?)?")
 _MEDALS = {"G": 1.0, "S": 2.0, "B": 3.0}
 _MEDAL_SIGNS = {"🥇": 1.0, "🥈": 2.0, "🥉": 3.0}
@@ -130,8 +132,14 @@ def _place(cell: str) -> float | None:
     return _MEDAL_SIGNS.get(text) or vocabulary.ORDINALS.get(squash(text.removesuffix(" place")))
 
 
+def bare_result(cell: str) -> str:
+    """The word of `W 13-10` or `Loss (77-79 kills)`."""
+    found = _WITH_SCORES.fullmatch(cell[:100])
+    return found[1] if found and marks.is_won_or_lost(found[1]) else cell
+
+
 def _flag(cell: str) -> float | None:
-    text = fold(cell)
+    text = bare_result(fold(cell))
     if text in vocabulary.WON_OR_LOST:
         return 2 - vocabulary.WON_OR_LOST[text]
     if text in (*vocabulary.YES, "winner") or marks.is_draw(text) or text == "0.5":
