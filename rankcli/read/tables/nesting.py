@@ -157,6 +157,19 @@ def is_own_log(value: Any) -> bool:
     return any(key.startswith("opp") for key in keys) and not keys & _WHO
 
 
+def _placed_in_teams(teams: Any) -> list[Record]:
+    """The members of a contest's teams, if each has a place of their own, unlike a relay's legs."""
+    if not (are_objects(teams) and len(teams) > 2):
+        return []
+    lists = [list(filter(_are_placed, team.values())) for team in teams]
+    if any(len(each) != 1 for each in lists) or not _are_placed(teams):
+        return []
+    members = [member for (each,) in lists for member in each]
+    places = [cell for each in members for key, cell in each.items() if squash(key) in vocabulary.PLACES]
+    placed = [place for place in places if isinstance(place, int) and place > 0]
+    return members if len(set(placed)) >= 0.9 * len(placed) > len(teams) else []
+
+
 def _in_usual_form(record: Any) -> Any:
     """With entrants as a list of objects, or as one object of results."""
     if not isinstance(record, dict):
@@ -164,6 +177,8 @@ def _in_usual_form(record: Any) -> Any:
     if hoisted := _hoisted(record):
         return hoisted
     for key, value in record.items():
+        if rows := _placed_in_teams(value):
+            return {name: each for name, each in record.items() if name != key} | {"entrants": rows}
         if rows := _as_entrants(key, value) if isinstance(value, list) else _under_ids(key, value):
             return record | {key: rows}
         if isinstance(value, list | dict) and (own := _by_name(key, value)):
@@ -180,7 +195,9 @@ def are_entrants(value: Any, beside: Iterable[str] = ()) -> bool:
     if not (value and are_objects(value)):
         return False
     keys = set(map(squash, [*value[0], *dict(flatten(value[0], "", set()))]))
-    keys |= {"name"} if any(re.fullmatch(vocabulary.HANDLES, key) for key in keys) else set()
+    keys |= (
+        {"name"} if any(re.fullmatch(f"{vocabulary.HANDLES}|[a-z]*fullname", key) for key in keys) else set()
+    )
     decided = (
         keys & RESULT_KEYS
         or any(
