@@ -9,10 +9,12 @@ from functools import partial
 
 from rankcli.errors import DataError
 from rankcli.lazy import Ints, np
+from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.by_values import by_values
 from rankcli.read.columns.flags import choice_for, column_flag
 from rankcli.read.columns.header_row import apply_choices, list_headers
+from rankcli.read.columns.measures import entrant_columns
 from rankcli.read.columns.plain_headers import plain_keys
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.side_rows import one_side
@@ -35,7 +37,7 @@ from rankcli.read.shapes.reviews import refuse_reviews
 from rankcli.read.shapes.side_marks import from_side_marks
 from rankcli.read.table import Table, by_headers, by_headers_or_grid
 from rankcli.read.tables.sheet import Sheet
-from rankcli.text import listing
+from rankcli.text import fold, listing
 
 # Where fewer rows than this are in games of three or more, those are slips in a file of two to a game.
 _MOST_SLIPS = 0.05
@@ -104,7 +106,17 @@ def _with_plain_keys(probe: Probe) -> Probe:
     )
     # A field that few records have is some event's, and no entrant's result.
     keys = tuple(new if new == old or _is_usual(probe.cells(at)) else old for at, (old, new) in plain)
+    # Member, over yes and no, is not who took part.
+    flags = [at for at in entrant_columns(keys) if not probe.forced(at) and _holds_flags(probe.sample(at))]
+    keys = tuple("flag" if at in flags else key for at, key in enumerate(keys))
     return probe if keys == probe.columns.keys else Probe(probe.sheet, replace(probe.columns, keys=keys))
+
+
+def _holds_flags(values: Sequence[str]) -> bool:
+    words = set(map(fold, values))
+    return words <= vocabulary.YES | vocabulary.NO and not words.isdisjoint(
+        {"yes", "no", "true", "false", "n"}
+    )
 
 
 def _is_usual(cells: Sequence[str]) -> bool:
