@@ -11,12 +11,21 @@ from rankcli.read import vocabulary
 from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.layout import Layout
-from rankcli.read.values import marks
+from rankcli.read.tables.sheet import Sheet
+from rankcli.read.values import marks, numbers
 from rankcli.text import fold
 
 # These can only count games. A weight may also be a margin or a class, and n a row's number.
 _COUNTS = frozenset({"count", "freq", "frequency"})
 _FEWEST_SERIES, _LONGEST_SERIES = 8, 7
+_LIGHTEST, _HEAVIEST = 40, 350
+
+
+def _are_weight_classes(sheet: Sheet, column: int) -> bool:
+    """In kilograms or pounds. Weights that stand for importance are smaller, or round."""
+    figures = [each for each in numbers.read_numbers(sheet.column(column).values) if each and each > 0]
+    bodily = all(_LIGHTEST <= each <= _HEAVIEST for each in figures) and any(each % 10 for each in figures)
+    return fold(sheet.headers[column]) == "weight" and bodily
 
 
 def read_weights(audit: Audit, layout: Layout, share: Floats) -> Floats:
@@ -24,6 +33,13 @@ def read_weights(audit: Audit, layout: Layout, share: Floats) -> Floats:
     if "weight" not in layout.singles:
         return np.broadcast_to(1.0, sheet.length)
     column, wrong = layout.singles["weight"], audit.wrong.copy()
+    if column not in layout.pinned and _are_weight_classes(sheet, column):
+        claim, flag = (
+            f"column {sheet.title(column)} holds weight classes",
+            column_flag(sheet, "weight", column),
+        )
+        audit.guesses.record(claim, "its figures are what people weigh", flag, "--column weight=")
+        return np.broadcast_to(1.0, sheet.length)
     weight = np.where(np.isnan(share), 1.0, audit.numbers(column))
     unusable = ~(weight >= 0) & (wrong | ~audit.wrong)
     audit.reject_cells(
