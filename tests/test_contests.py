@@ -285,6 +285,17 @@ def test_one_namesake_hides_no_contests_with_many_ties(answer):
     assert answer("bt", stdin="\n".join(["Leto,Ime,Mesto", *rows, ""]))["games"] == 4
 
 
+def test_places_are_found_though_the_rows_are_sorted_from_the_last(answer):
+    names = ["Ana", "Ben", "Cy", "Dee"]
+    rows = [
+        f"{race},{names[place - 1]},{place},{9 * (place == 1)}"
+        for place in (4, 3, 2, 1)
+        for race in range(600)
+    ]
+    result = answer("bt", stdin="\n".join(["race,driver,position,points", *rows, ""]))
+    assert [row["mean_place"] for row in result["rows"]] == [1, 2, 3, 4]
+
+
 @pytest.mark.parametrize("sample", ["games.csv", "races.csv", "doubles.csv"])
 def test_kalman_gives_the_same_ratings_a_few_days_at_a_time(monkeypatch, sample):
     monkeypatch.setattr("rankcli.methods.kalman.FULL_TEAMS", 0)

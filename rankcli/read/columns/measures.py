@@ -74,6 +74,10 @@ def fits(probe: Probe, columns: Sequence[int], measure: Measure, key: str = "") 
     """Whether most cells can be read so. Under a header as vague as Result, the values must be telling."""
     values = list(dict.fromkeys(value for at in columns for value in probe.sample(at)))
     figures = read_finishes(values, measure)
+    if measure is Measure.PLACE and key in vocabulary.PLACES and 1 not in figures and None not in figures:
+        # Rows in order of bib, name or points may have the first places anywhere.
+        values = list(probe.sheet.column(columns[0]).values[:_MOST_PLACES])
+        figures = read_finishes(values, measure)
     finite = [figure for figure in figures if figure is not None and abs(figure) < 1e18]
     if not finite or (measure is Measure.WINNER and None in figures):
         return False
@@ -94,7 +98,6 @@ def fits(probe: Probe, columns: Sequence[int], measure: Measure, key: str = "") 
             marks.is_blank(cell) for at in columns for cell in probe.cells(at)
         )
     if not _count_from_one(finite, key) and len(values) > _MANY_PLACES:
-        # Rows in order of bib or name may have the first places anywhere.
         figures = read_finishes(probe.sheet.column(columns[0]).values[:_MOST_PLACES], measure)
         finite = [figure for figure in figures if figure is not None and abs(figure) < 1e18] or finite
     many = len(values) > _MANY_PLACES and not re.fullmatch(_LOOSE_PLACES, key)
