@@ -59,6 +59,7 @@ def restarts(contest: Ints, entrants: Entrants, keyed: bool) -> Ints | None:
     rows = rows[np.argsort(contest[rows], kind="stable")]
     opens = np.diff(contest[rows], prepend=-1) != 0
     place = np.full(len(rows), np.inf) if entrants.place is None else entrants.place[rows]
+    raced = np.zeros(len(rows), bool) if entrants.place is None else place > -np.inf
     place = np.where(placed := np.isfinite(place), place, np.inf)
     falls, first = np.append(False, place[1:] < place[:-1]) & ~opens, place <= 1
     again = falls & first & (first[falls].sum() >= 0.9 * falls.sum())
@@ -72,7 +73,7 @@ def restarts(contest: Ints, entrants: Entrants, keyed: bool) -> Ints | None:
         opens = _evened(opens, contest[rows], entrants.name[rows], first | ~placed.any())
     run = np.cumsum(opens) - 1
     # A contest that is still to come has no places, and so no winner.
-    broken = ((np.bincount(run) < 2) | (np.bincount(run, first) == 0) & (np.bincount(run, placed) > 0))[run]
+    broken = ((np.bincount(run) < 2) | (np.bincount(run, first) == 0) & (np.bincount(run, raced) > 0))[run]
     # A newcomer's row joins the run before it. Only equal runs, or places of their own, show that none did.
     shared = np.bincount(run, occurrence(identify(run, place)) > 0) > 0
     doubtful = np.isin(contest[rows], contest[rows][(shared & ~first[opens])[run]])
