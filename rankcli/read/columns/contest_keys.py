@@ -17,6 +17,7 @@ from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.measures import SIDE_HEADERS
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.race_entrants import FEW_REPEATS, MOST_REPEATS, Entrants
+from rankcli.read.columns.race_places import has_overall_places
 from rankcli.read.columns.race_search import worded_places
 from rankcli.read.rows.days import filled_down
 from rankcli.read.values import clocks
@@ -65,6 +66,12 @@ def find_contests(
         contest, keys, guessed, why = course[0], [*keys, course[1]], True, "the times are far apart"
     elif entrants.place is None:
         contest = _by_opening_words(probe, entrants, contest, others, guesses)
+    elif (
+        entrants.time is not None
+        and entrants.faults(contest) > FEW_REPEATS
+        and has_overall_places(probe, entrants, contest)
+    ):
+        entrants = replace(entrants, place=None)  # they are within classes
     plain = contest, keys, guessed
     while (faults := entrants.faults(contest)) > FEW_REPEATS:
         trials = {at: _split(contest, sheet.column(at), entrants.rows) for at in others}

@@ -22,6 +22,7 @@ from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.measures import Found, figures_in, fits, measures_named
 from rankcli.read.columns.probe import Probe
+from rankcli.read.columns.race_entrants import FEW_REPEATS, Entrants
 from rankcli.read.columns.race_search import is_a_score, worded_places
 from rankcli.read.values.finishes import Measure
 
@@ -76,6 +77,19 @@ def with_true_places(probe: Probe, found: Found, contest: Ints, rows: Bools, gue
         column_flag(sheet, "place", best),
     )
     return {Measure.PLACE: [best], **found}
+
+
+def has_overall_places(probe: Probe, entrants: Entrants, contest: Ints) -> bool:
+    """Whether some column orders each whole field by its times, though the rows may be listed by class."""
+    if entrants.time is None or entrants.repeats(contest) > FEW_REPEATS:
+        return False
+    timed = entrants.rows & np.isfinite(entrants.time)
+    for at in (at for at in probe.columns.unclaimed() if fits(probe, [at], Measure.PLACE, "rank")):
+        overall = figures_in(probe.sheet.column(at), Measure.PLACE)
+        steps = steps_along(contest, overall, entrants.time, timed & np.isfinite(overall))
+        if (steps >= 0).sum() > _SAME_ORDER * (timed.sum() - len(np.unique(contest[timed]))):
+            return True
+    return False
 
 
 def _with_overall_places(probe: Probe, found: Found, contest: Ints, rows: Bools, guesses: Guesses) -> Found:
