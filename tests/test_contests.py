@@ -296,6 +296,15 @@ def test_places_are_found_though_the_rows_are_sorted_from_the_last(answer):
     assert [row["mean_place"] for row in result["rows"]] == [1, 2, 3, 4]
 
 
+def test_the_numbers_of_rows_are_no_overall_places(answer):
+    rows = [
+        f"{30 * race + place},Kid {race}-{place},{'AB'[race]},{place},{20 + race}:{place + 10}"
+        for race in range(2)
+        for place in range(1, 31)
+    ]
+    assert answer("bt", stdin="\n".join(["n,Name,Wave,Place,Time", *rows, ""]))["games"] == 2
+
+
 @pytest.mark.parametrize("sample", ["games.csv", "races.csv", "doubles.csv"])
 def test_kalman_gives_the_same_ratings_a_few_days_at_a_time(monkeypatch, sample):
     monkeypatch.setattr("rankcli.methods.kalman.FULL_TEAMS", 0)

@@ -28,7 +28,7 @@ from rankcli.read.values.finishes import Measure
 
 # Correlations of two orders within contests.
 _SAME_ORDER, _RELATED, _UNRELATED = 0.95, 0.5, 0.3
-_MANY_UPSETS = 0.15
+_MANY_UPSETS, _FEW_MIXED = 0.15, 0.03
 _FEWEST_ENTRIES, _FEWEST_STEPS = 20, 6
 
 
@@ -81,13 +81,19 @@ def with_true_places(probe: Probe, found: Found, contest: Ints, rows: Bools, gue
 
 def has_overall_places(probe: Probe, entrants: Entrants, contest: Ints) -> bool:
     """Whether some column orders each whole field by its times, though the rows may be listed by class."""
-    if entrants.time is None or entrants.repeats(contest) > FEW_REPEATS:
+    if entrants.time is None or entrants.place is None or entrants.repeats(contest) > FEW_REPEATS:
         return False
     timed = entrants.rows & np.isfinite(entrants.time)
     for at in (at for at in probe.columns.unclaimed() if fits(probe, [at], Measure.PLACE, "rank")):
         overall = figures_in(probe.sheet.column(at), Measure.PLACE)
-        steps = steps_along(contest, overall, entrants.time, timed & np.isfinite(overall))
-        if (steps >= 0).sum() > _SAME_ORDER * (timed.sum() - len(np.unique(contest[timed]))):
+        both = timed & np.isfinite(overall) & np.isfinite(entrants.place)
+        steps, own = (
+            steps_along(contest, overall, entrants.time, both),
+            entrants.place[in_order(contest, overall, both)],
+        )
+        # A row's number runs through one race and then the next, where classes are mixed.
+        mixed = ((np.diff(own) < 0) & (own[1:] > 1)).sum() > _FEW_MIXED * len(own)
+        if mixed and (steps >= 0).sum() > _SAME_ORDER * (timed.sum() - len(np.unique(contest[timed]))):
             return True
     return False
 
