@@ -46,9 +46,12 @@ def find_contests(
     known = [at for at in free if probe.heads_contests(at) or probe.kind(at) is Kind.DATE]
     known += columns.moments
     # Dates first, so that any other label is judged within a day.
-    for at in sorted(known, key=lambda at: probe.kind(at) is not Kind.DATE):
+    doubtful = [at for at in known if columns.keys[at] in vocabulary.MAYBE_PERSONAL and not probe.forced(at)]
+    for at in sorted(known, key=lambda at: (probe.kind(at) is not Kind.DATE, at in doubtful)):
         if not re.search(vocabulary.NOT_GAME_DATES, columns.keys[at]):
             finer = _split(contest, sheet.column(at), entrants.rows)
+            if at in doubtful and _is_the_entrants(probe, at, entrants, (contest, finer), guesses):
+                continue
             if (keys and entrants.parts_copies(contest, finer)) or _is_personal(sheet.column(at), finer):
                 continue
             if entrants.are_whole(finer) or entrants.are_parted(contest, finer):
@@ -149,6 +152,24 @@ def _is_personal(cells: Labels, finer: Ints) -> bool:
         return False
     given = cells.where(bool)
     return bool(given.sum() > 1 and (np.bincount(finer)[finer[given]] == 1).all())
+
+
+def _is_the_entrants(
+    probe: Probe, column: int, entrants: Entrants, splits: tuple[Ints, Ints], guesses: Guesses
+) -> bool:
+    """A race's own year has rows that follow each other, or entrants who return."""
+    contest, finer = splits
+    if finer.max() == contest.max() or entrants.repeats(contest) > FEW_REPEATS:
+        return False
+    placed_apart = entrants.faults(finer) < entrants.faults(contest) / 10
+    if placed_apart or (_in_runs(finer[entrants.rows]) and not probe.mostly(column, str.isalpha)):
+        return False
+    claim = f"column {probe.sheet.title(column)} is about the entrants, and parts no contests"
+    doubtful = entrants.place is None and probe.mostly(
+        column, lambda cell: cell[:4].isdecimal() and len(cell) > 3
+    )
+    guesses.record(claim, "nobody is in a contest twice without it", "--column game=HEADER", matters=doubtful)
+    return True
 
 
 def _span_many_days(contest: Ints, dates: Labels, entrants: Entrants) -> bool:
