@@ -305,6 +305,13 @@ def test_the_numbers_of_rows_are_no_overall_places(answer):
     assert answer("bt", stdin="\n".join(["n,Name,Wave,Place,Time", *rows, ""]))["games"] == 2
 
 
+def test_people_are_ranked_and_not_their_cars_models(answer):
+    names = [f"{given}a {family}son" for given in "ABCDEFGHIJ" for family in "KLMNOPQR"]
+    rows = [f"Sprint,{at},{at + 100},{name},GT{3 + at % 2}" for at, name in enumerate(names, 1)]
+    result = answer("bt", stdin="\n".join(["Race,Pos,Bib,Name,Model", *rows, ""]))
+    assert [row["team"] for row in result["rows"]] == names
+
+
 @pytest.mark.parametrize("sample", ["games.csv", "races.csv", "doubles.csv"])
 def test_kalman_gives_the_same_ratings_a_few_days_at_a_time(monkeypatch, sample):
     monkeypatch.setattr("rankcli.methods.kalman.FULL_TEAMS", 0)

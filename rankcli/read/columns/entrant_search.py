@@ -75,7 +75,7 @@ def likely_entrants(probe: Probe, found: Found, headed: bool) -> list[int]:
                 probe,
                 at,
                 run,
-                headed and (len(texts) == 1 or _says_name(probe, at) or _are_whole_names(probe, at)),
+                headed and (len(texts) == 1 or _says_name(probe, at) or are_whole_names(probe, at)),
             )
         ]
     elif not set(contests) & set(worded):
@@ -92,7 +92,7 @@ def likely_entrants(probe: Probe, found: Found, headed: bool) -> list[int]:
         return []
     if len(texts) > 1 and not lone:
         texts = [at for at in texts if not re.search(vocabulary.NOT_PEOPLE, keys[at])] or texts
-        texts = [at for at in texts if _are_whole_names(probe, at)] or texts
+        texts = [at for at in texts if are_whole_names(probe, at)] or texts
     # A result sheet names the entrant before its team, its rider or its town.
     if lone or len(texts) < 2:
         return texts[:1]
@@ -192,7 +192,7 @@ def _says_name(probe: Probe, column: int) -> bool:
     return bool(re.search(vocabulary.NAME_WORDS, probe.columns.keys[column]))
 
 
-def _are_whole_names(probe: Probe, column: int) -> bool:
+def are_whole_names(probe: Probe, column: int) -> bool:
     """Two words or more, with no figures, under a header that is no word for where someone is from."""
     whole = [" " in cell and not re.search(r"\d", cell) for cell in probe.sample(column)]
     return sum(whole) >= 0.9 * len(whole) and not re.search(vocabulary.NOT_PEOPLE, probe.columns.keys[column])

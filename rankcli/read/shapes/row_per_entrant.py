@@ -13,7 +13,14 @@ from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.contest_keys import find_contests, folded
 from rankcli.read.columns.contest_runs import by_field_size
-from rankcli.read.columns.entrant_search import has_tallies, is_a_person, labels_races, members_of
+from rankcli.read.columns.entrant_search import (
+    are_whole_names,
+    contest_columns,
+    has_tallies,
+    is_a_person,
+    labels_races,
+    members_of,
+)
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.lone_race import is_a_table, is_one_contest
 from rankcli.read.columns.measures import (
@@ -58,6 +65,7 @@ def from_rows_of_entrants(probe: Probe, guesses: Guesses) -> RaceTable | None:
             return replace(table, roles=[*table.roles, *(("entrant", at) for at in side[1:])])
     varied = (at for at in entrant_columns(keys) if len(probe.sample(at)) > 1 and not _counts_them(probe, at))
     worded = list(islice((at for at in varied if not labels_races(probe, at)), _MOST_TRIED))
+    worded = sorted(worded, key=lambda at: any(_is_outdone(probe, at, other) for other in worded))
     named = worded[:1]
     short = [at for at in probe.columns.unclaimed() if re.fullmatch(vocabulary.SHORT_NAMES, keys[at])][:1]
     others = [[at] for at in worded[1:] if probe.kind(at) is Kind.TEXT]
@@ -81,6 +89,15 @@ def from_rows_of_entrants(probe: Probe, guesses: Guesses) -> RaceTable | None:
                 _record_entrant(table, named[0])
             return table
     return None
+
+
+def _is_outdone(probe: Probe, column: int, other: int) -> bool:
+    """A car's model or a nickname that few have, beside people's whole names."""
+    if not (is_a_person(probe.columns.keys[other]) and are_whole_names(probe, other)):
+        return False
+    labels = [probe.cells(at) for at in contest_columns(probe)]
+    own, theirs = (len(set(zip(probe.cells(at), *labels, strict=True))) for at in (column, other))
+    return 2 * own < theirs
 
 
 def _counts_them(probe: Probe, column: int) -> bool:
