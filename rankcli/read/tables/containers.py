@@ -111,7 +111,9 @@ def _as_utf8(name: str, data: bytes, encoding: str | None) -> bytes:
     if encoding is None:
         from charset_normalizer import from_bytes
 
-        match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1e9).best()
+        # The library's own favourite is the tidiest text, which names full of symbols are not.
+        matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1e9)
+        match = min(matches, key=lambda each: each.encoding != "utf_8", default=None)
         if match is None:
             raise DataError(
                 f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Name its encoding with --encoding."
