@@ -19,6 +19,7 @@ from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.race_entrants import FEW_REPEATS, MOST_REPEATS, Entrants
 from rankcli.read.columns.race_places import has_overall_places
 from rankcli.read.columns.race_search import worded_places
+from rankcli.read.columns.stray_rows import with_strays_joined
 from rankcli.read.rows.days import filled_down
 from rankcli.read.values import clocks
 from rankcli.read.values.kinds import Kind
@@ -56,8 +57,8 @@ def find_contests(
                 continue
             if entrants.are_whole(finer) or entrants.are_parted(contest, finer):
                 contest, keys = entrants.with_whole_fields(contest, finer), sorted([*keys, at])
-    if (joined := kept_whole(probe, entrants, contest, keys, guesses)) is not None:
-        contest = joined
+    joined = kept_whole(probe, entrants, contest, keys, guesses)
+    contest = contest if joined is None else joined
     if keys and (copies := entrants.copies(contest)) is not None:
         entrants = replace(entrants, rows=entrants.rows & ~copies)
     others = [at for at in free if at not in known and not _NO_CONTESTS.fullmatch(columns.keys[at])]
@@ -105,6 +106,9 @@ def find_contests(
         ):
             contest, keys = _split(contest, sheet.column(at), entrants.rows), sorted([*keys, at])
             faults = entrants.faults(contest)
+    if keys and (whole := with_strays_joined(sheet, entrants, contest, keys, guesses)) is not None:
+        contest = joined = whole
+        faults = entrants.faults(contest)
     if faults and not keys and (runs := sections(entrants)) is not None:
         claim = "a contest ends at each empty row or heading"
         guesses.record(claim, "no column tells the contests apart", "--column game=HEADER")
