@@ -23,10 +23,11 @@ def named_entries(entries: EntryAudit, layout: Layout) -> Bools:
     audit, table, sheet = entries.audit, entries.table, entries.audit.sheet
     names, (measure, results) = table.names, next(iter(table.results.items()))
     own = results if table.blank_is_absent else names
-    column = own.columns[0]
-    audit.skip(
-        sheet.column(column).where(lambda cell: cell == sheet.headers[column] != ""), "repeated header"
-    )
+    # A name that is joined from two columns is not its header, but the result beside it is.
+    worded_result = [at for at in results.columns[:1] if table.width == 1 and sheet.headers[at][:1].isalpha()]
+    for column in {own.columns[0], *worded_result * (measure is not Measure.WINNER)}:
+        if header := sheet.headers[column]:
+            audit.skip(sheet.column(column).where(header.__eq__), "repeated header")
     labels = [at for at in {0, 1, names.columns[0]} if at < len(sheet.headers)]
     if worded := [cells for cells in map(sheet.column, labels) if not "".join(cells.values).isdecimal()]:
         audit.skip(np.any([cells.where(TOTAL.fullmatch) for cells in worded], axis=0), "totals", note=True)
