@@ -74,8 +74,7 @@ def read_order(entries: EntryAudit, present: Bools) -> Finishes:
     if measure is not Measure.WINNER and Measure.WINNER in figures:
         order = _with_winners(entries, order, figures[Measure.WINNER], measure)
     if measure is Measure.WINNER:
-        # Beside a tick, a blank is a no.
-        order = np.where(present & np.isnan(order) & (entries.count(order == 1) > 0), 2, order)
+        order = _with_blanks_lost(entries, order, present)
     order = with_remarks(entries, order, present)
     if measure is Measure.TIME:
         refuse_other_units(entries, order)
@@ -109,6 +108,16 @@ def _figures(entries: EntryAudit, measure: Measure, present: Bools, needed: bool
             lambda entry: f"{entries.cell(cells, entry)} is not {_EXPECTED[measure]}. Correct it.",
         )
     return np.where(present, cells.labels.spread(figures, float), np.nan)
+
+
+def _with_blanks_lost(entries: EntryAudit, flag: Floats, present: Bools) -> Floats:
+    """Beside a tick, a blank is a no. Where the others say no in words, it may be a slip."""
+    blank = present & np.isnan(flag) & (entries.count(flag == 1) > 0)
+    if 0 < blank.sum() < (flag == 2).sum():
+        lines = entries.audit.lines(np.flatnonzero(entries.rows(blank)))
+        evidence = f"another in the contest won ({lines})"
+        entries.audit.guesses.record("an entrant with no result lost", evidence, "a result in that cell")
+    return np.where(blank, 2, flag)
 
 
 def _score_behind(entries: EntryAudit, place: Floats, score: Floats | None) -> tuple[Floats | None, bool]:
