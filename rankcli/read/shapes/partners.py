@@ -18,7 +18,7 @@ from rankcli.read.columns.sides import Pair
 from rankcli.read.roster import Roster
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values import marks
-from rankcli.read.values.members import Members, find_members, lists_of, parted, parted_alike
+from rankcli.read.values.members import Members, find_members, lists_of, may_be_pairs, parted, parted_alike
 from rankcli.text import fold, quoted, squash
 
 # Na is a surname.
@@ -122,6 +122,8 @@ def members_in(cells: Sequence[str], contests: Sequence[Sequence[str]], guesses:
             if guesses.choose("sides", "members", split.evidence, not split.sure) == "members"
             else {}
         )
+    if may_be_pairs(cells):
+        guesses.choose("sides", "whole", "too few sides show that the parts are players")
     if guesses.assumed.get("sides") == "members":
         return {cell: names for cell in cells if (names := parted(cell)) not in ((), (cell,))}
     return {}

@@ -21,6 +21,7 @@ _LIST = regex(r"[\[({]\s*(.*?),?\s*[\])}]", re.DOTALL)
 _QUOTED = regex(r"""\s*(?:'([^']*)'|"([^"]*)")\s*(?:,|$)""")
 _SPACE, _LISTING = regex(r"\s+"), regex("[,;]")
 _SIGNS = regex("[/&+=,]")
+_AT_BOTH_ENDS = 0.1
 _SAMPLE, _FEWEST_SIDES, _FEWEST_DOUBLES = 5000, 8, 3
 
 
@@ -93,6 +94,12 @@ def find_members(cells: Sequence[str], contests: Iterable[Sequence[str]]) -> Spl
     return None
 
 
+def may_be_pairs(cells: Sequence[str]) -> bool:
+    """Too few to tell, but each has a sign in it."""
+    sides = [cell for cell in cells[: 2 * _FEWEST_SIDES] if cell]
+    return 1 < len(sides) < _FEWEST_SIDES and all(map(_PLAIN.search, sides))
+
+
 def _are_given_names(cells: Sequence[str], contests: Sequence[Sequence[str]]) -> bool:
     """A few words make up many sides, as in `Ana Ben`. Clubs and whole names have words of their own."""
     sides = [cell.split() for cell in cells]
@@ -138,21 +145,24 @@ def _judge(
     # A model's name has figures in it, and so has Team 1-A.
     coded = 2 * sum(any(map(str.isdigit, names[-1])) for names in several) > len(several)
     if doubtful or coded:
-        longer = 2 * sum(len(names) > 2 for names in several) > len(several) and not coded
+        numbers = all(map(str.isdecimal, uses)) and separator.pattern[0] == ","
+        longer = 2 * sum(len(names) > 2 for names in several) > len(several) and (numbers or not coded)
         if min(recurring) >= 0.6 and (either_end >= 0.2 or longer):
             return True
     elif min(recurring) >= (0.25 if len(several) > 0.6 * len(distinct) else 0.6):
         return True
     mostly = len(several) >= 0.9 * len(distinct)
     # A maker's name comes again and again at one end only.
-    either = max(recurring) < max(0.5, min(recurring) + 0.3)
+    either = either_end >= _AT_BOTH_ENDS or max(recurring) < max(0.5, min(recurring) + 0.3)
     fixed = len(several) >= 3 and (either if mostly else _meet_their_like(sides, contests))
     # Smith, John has a part of one word, and two whole names have none.
     whole = sum(all(" " in name for name in names) for names in several) >= 0.9 * len(several)
     spaced = separator.pattern[0] == "," or all(" - " in cell for cell in cells if len(sides[cell]) > 1)
     if whole and doubtful and spaced and len(several) >= max(3, 0.9 * len(distinct)) and not coded:
         return False
-    return False if fixed and not (doubtful or coded) else None
+    # On a club's first evening, few have had a second partner.
+    early = spaced and mostly and len(several) < _FEWEST_SIDES * 2 and either_end >= 2 * _AT_BOTH_ENDS
+    return False if fixed and (early or not doubtful) and not coded else None
 
 
 def _meet_their_like(sides: Members, contests: Sequence[Sequence[str]]) -> bool:
