@@ -19,7 +19,7 @@ _NOT_FINISHED = regex(
 )
 _NOT_STARTED = regex(rf"(?:{vocabulary.NOT_STARTED})(?: ?[(:].*)?|dns[ -]+[a-z ]+")
 _PLACE = regex(
-    r"(?:t-?|[=#p])? ?(\d{1,6}(?:\.[05])?)\.?(?:st|nd|rd|th|er|re|[eoa°位着])?"
+    r"(?:t-?|[=#p])? ?(\d{1,6}(?:[.,][05])?)\.?(?:st|nd|rd|th|er|re|[eoa°位着])?"
     r"(?: place| ?/ ?\d+| of \d+)? ?(?:[=t*]|dh)?"
 )
 _SPAN = regex(r"(\d{1,4})(?:st|nd|rd|th|\.)? ?[-–] ?(\d{1,4})(?:st|nd|rd|th|\.)?")
@@ -122,7 +122,7 @@ def _place(cell: str) -> float | None:
     text = re.sub(r"^\((.*)\)$|^\[(.*)\]$", r"\1\2", fold(cell[:100]))
     text = _IN_A_PLACE.sub("", text).removesuffix(" medal")
     if found := _PLACE.fullmatch(text) or _AWARDED.fullmatch(text):
-        return float(found[1])
+        return float(found[1].replace(",", "."))
     if text in ("-1", "-1.0"):  # a program's blank
         return math.nan
     if (said := absence(re.sub(r"^\d+(\.\d+)?[ /]+(?=[a-z])", "", text))) is not None:
