@@ -9,6 +9,7 @@ from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.entrant_search import halves_of_names, is_a_person, other_half
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.probe import Probe
+from rankcli.read.shapes.partners import NOBODY
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values import marks
 from rankcli.read.values.kinds import Kind
@@ -55,6 +56,7 @@ def with_whole_names(probe: Probe, names: list[int], guesses: Guesses) -> tuple[
     def whole(row: int) -> str:
         if spare and not (given[row] or family[row]):
             return probe.sheet.column(spare[0])[row]
-        return whole_name(given[row], family[row])
+        # One NA may be a name, but not two.
+        return given[row] if {given[row], family[row]} <= NOBODY else whole_name(given[row], family[row])
 
     return probe.sheet.with_columns({last[0]: probe.sheet.combined(first + last + spare, whole)}), last
