@@ -114,6 +114,8 @@ class Sheet:
 def clean(cell: str) -> str:
     """A cell without its padding. Quotes that follow a space are not seen as quotes by the CSV parser."""
     bare = cell.strip().strip("\x00\x1a\ufeff")
+    if bare.endswith(("---", "--:", ":-:", "===")) and not bare.strip("-=:+ "):
+        return ""  # a rule, as below a header
     if cell[:1] == " " and len(bare) > 1 and bare[0] == bare[-1] == '"':
         return bare[1:-1].replace('""', '"').strip()
     return bare
