@@ -49,6 +49,9 @@ def read_delimited(name: str, data: bytes, delimiter: str | None, finders: Seque
     limits.check_lines(name, data)
     heads = [_head(Text(name, data[:_HEAD_BYTES], each), not delimiter) for each in delimiter or DELIMITERS]
     heads.sort(key=lambda head: (head.delimiter in _DOUBTFUL, -head.evenness))
+    if (best := heads[0]).evenness == len(best.rows) > 2:
+        # Decimal commas part some rows too, into cells that may pass for anything.
+        heads = [head for head in heads if head.evenness == best.evenness]
     found = first_with_header([head.rows for head in heads], finders)
     if not (found or delimiter) and b"  " in data[:_HEAD_BYTES]:
         # Columns that are lined up with spaces.
