@@ -47,7 +47,10 @@ class ArrowColumns:
         chunks = column.unify_dictionaries().chunks
         if not chunks:
             return Labels.of([])
-        values = list(map(self._text, chunks[0].dictionary.to_pylist()))
+        values = chunks[0].dictionary.to_pylist()
+        # A column of ids has the most values, and nothing to tidy.
+        if self._encode or not "".join(values).isalnum():
+            values = list(map(self._text, values))
         narrowest = np.int16 if len(values) < 2**14 else np.int32
         # Arrow's own `to_numpy` would import pandas.
         codes: Any = np.concatenate([np.from_dlpack(chunk.indices) for chunk in chunks], dtype=narrowest)
