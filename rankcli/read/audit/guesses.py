@@ -82,6 +82,10 @@ TOPICS = {
         "last": "an entrant with no result did not finish",
         "absent": "an entrant with no result did not take part",
     },
+    "starters": {
+        "placed": "a place in figures stands, even for one who did not start",
+        "absent": "one who did not start has no place, whatever figure is given",
+    },
     "namesakes": {
         "apart": "entrants with one name in one contest are different people",
         "joined": "entrants with one name in one contest are one person",

@@ -30,6 +30,8 @@ def with_remarks(entries: EntryAudit, order: Floats, present: Bools) -> Floats:
     """Beside a blank or NC, a column may say DNS, DNF, 0 laps or no odds. A place in figures stands."""
     table, order, stopped = entries.table, order.copy(), order == NOT_FINISHED
     timed = next(iter(table.results)) is not Measure.PLACE
+    if not timed:
+        order[_placed_absentees(entries, order)] = NOT_STARTED
     if not len(open_ := np.flatnonzero(present & (timed | ~np.isfinite(order)))):
         return order
     sheet, by_time = entries.audit.sheet, next(iter(table.results)) is Measure.TIME
@@ -69,6 +71,18 @@ def with_remarks(entries: EntryAudit, order: Floats, present: Bools) -> Floats:
             continue
         order[np.isnan(order) & (entries.count(np.isfinite(order)) > 0) & away] = NOT_STARTED
     return order
+
+
+def _placed_absentees(entries: EntryAudit, place: Floats) -> Bools:
+    """Some tables number those who failed to qualify too. They are left out only if the user says so."""
+    for name, load in entries.table.facts.items():
+        if not re.fullmatch(vocabulary.STATUS_HEADER, squash(name)):
+            continue
+        if (away := np.isfinite(place) & (_absences(load(), 3) == NOT_STARTED)).any():
+            lines = entries.audit.lines(np.flatnonzero(entries.rows(away)))
+            evidence = f"the file places them in spite of column {quoted(name)} ({lines})"
+            return away & (entries.audit.guesses.choose("starters", "placed", evidence) == "absent")
+    return np.zeros(len(place), bool)
 
 
 def _failures(key: str, load: Callable[[], Labels], by_time: bool) -> Bools | None:
