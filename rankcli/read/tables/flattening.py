@@ -86,6 +86,12 @@ def _lists_members(key: str, prefix: str) -> bool:
     return bool(SIDE.fullmatch(squash(key)) and plainly)
 
 
+def _share_a_place(record: Record, key: str) -> bool:
+    """Whether the list under this key is of a side's members, of whom there may be one or three."""
+    placed = _ROSTER.fullmatch(squash(key)) and not vocabulary.PLACES.isdisjoint(map(squash, record))
+    return bool(placed) and not any(map(_has_figures, record[key]))
+
+
 def _are_named(members: Record) -> bool:
     """Whether its keys are players, as in `{"Ana": {"goals": 2}}`, and not their roles."""
     return (
@@ -115,7 +121,10 @@ def _has_figures(member: Any) -> bool:
 
 
 def name_of(member: Record) -> str:
-    cells = {re.sub("^(player|user)(?=.)", "", squash(key)): cell for key, cell in flatten(member, "", set())}
+    # A name comes before a username.
+    given_fields = (field for field in flatten(member, "", set()) if field[1])
+    fields = sorted(given_fields, key=lambda field: squash(field[0]) != "username")
+    cells = {re.sub("^(player|user)(?=.)", "", squash(key)): cell for key, cell in fields}
     given, family = (next(filter(None, map(cells.get, words.split())), "") for words in vocabulary.NAME_PARTS)
     whole = next(filter(None, map(cells.get, vocabulary.WHOLE_NAMES.split())), "")
     given = given or next(filter(None, map(cells.get, sorted(vocabulary.EITHER_NAME))), "")
@@ -175,7 +184,7 @@ def flatten(record: Record, prefix: str, uneven_lists: set[str]) -> Iterator[tup
                     (f"{prefix}{side} player {at}", as_text(name)) for at, name in enumerate(names, 1)
                 )
             continue
-        if isinstance(value, list) and _lists_members(key, prefix):
+        if isinstance(value, list) and (_lists_members(key, prefix) or _share_a_place(record, key)):
             value = _names(value) or value
         elif isinstance(value, dict) and _are_named(value) and _lists_members(key, prefix):
             value = list(value)
