@@ -9,7 +9,7 @@ from rankcli.numerics.keys import occurrence
 from rankcli.read import vocabulary
 from rankcli.read.audit.entries import EntryAudit
 from rankcli.read.columns.layout import Layout
-from rankcli.read.columns.measures import figures_in
+from rankcli.read.columns.measures import entrant_columns, figures_in, measures_named
 from rankcli.read.rows.noise import TOTAL, check_overflow
 from rankcli.read.shapes.partners import NOBODY
 from rankcli.read.tables import limits
@@ -28,6 +28,12 @@ def named_entries(entries: EntryAudit, layout: Layout) -> Bools:
     for column in {own.columns[0], *worded_result * (measure is not Measure.WINNER)}:
         if header := sheet.headers[column]:
             audit.skip(sheet.column(column).where(header.__eq__), "repeated header")
+    if (
+        table.width == 1
+        and measures_named(squash(results.labels[0]))
+        and entrant_columns([squash(names.labels[0])])
+    ):
+        audit.skip(np.arange(sheet.length) == 0, "the header in another language")
     labels = [at for at in {0, 1, names.columns[0]} if at < len(sheet.headers)]
     if worded := [cells for cells in map(sheet.column, labels) if not "".join(cells.values).isdecimal()]:
         audit.skip(np.any([cells.where(TOTAL.fullmatch) for cells in worded], axis=0), "totals", note=True)
