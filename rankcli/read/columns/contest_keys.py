@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from rankcli.lazy import Bools, Ints, np, regex
 from rankcli.model.labels import Labels
-from rankcli.numerics.keys import dissenters, identify, numbered, occurrence
+from rankcli.numerics.keys import dissenters, identify, numbered, occurrence, repeat_count
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.contest_ids import kept_whole
@@ -48,9 +48,12 @@ def find_contests(
     known += columns.moments
     # Dates first, so that any other label is judged within a day.
     doubtful = [at for at in known if columns.keys[at] in vocabulary.MAYBE_PERSONAL and not probe.forced(at)]
-    for at in sorted(known, key=lambda at: (probe.kind(at) is not Kind.DATE, at in doubtful)):
+    legs = [at for at in known if columns.keys[at].startswith("leg")]
+    for at in sorted(known, key=lambda at: (probe.kind(at) is not Kind.DATE, at in legs, at in doubtful)):
         if not re.search(vocabulary.NOT_GAME_DATES, columns.keys[at]):
             finer = _split(contest, sheet.column(at), entrants.rows)
+            if at in legs and _are_a_relays(probe, entrants, contest):
+                continue
             if at in doubtful and _is_the_entrants(probe, at, entrants, (contest, finer), guesses):
                 continue
             if (keys and entrants.parts_copies(contest, finer)) or _is_personal(sheet.column(at), finer):
@@ -156,6 +159,19 @@ def _is_personal(cells: Labels, finer: Ints) -> bool:
         return False
     given = cells.where(bool)
     return bool(given.sum() > 1 and (np.bincount(finer)[finer[given]] == 1).all())
+
+
+def _are_a_relays(probe: Probe, entrants: Entrants, contest: Ints) -> bool:
+    """Whether the legs are of one race, as they are if each team's runners all have its place."""
+    if entrants.place is None or entrants.repeats(contest) > MOST_REPEATS:
+        return False
+    placed, place = entrants.rows & np.isfinite(entrants.place), identify(entrants.place)
+    for at in (at for at in probe.columns.unclaimed() if probe.columns.keys[at] in SIDE_HEADERS):
+        team = identify(contest, probe.sheet.column(at).codes, place)
+        teamed = placed & probe.sheet.column(at).where(bool)
+        if teamed.any() and (np.bincount(team[teamed])[team[teamed]] > 1).mean() > 0.9:
+            return not repeat_count(team[teamed], entrants.name[teamed])
+    return False
 
 
 def _is_the_entrants(
