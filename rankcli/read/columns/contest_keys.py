@@ -6,24 +6,24 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from rankcli.lazy import Bools, Ints, np, regex
+from rankcli.lazy import Ints, np, regex
 from rankcli.model.labels import Labels
-from rankcli.numerics.keys import dissenters, identify, numbered, occurrence, repeat_count
+from rankcli.numerics.keys import dissenters, identify, numbered, occurrence
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.contest_ids import kept_whole
 from rankcli.read.columns.contest_runs import restarts, sections
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.measures import SIDE_HEADERS
+from rankcli.read.columns.named_keys import by_named_keys, in_runs, split_by
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.race_entrants import FEW_REPEATS, MOST_REPEATS, Entrants
 from rankcli.read.columns.race_places import has_overall_places
 from rankcli.read.columns.race_search import worded_places
 from rankcli.read.columns.stray_rows import with_strays_joined
-from rankcli.read.rows.days import filled_down
 from rankcli.read.values import clocks
 from rankcli.read.values.kinds import Kind
-from rankcli.text import fold, listing
+from rankcli.text import listing
 
 _MOST_TRIED, _FEWEST_WHOLE, _MOST_DAYS, _MOST_COURSES = 40, 3, 4, 12
 _CROWD, _RETURNS_TO_A_NAMESAKE = 1000, 100
@@ -36,30 +36,17 @@ def find_contests(
 ) -> tuple[Ints, list[int]] | None:
     """A number for each row, and the columns that give it. None if the entrants still repeat."""
     sheet, columns = probe.sheet, probe.columns
-    contest, keys = np.zeros(sheet.length, np.intp), list[int]()
     if not entrants.rows.any():
         return None
     if given := columns.given("game"):
+        contest = np.zeros(sheet.length, np.intp)
         for at in given:
-            contest = _split(contest, sheet.column(at), entrants.rows)
+            contest = split_by(contest, sheet.column(at), entrants.rows)
         return contest, given
     free = [at for at in columns.unclaimed() if at not in used]
     known = [at for at in free if probe.heads_contests(at) or probe.kind(at) is Kind.DATE]
     known += columns.moments
-    # Dates first, so that any other label is judged within a day.
-    doubtful = [at for at in known if columns.keys[at] in vocabulary.MAYBE_PERSONAL and not probe.forced(at)]
-    legs = [at for at in known if columns.keys[at].startswith("leg")]
-    for at in sorted(known, key=lambda at: (probe.kind(at) is not Kind.DATE, at in legs, at in doubtful)):
-        if not re.search(vocabulary.NOT_GAME_DATES, columns.keys[at]):
-            finer = _split(contest, sheet.column(at), entrants.rows)
-            if at in legs and _are_a_relays(probe, entrants, contest):
-                continue
-            if at in doubtful and _is_the_entrants(probe, at, entrants, (contest, finer), guesses):
-                continue
-            if (keys and entrants.parts_copies(contest, finer)) or _is_personal(sheet.column(at), finer):
-                continue
-            if entrants.are_whole(finer) or entrants.are_parted(contest, finer):
-                contest, keys = entrants.with_whole_fields(contest, finer), sorted([*keys, at])
+    contest, keys = by_named_keys(probe, entrants, known, guesses)
     joined = kept_whole(probe, entrants, contest, keys, guesses)
     contest = contest if joined is None else joined
     if keys and (copies := entrants.copies(contest)) is not None:
@@ -81,7 +68,7 @@ def find_contests(
         entrants = replace(entrants, place=None)  # they are within classes
     plain = contest, keys, guessed
     while (faults := entrants.faults(contest)) > FEW_REPEATS:
-        trials = {at: _split(contest, sheet.column(at), entrants.rows) for at in others}
+        trials = {at: split_by(contest, sheet.column(at), entrants.rows) for at in others}
         trials = {at: each for at, each in trials.items() if _may_be_contests(probe, entrants, contest, each)}
         best = min(trials, key=lambda at: (entrants.faults(trials[at]), trials[at].max()), default=None)
         better = best is not None and entrants.faults(trials[best]) <= faults / 2
@@ -107,7 +94,7 @@ def find_contests(
             and at not in keys
             and _span_many_days(contest, sheet.column(at), entrants)
         ):
-            contest, keys = _split(contest, sheet.column(at), entrants.rows), sorted([*keys, at])
+            contest, keys = split_by(contest, sheet.column(at), entrants.rows), sorted([*keys, at])
             faults = entrants.faults(contest)
     if keys and (whole := with_strays_joined(sheet, entrants, contest, keys, guesses)) is not None:
         contest = joined = whole
@@ -134,64 +121,6 @@ def find_contests(
     return (contest, keys) if not faults or entrants.repeats(contest) <= bearable else None
 
 
-def folded(cells: Labels) -> Labels:
-    """With one code for each value, whatever its case or spacing."""
-    cells = cells if "".join(cells.values).isdecimal() else cells.rewritten(fold)
-    return cells if len(set(cells.values)) == len(cells.values) else Labels.join([cells])
-
-
-def _split(contest: Ints, cells: Labels, rows: Bools) -> Ints:
-    """A value may be written only on the first row of its contest."""
-    cells = folded(cells)
-    codes, given = cells.codes, cells.where(bool)
-    if (
-        given[: rows.argmax() + 1].any()
-        and 2 * given[rows].sum() <= rows.sum()
-        and not (given[1:] & given[:-1]).any()
-    ):
-        codes = filled_down(np.cumsum(given) * 1.0, given).astype(np.intp)
-    return numbered(contest * (int(codes.max()) + 1) + codes)
-
-
-def _is_personal(cells: Labels, finer: Ints) -> bool:
-    """As the time at which someone left is: those who have a value are alone, and the others have none."""
-    if "" not in cells.values:
-        return False
-    given = cells.where(bool)
-    return bool(given.sum() > 1 and (np.bincount(finer)[finer[given]] == 1).all())
-
-
-def _are_a_relays(probe: Probe, entrants: Entrants, contest: Ints) -> bool:
-    """Whether the legs are of one race, as they are if each team's runners all have its place."""
-    if entrants.place is None or entrants.repeats(contest) > MOST_REPEATS:
-        return False
-    placed, place = entrants.rows & np.isfinite(entrants.place), identify(entrants.place)
-    for at in (at for at in probe.columns.unclaimed() if probe.columns.keys[at] in SIDE_HEADERS):
-        team = identify(contest, probe.sheet.column(at).codes, place)
-        teamed = placed & probe.sheet.column(at).where(bool)
-        if teamed.any() and (np.bincount(team[teamed])[team[teamed]] > 1).mean() > 0.9:
-            return not repeat_count(team[teamed], entrants.name[teamed])
-    return False
-
-
-def _is_the_entrants(
-    probe: Probe, column: int, entrants: Entrants, splits: tuple[Ints, Ints], guesses: Guesses
-) -> bool:
-    """A race's own year has rows that follow each other, or entrants who return."""
-    contest, finer = splits
-    if finer.max() == contest.max() or entrants.repeats(contest) > FEW_REPEATS:
-        return False
-    placed_apart = entrants.faults(finer) < entrants.faults(contest) / 10
-    if placed_apart or (_in_runs(finer[entrants.rows]) and not probe.mostly(column, str.isalpha)):
-        return False
-    claim = f"column {probe.sheet.title(column)} is about the entrants, and parts no contests"
-    doubtful = entrants.place is None and probe.mostly(
-        column, lambda cell: cell[:4].isdecimal() and len(cell) > 3
-    )
-    guesses.record(claim, "nobody is in a contest twice without it", "--column game=HEADER", matters=doubtful)
-    return True
-
-
 def _span_many_days(contest: Ints, dates: Labels, entrants: Entrants) -> bool:
     days = Labels.join([dates.rewritten(lambda cell: clocks.split_stamp(cell)[0])]).codes[entrants.rows]
     own = contest[entrants.rows]
@@ -211,7 +140,7 @@ def _finer_id(
         codes = probe.sheet.column(at).codes
         if dissenters(codes, contest, entrants.rows).any():
             continue
-        finer = entrants.with_whole_fields(contest, _split(contest, probe.sheet.column(at), entrants.rows))
+        finer = entrants.with_whole_fields(contest, split_by(contest, probe.sheet.column(at), entrants.rows))
         sizes, firsts = np.bincount(finer[rows]), rows[occurrence(finer[rows]) == 0]
         parts = np.bincount(contest[firsts])[contest[firsts]]
         whole, parted = sizes[finer[firsts[parts == 1]]], sizes[finer[firsts[parts > 1]]]
@@ -225,7 +154,7 @@ def _may_be_contests(probe: Probe, entrants: Entrants, contest: Ints, finer: Int
     """Classes that are mixed down the rows ran together, if a second column of places orders them all."""
     if not entrants.are_whole(finer):
         return False
-    mixed = not _in_runs(finer[entrants.rows])
+    mixed = not in_runs(finer[entrants.rows])
     return not mixed or (entrants.raced_apart(contest, finer) and len(worded_places(probe)) < 2)
 
 
@@ -235,7 +164,7 @@ def _course(
     """With no places, only the times show that a column tells a long race from a short one."""
     for at in columns if entrants.time is not None else ():
         if 1 < len(probe.sample(at)) <= _MOST_COURSES and not _STOPPED_SHORT.search(probe.columns.keys[at]):
-            finer = _split(contest, probe.sheet.column(at), entrants.rows)
+            finer = split_by(contest, probe.sheet.column(at), entrants.rows)
             if entrants.differ_in_length(contest, finer):
                 return finer, at
     return None
@@ -250,7 +179,7 @@ def _by_opening_words(
             probe.kind(at) is Kind.TEXT
             and 1 < len(set(map(_opening_word, probe.sample(at)))) <= _MOST_COURSES
         ):
-            finer = _split(contest, probe.sheet.column(at).rewritten(_opening_word), entrants.rows)
+            finer = split_by(contest, probe.sheet.column(at).rewritten(_opening_word), entrants.rows)
             if not _STOPPED_SHORT.search(probe.columns.keys[at]) and entrants.differ_in_length(
                 contest, finer
             ):
@@ -279,12 +208,8 @@ def _without_shared_labels(
         seconds = np.bincount(part, entrants.place[rows] == 2) > 0
         parted = np.bincount(contest[rows], occurrence(part) == 0)[contest[rows]] > 1
         parted &= ~np.isin(contest[rows], contest[rows][~(whole & seconds)[part]])
-        if parted.any() and _in_runs(part[parted]):
+        if parted.any() and in_runs(part[parted]):
             finer = contest.copy()
             finer[rows[parted]] = contest.max() + 1 + part[parted]
             return numbered(finer), at
     return None
-
-
-def _in_runs(contest: Ints) -> bool:
-    return bool(np.count_nonzero(np.diff(contest)) < 1.1 * len(np.unique(contest)))

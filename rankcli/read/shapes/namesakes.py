@@ -9,7 +9,7 @@ from rankcli.model.labels import Labels
 from rankcli.numerics.keys import dissenters, identify
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
-from rankcli.read.columns.contest_keys import folded
+from rankcli.read.columns.named_keys import folded
 from rankcli.read.columns.probe import Probe
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.names import told_apart

@@ -11,10 +11,10 @@ from rankcli.model.labels import Labels
 from rankcli.numerics.keys import dissenters, identify, occurrence
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
-from rankcli.read.columns.contest_keys import folded
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.measures import SIDE_HEADERS, first_entrant, headed_measures, heads_a_score
 from rankcli.read.columns.member_headers import header_words, is_a_member
+from rankcli.read.columns.named_keys import folded
 from rankcli.read.columns.probe import Probe
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.finishes import Measure

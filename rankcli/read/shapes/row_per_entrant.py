@@ -11,7 +11,7 @@ from rankcli.lazy import Ints, np
 from rankcli.numerics.keys import dissenters, identify
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
-from rankcli.read.columns.contest_keys import find_contests, folded
+from rankcli.read.columns.contest_keys import find_contests
 from rankcli.read.columns.contest_runs import by_field_size
 from rankcli.read.columns.entrant_search import (
     are_whole_names,
@@ -31,6 +31,7 @@ from rankcli.read.columns.measures import (
     forced_measures,
     headed_measures,
 )
+from rankcli.read.columns.named_keys import folded
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.race_entrants import Entrants
 from rankcli.read.columns.race_results import is_the_contests, true_results, without_posts

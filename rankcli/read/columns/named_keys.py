@@ -1,0 +1,103 @@
+"""Columns whose header or dates say that they tell contests apart, unless their values show otherwise."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from rankcli.lazy import Bools, Ints, np
+from rankcli.model.labels import Labels
+from rankcli.numerics.keys import identify, numbered, repeat_count
+from rankcli.read import vocabulary
+from rankcli.read.audit.guesses import Guesses
+from rankcli.read.columns.measures import SIDE_HEADERS
+from rankcli.read.columns.probe import Probe
+from rankcli.read.columns.race_entrants import FEW_REPEATS, MOST_REPEATS, Entrants
+from rankcli.read.rows.days import filled_down
+from rankcli.read.values.kinds import Kind
+from rankcli.text import fold
+
+
+def by_named_keys(
+    probe: Probe, entrants: Entrants, known: Sequence[int], guesses: Guesses
+) -> tuple[Ints, list[int]]:
+    """A number for each row, and those of the `known` columns that give it."""
+    sheet, columns = probe.sheet, probe.columns
+    contest, keys = np.zeros(sheet.length, np.intp), list[int]()
+    doubtful = [at for at in known if columns.keys[at] in vocabulary.MAYBE_PERSONAL and not probe.forced(at)]
+    legs = [at for at in known if columns.keys[at].startswith("leg")]
+    # Dates first, so that any other label is judged within a day.
+    for at in sorted(known, key=lambda at: (probe.kind(at) is not Kind.DATE, at in legs, at in doubtful)):
+        if not re.search(vocabulary.NOT_GAME_DATES, columns.keys[at]):
+            finer = split_by(contest, sheet.column(at), entrants.rows)
+            if at in legs and _are_a_relays(probe, entrants, contest):
+                continue
+            if at in doubtful and _is_the_entrants(probe, at, entrants, (contest, finer), guesses):
+                continue
+            if (keys and entrants.parts_copies(contest, finer)) or _is_personal(sheet.column(at), finer):
+                continue
+            if entrants.are_whole(finer) or entrants.are_parted(contest, finer):
+                contest, keys = entrants.with_whole_fields(contest, finer), sorted([*keys, at])
+    return contest, keys
+
+
+def folded(cells: Labels) -> Labels:
+    """With one code for each value, whatever its case or spacing."""
+    cells = cells if "".join(cells.values).isdecimal() else cells.rewritten(fold)
+    return cells if len(set(cells.values)) == len(cells.values) else Labels.join([cells])
+
+
+def split_by(contest: Ints, cells: Labels, rows: Bools) -> Ints:
+    """A value may be written only on the first row of its contest."""
+    cells = folded(cells)
+    codes, given = cells.codes, cells.where(bool)
+    if (
+        given[: rows.argmax() + 1].any()
+        and 2 * given[rows].sum() <= rows.sum()
+        and not (given[1:] & given[:-1]).any()
+    ):
+        codes = filled_down(np.cumsum(given) * 1.0, given).astype(np.intp)
+    return numbered(contest * (int(codes.max()) + 1) + codes)
+
+
+def _is_personal(cells: Labels, finer: Ints) -> bool:
+    """As the time at which someone left is: those who have a value are alone, and the others have none."""
+    if "" not in cells.values:
+        return False
+    given = cells.where(bool)
+    return bool(given.sum() > 1 and (np.bincount(finer)[finer[given]] == 1).all())
+
+
+def _are_a_relays(probe: Probe, entrants: Entrants, contest: Ints) -> bool:
+    """Whether the legs are of one race, as they are if each team's runners all have its place."""
+    if entrants.place is None or entrants.repeats(contest) > MOST_REPEATS:
+        return False
+    placed, place = entrants.rows & np.isfinite(entrants.place), identify(entrants.place)
+    for at in (at for at in probe.columns.unclaimed() if probe.columns.keys[at] in SIDE_HEADERS):
+        team = identify(contest, probe.sheet.column(at).codes, place)
+        teamed = placed & probe.sheet.column(at).where(bool)
+        if teamed.any() and (np.bincount(team[teamed])[team[teamed]] > 1).mean() > 0.9:
+            return not repeat_count(team[teamed], entrants.name[teamed])
+    return False
+
+
+def _is_the_entrants(
+    probe: Probe, column: int, entrants: Entrants, splits: tuple[Ints, Ints], guesses: Guesses
+) -> bool:
+    """A race's own year has rows that follow each other, or entrants who return."""
+    contest, finer = splits
+    if finer.max() == contest.max() or entrants.repeats(contest) > FEW_REPEATS:
+        return False
+    placed_apart = entrants.faults(finer) < entrants.faults(contest) / 10
+    if placed_apart or (in_runs(finer[entrants.rows]) and not probe.mostly(column, str.isalpha)):
+        return False
+    claim = f"column {probe.sheet.title(column)} is about the entrants, and parts no contests"
+    doubtful = entrants.place is None and probe.mostly(
+        column, lambda cell: cell[:4].isdecimal() and len(cell) > 3
+    )
+    guesses.record(claim, "nobody is in a contest twice without it", "--column game=HEADER", matters=doubtful)
+    return True
+
+
+def in_runs(contest: Ints) -> bool:
+    return bool(np.count_nonzero(np.diff(contest)) < 1.1 * len(np.unique(contest)))
