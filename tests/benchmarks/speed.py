@@ -146,8 +146,10 @@ def sites(repeats: int, data: Path) -> None:
 def races(repeats: int, with_peers: bool) -> None:
     path, peers = league("races"), RACE_PEERS * with_peers
     timings = {method: Timing([RANK, method, path, "--format", "csv"]) for method in RACE_METHODS}
+    # A capped peer that is slow runs once, which would flatter our best of several where the ratio is close.
     timings |= {
-        peer: Timing([peer_python(), str(HERE / "peer.py"), peer, "", path], capped=True) for peer in peers
+        peer: Timing([peer_python(), str(HERE / "peer.py"), peer, "", path], capped=peer != "openskill")
+        for peer in peers
     }
     for method in ("bt", "kalman"):
         timings[f"{method}, one race of 20,000"] = Timing(
