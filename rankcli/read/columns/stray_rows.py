@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 
 from rankcli.lazy import Floats, Ints, np
 from rankcli.numerics.keys import as_index, numbered
@@ -72,6 +71,8 @@ def _are_one_order(places: Floats) -> bool:
 
 def _are_alike(label: str, stray: str) -> bool:
     """Table 1 and Table 2 are no slip."""
+    from difflib import SequenceMatcher
+
     figures = [[int(each) for each in re.findall(r"\d{1,9}", cell)] for cell in (label, stray)]
     lettered = label[:-1] == stray[:-1] and label[-2:-1] == " "
     similar = SequenceMatcher(None, label[:100].lower(), stray[:100].lower()).ratio() > _ALIKE
