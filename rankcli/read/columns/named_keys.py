@@ -30,7 +30,7 @@ def by_named_keys(
     for at in sorted(known, key=lambda at: (probe.kind(at) is not Kind.DATE, at in legs, at in doubtful)):
         if not re.search(vocabulary.NOT_GAME_DATES, columns.keys[at]):
             finer = split_by(contest, sheet.column(at), entrants.rows)
-            if at in legs and _are_a_relays(probe, entrants, contest):
+            if at in legs and _are_a_relays(probe, at, entrants, contest):
                 continue
             if at in doubtful and _is_the_entrants(probe, at, entrants, (contest, finer), guesses):
                 continue
@@ -68,16 +68,19 @@ def _is_personal(cells: Labels, finer: Ints) -> bool:
     return bool(given.sum() > 1 and (np.bincount(finer)[finer[given]] == 1).all())
 
 
-def _are_a_relays(probe: Probe, entrants: Entrants, contest: Ints) -> bool:
+def _are_a_relays(probe: Probe, column: int, entrants: Entrants, contest: Ints) -> bool:
     """Whether the legs are of one race, as they are if each team's runners all have its place."""
-    if entrants.place is None or entrants.repeats(contest) > MOST_REPEATS:
+    if entrants.place is None:
         return False
     placed, place = entrants.rows & np.isfinite(entrants.place), identify(entrants.place)
     for at in (at for at in probe.columns.unclaimed() if probe.columns.keys[at] in SIDE_HEADERS):
         team = identify(contest, probe.sheet.column(at).codes, place)
         teamed = placed & probe.sheet.column(at).where(bool)
         if teamed.any() and (np.bincount(team[teamed])[team[teamed]] > 1).mean() > 0.9:
-            return not repeat_count(team[teamed], entrants.name[teamed])
+            # Partners at darts play each leg together.
+            legs = probe.sheet.column(column).codes[teamed]
+            together = repeat_count(team[teamed], legs) > MOST_REPEATS * len(legs)
+            return not (together or repeat_count(team[teamed], entrants.name[teamed]))
     return False
 
 
