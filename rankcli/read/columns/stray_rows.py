@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
-from rankcli.lazy import Floats, Ints, np
+from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.numerics.keys import as_index, numbered
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.race_entrants import Entrants
 from rankcli.read.tables.sheet import Sheet
 
-_FEWEST_RUNS, _MOST_STRAYS = 4, 200
+_FEWEST_RUNS, _MOST_STRAYS, _MOST_SPELT = 4, 200, 5000
 _USUALLY, _ALIKE = 0.7, 0.8
 
 
@@ -34,7 +35,10 @@ def with_strays_joined(
     if entrants.place is not None:
         best = np.fmin.reduceat(entrants.place[as_index(entrants.rows)], starts)
         headless = np.isfinite(best) & (best > 1) & ((best <= 1).mean() > _USUALLY)
-    odd = np.flatnonzero((inside & alone) | blank | headless)
+    slip = np.zeros(len(starts), bool)
+    if entrants.place is None and len(starts) <= _MOST_SPELT:
+        slip = _misspelt([[cells[row] for cells in map(sheet.column, keys)] for row in rows[starts].tolist()])
+    odd = np.flatnonzero((inside & alone) | blank | headless | slip)
     if not 0 < len(odd) <= _MOST_STRAYS:
         return None
     usual = np.bincount(sizes).argmax()
@@ -48,8 +52,12 @@ def with_strays_joined(
             both = np.append(theirs, strays)
             if entrants.place is not None:
                 fits = _are_one_order(entrants.place[both])
-            elif inside[run]:
-                fits = all(_are_alike(each[theirs[0]], each[strays[0]]) for each in map(sheet.column, keys))
+            elif inside[run] or slip[run]:
+                labels = [(each[theirs[0]], each[strays[0]]) for each in map(sheet.column, keys)]
+                # Benjamins and Benjamines are two classes, and neither comes again.
+                again = any(own != stray and _recurs(sheet, keys, own, len(theirs)) for own, stray in labels)
+                whole = inside[run] or (len(both) <= sizes.max() and (again or len(both) == usual))
+                fits = whole and all(_are_alike(*each) for each in labels)
             else:
                 fits = len(both) == usual and (sizes == usual).mean() > _USUALLY
             fitting += [other] * bool(fits and len(np.unique(entrants.name[both])) == len(both))
@@ -62,6 +70,28 @@ def with_strays_joined(
     claim = f"the rows from {sheet.unit} {sheet.line(found[0])}{more} belong to the contest beside them"
     guesses.record(claim, "they complete it, though their label differs", column_flag(sheet, "game", *keys))
     return numbered(joined)
+
+
+def _misspelt(labels: Sequence[Sequence[str]]) -> Bools:
+    """The runs that differ from the next or the last only by a letter too many, too few or out of turn."""
+
+    def slipped(one: str, other: str) -> bool:
+        if re.findall(r"\d+", one) != re.findall(r"\d+", other):
+            return False
+        short, long = sorted((one[:100], other[:100]), key=len)
+        dropped = any(long[:at] + long[at + 1 :] == short for at in range(1, len(long) - 1))
+        return len(short) > 4 and (dropped or sorted(short) == sorted(long))
+
+    close = [
+        ours != theirs
+        and all(one == other or slipped(one, other) for one, other in zip(ours, theirs, strict=True))
+        for ours, theirs in pairwise(labels)
+    ]
+    return np.array([*close, False]) | np.array([False, *close])
+
+
+def _recurs(sheet: Sheet, keys: Sequence[int], label: str, rows: int) -> bool:
+    return any(sheet.column(at).where(label.__eq__).sum() > rows for at in keys)
 
 
 def _are_one_order(places: Floats) -> bool:
