@@ -427,9 +427,9 @@ NOT_STATS = (
 NOT_NAMES = "rank|seed|result|record|url|href|link"
 # What a side plays with. Two such columns are the sides only where no others could be.
 EQUIPMENT = "colou?r|pick$|deck|char|hero|champ|civ|faction|race|army|weapon|class"
-NOT_GAME_DATES = "birth|born|dob|updated|modifi|scraped|joined|retrieved|regist|signup|enrol|expir"
-# Of a contest, or else of an entrant: a year at school or of birth, and left or right.
-MAYBE_PERSONAL = frozenset({"year", "hand"})
+NOT_GAME_DATES = "birth|born|dob|updated|modifi|scraped|joined|retrieved"
+# Of a contest, or else of an entrant: a year at school or of birth, left or right, and a date of entry.
+MAYBE_PERSONAL = "^(year|hand)$|regist|signup|enrol|expir"
 # Columns that pick one of the two sides for some other reason.
 NOT_WINNERS = (
     "toss|serv|first|half|home|host|fav|pick|pred|expect|odds|los[est]|white|break|start|venue|^ht|"

@@ -24,10 +24,12 @@ def by_named_keys(
     """A number for each row, and those of the `known` columns that give it."""
     sheet, columns = probe.sheet, probe.columns
     contest, keys = np.zeros(sheet.length, np.intp), list[int]()
-    doubtful = [at for at in known if columns.keys[at] in vocabulary.MAYBE_PERSONAL and not probe.forced(at)]
+    doubtful = [
+        at for at in known if re.search(vocabulary.MAYBE_PERSONAL, columns.keys[at]) and not probe.forced(at)
+    ]
     legs = [at for at in known if columns.keys[at].startswith("leg")]
-    # Dates first, so that any other label is judged within a day.
-    for at in sorted(known, key=lambda at: (probe.kind(at) is not Kind.DATE, at in legs, at in doubtful)):
+    # Dates first, so that any other label is judged within a day; and last what may be no contest's.
+    for at in sorted(known, key=lambda at: (at in legs, at in doubtful, probe.kind(at) is not Kind.DATE)):
         if not re.search(vocabulary.NOT_GAME_DATES, columns.keys[at]):
             finer = split_by(contest, sheet.column(at), entrants.rows)
             if at in legs and _are_a_relays(probe, at, entrants, contest):
