@@ -80,7 +80,9 @@ def _misspelt(labels: Sequence[Sequence[str]]) -> Bools:
             return False
         short, long = sorted((one[:100], other[:100]), key=len)
         dropped = any(long[:at] + long[at + 1 :] == short for at in range(1, len(long) - 1))
-        return len(short) > 4 and (dropped or sorted(short) == sorted(long))
+        # Race AB and Race BA are two.
+        turned = sorted(short) == sorted(long) and (short[:1], short[-1:]) == (long[:1], long[-1:])
+        return len(short) > 4 and (dropped or turned)
 
     close = [
         ours != theirs
