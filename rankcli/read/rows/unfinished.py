@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from rankcli.lazy import Bools, Floats, np, regex
 from rankcli.model.labels import Labels
@@ -30,15 +30,14 @@ def with_remarks(entries: EntryAudit, order: Floats, present: Bools) -> Floats:
     """Beside a blank or NC, a column may say DNS, DNF, 0 laps or no odds. A place in figures stands."""
     table, order, stopped = entries.table, order.copy(), order == NOT_FINISHED
     timed = next(iter(table.results)) is not Measure.PLACE
+    ignored = {entries.audit.sheet.headers[at] for at in table.columns.ignored}
+    facts = {name: load for name, load in table.facts.items() if name not in ignored}
     if not timed:
-        order[_placed_absentees(entries, order)] = NOT_STARTED
+        order[_placed_absentees(entries, facts, order)] = NOT_STARTED
     if not len(open_ := np.flatnonzero(present & (timed | ~np.isfinite(order)))):
         return order
-    sheet, by_time = entries.audit.sheet, next(iter(table.results)) is Measure.TIME
-    ignored = {sheet.headers[at] for at in table.columns.ignored}
-    for name, load in table.facts.items():
-        if name in ignored:
-            continue
+    by_time = next(iter(table.results)) is Measure.TIME
+    for name, load in facts.items():
         if timed and (failed := _failures(squash(name), load, by_time)) is not None:
             _put_last(entries, order, failed & present, name)
         if flag := _flag(key := squash(name), load):
@@ -73,9 +72,9 @@ def with_remarks(entries: EntryAudit, order: Floats, present: Bools) -> Floats:
     return order
 
 
-def _placed_absentees(entries: EntryAudit, place: Floats) -> Bools:
+def _placed_absentees(entries: EntryAudit, facts: Mapping[str, Callable[[], Labels]], place: Floats) -> Bools:
     """Some tables number those who failed to qualify too. They are left out only if the user says so."""
-    for name, load in entries.table.facts.items():
+    for name, load in facts.items():
         if not re.fullmatch(vocabulary.STATUS_HEADER, squash(name)):
             continue
         if (away := np.isfinite(place) & (_absences(load(), 3) == NOT_STARTED)).any():
