@@ -7,19 +7,18 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
-from rankcli.lazy import Floats, Ints, np
+from rankcli.lazy import Floats, Ints, np, special
 from rankcli.model.contests import MARKET, Contests
-from rankcli.model.entries import Entries, interleave
+from rankcli.model.entries import interleave
 from rankcli.model.lineups import Lineups
 from rankcli.model.terms import Parts, Term, figures, look_up, term_of
 from rankcli.numerics.belief import Belief
 from rankcli.numerics.fields import Fields, lead_weights, leads
 from rankcli.numerics.filter import Schedule
-from rankcli.numerics.keys import distinct
 
 # Where the market is evidence, a game that it did not price says this much less.
 _WORTH_UNPRICED = 0.25
-_WINDOW = 25_000  # entries
+_WINDOW = 25_000  # games, as `length` counts them
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +36,8 @@ class Observed:
             return cls(games.home_credit - games.away_credit, games.weight, games.evidence)
         entries, merit = contests.entries, contests.merit
         if contests.racing and contests.stat == "wins":
-            merit = _normal_scores(entries, merit)
+            halves = 2 * entries.sizes[entries.contest]
+            merit = special.ndtri((halves + 1 - np.add(*entries.spans(-merit))) / halves)
         return cls(
             leads(entries.first_side, merit[:, None])[:, 0],
             lead_weights(entries.first_side, contests.weight),
@@ -48,17 +48,6 @@ class Observed:
     def unit(self) -> float:
         """The usual margin."""
         return math.sqrt(np.average(self.margin**2, weights=self.weight)) or 1.0
-
-
-def _normal_scores(entries: Entries, merit: Floats) -> Floats:
-    """Of each side's place. Few places and sizes of field occur, so each pair of them is worked out once."""
-    from statistics import NormalDist
-
-    # A field of n has 2n - 1 places and half places, which fit between n squared and the next square.
-    keys, which, _ = distinct(np.repeat(entries.sizes**2 - 2, entries.sizes) + np.add(*entries.spans(-merit)))
-    sizes = np.sqrt(keys).astype(np.intp)
-    beaten = (2 * sizes - 1 - (keys - sizes**2)) / (2 * sizes)
-    return np.array(list(map(NormalDist().inv_cdf, beaten.tolist())))[which]
 
 
 def terms_of(contests: Contests) -> tuple[Term, ...]:
