@@ -60,11 +60,7 @@ def find_contests(
         contest, keys, guessed, why = course[0], [*keys, course[1]], True, "the times are far apart"
     elif entrants.place is None:
         contest = _by_opening_words(probe, entrants, contest, others, guesses)
-    elif (
-        entrants.time is not None
-        and entrants.faults(contest) > FEW_REPEATS
-        and has_overall_places(probe, entrants, contest)
-    ):
+    elif has_overall_places(probe, entrants, contest):
         entrants = replace(entrants, place=None)  # they are within classes
     plain = contest, keys, guessed
     while (faults := entrants.faults(contest)) > FEW_REPEATS:

@@ -53,9 +53,11 @@ def finish_times(probe: Probe, whole: Collection[int]) -> Found:
     if not any(probe.columns.keys):
         # With no headers, the finish is the last of the times by which the rows are sorted.
         rising = [at for at in times if np.mean(times[at][1:] >= times[at][:-1]) >= 0.95]
+        if rising:
+            return {Measure.TIME: rising[-1:]}
         # Or it is the only figure but a start number.
         numbers = [at for at in whole if probe.kind(at) is Kind.NUMBER]
-        alone = len(times) == 1 and all(len(set(probe.cells(at))) == len(probe.cells(at)) for at in numbers)
-        return {Measure.TIME: rising[-1:] or list(times)} if rising or (alone and len(numbers) < 2) else {}
+        ids = all(len(set(probe.cells(at))) == len(probe.cells(at)) for at in numbers)
+        return {Measure.TIME: list(times)} if len(times) == 1 and len(numbers) < 2 and ids else {}
     worded = len(finishes) == 1 and re.search(vocabulary.FINISH_WORDS, probe.columns.keys[finishes[0]])
     return {Measure.TIME: finishes} if worded else {}

@@ -45,8 +45,8 @@ def sided_columns(keys: tuple[str, ...], headers: tuple[str, ...] = ()) -> list[
     for column, key in enumerate(keys):
         if key and key not in claimed:
             header = headers[column] if column < len(headers) and squash(headers[column]) == key else ""
-            readings = [*_readings(key), *_inner_readings(header)]
-            found += [Sided(column, *each) for each in readings if each[2] != _after_a_false_plural(header)]
+            readings, clipped = [*_readings(key), *_inner_readings(header)], _after_a_false_plural(header)
+            found += [Sided(column, family, side, base) for family, side, base in readings if base != clipped]
             twin = _twin(keys, column)
             if twin is not None:
                 found += [

@@ -80,17 +80,17 @@ def with_true_places(probe: Probe, found: Found, contest: Ints, rows: Bools, gue
 
 
 def has_overall_places(probe: Probe, entrants: Entrants, contest: Ints) -> bool:
-    """Whether some column orders each whole field by its times, though the rows may be listed by class."""
-    if entrants.time is None or entrants.place is None or entrants.repeats(contest) > FEW_REPEATS:
+    """Whether places repeat and entrants do not, and another column orders each whole field by its times."""
+    if entrants.time is None or entrants.place is None:
+        return False
+    if entrants.faults(contest) <= FEW_REPEATS or entrants.repeats(contest) > FEW_REPEATS:
         return False
     timed = entrants.rows & np.isfinite(entrants.time)
     for at in (at for at in probe.columns.unclaimed() if fits(probe, [at], Measure.PLACE, "rank")):
         overall = figures_in(probe.sheet.column(at), Measure.PLACE)
         both = timed & np.isfinite(overall) & np.isfinite(entrants.place)
-        steps, own = (
-            steps_along(contest, overall, entrants.time, both),
-            entrants.place[in_order(contest, overall, both)],
-        )
+        steps = steps_along(contest, overall, entrants.time, both)
+        own = entrants.place[in_order(contest, overall, both)]
         # A row's number runs through one race and then the next, where classes are mixed.
         mixed = ((np.diff(own) < 0) & (own[1:] > 1)).sum() > _FEW_MIXED * len(own)
         if mixed and (steps >= 0).sum() > _SAME_ORDER * (timed.sum() - len(np.unique(contest[timed]))):

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.model.labels import Labels
 from rankcli.numerics.keys import as_index, numbered
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
@@ -27,18 +28,13 @@ def with_strays_joined(
     label, sizes = own[starts], np.diff(starts, append=len(rows))
     if len(starts) < _FEWEST_RUNS or (alone := np.bincount(label)[label] == 1).mean() < 0.5:
         return None
-    inside, blank, headless = np.zeros((3, len(starts)), bool)
+    columns, (inside, slip) = list(map(sheet.column, keys)), np.zeros((2, len(starts)), bool)
     inside[1:-1] = label[:-2] == label[2:]
-    for cells in (each for each in map(sheet.column, keys) if "" in each.values):
-        empty = cells.take(rows[starts]).where("".__eq__)
-        blank |= empty & (empty.mean() < 1 - _USUALLY)
-    if entrants.place is not None:
-        best = np.fmin.reduceat(entrants.place[as_index(entrants.rows)], starts)
-        headless = np.isfinite(best) & (best > 1) & ((best <= 1).mean() > _USUALLY)
-    slip = np.zeros(len(starts), bool)
     if entrants.place is None and len(starts) <= _MOST_SPELT:
-        slip = _misspelt([[cells[row] for cells in map(sheet.column, keys)] for row in rows[starts].tolist()])
-    odd = np.flatnonzero((inside & alone) | blank | headless | slip)
+        slip = _misspelt([[cells[row] for cells in columns] for row in rows[starts].tolist()])
+    odd = np.flatnonzero(
+        (inside & alone) | slip | _unlabelled(columns, rows[starts]) | _headless(entrants, starts)
+    )
     if not 0 < len(odd) <= _MOST_STRAYS:
         return None
     usual = np.bincount(sizes).argmax()
@@ -53,9 +49,9 @@ def with_strays_joined(
             if entrants.place is not None:
                 fits = _are_one_order(entrants.place[both])
             elif inside[run] or slip[run]:
-                labels = [(each[theirs[0]], each[strays[0]]) for each in map(sheet.column, keys)]
+                labels = [(each[theirs[0]], each[strays[0]]) for each in columns]
                 # Benjamins and Benjamines are two classes, and neither comes again.
-                again = any(own != stray and _recurs(sheet, keys, own, len(theirs)) for own, stray in labels)
+                again = any(own != stray and _recurs(columns, own, len(theirs)) for own, stray in labels)
                 whole = inside[run] or (len(both) <= sizes.max() and (again or len(both) == usual))
                 fits = whole and all(_are_alike(*each) for each in labels)
             else:
@@ -70,6 +66,23 @@ def with_strays_joined(
     claim = f"the rows from {sheet.unit} {sheet.line(found[0])}{more} belong to the contest beside them"
     guesses.record(claim, "they complete it, though their label differs", column_flag(sheet, "game", *keys))
     return numbered(joined)
+
+
+def _unlabelled(columns: Sequence[Labels], first_rows: Ints) -> Bools:
+    """The runs with a blank where most have a label."""
+    blank = np.zeros(len(first_rows), bool)
+    for cells in (each for each in columns if "" in each.values):
+        empty = cells.take(first_rows).where("".__eq__)
+        blank |= empty & (empty.mean() < 1 - _USUALLY)
+    return blank
+
+
+def _headless(entrants: Entrants, starts: Ints) -> Bools:
+    """The runs with places and no winner, where most have one."""
+    if entrants.place is None:
+        return np.zeros(len(starts), bool)
+    best = np.fmin.reduceat(entrants.place[as_index(entrants.rows)], starts)
+    return np.isfinite(best) & (best > 1) & ((best <= 1).mean() > _USUALLY)
 
 
 def _misspelt(labels: Sequence[Sequence[str]]) -> Bools:
@@ -92,8 +105,8 @@ def _misspelt(labels: Sequence[Sequence[str]]) -> Bools:
     return np.array([*close, False]) | np.array([False, *close])
 
 
-def _recurs(sheet: Sheet, keys: Sequence[int], label: str, rows: int) -> bool:
-    return any(sheet.column(at).where(label.__eq__).sum() > rows for at in keys)
+def _recurs(columns: Sequence[Labels], label: str, rows: int) -> bool:
+    return any(cells.where(label.__eq__).sum() > rows for cells in columns)
 
 
 def _are_one_order(places: Floats) -> bool:

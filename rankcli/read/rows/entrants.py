@@ -23,17 +23,7 @@ def named_entries(entries: EntryAudit, layout: Layout) -> Bools:
     audit, table, sheet = entries.audit, entries.table, entries.audit.sheet
     names, (measure, results) = table.names, next(iter(table.results.items()))
     own = results if table.blank_is_absent else names
-    # A name that is joined from two columns is not its header, but the result beside it is.
-    worded_result = [at for at in results.columns[:1] if table.width == 1 and sheet.headers[at][:1].isalpha()]
-    for column in {own.columns[0], *worded_result * (measure is not Measure.WINNER)}:
-        if header := sheet.headers[column]:
-            audit.skip(sheet.column(column).where(header.__eq__), "repeated header")
-    if (
-        table.width == 1
-        and measures_named(squash(results.labels[0]))
-        and entrant_columns([squash(names.labels[0])])
-    ):
-        audit.skip(np.arange(sheet.length) == 0, "the header in another language")
+    _skip_headers(entries, own.columns[0])
     labels = [at for at in {0, 1, names.columns[0]} if at < len(sheet.headers)]
     if worded := [cells for cells in map(sheet.column, labels) if not "".join(cells.values).isdecimal()]:
         audit.skip(np.any([cells.where(TOTAL.fullmatch) for cells in worded], axis=0), "totals", note=True)
@@ -64,6 +54,20 @@ def named_entries(entries: EntryAudit, layout: Layout) -> Bools:
         ),
     )
     return named & names.labels.where(bool) & entries.live
+
+
+def _skip_headers(entries: EntryAudit, entrant: int) -> None:
+    audit, table, sheet = entries.audit, entries.table, entries.audit.sheet
+    (measure, results), columns = next(iter(table.results.items())), {entrant}
+    # A name that is joined from two columns is not its header, but the result beside it is.
+    if table.width == 1 and measure is not Measure.WINNER:
+        columns |= {at for at in results.columns[:1] if sheet.headers[at][:1].isalpha()}
+    for column in columns:
+        if header := sheet.headers[column]:
+            audit.skip(sheet.column(column).where(header.__eq__), "repeated header")
+    name, result = squash(table.names.labels[0]), squash(results.labels[0])
+    if table.width == 1 and measures_named(result) and entrant_columns([name]):
+        audit.skip(np.arange(sheet.length) == 0, "the header in another language")
 
 
 def _skip_unknowns(entries: EntryAudit) -> None:

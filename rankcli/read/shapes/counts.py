@@ -23,9 +23,10 @@ _LIGHTEST, _HEAVIEST = 40, 350
 
 def _are_weight_classes(sheet: Sheet, column: int) -> bool:
     """In kilograms or pounds. Weights that stand for importance are smaller, or round."""
+    if fold(sheet.headers[column]) != "weight":
+        return False
     figures = [each for each in numbers.read_numbers(sheet.column(column).values) if each and each > 0]
-    bodily = all(_LIGHTEST <= each <= _HEAVIEST for each in figures) and any(each % 10 for each in figures)
-    return fold(sheet.headers[column]) == "weight" and bodily
+    return all(_LIGHTEST <= each <= _HEAVIEST for each in figures) and any(each % 10 for each in figures)
 
 
 def read_weights(audit: Audit, layout: Layout, share: Floats) -> Floats:
@@ -34,10 +35,8 @@ def read_weights(audit: Audit, layout: Layout, share: Floats) -> Floats:
         return np.broadcast_to(1.0, sheet.length)
     column, wrong = layout.singles["weight"], audit.wrong.copy()
     if column not in layout.pinned and _are_weight_classes(sheet, column):
-        claim, flag = (
-            f"column {sheet.title(column)} holds weight classes",
-            column_flag(sheet, "weight", column),
-        )
+        claim = f"column {sheet.title(column)} holds weight classes"
+        flag = column_flag(sheet, "weight", column)
         audit.guesses.record(claim, "its figures are what people weigh", flag, "--column weight=")
         return np.broadcast_to(1.0, sheet.length)
     weight = np.where(np.isnan(share), 1.0, audit.numbers(column))

@@ -94,7 +94,7 @@ def from_rows_of_entrants(probe: Probe, guesses: Guesses) -> RaceTable | None:
 
 def _is_outdone(probe: Probe, column: int, other: int) -> bool:
     """A car's model or a nickname that few have, beside people's whole names."""
-    if not (is_a_person(probe.columns.keys[other]) and are_whole_names(probe, other)):
+    if column == other or not (is_a_person(probe.columns.keys[other]) and are_whole_names(probe, other)):
         return False
     labels = [probe.cells(at) for at in contest_columns(probe)]
     own, theirs = (len(set(zip(probe.cells(at), *labels, strict=True))) for at in (column, other))
