@@ -238,7 +238,8 @@ PLACES = frozenset(RACE_FILE["place"].split()) - {"result", "medal", "medaltype"
 MEMBERS = (
     f"{PEOPLE} p name id partner teammate mate attack attacker offense offence off forward striker front "
     "defense defence defender def goalie goalkeeper keeper back left right male female man woman drive reves "
-    "jug jog captain lineup sturm abwehr tor angriff atk att gk stuermer sturmer torwart vorne hinten "
+    "present attendee jug jog captain lineup "
+    "sturm abwehr tor angriff atk att gk stuermer sturmer torwart vorne hinten "
     "attaque attaquant defenseur gardien ataque defensa delantero portero derecha izquierda attacco "
     "attaccante difesa difensore portiere aanval aanvaller verdediging verdediger voor achter"
 )
@@ -487,7 +488,7 @@ SESSION_HEADER = "session|type$|^(phase|stage|segment|heat|event)(name)?$"
 WRAPPERS = frozenset({"fields", "attributes", "data"})
 # In JSON, lists that hold a contest's entrants, a side's members, or a figure for each.
 ENTRANT_LISTS = (
-    "lobby|agents|bots|drivers|racers|runners|entrants|(points|scores?)(by|per)[a-z]+|"
+    "lobby|present|attendees|agents|bots|drivers|racers|runners|entrants|(points|scores?)(by|per)[a-z]+|"
     "(team|side|red|blue|home|away|white|black|winning|losing)?(team)?[12ab]?(players?|members)?|teams|"
     "winners|losers|participants|rankings?|ranks|classification|(finish(ing)?)?order|standings|results|times|"
     "(final|total|player)?(scores|points)|pts|vps|totals|places|placements|positions"
@@ -535,10 +536,13 @@ PLACE_IN_A_RACE = (
 # Columns whose entrants race apart.
 FLEETS = "fleet|division|class|category|cat|event|group|flight|gender|sex|series|season|year"
 NOT_CONTESTS = "rank|^rk|pos$|position|place|total|points|pts|^net|best|worst|^no$|number|id$|seed|grid"
-FIELD_HEADER = "(player|participant|entrant|driver)(s|list)|scores|points"
+FIELD_HEADER = (
+    "(player|participant|entrant|driver|racer|attendee)(s|list|names)|scores|points|present|people|names|"
+    "whoplayed|jugadores|participantes|jogadores|giocatori|joueurs|spelers|gracze|pelaajat|игроки"
+)
 ORDER_HEADER = (
     "(finish(ing)?|final|player)?"
-    "(order|rankings?|classification|results?|standings|placements?|placings|podium)"
+    "(order|rankings?|classification|results?|standings|placements?|placings|podium|outcome)"
 )
 # Columns that count from 1 again and again, and are no places.
 COUNTERS = (
@@ -693,6 +697,7 @@ AWARDED_POINTS = "rdg[a-c]?|avg|scp|zfp|dpi|stp|arb|tle"
 FELL_OR_FAILED = "f"
 # Ergast's other letters: withdrew; disqualified, excluded, not classified.
 NOT_STARTED_LETTERS, NOT_FINISHED_LETTERS = ("w",), ("d", "e", FELL_OR_FAILED, "n")
+ANDS = "y e et und og och en ja i a и és ve"
 # Between the members of a side.
 BETWEEN_MEMBERS = (
     r"/",
@@ -700,7 +705,7 @@ BETWEEN_MEMBERS = (
     r"\+",
     r" and ",
     r"[;|、]",
-    r" (?:y|e|et|und|og|och|en|ja|i|a|и|és|ve|x) ",
+    f" (?:{ANDS.replace(' ', '|')}|x) ",
     r",(?: and )?",
     "-",
     r"[–—:\\，・]",

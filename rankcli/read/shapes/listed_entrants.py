@@ -9,15 +9,14 @@ from rankcli.lazy import np, regex
 from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
-from rankcli.read.columns.measures import measure_word, only_measure
+from rankcli.read.columns.flags import column_flag
+from rankcli.read.columns.measures import entrant_columns, measure_word, only_measure
 from rankcli.read.columns.probe import Probe
 from rankcli.read.shapes.named_winners import places_among, winners_among
 from rankcli.read.shapes.race_table import Cells, RaceTable
+from rankcli.read.values.fields import Fields, are_entrants, fields_in, parts_of
 from rankcli.read.values.finishes import Measure, measure_in
 from rankcli.read.values.kinds import Kind
-from rankcli.read.values.members import listed
-
-Fields = list[list[str]]
 
 _WIDEST = 100
 _FIGURE = r"[+-]?\d+(?:\.\d+)?"
@@ -26,19 +25,46 @@ _SCORED = regex(rf"(\D.*?)(?: ?[:=] ?({_FIGURE})| ?\(({_FIGURE})\)| ({_FIGURE}))
 
 def from_listed_entrants(probe: Probe, guesses: Guesses) -> RaceTable | None:
     """`Ana > Ben = Cy`; or names with commas, each with a figure, or in order, or beside their results."""
-    keys = probe.columns.keys
+    keys, unheaded = probe.columns.keys, []
+    has_winners = any(re.search(vocabulary.WINNERS, key) for key in keys)
     for column in probe.columns.given("entrant") or probe.columns.unclaimed():
-        if probe.mostly(column, lambda cell: cell.startswith("[{")):
-            continue  # objects, and no names
+        if probe.kind(column) is not Kind.TEXT or probe.mostly(column, lambda cell: cell.startswith("[{")):
+            continue  # objects are no names
+        key, cells = keys[column], probe.sheet.column(column).values
         arrows = probe.mostly(column, lambda cell: ">" in cell and "<" not in cell)
-        ordered = arrows or probe.forced(column) or re.fullmatch(vocabulary.ORDER_HEADER, keys[column])
-        if probe.kind(column) is Kind.TEXT and (
-            ordered or re.fullmatch(vocabulary.FIELD_HEADER, keys[column])
-        ):
-            fields = [_parts(cell, ">" if arrows else "[,;|]") for cell in probe.sheet.column(column).values]
-            if table := _table(probe, guesses, column, fields, bool(ordered), arrows):
-                return table
-    return None
+        ordered = arrows or _heads_an_order(key) or (probe.forced(column) and not has_winners)
+        headed = re.fullmatch(vocabulary.FIELD_HEADER, key) or entrant_columns([key])
+        if not (ordered or headed or probe.forced(column)):
+            unheaded.append(column)
+            continue
+        fields = [parts_of(cell, ">") for cell in cells] if arrows else fields_in(cells)
+        if table := _table(probe, guesses, column, fields, bool(ordered), arrows):
+            return table
+    return _around_the_winners(probe, guesses, unheaded) if has_winners else None
+
+
+def _heads_an_order(key: str) -> bool:
+    return bool(re.fullmatch(vocabulary.ORDER_HEADER, key)) or not vocabulary.PLACES.isdisjoint(
+        (key, key.removesuffix("s"))
+    )
+
+
+def _around_the_winners(probe: Probe, guesses: Guesses, columns: Sequence[int]) -> RaceTable | None:
+    """Under any header, the one list that has each row's winner in it."""
+    keys, found = probe.columns.keys, {}
+    for at in columns:
+        other = re.search(f"{vocabulary.WINNERS}|{vocabulary.OFFICIALS}", keys[at])
+        if not other and max(map(len, fields_in(probe.sample(at))), default=0) > 2:
+            table = _table(probe, guesses, at, fields_in(probe.sheet.column(at).values), False, False)
+            if table and Measure.WINNER in table.results:
+                found[at] = table
+    if len(found) != 1:
+        return None
+    ((column, table),) = found.items()
+    claim = f"column {probe.sheet.title(column)} lists the entrants"
+    flag = column_flag(probe.sheet, "entrant", column)
+    guesses.record(claim, "each row's winner is in it", "other --column flags", flag)
+    return table
 
 
 def _table(
@@ -48,10 +74,9 @@ def _table(
     scored = not arrows and 10 * sum(map(bool, map(_SCORED.fullmatch, parts))) >= 9 * len(parts)
     entries = [list(map(_name_and_figure, field)) if scored else _with_places(field) for field in fields]
     names, figures = ([[entry[at] for entry in field] for field in entries] for at in (0, 1))
-    sizes, everyone = sheet.column(column).spread(list(map(len, names)), np.intp), sum(map(len, names))
+    sizes = sheet.column(column).spread(list(map(len, names)), np.intp)
     width = int(sizes.max())
-    returning = len({name for field in names for name in field}) < everyone
-    if not (2 < width <= _WIDEST and np.mean(sizes[sizes > 0] > 1) >= 0.8 and returning):
+    if not (2 < width <= _WIDEST and np.mean(sizes[sizes > 0] > 1) >= 0.8 and are_entrants(names)):
         return None
     entrants, roles = _side_by_side(probe, column, names, width), [("entrant", column)]
     results = {} if scored or arrows else _beside(probe, column, width, roles)
@@ -77,7 +102,7 @@ def _beside(probe: Probe, column: int, width: int, roles: list[tuple[str, int]])
     """A list of results under a word for them, as long as the list of names."""
     for at in probe.columns.unclaimed():
         if at != column and measure_word(probe.columns.keys[at]):
-            fields = [_parts(cell, "[,;|]") for cell in probe.sheet.column(at).values]
+            fields = fields_in(probe.sheet.column(at).values)
             if max(map(len, fields)) == width:
                 measure = _measure(probe.columns.keys[at], fields, width)
                 roles.append((measure.value, at))
@@ -87,10 +112,6 @@ def _beside(probe: Probe, column: int, width: int, roles: list[tuple[str, int]])
 
 def _measure(header: str, fields: Fields, width: int) -> Measure:
     return only_measure(measure_word(header)) or measure_in(fields, width)
-
-
-def _parts(cell: str, between: str) -> list[str]:
-    return list(listed(cell) or filter(None, map(str.strip, re.split(between, cell))))
 
 
 def _name_and_figure(part: str) -> tuple[str, str]:
