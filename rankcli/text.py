@@ -32,8 +32,12 @@ def squash(text: str) -> str:
     """Letters and digits only, without accents: `Home Team` and `home_team` both give `hometeam`."""
     if text.isascii():
         return text.encode().translate(None, _ASCII_MARKS).decode().lower()
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
-    return _NOT_ALPHANUMERIC.sub("", unicodedata.normalize("NFC", bare))  # Korean syllables are whole again
+    return _NOT_ALPHANUMERIC.sub("", unaccented(unicodedata.normalize("NFKD", text).casefold()))
+
+
+def unaccented(text: str) -> str:
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+    return unicodedata.normalize("NFC", bare)  # Korean syllables are whole again
 
 
 def slug(text: str) -> str:

@@ -28,7 +28,7 @@ from rankcli.read.shapes.column_per_entrant import (
 )
 from rankcli.read.shapes.column_per_name import from_columns_of_names
 from rankcli.read.shapes.listed_entrants import from_listed_entrants
-from rankcli.read.shapes.name_headers import has_names_in_headers, holds_results
+from rankcli.read.shapes.name_headers import has_names_in_headers, holds_results, name_columns
 from rankcli.read.shapes.race_sides import teammates
 from rankcli.read.shapes.race_table import RaceTable
 from rankcli.read.shapes.row_per_entrant import from_rows_of_entrants
@@ -99,7 +99,9 @@ def find_race(probe: Probe, assumed: Mapping[str, str]) -> RaceTable | None:
     table = _by_rows(probe, guesses)
     if not (table and table.results and table.keys) and (ordered := from_listed_entrants(probe, guesses)):
         return ordered
-    return table if table or forced else from_columns_of_names(probe, guesses)
+    if forced or (table and table.names.columns[0] not in name_columns(probe)):
+        return table
+    return from_columns_of_names(probe, guesses)
 
 
 def _head_results(probe: Probe, columns: Sequence[int]) -> bool:

@@ -32,10 +32,14 @@ SIDES = {
     "winner": (
         "winner winners winnertie winning win won w chosen victor sieger gewinner vinder vinnare winnaar "
         "vincitore vainqueur ganador vencedor gagnant ganadores vencedores gagnants vincitori vinner vitez "
-        "zwyciezca voittaja gyoztes kazanan pobjednik pemenang победитель 胜方 赢家 胜者 勝者 승자",
+        "zwyciezca voittaja gyoztes kazanan pobjednik pemenang победитель 胜方 赢家 胜者 勝者 승자 勝方 "
+        "guanyador guanyadors voitja uzvaretajs nugaletojas vitaz zmagovalec castigator переможець νικητησ "
+        "thang ผชนะ",
         "loser losers losertie losing lose los lost loss looser l rejected defeated runnerup runnersup "
         "opponent verlierer taber verliezer perdente perdedor perdant loosers perdedores perdants perdenti "
-        "taper forlorare porazeny przegrany haviaja vesztes kaybeden проигравшии 负方 输家 负者 敗者 패자",
+        "taper forlorare porazeny przegrany haviaja vesztes kaybeden проигравшии 负方 输家 负者 敗者 패자 "
+        "败者 敗方 perdedors kaotaja zaudetajs pralaimetojas gubitnik porazenec invins переможении ηττημενοσ "
+        "thua kalah ผแพ",
     ),
 }
 
@@ -146,7 +150,10 @@ SINGLES = {
         "venue location gamelocation loc wloc site homeaway homeoraway ha han at where matchup ishome home"
     ),
     "neutral": "neutral neutralsite neutralvenue isneutral stadiumneutral neutralground neutralfield",
-    "game": "gameid matchid fixtureid gameno matchno game match kamp 회차 jogo partido partita spiel",
+    "game": (
+        "gameid matchid fixtureid gameno matchno game match kamp 회차 jogo partido partita spiel partida "
+        "partie zapas mecz peli ottelu игра матч 试合 試合 场次 場次 경기"
+    ),
     "number": (
         "gameno gamenum gamenumber matchno matchnum matchnumber game match no nr num number n gameid "
         "matchid id"
@@ -175,11 +182,13 @@ PEOPLE = (
     "juoksija forare kører utover pretekar tekmovalec voistleja dalibnieks dalyvis yarısmacı гонщик учасник "
     "运动员 参赛者 车手 球员 ドライバー 参加者 참가자 jezdec zavodnik uczestnik kierowca kilpailija jatekos "
     "versenyzo igrac natjecatelj jucator oyuncu sporcu pemain игрок участник спортсмен пилот гравець "
-    "nguoichoi παικτησ αθλητησ ผเลน 名前 氏名 選手 選手名 馬名 姓名 玩家 选手 昵称 プレイヤー プレイヤー名 "
+    "nguoichoi παικτησ αθλητησ ผเลน mangija speletajs zaidejas igralec 名前 氏名 選手 選手名 馬名 姓名 玩家 "
+    "选手 昵称 プレイヤー プレイヤー名 "
     "소환사 소환사명 이름 선수 선수명 닉네임 플레이어 마명"
 )
 _NAME = (
-    "name nombre nome nom naam navn namn nimi imie jmeno meno nev ime nume isim nama имя фио hoten ονομα ชอ"
+    "name nombre nome nom naam navn namn nimi imie jmeno meno nev ime nume isim nama имя фио hoten ονομα ชอ "
+    "vards vardas імя ten"
 )
 _BOTH_NAMES = (
     "namevorname vornamename nachnamevorname nomprenom prenomnom nometprenom nombreyapellido "
@@ -201,7 +210,8 @@ RACE_FILE = {
         "positionorder place placement placing position pos finish fin finished pl fpl pla plc plac rank "
         "ranking rk rnk standing overall platz platzierung rang posicion puesto lugar posicao colocacao "
         "posizione classement plaats positie plass plassering placering plats miejsce msc sija sijoitus koht "
-        "vieta poradi poradie umisteni misto miesto helyezes mjesto mesto plasman peringkat clasificacion "
+        "vieta poradi poradie umisteni misto miesto helyezes mjesto mesto plasman peringkat loc locul hang "
+        "clasificacion "
         "classificacao classifica posicio arrivee arrivo llegada chegada ordrearrivee posizionefinale "
         "posicionfinal позиция 位次 등수 착순 piazzamento gesamtplatz gesamtrang sıra xephang θεση อนดบ "
         "место місце 順位 着順 名次 排名 순위 classification result raceresult finalresult uitslag resultado "
@@ -213,24 +223,28 @@ RACE_FILE = {
         "elapsedtime timegap actualtime solvetime completiontime time elapsed bestlaptime "
         "laptime bestlap zeit tiempo tempo temps tijd tid czas aika tempoliquido tempobruto nettozeit "
         "bruttozeit endzeit gesamtzeit laufzeit eindtijd sluttid chrono cas vrijeme vreme timp aeg laikas "
-        "waktu время χρονοσ timeinseconds durationseconds 成绩 成績 タイム 記録 기록"
+        "waktu thoigian время χρονοσ laiks ido час sure เวลา 時間 时间 用时 timeinseconds durationseconds "
+        "成绩 成績 タイム 記録 기록"
     ),
     "score": (
         "finalscore totalscore playerscore score totalpoints pointtotal pointstotal points pts victorypoints "
         "vp vps total stableford stablefordpoints stablefordpts strokes gross punkte puntos pontos punteggio "
         "punti punten poeng poang wynik pisteet correct correctanswers accuracy acc auc f1 percentage profit "
         "net winnings puntuacion puntaje pontuacao punktzahl gesamtpunkte punkty body bodovi pont pontszam "
-        "puncte puan skor pins chips summe gesamt tulos totaal totale totalt điem очки баллы 点数 得点 得分 "
+        "puncte puan skor punts taskai tocke бали ποντοι poin คะแนน 分數 punktid pins chips summe gesamt "
+        "tulos totaal totale totalt điem очки баллы 点数 得点 得分 "
         "素点 分数 ポイント スコア 점수 result"
     ),
     "winner": (
         "winner iswinner won win haswon haswin victory victorious result outcome winloss wl resultado "
-        "resultat risultato ergebnis 승패 결과 勝敗 胜负"
+        "resultat risultato ergebnis 승패 결과 勝敗 胜负 rezultat eredmeny vysledok vysledek sonuc hasil "
+        "результат"
     ),
     "side": "side team teamid teamname teamnumber teamno groupid squadid pair partnership alliance color "
     "colour equipo "
     "squad alignment allegiance faction equipe squadra mannschaft teamcolor teamcolour hold lag ploeg tym "
-    "druzyna joukkue csapat pareja dupla команда сторона 팀 진영 チーム 队伍 阵营",
+    "druzyna joukkue csapat pareja dupla команда сторона 팀 진영 チーム 队伍 阵营 equip voistkond komanda "
+    "ekipa echipa ομαδα takım đoi tim ทม 隊伍",
 }
 # Without Result, which may be anything, and the medals, which few have.
 PLACES = frozenset(RACE_FILE["place"].split()) - {"result", "medal", "medaltype"}
@@ -245,7 +259,8 @@ MEMBERS = (
 )
 SIDE_WORDS = (
     "team teams t side sides pair duo couple equipo equipe pareja dupla coppia mannschaft lag squad squadra "
-    "faction eq tym hold ploeg druzyna joukkue csapat"
+    "faction eq tym hold ploeg druzyna joukkue csapat equip voistkond komanda ekipa echipa ομαδα takım đoi "
+    "tim команда 팀 チーム 队伍 隊伍"
 )
 # Markers of two sides that only columns of members use.
 COLOURS = (
@@ -395,8 +410,10 @@ REMARK_HEADER = "status|method|termination|remark|comment|reason|result(text|des
 GAME_IDS = "(game|match|fixture)(id|url)|(boxscore)?(link|url)|id(game|match|partid[ao])"
 SIDE_IDS = "id[12ab]?$|^id.|^(ind|individual|player|team|subject)[12ab]$"
 WINNERS = (
-    "win|won|wentout|victor|sieger|ganador|vencedor|vainqueur|gagnant|vincitor|vin[dn][ae]r|vitez|zwyciez|voittaj|"
-    "gyoztes|kazanan|pobjedni|pemenang|победител|胜[方者]|勝者|승자"
+    "win|won|wentout|victor|sieger|ganador|vencedor|vainqueur|gagnant|vincitor|vin[dn][ae]r|vitez|zwyciez|"
+    "voittaj|"
+    "gyoztes|kazanan|pobjedni|pemenang|победител|胜[方者]|勝者|승자|勝方|guanyador|voitja|uzvaret|nugaleto|"
+    "vitaz|zmagoval|castigat|переможець|νικητ|ผชนะ"
 )
 LOSERS = "loo?s[est]|def(eated)?$|beaten|verlie[rz]er|perd|^ta[bp]er|forlorar|przegran|porazen|haviaj|veszte"
 SCORE_WORDS = (
@@ -438,7 +455,10 @@ NOT_WINNERS = (
 )
 SIDE_PRIZES = "fastest|pole|quali|toss|bounty"
 # Columns of further names that did play, and that did not.
-PARTNERS = "partner|teammate|companer|partenaire|coequipier|compagno|parceir|mitspieler|makker"
+PARTNERS = (
+    "partner|teammate|companer|partenaire|coequipier|compagno|parceir|mitspieler|makker|medspel|spoluhr|"
+    "suigra|soigral|paarilin|partener|партнер"
+)
 SECOND_SEATS = (
     "crew|passenger|brake(wo)?man|codriver|copilot[aeo]?|navigator|beifahrer|vorschoter|equipier|tripulante"
 )
@@ -454,12 +474,16 @@ CONTEST_HEADER = (
     "(game|match|race|event|heat|round|run|session|contest|tournament|stage|leg|table|court|hanchan|lobby|"
     "play|hand|track|venue|parkrun|racecourse|course|route|dist(ance)?|km|strecke|circuit|layout|map|dataset|"
     "task|benchmark|meet|regatta|grandprix|gp|season|year|week|wk|gameweek|gw|day|cup|competition|spiel|"
-    "rennen|runde|partie|partida|carrera|corrida|ronda|etapa|etappe|gara|manche|scene|discipline|stroke|fixture|"
+    "rennen|runde|partie|partida|carrera|corrida|ronda|etapa|etappe|gara|manche|scene|discipline|stroke|"
+    "fixture|"
     "puzzle|quiz|circuito|percorso|lauf|afstand|problem|partido|partita|jogo|juego|torneo|torneio|turnier|"
     "tournoi|prueba|prova|epreuve|wedstrijd|spel|kamp|zavod|zapas|mecz|wyscig|staza|utrka|verseny|kisa|игра|"
-    "гонка|этап)(id|key|no|nr|num|number|name|title|type|code|index|idx|(unique|u?u|gu)id|ref|desc|year|url|"
-    "slug)?|id(game|race|match|partida)|.*date|datum|fecha|data|night|giornata|jornada|rodada|日付|日期|场次|"
-    "比赛|半荘|(試合|レース)(no|番号|id)|dato|dia|paiva|дата|날짜|(경기|게임)(번호|id)?"
+    "гонка|этап|gra|hra|igra|peli|oyun|zaidimas|spele|jatek|гра|pertandingan|παιχνιδι|เกม|"
+    "cursa|lopp|løp|løb|kilpailu|voistlus|sacensibas|varzybos|preteky|tekma|забіг|yarıs|lomba|αγωνασ|場次|"
+    "比賽|試合|レース|대회)(id|key|no|nr|num|number|name|title|type|code|index|idx|(unique|u?u|gu)id|ref|"
+    "desc|year|url|slug)?|id(game|race|match|partida)|.*date|datum|fecha|data|night|giornata|jornada|rodada|"
+    "日付|日期|场次|比赛|半荘|(試合|レース)(no|番号|id)|joc|mang|tran|dato|dia|paiva|дата|날짜|kuupaev|"
+    "datums|tarih|ngay|tanggal|ημερομηνια|วนท|(경기|게임)(번호|id)?"
 )
 CONTEST_TITLES = r"^(game|match|race|heat|round|stage|week|event|session)[ _#-]*\d|\b(cup|gp|prix|open)\b"
 HEADINGS = r"(game|match|race|heat|round|stage|week|day|night|event|spiel|runde|partie|partida) ?#?\d+:?"
@@ -799,25 +823,8 @@ BEATS = r"beats?|def\.?|defeat(s|ed)|d\.|>|won against"
 # In a column that says who won. A phrase takes a side's marker: team1, hometeam.
 SIDE_PHRASES = (
     "{}",
-    "team{}",
     "{}team",
-    "model{}",
-    "player{}",
-    "fighter{}",
-    "agent{}",
-    "bot{}",
-    "side{}",
-    "pair{}",
-    "hold{}",
-    "lag{}",
-    "pareja{}",
-    "dupla{}",
-    "coppia{}",
-    "equipo{}",
-    "equipe{}",
-    "squadra{}",
-    "p{}",
-    "t{}",
+    *(word + "{}" for word in f"{SIDE_WORDS} model player fighter agent bot p".split()),
 )
 DRAW = (
     r"(match )?(tie|draw)(d|n)?\b.*|drawdraw|"
@@ -827,11 +834,13 @@ DRAW = (
 )
 _WON = (
     "w win won victory beat otw sow sieg victoire victoria vitoria vitória vittoria ganó gano ganado "
+    "victòria võit uzvara pergalė pobjeda zmaga győzelem victorie перемога νίκη galibiyet thắng menang ชนะ "
     "gewonnen vundet gagné winst vinst seier sejr voitto wygrana výhra победа 승 승리 勝 勝ち 胜 胜利"
 )
 _LOST = (
     "l loss lost lose fail defeat lostto otl sol resigned checkmated niederlage "
     "defaite défaite derrota sconfitta perdió perdio perdido verloren tap tabt perdu verlies förlust tappio "
+    "kaotus zaudējums pralaimėjimas prehra poraz vereség înfrângere поразка ήττα mağlubiyet thua kalah แพ้ "
     "przegrana prohra поражение 패 패배 負 負け 敗 负 失败"
 )
 WON_OR_LOST = dict.fromkeys(_WON.split(), 1.0) | dict.fromkeys(_LOST.split(), 0.0)

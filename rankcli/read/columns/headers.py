@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from rankcli.lazy import regex
 from rankcli.read import vocabulary
-from rankcli.text import squash
+from rankcli.text import squash, unaccented
 
 REPEATED = "repeated"
 NAMES = ["" if word == "-" else word for word in vocabulary.NAMES.split()]
@@ -132,13 +132,17 @@ def side_name(header: str) -> str:
 
 def words_of(header: str) -> list[str]:
     """`team1_Player2` as team, 1, player and 2."""
-    return [squash(word) for word in _WORD.findall(header[:100])]
+    return [squash(word) for word in _WORD.findall(unaccented(header[:100]))]
 
 
 def own_words(headers: Sequence[str], teams: Sequence[int]) -> list[set[str]]:
-    """For each side, the words that only its header has, such as the `dire` of `Dire 1`."""
-    ours, theirs = ({word for word in words_of(headers[at]) if len(word) > 2} for at in teams)
-    return [{word for word in own if word.isalpha()} for own in (ours - theirs, theirs - ours)]
+    """For each side, the words that only its header has, such as the `dire` of `Dire 1`, or opens with."""
+    both = [words_of(headers[at]) for at in teams]
+    ours, theirs = (
+        {word for word in words if len(word) > 2 and word.isalpha()} | {"".join(words[:2]) * (len(words) > 2)}
+        for words in both
+    )
+    return [ours - theirs - {""}, theirs - ours - {""}]
 
 
 def stat_name(base: str, header: str) -> str:

@@ -25,7 +25,7 @@ _PLAIN_PLACES = vocabulary.PLACES - {"finish", "finished"}
 _FLAGS = {"", "0", "1", "0.0", "1.0"}
 _CLOCK = regex(r"\d+(?::\d\d)?:([0-5]\d)(?:[.,]\d+)?")
 _RESULT = regex("r[ei]sult(at|ad)?o?|ergebnis")
-_LOOSE_PLACES = ".*r[ei]sult.*|uitslag|ergebnis|overall|fin(ish(ed)?)?|rank(ing)?"
+_LOOSE_PLACES = ".*r[ei]sult.*|uitslag|ergebnis|overall|fin(ish(ed)?)?|rank(ing)?|loc|hang"
 _FEWEST_STEPS, _FEW_FIGURES, _MANY_PLACES, _MOST_PLACES = 4, 5, 150, 100_000
 
 

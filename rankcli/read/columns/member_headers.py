@@ -66,7 +66,8 @@ def heads_an_entrant(header: str) -> bool:
 def place_in(header: str) -> int | None:
     """The place that a header such as 1st, Second or place_3 gives."""
     key = squash(header)
-    number = re.fullmatch(r"\D*(\d{1,3})\D*", key) if _PLACED.search(key) else None
+    placed = _PLACED.search(key) or re.sub(r"\d", "", key) in vocabulary.PLACES
+    number = re.fullmatch(r"\D*(\d{1,3})\D*", key) if placed else None
     word = re.sub("place(d|r)?|name|player|driver|team|medal|finisher|platz", "", key)
     if number and re.search(f"{vocabulary.EQUIPMENT}|team|colou?r|country|car|constructor", key):
         return None

@@ -7,12 +7,14 @@ from collections.abc import Sequence
 from itertools import accumulate, combinations, groupby
 
 from rankcli.read import vocabulary
+from rankcli.read.columns.measures import only_measure
 from rankcli.read.columns.member_headers import (
     header_words,
     is_a_member,
 )
 from rankcli.read.columns.pool import MOST_COLUMNS, are_apart, find_pool, linked, may_hold_names
 from rankcli.read.columns.probe import Probe
+from rankcli.read.values.finishes import Measure
 from rankcli.read.values.kinds import Kind
 
 _MOST_MIRRORED = 20
@@ -57,7 +59,8 @@ def has_two_results(probe: Probe, columns: Sequence[int]) -> bool:
     """Whether anything could say which of two names in a row won."""
     keys = probe.columns.keys
     numbers = [at for at in columns if probe.kind(at) is Kind.NUMBER][:_MOST_MIRRORED]
-    scores = [at for at in numbers if re.search(vocabulary.SCORE_WORDS, keys[at])]
+    worded = {at for at in numbers if only_measure(keys[at]) is Measure.SCORE}
+    scores = [at for at in numbers if at in worded or re.search(vocabulary.SCORE_WORDS, keys[at])]
     said = any(
         probe.kind(at) is Kind.SCORE or re.search(f"{vocabulary.WINNERS}|result", keys[at]) for at in columns
     )

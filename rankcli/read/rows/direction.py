@@ -25,12 +25,14 @@ def lower_wins(entries: EntryAudit, score: Floats, winner: Floats | None, cells:
     if "winner" in guesses.assumed:
         return np.full(len(score), guesses.assumed["winner"] == "low-score")
     keys, low = list(map(squash, sheet.headers)), False
+    named = entries.table.names.columns  # a player may be called Pär
+    named = named if entries.table.blank_is_absent and len(named) > 1 else ()
     # A column of gain and loss is no loss function.
     own = re.sub(f"^({vocabulary.WINNINGS})$", "", keys[cells.columns[0]])
     if not entries.table.blank_is_absent and re.search(vocabulary.LOWER_IS_BETTER, own):
         guesses.choose("winner", "low-score", f"of the header {sheet.title(cells.columns[0])}", False)
         low = True
-    elif golf := _signs_of_golf(keys, own, score):
+    elif golf := [at for at in _signs_of_golf(keys, own, score) if at not in named]:
         guesses.choose("winner", "low-score", f"column {sheet.title(golf[0])} is golf's")
         low = True
     elif rounds := _rounds_of_golf(sheet, keys, cells.columns[0]):

@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from rankcli.lazy import Floats, np
+from rankcli.lazy import Floats, np, regex
 from rankcli.read import vocabulary
 from rankcli.read.columns.headers import MARKERS, SINGLES, STAT_OF, words_of
 from rankcli.read.columns.measures import (
@@ -37,6 +37,7 @@ _FEWEST_TO_SIZE, _MOST_UNLIKE = 8, 20
 _SMOOTH, _FIRST_RATING = 0.5, 1000
 # Beside one of these, the figures are that entrant's statistics.
 _ENTRANT = r"(.*team|home|away|visitor|opponent|opp|player|driver|model|school|club)(name)?\d?|name"
+_NO_ONE = regex("par|avg|average|mean|median|total|sum|handicap|hcp|rating|rake|pot|buyin")
 _FORECASTS = "prob|probability|odds?|pred|predicted|predic[ct]ion"
 _ASIDES = (
     "^exp|^where|version|note|comment|remark|memo|descr|winner|location|venue|host|first|start|dealer|備考"
@@ -93,7 +94,8 @@ def name_columns(probe: Probe) -> list[int]:
     names = [at for at in (marked if len(marked) > 2 else figures) if is_a_name(probe.sheet.headers[at])]
     # Cas is a time in Czech, but between Ana and Ben it is a player.
     between = [at for at in figures if names and names[0] < at < names[-1] and keys[at].isalpha()]
-    names = sorted({*names, *(at for at in between if keys[at] not in _NOT_NAMES and len(keys[at]) < 5)})
+    short = [at for at in between if keys[at] not in _NOT_NAMES and len(keys[at]) < 5]
+    names = sorted({*names, *short, *_playing_too(probe, figures, names)})
     theirs = _further_figures(probe, names)
     figures = [at for at in figures if at not in theirs]
     names = _without_stranger(probe, [at for at in names if at not in theirs])
@@ -115,6 +117,32 @@ def name_columns(probe: Probe) -> list[int]:
         _has_contests(probe) + (absences > 0) + int(balanced) + (measure_of(probe, names) is Measure.PLACE)
     )
     return names if signs > len(unknown) else []
+
+
+def _playing_too(probe: Probe, figures: Sequence[int], names: Sequence[int]) -> list[int]:
+    """Nick, Kitty and Mae are headers too. Theirs are figures like the players', and they miss some games."""
+    headers = {at: probe.sheet.headers[at] for at in figures if at not in names}
+    others = [
+        at for at, header in headers.items() if header.isalpha() and not _NO_ONE.fullmatch(header.lower())
+    ]
+    if len(names) < 2 or not others:
+        return []
+    theirs = np.array([probe.figures(at) for at in names])
+    played = np.isfinite(theirs).any(axis=0)
+    usual = theirs[np.isfinite(theirs)]
+
+    def plays(column: int) -> bool:
+        own = probe.figures(column)[played]
+        given = own[np.isfinite(own)]
+        # A winner's score repeats one of the row's.
+        if len(given) < 3 or (theirs[:, played] == own).any(axis=0).sum() > 0.9 * len(given):
+            return False
+        alike = abs(given.mean() - usual.mean()) <= 3 * usual.std() <= 9 * given.std()
+        among = names[0] < column < names[-1]
+        absent = names[0] - 1 <= column <= names[-1] + 1 and len(given) < 0.9 * len(own)
+        return bool(alike and (among or (absent and len(usual) < 0.9 * theirs[:, played].size)))
+
+    return [at for at in others if probe.numeric(at) and plays(at)] if len(usual) else []
 
 
 def holds_results(probe: Probe, column: int) -> bool:
