@@ -7,13 +7,14 @@ from collections.abc import Sequence
 
 from rankcli.lazy import Bools, Ints, np
 from rankcli.model.labels import Labels
-from rankcli.numerics.keys import identify, numbered, repeat_count
+from rankcli.numerics.keys import identify, least, numbered, repeat_count
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.measures import SIDE_HEADERS
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.race_entrants import FEW_REPEATS, MOST_REPEATS, Entrants
 from rankcli.read.rows.days import filled_down
+from rankcli.read.values import marks
 from rankcli.read.values.kinds import Kind
 from rankcli.text import fold
 
@@ -32,6 +33,7 @@ def by_named_keys(
     for at in sorted(known, key=lambda at: (at in legs, at in doubtful, probe.kind(at) is not Kind.DATE)):
         if not re.search(vocabulary.NOT_GAME_DATES, columns.keys[at]):
             finer = split_by(contest, sheet.column(at), entrants.rows)
+            finer = _with_dropouts_joined(contest, finer, sheet.column(at), entrants)
             if at in legs and _are_a_relays(probe, at, entrants, contest):
                 continue
             if at in doubtful and _is_the_entrants(probe, at, entrants, (contest, finer), guesses):
@@ -60,6 +62,20 @@ def split_by(contest: Ints, cells: Labels, rows: Bools) -> Ints:
     ):
         codes = filled_down(np.cumsum(given) * 1.0, given).astype(np.intp)
     return numbered(contest * (int(codes.max()) + 1) + codes)
+
+
+def _with_dropouts_joined(contest: Ints, finer: Ints, cells: Labels, entrants: Entrants) -> Ints:
+    """A course or a date may be blank for those who did not finish, where the rest have only one."""
+    result = entrants.time if entrants.place is None else entrants.place
+    if result is None or not np.isinf(result).any():
+        return finer
+    blank = entrants.rows & cells.where(marks.is_blank)
+    out = blank & (np.bincount(finer, entrants.rows & ~np.isinf(result))[finer] == 0)
+    if not out.any():
+        return finer
+    parts = np.where(entrants.rows & ~out, finer, np.nan)
+    first, last = least(contest, parts), -least(contest, -parts)
+    return numbered(np.where(out & (first == last), first, finer).astype(np.intp))
 
 
 def _is_personal(cells: Labels, finer: Ints) -> bool:
