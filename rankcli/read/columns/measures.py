@@ -60,6 +60,11 @@ def entrant_columns(keys: Sequence[str]) -> list[int]:
     )
 
 
+def has_parted_names(keys: Collection[str]) -> bool:
+    """Whether there are headers for a given name and a surname."""
+    return not any(set(words.split()).isdisjoint(keys) for words in vocabulary.NAME_PARTS)
+
+
 def measures_named(key: str) -> list[tuple[Measure, int]]:
     """What a header may be, and how far down that measure's words it is."""
     key = re.sub("^(player|driver)(?=...)|(?:(?<=time)|(?<=elapsed))(s|secs?|seconds|ms)$", "", key)

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from itertools import accumulate, pairwise
 
 from rankcli.read import vocabulary
-from rankcli.read.columns.measures import entrant_columns, measures_named
+from rankcli.read.columns.measures import entrant_columns, has_parted_names, measures_named
 from rankcli.read.columns.member_headers import header_words, is_a_member
 from rankcli.read.columns.plain_headers import plain_keys
 from rankcli.read.columns.probe import Columns, Probe
@@ -72,8 +72,7 @@ def race_header(rows: Rows) -> Header | None:
         entrant = entrant_columns(keys)
         contests = [key for key in keys if re.fullmatch(vocabulary.CONTEST_HEADER, key)]
         listed = any(key.endswith("list") and re.fullmatch(vocabulary.FIELD_HEADER, key) for key in keys)
-        parted = all(set(words.split()).intersection(keys) for words in vocabulary.NAME_PARTS)
-        if (entrant or listed or parted or "date" in keys) and any(map(measures_named, keys)):
+        if (entrant or listed or has_parted_names(keys) or "date" in keys) and any(map(measures_named, keys)):
             return _below_the_teams(rows, index) or (row, index + 1)
         if (
             contests

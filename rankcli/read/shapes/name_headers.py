@@ -13,6 +13,7 @@ from rankcli.read.columns.measures import (
     best_measures,
     entrant_columns,
     fits,
+    has_parted_names,
     measure_word,
     measures_named,
 )
@@ -74,7 +75,7 @@ def after_names(probe: Probe) -> tuple[str, list[int]] | None:
             groups[word].append(at)
     best = best_measures(probe, {word: columns for word, columns in groups.items() if len(columns) > 2})
     named = entrant_columns(keys) or any(re.fullmatch(_ENTRANT, key) for key in keys)
-    if not best or named or not _has_contests(probe):
+    if not best or named or has_parted_names(keys) or not _has_contests(probe):
         return None
     columns = next(iter(best.values()))
     return split_measure(probe.sheet.headers[columns[0]])[1], columns
