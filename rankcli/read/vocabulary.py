@@ -533,19 +533,19 @@ SIDE_KEYS = (
 WHOLE_NAMES = f"fullname name displayname namedisplay nickname nick player username ign apodo {_NAME}"
 ENTRANT_IDS = f"({'|'.join(PEOPLE.split())})(id|code|url)|licen[cs]e(no|nr|number)?|uciid|fiscode"
 START_NUMBERS = (
-    "bib(no|nr|num|number)?|(start|sail|runner)(no|nr|num|number|nummer)|st?nr|dorsal|"
-    "(n|no|numero)?(de)?dossard|pettorale|numerstartowy|startovnicislo|rugnummer|(стартовыи)?номер|ゼッケン|"
-    "馬番|号码布|배번"
+    "bib(no|nr|num|number)?|(start|sail|runner|rider|athlete|competitor)(no|nr|num|number|nummer)|st?nr|"
+    "dorsal|(n|no|numero)?(de)?dossard|pettorale|numerstartowy|startovnicislo|rugnummer|(стартовыи)?номер|"
+    "ゼッケン|馬番|号码布|배번"
 )
 HANDLES = "(steam|discord|ingame|riot(idgame)?|epic|psn|xbox|slack|twitch|persona)(nick|user|tag)?(name)?"
 SHORT_NAMES = "(driver|rider|player)?(abbr(ev(iation)?)?|code|initials|ref)"
 # Words for a given name, and for a surname.
 NAME_PARTS = (
-    "firstname first forename givenname fname fn vorname prenom voornaam fornavn fornamn etunimi eesnimi "
-    "keresztnev prenume",
-    "lastname last surname familyname secondname lname ln nachname nom achternaam etternavn efternavn "
-    "efternamn apellido apellidos cognome cognoms sobrenome sukunimi perenimi nazwisko prijmeni priezvisko "
-    "vezeteknev prezime priimek soyad фамилия",
+    "firstname namefirst first forename givenname fname fn vorname prenom voornaam fornavn fornamn etunimi "
+    "eesnimi keresztnev prenume",
+    "lastname namelast last surname familyname secondname lname ln nachname nom achternaam etternavn "
+    "efternavn efternamn apellido apellidos cognome cognoms sobrenome sukunimi perenimi nazwisko prijmeni "
+    "priezvisko vezeteknev prezime priimek soyad фамилия",
 )
 # Beside a surname this is the given name, and beside a given name the surname.
 EITHER_NAME = frozenset(_NAME.split())
@@ -703,12 +703,18 @@ NOT_FINISHED = (
     "wdn|withdr[ae]wn?|mc|mdf|cut|ocs|bfd|ufd|nsc|dne|raf|otl|oot|ex|out|ab|abd|abandon(ed)?|crash(ed)?|"
     "accident|elim(inated)?|fail(ed)?|pu|pulled up|ur|unseated( rider)?|fe|fell|bd|brought down|su|ro|"
     "drop(ped)?( out)?|pulled|missed (the )?cut(-?off)?|missing ?punch|ftq|(time|mem) ?out|error|rejected|"
-    "lap(ped)?|mp|mispunch|hd|hors d[eé]lais?|aufg(egeben|\\.)?|fehlst(empel|\\.)?|brutt|udg(\\.|ået)?|"
+    "nm|nh|tov|lap(ped)?|mp|mispunch|hd|hors d[eé]lais?|aufg(egeben|\\.)?|fehlst(empel|\\.)?|brutt|udg(\\.|"
+    "ået)?|"
     r"rit(irat[oa]|\.)?|utg(\.|ått)?|felst(\.|ämplad)?|ej godk(\.|änd)?|br(öt|utit)|kesk(\.|eytti)?|"
     r"dis|hyl(\.|ätty)?|dis[kq](\.|ad|et|valifi\w+|ualifi\w+)?|d[ae]s?cl?a[sl]s?ific\w+|"
     r"squal(\.|ificat[oa])?|"
     "retirad[oa]|abandon[oóé]u?|opgave|uitgevallen|ausgeschieden|dai|nie ukończyła?|nedokončila?|feladta|"
     "forfeit(ed)?|not[ _]?finished|с(ош[её]л|ошла|ход|нята?)|дискв\\.?|中止?|失格?|棄権|リタイア|退赛|실격"
+)
+# In place of a place, for a guest whose result does not count.
+OUT_OF_COMPETITION = (
+    r"h\.?c\.?|ooc|hors concours|out of competition|exh(ibition)?|open|a\.? ?k\.?|au(ss|ß)er konkurrenz|"
+    r"m[bs]|fuera de concurso|fuori gara|в/?к|オープン"
 )
 SAME_TIME = ("s.t.", "s.t", "st", "m.t.", "z.t.", ",,", "''", '"')
 SHORT_STATUSES = ("DQ", "dq", "MP", "mp", "WD", "wd")

@@ -22,7 +22,14 @@ from rankcli.read.rows.non_results import (
 from rankcli.read.rows.race_times import over_the_course
 from rankcli.read.rows.short_totals import with_short_totals_behind
 from rankcli.read.rows.unfinished import with_remarks
-from rankcli.read.values.finishes import NOT_FINISHED, NOT_STARTED, Measure, bare_result, read_finishes
+from rankcli.read.values.finishes import (
+    NOT_FINISHED,
+    NOT_STARTED,
+    Measure,
+    bare_result,
+    is_out_of_competition,
+    read_finishes,
+)
 from rankcli.text import quoted
 
 _EXPECTED = {
@@ -102,12 +109,21 @@ def _figures(entries: EntryAudit, measure: Measure, present: Bools, needed: bool
     ):
         claim = f"the word alone is the result in {quoted(scored[0])}"
         entries.audit.guesses.record(claim, "either side's score may come first", "--column score=HEADER")
+    if measure is Measure.PLACE and NOT_STARTED in figures:
+        _note_guests(entries, present & cells.labels.where(is_out_of_competition))
     if needed and None in figures:
         entries.reject(
             present & cells.labels.spread([figure is None for figure in figures], bool),
             lambda entry: f"{entries.cell(cells, entry)} is not {_EXPECTED[measure]}. Correct it.",
         )
     return np.where(present, cells.labels.spread(figures, float), np.nan)
+
+
+def _note_guests(entries: EntryAudit, guests: Bools) -> None:
+    if guests.any():
+        audit = entries.audit
+        lines = audit.lines(np.flatnonzero(entries.rows(guests)))
+        audit.notes.append(f"Those who were out of competition in {audit.sheet.name} are left out: {lines}.")
 
 
 def _with_blanks_lost(entries: EntryAudit, flag: Floats, present: Bools) -> Floats:

@@ -18,6 +18,7 @@ _NOT_FINISHED = regex(
     rf"(?:{vocabulary.NOT_FINISHED})(?: ?[(:].*)?|(?:dnf|dsq|dq|retired)[ -]+[a-z][a-z\d ]*"
 )
 _NOT_STARTED = regex(rf"(?:{vocabulary.NOT_STARTED})(?: ?[(:].*)?|dns[ -]+[a-z ]+")
+_OUT_OF_COMPETITION = regex(vocabulary.OUT_OF_COMPETITION)
 _PLACE = regex(
     r"(?:t-?|[=#p])? ?(\d{1,6}(?:[.,][05])?)\.?(?:st|nd|rd|th|er|re|[eoa°位着])?"
     r"(?: place| ?/ ?\d+| of \d+)? ?(?:[=t*]|dh)?"
@@ -69,6 +70,10 @@ def absence(cell: str) -> float | None:
         if _NOT_FINISHED.fullmatch(text)
         else None
     )
+
+
+def is_out_of_competition(cell: str) -> bool:
+    return bool(_OUT_OF_COMPETITION.fullmatch(fold(cell[:100])))
 
 
 def is_a_heading(cell: str) -> bool:
@@ -127,6 +132,8 @@ def _place(cell: str) -> float | None:
         return math.nan
     if (said := absence(re.sub(r"^\d+(\.\d+)?[ /]+(?=[a-z])", "", text))) is not None:
         return said
+    if is_out_of_competition(text):
+        return NOT_STARTED
     if text in (*vocabulary.NOT_STARTED_LETTERS, *vocabulary.NOT_FINISHED_LETTERS):
         return NOT_STARTED if text in vocabulary.NOT_STARTED_LETTERS else NOT_FINISHED
     return _MEDAL_SIGNS.get(text) or vocabulary.ORDINALS.get(squash(text.removesuffix(" place")))
