@@ -89,15 +89,23 @@ def read_days(audit: Audit, layout: Layout, played: Bools, hints: Hints) -> Days
 
 
 def _unread(audit: Audit, column: int, labels: Labels, days: Sequence[float | None]) -> DateDoubt | None:
-    """Dates in a form that is not known stop only the work that needs them. One odd date is an error."""
+    """Dates in an unknown form, or in two, stop only the work that needs them. One odd date is an error."""
     if None not in days:
         return None
     rows = np.flatnonzero(labels.spread([day is None for day in days], bool) & audit.live)
+    otherwise = f"or go by the order of the rows with {column_flag(audit.sheet, 'ignore', column)}"
+    odd = labels.take(rows).in_use().values
+    if odd and all(map(dates.looks_like_date, odd)):
+        return DateDoubt(
+            f"{audit.sheet.cell(rows[0], column)} has its day and month the other way round from other "
+            f"dates. Write them all one way, {otherwise}",
+            changes_order=True,
+        )
     if 2 * len(rows) <= audit.live.sum():
         return None
     return DateDoubt(
         f"{audit.sheet.cell(rows[0], column)} is not a date that rank knows. Describe the dates with "
-        f"--date-format, or go by the order of the rows with {column_flag(audit.sheet, 'ignore', column)}",
+        f"--date-format, {otherwise}",
         changes_order=True,
     )
 
