@@ -30,6 +30,10 @@ class Group:
     records: list[Any] = field(default_factory=list)
     wrapper: bool = False
 
+    @property
+    def is_a_log(self) -> bool:
+        return _is_under(self, "(match|game|race)(history|log)")
+
     def takes(self, depth: int, key: object, fields: set[str]) -> bool:
         """A playoff's matches may lie less deep than the groups'."""
         beside = depth == self.depth or (key == self.key and isinstance(key, str))

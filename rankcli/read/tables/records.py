@@ -84,7 +84,9 @@ def _from_document(name: str, document: Any, finders: Sequence[HeaderFinder]) ->
     groups = lists_of_records(document)[:20] or [Group(0, None, set(), [document])]
     by_keys = [partial(_in_the_keys, find) for find in finders]
     openings = [_as_rows(name, each.records[:HEAD_ROWS]) for each in groups]
-    if found := first_with_header(openings, by_keys):
+    # Players' totals may have surer headers than the list that says it has the matches.
+    logs = [rows if each.is_a_log else [] for each, rows in zip(groups, openings, strict=True)]
+    if found := first_with_header(logs, by_keys[:-1]) or first_with_header(openings, by_keys):
         chosen = groups[found[0]]
     else:
         # Entrants' own list would not say which contest each was in.
