@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from rankcli.lazy import regex
 from rankcli.read import vocabulary
@@ -143,6 +144,27 @@ def own_words(headers: Sequence[str], teams: Sequence[int]) -> list[set[str]]:
         for words in both
     )
     return [ours - theirs - {""}, theirs - ours - {""}]
+
+
+def side_meant(header: str, family: str, teams: Sequence[str]) -> int | None:
+    """The one side that a header such as `Result for player 2` speaks of. `teams` are the sides' headers."""
+
+    if family in ("winner", "opponent") or not {"vs", "against", "over", "beat"}.isdisjoint(words_of(header)):
+        return None
+
+    def phrases(text: str) -> set[str]:
+        words = words_of(text)
+        return {*(word for word in words if len(word) > 2 and word.isalpha()), *map("".join, pairwise(words))}
+
+    said, (ours, theirs) = phrases(header), map(phrases, teams)
+    marked = [
+        {form.format(marker) for form in vocabulary.SIDE_PHRASES for marker in markers}
+        for markers in MARKERS.get(family, ([], []))
+    ]
+    meant = [
+        bool(said & (own | marks)) for own, marks in zip((ours - theirs, theirs - ours), marked, strict=True)
+    ]
+    return meant.index(True) if sum(meant) == 1 else None
 
 
 def stat_name(base: str, header: str) -> str:

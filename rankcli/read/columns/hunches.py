@@ -6,7 +6,7 @@ import re
 
 from rankcli.lazy import regex
 from rankcli.read import vocabulary
-from rankcli.read.columns.headers import MARKERS, SINGLES, own_words
+from rankcli.read.columns.headers import MARKERS, SINGLES, own_words, side_meant, words_of
 from rankcli.read.columns.leftovers import picks_a_side
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.sides import Pair, other_names
@@ -15,6 +15,8 @@ from rankcli.read.values.kinds import Kind
 from rankcli.text import fold, squash
 
 _FLAG = regex(r"(?:is|did)?(?P<side>.+?)(?:(?P<won>wins?|won|victory|winner|score|result)|los[ste]s?)")
+_WON = regex("wins?|won|victory|result|outcome")
+_IDLE = regex("for|of|by|is|did|has|get|the|loss|or|side|team|stats|match|game")
 
 
 def hunches(probe: Probe, role: str, family: str, teams: Pair) -> list[int]:
@@ -68,9 +70,36 @@ def _worded_winner(probe: Probe, family: str, teams: Pair) -> list[int]:
     named = named or [
         at for at in worded if re.fullmatch(coded, keys[at]) or _holds_markers(probe, at, family, teams)
     ]
+    # A name says who won, where a won or a lost leaves open whose it is.
+    named = [at for at in named if not probe.mostly(at, marks.is_won_or_lost)] or named
     named = list({tuple(probe.cells(at)): at for at in reversed(named)}.values())
     # The winner's name and id say the same. The winners of two judges need not.
-    return sorted(named, key=probe.numeric)[:1] if len(set(map(probe.numeric, named))) == len(named) else []
+    if named:
+        return (
+            sorted(named, key=probe.numeric)[:1] if len(set(map(probe.numeric, named))) == len(named) else []
+        )
+    owned = [
+        at
+        for at in probe.columns.unclaimed()
+        if at not in teams and _is_ones_result(probe, at, family, teams)
+    ]
+    return owned * (len(owned) == 1)
+
+
+def _is_ones_result(probe: Probe, column: int, family: str, teams: Pair) -> bool:
+    """Flags under `Win/Loss for Player 1`, with no word for a part of the game or a forecast."""
+    headers = probe.sheet.headers
+    own = {word for at in teams for word in words_of(headers[at])}
+    words = [word for word in words_of(headers[column]) if word not in own]
+    if not (
+        any(map(_WON.fullmatch, words))
+        and all(_WON.fullmatch(word) or _IDLE.fullmatch(word) for word in words)
+    ):
+        return False
+    return (
+        _holds_shares(probe, column)
+        and side_meant(headers[column], family, [headers[at] for at in teams]) is not None
+    )
 
 
 def _holds_markers(probe: Probe, column: int, family: str, teams: Pair) -> bool:

@@ -15,6 +15,7 @@ from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.headers import MARKERS, own_words, side_name
 from rankcli.read.columns.layout import Layout
+from rankcli.read.rows.flag_owners import for_whom, is_the_seconds
 from rankcli.read.values import marks, numbers
 from rankcli.read.values.names import loose_key, which_side
 from rankcli.read.values.remarks import Remark, read_remark, status
@@ -26,7 +27,6 @@ _NUMBERS_A_SIDE = frozenset({"winner", "choice", "preferred", "vote"})
 _SENTENCE = regex(rf"(.+?) (?:{vocabulary.WINS})(?: .*)?|(?:winner|won by):? (.+)")
 _SCORE_LINE = regex(r"(\D+) (\d{1,3}), (\D+) (\d{1,3})(?: \(\d?ot\))?")
 _MOST_CODES = 4
-_OWNERS = frozenset({"team", "teamname", "player", "playername", "name", "club"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +51,7 @@ def read_verdict(audit: Audit, layout: Layout, by_score: Floats | None) -> Verdi
     if layout.family == "winner":
         # The teams' own headers say who won, so this column can only add that it was a draw.
         return Verdict(column, np.where(labels.where(marks.is_draw), 0.5, np.nan))
-    share = _by_name_or_word(audit, layout, labels)
+    share = as_written = _by_name_or_word(audit, layout, labels)
     used = {fold(cell) for cell in labels.take(audit.live).in_use().values if _says_something(cell)}
     words = {word for word in used if not marks.is_draw(word)}
     if (
@@ -59,8 +59,10 @@ def read_verdict(audit: Audit, layout: Layout, by_score: Floats | None) -> Verdi
         and words <= vocabulary.WON_OR_LOST.keys() - _initials(layout, words).keys()
         and layout.family != "opponent"
     ):
-        share = _for_whom(audit, layout, share, by_score)
+        share = for_whom(audit, layout, share, by_score)
+    has_an_owner = share is not as_written
     unread = audit.live & ~audit.wrong & np.isnan(share) & labels.where(_says_something)
+    learnt = unread & (by_score is not None)
     if by_score is None:
         if unread.any():
             share = np.where(
@@ -85,6 +87,9 @@ def read_verdict(audit: Audit, layout: Layout, by_score: Floats | None) -> Verdi
                 f"{audit.lines(doubted)}."
             )
     share = share if "winner" in layout.singles else 1 - share
+    settled = has_an_owner or not audit.guesses.assumed.keys().isdisjoint({"ones", "results"})
+    if _are_flags(words) and not settled and is_the_seconds(audit, layout, column, by_score is None):
+        share = np.where(learnt, share, 1 - share)
     by_name = any(
         len(word) > 2 and word not in _OUTCOMES and not numbers.looks_numeric(word) for word in words
     )
@@ -92,27 +97,8 @@ def read_verdict(audit: Audit, layout: Layout, by_score: Floats | None) -> Verdi
     return Verdict(column, share, flag, by_name or flag)
 
 
-def _for_whom(audit: Audit, layout: Layout, share: Floats, by_score: Floats | None) -> Floats:
-    """W and L are for the first side, unless the file is one club's, or says whose each row is."""
-    sheet = audit.sheet
-    teams = [sheet.column(team) for team in layout.teams]
-    owners = [at for at in layout.leftovers.verdicts if squash(sheet.headers[at]) in _OWNERS]
-    both = Labels.join([side.take(audit.live) for side in teams])
-    uses = np.bincount(both.codes, minlength=1)
-    if owners:
-        whose, owner = f"the side in column {sheet.title(owners[0])}", sheet.column(owners[0])
-    elif (uses == audit.live.sum()).sum() == 1 and (layout.family == "home" or by_score is not None):
-        club = both.values[int(uses.argmax())]
-        whose, owner = quoted(club), Labels(np.zeros(sheet.length, np.intp), [club])
-    else:
-        return share
-    theirs = np.where(which_side(owner, *teams) == 0, 1 - share, share)
-    if np.array_equal(theirs, share, equal_nan=True):
-        return share
-    if by_score is not None:
-        return theirs if (theirs == by_score).sum() > (share == by_score).sum() else share
-    own = audit.guesses.choose("results", "own", f"{whose} plays in every game") == "own"
-    return theirs if own else share
+def _are_flags(words: set[str]) -> bool:
+    return bool(words) and words <= vocabulary.WON_OR_LOST.keys() | vocabulary.YES | vocabulary.NO | {"0.5"}
 
 
 def _says_something(cell: str) -> bool:
