@@ -91,7 +91,7 @@ def read_games(table: Table, hints: Hints, roster: Roster) -> FileGames:
         weight=weight,
         source=make_source(audit, layout, swapped, outcomes.scores, share),
         venues_known=venues is not None,
-        low_wins=hints.low_wins and outcomes.scores is not None,
+        low_wins=outcomes.low_wins and outcomes.scores is not None,
         lineups=lineups,
         **timeline.for_games(),
     ).take(audit.live & ~audit.wrong)

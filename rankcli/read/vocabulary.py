@@ -491,7 +491,10 @@ CONTEST_LABELS = f"{HEADINGS}|(court|table|lobby|flight|tisch|mesa|pista|cancha|
 GAME_LISTS = "matches|games|rounds|courts|races|partidos|partidas|jogos|partite|spiele|matchs|wedstrijden"
 # Lists of some of a game's players; and sheets and lists that are no games where they stand beside some.
 CREDIT_LISTS = "(goal)?scorers|assists"
-INCIDENT_LISTS = "goals|gols|goles|cards|bookings|substitutions|incidents"
+INCIDENT_LISTS = (
+    "goals|gols|goles|cards|bookings|substitutions|incidents|transactions|payments|transfers|settlements|"
+    "debts"
+)
 SUMMARY_SHEETS = (
     "standing|leaderboard|rank|rating|^elo|table$|summary|overview|dashboard|stat(s|isti)|helper|setting|"
     "config|readme|classif|clasif|tabla|tabell|rangl|classement"

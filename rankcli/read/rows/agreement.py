@@ -18,7 +18,7 @@ from rankcli.read.values.remarks import GIVEN_UP, Remark
 from rankcli.text import count, squash
 
 _TOO_MANY_FOR_CHANCE = 8
-_ENOUGH_GAMES = 20
+_ENOUGH_GAMES, _OPENING = 20, 5000
 
 
 def reconcile(
@@ -52,6 +52,21 @@ def reconcile(
     # A flag that is false, or a formula's "draw", is there for games not yet played too.
     says = (named == 1) | (named == 0) & (not verdict.flag)
     np.copyto(share, named, where=says & np.isnan(share) & ~having(remarks, Remark.UNPLAYED))
+
+
+def lower_always_wins(audit: Audit, scores: Scores, verdict: Verdict) -> bool:
+    """Whether the named winner has the lower score every time, on either side. A flag may be the loser's."""
+    lead = (scores.first - scores.second)[:_OPENING]
+    agreement = lead * (verdict.share[:_OPENING] - 0.5)
+    if verdict.flag or not verdict.explicit or (agreement > 0).any():
+        return False
+    games = int((against := agreement < 0).sum())
+    if games < _TOO_MANY_FOR_CHANCE or len(np.unique(lead[against] > 0)) < 2:
+        return False
+    if audit.guesses.assumed.keys() & {"winner", "clashes"}:
+        return False
+    audit.guesses.choose("winner", "low-score", f"column {audit.sheet.title(verdict.column)} always says so")
+    return True
 
 
 def _is_winner_first(audit: Audit, layout: Layout, share: Floats, clash: Bools) -> bool:

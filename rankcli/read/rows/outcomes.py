@@ -10,7 +10,7 @@ from rankcli.model.games import Decided
 from rankcli.read import vocabulary
 from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.layout import Layout
-from rankcli.read.rows.agreement import check_other_scores, first_side_wins, reconcile
+from rankcli.read.rows.agreement import check_other_scores, first_side_wins, lower_always_wins, reconcile
 from rankcli.read.rows.deciders import apply_deciders
 from rankcli.read.rows.remarks import having, read_remarks, winners_in_remarks
 from rankcli.read.rows.scores import Scores, from_sets, read_scores
@@ -30,6 +30,7 @@ class Outcomes:
     share: Floats
     decided: Ints
     scores: tuple[Floats, Floats] | None
+    low_wins: bool
 
 
 def read_outcomes(audit: Audit, layout: Layout, low_wins: bool) -> Outcomes:
@@ -46,6 +47,8 @@ def read_outcomes(audit: Audit, layout: Layout, low_wins: bool) -> Outcomes:
         if np.isnan(share).all() and (layout.family == "winner" or "winner" in layout.singles):
             scores = None
     verdict = read_verdict(audit, layout, share if scores else None)
+    if scores and verdict and lower_always_wins(audit, scores, verdict):
+        low_wins, share = True, np.where(np.abs(scores.first - scores.second) > 0, 1 - share, share)
     decided = np.zeros(audit.sheet.length, np.int8)
     if layout.family == "winner":
         drawn = having(remarks, Remark.DRAWN) | (verdict.share == 0.5 if verdict else False)
@@ -66,7 +69,7 @@ def read_outcomes(audit: Audit, layout: Layout, low_wins: bool) -> Outcomes:
     if verdict and not scores and layout.family != "winner":
         _blank_winners(audit, layout, share, remarks)
         _skip_unplayed_ties(audit, layout, share)
-    return Outcomes(share, decided, (scores.first, scores.second) if scores else None)
+    return Outcomes(share, decided, (scores.first, scores.second) if scores else None, low_wins)
 
 
 def _skip_double_forfeits(audit: Audit, layout: Layout, scores: Scores) -> None:
