@@ -8,10 +8,10 @@ from rankcli.read import vocabulary
 from rankcli.read.audit.entries import EntryAudit
 from rankcli.read.values.finishes import BEHIND, Measure
 
-_NO_GAP = regex(r"[0:.]*0")
+_NO_GAP, _CLOCK = regex(r"[0:.]*0"), regex(r"\d[:'hm] ?\d")
 # A gap is at most this share of the winner's time, and no true time is this share of the usual one.
 _LONGEST_GAP, _TOO_QUICK = 1 / 3, 1 / 8
-_SHORTEST_RACE, _FEWEST_TIMES = 300, 4
+_SHORTEST_RACE, _FEWEST_TIMES, _MOSTLY = 300, 4, 0.8
 
 
 def with_gaps_added(entries: EntryAudit, time: Floats) -> Floats:
@@ -53,10 +53,20 @@ def _behind_the_first(contest: Ints, time: Floats) -> Bools:
 def refuse_other_units(entries: EntryAudit, time: Floats) -> None:
     """1:04 among times of 55 minutes is an hour and four, or the time of one who stopped."""
     cells = entries.table.results[Measure.TIME]
-    whole = (time < BEHIND) & np.isfinite(time) & cells.labels.where(lambda cell: ":" in cell)
+    whole, clocked = (time < BEHIND) & np.isfinite(time), cells.labels.where(_CLOCK.search)
     assumed = entries.audit.guesses.assumed.get("times") == "whole"
-    if assumed or not whole.any() or time[whole].max() < _SHORTEST_RACE:
+    # A benchmark's figures may be of any size.
+    if assumed or not (whole & clocked).any() or time[whole & clocked].max() < _SHORTEST_RACE:
         return
+    usually = entries.count(whole & clocked) >= _MOSTLY * entries.count(whole)
+    entries.reject(
+        whole & usually & (time >= _SHORTEST_RACE) & cells.labels.where(str.isdecimal),
+        lambda entry: (
+            f"{entries.cell(cells, entry)} has no colon, unlike the other times. Write it as they are, "
+            "or add --assume times=whole if it is seconds."
+        ),
+    )
+    whole &= clocked | (2 * entries.count(whole & clocked) > entries.count(whole))
     rows = in_order(entries.contest, time, whole)
     starts = run_starts(entries.contest[rows])
     sizes = np.diff(starts, append=len(rows))
