@@ -88,6 +88,12 @@ def _table(
         if not arrows and any(re.search(r"[\s:(]\d+\)?$|^\d+[.)]", part) for part in parts):
             return None  # the figures may say more than the order does
         results = {Measure.PLACE: _side_by_side(probe, column, figures, width)}
+        if not (arrows or probe.forced(column)) and probe.columns.keys[column] in ("order", "playerorder"):
+            claim, flag = (
+                f"column {sheet.title(column)} is the order of finishing, and not of play",
+                column_flag(sheet, "entrant", column),
+            )
+            guesses.record(claim, "nothing else says who won", "other --column flags", flag)
     if not results and (placed := places_among(probe, entrants.columns, entrants)):
         results[Measure.PLACE] = placed[0]
         roles += [("place", at) for at in placed[1]]
