@@ -53,3 +53,14 @@ def test_a_sheet_outside_any_series_is_read_alone(answer):
     result = answer("colley", "club.xlsx")
     assert result["games"] == 1
     assert "Only sheet 'Darts' of club.xlsx was read, not 'Pool'" in result["notes"][0]
+
+
+def test_sheets_of_names_and_times_are_a_race_each(answer):
+    with pd.ExcelWriter("meet.xlsx") as book:
+        for race, names, minutes in (("Boys", "Ben Dev Eli", 17), ("Girls", "Ana Cleo Fay", 19)):
+            times = [f"{minutes + at}:4{at}" for at in range(3)]
+            pd.DataFrame({"Athlete": names.split(), "Mark": times}).to_excel(
+                book, sheet_name=race, index=False
+            )
+    result = answer("colley", "meet.xlsx")
+    assert (result["games"], len(result["rows"])) == (2, 6)

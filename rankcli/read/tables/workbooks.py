@@ -82,9 +82,7 @@ def _series(
     series, seen, timed = [], set[tuple[str, ...]](), set[tuple[str, ...]]()
     stem, usual = re.sub(r"\d", "", fold(first)), header(first)[0]
     # One race fills a sheet, so the others under its headers are races too, whatever their titles.
-    raced = _PLACED.search(" ".join(usual).lower()) and not re.search(
-        vocabulary.SUMMARY_SHEETS, squash(first)
-    )
+    raced = _heads_one_race(usual) and not re.search(vocabulary.SUMMARY_SHEETS, squash(first))
     for title in (
         found
         if raced
@@ -104,6 +102,17 @@ def _series(
             series.append(title)
             seen, timed = seen | rows, timed | own
     return series if first in series else [first]
+
+
+def _heads_one_race(headers: Sequence[str]) -> bool:
+    """With places or totals, or with a person and a time and nobody to play against."""
+    keys = set(map(squash, headers))
+    timed = keys & {*vocabulary.RACE_FILE["time"].split(), "mark"} and keys & {
+        *vocabulary.PEOPLE.split(),
+        "name",
+    }
+    opposed = any(re.match("opp|home|away|vs", key) for key in keys)
+    return bool(_PLACED.search(" ".join(headers).lower()) or (timed and not opposed))
 
 
 def _has_results(headers: Sequence[str]) -> bool:
