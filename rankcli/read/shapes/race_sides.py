@@ -21,7 +21,7 @@ from rankcli.read.values.finishes import Measure
 from rankcli.read.values.kinds import Kind
 from rankcli.text import fold
 
-_MOST_COLOURS = 8
+_MOST_COLOURS, _FEWEST_TEAMMATES = 8, 6
 
 
 def teammates(probe: Probe) -> tuple[int, ...]:
@@ -138,6 +138,26 @@ def _refuse_tiers(sheet: Sheet, side: int, contest: Ints, place: Floats) -> None
             f"{sheet.name} has two sides in column {sheet.title(side)}, and places that many share across "
             "them. Name the result with --column winner=HEADER, score=HEADER or place=HEADER."
         )
+
+
+def teams_of_clubs(
+    probe: Probe, guesses: Guesses, contest: Ints, rows: Bools, place: Floats
+) -> Labels | None:
+    """A club may enter several teams under one label. Those who share both it and a place are a side."""
+    keys, free = probe.columns.keys, probe.columns.unclaimed() * ("side" not in probe.columns.off)
+    for column in (at for at in free if keys[at] in SIDE_HEADERS):
+        cells = probe.sheet.column(column)
+        given = rows & cells.where(bool)
+        team, placed = identify(contest, cells.codes, place), given & np.isfinite(place)
+        if placed.sum() < _FEWEST_TEAMMATES or (np.bincount(team, given)[team[placed]] > 1).mean() < 0.9:
+            continue
+        # Teams that did not finish have no place to part them, but each has its own first leg.
+        for leg in [probe.sheet.column(at).codes for at in free if keys[at].startswith("leg")][:1]:
+            team = identify(team, occurrence(identify(team, leg)) * ~placed)
+        claim = f"entrants with the same {probe.sheet.title(column)} and the same place are one side"
+        guesses.record(claim, "nearly all who are placed have such a teammate", "--column side=")
+        return Labels(np.where(given, team + 1, 0), ["", *map(str, range(team.max() + 1))])
+    return None
 
 
 def find_sides(

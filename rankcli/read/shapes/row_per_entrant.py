@@ -45,7 +45,13 @@ from rankcli.read.shapes.parted_results import (
     with_whole_times,
 )
 from rankcli.read.shapes.partners import NOBODY, join_partners
-from rankcli.read.shapes.race_sides import find_sides, teammates, winner_as_flags, with_own_scores
+from rankcli.read.shapes.race_sides import (
+    find_sides,
+    teammates,
+    teams_of_clubs,
+    winner_as_flags,
+    with_own_scores,
+)
 from rankcli.read.shapes.race_table import Cells, RaceTable
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.finishes import Measure, is_a_heading
@@ -221,7 +227,9 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
         side, order = sheet.column(sides[0]), sides[1]
         found = {measure: found[measure] for measure in order}
         roles.append(("side", sides[0]))
-    elif not columns.given("game") and finishers.have_several_podiums(contest):
+    elif finishers.place is not None:
+        side = teams_of_clubs(probe, guesses, contest, rows, finishers.place)
+    if side is None and not columns.given("game") and finishers.have_several_podiums(contest):
         claim = "the many who have the same place tied, and were not in separate races"
         guesses.record(claim, "no column tells such races apart", "--column game=HEADER")
     return RaceTable(
