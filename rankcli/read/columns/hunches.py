@@ -15,6 +15,7 @@ from rankcli.read.values.kinds import Kind
 from rankcli.text import fold, squash
 
 _FLAG = regex(r"(?:is|did)?(?P<side>.+?)(?:(?P<won>wins?|won|victory|winner|score|result)|los[ste]s?)")
+_MARGIN = regex("^margin|margin$")
 _WON = regex("wins?|won|victory|result|outcome")
 _IDLE = regex("for|of|by|is|did|has|get|the|loss|or|side|team|stats|match|game")
 
@@ -29,7 +30,13 @@ def hunches(probe: Probe, role: str, family: str, teams: Pair) -> list[int]:
     if role == "host":
         places = [at for at in probe.columns.named("venue") if probe.kind(at) is Kind.TEXT]
         return [at for at in places if _names_the_hosts(probe, at, teams)]
-    if role == "margin" and family == "winner":
+    if role == "margin" and family != "winner":
+        worded = [
+            at for at in free if _MARGIN.search(keys[at]) and len(words_of(probe.sheet.headers[at])) == 2
+        ]
+        sides = [probe.sheet.headers[at] for at in teams]
+        return [at for at in worded if side_meant(probe.sheet.headers[at], family, sides) is not None]
+    if role == "margin":
         return [
             at
             for at in free
@@ -68,7 +75,7 @@ def _worded_winner(probe: Probe, family: str, teams: Pair) -> list[int]:
     coded = "winner([012x]+|id)" if family == "indexed" else "winner[012x]+"
     named = [at for at in worded if any(picks_a_side(probe, at, pair) for pair in pairs)]
     named = named or [
-        at for at in worded if re.fullmatch(coded, keys[at]) or _holds_markers(probe, at, family, teams)
+        at for at in worded if re.fullmatch(coded, keys[at]) or holds_markers(probe, at, family, teams)
     ]
     # A name says who won, where a won or a lost leaves open whose it is.
     named = [at for at in named if not probe.mostly(at, marks.is_won_or_lost)] or named
@@ -102,7 +109,7 @@ def _is_ones_result(probe: Probe, column: int, family: str, teams: Pair) -> bool
     )
 
 
-def _holds_markers(probe: Probe, column: int, family: str, teams: Pair) -> bool:
+def holds_markers(probe: Probe, column: int, family: str, teams: Pair) -> bool:
     """A and B, beside sides that are headed A and B. Under a longer header, 1 and 2 may be a count."""
     values = {squash(value.removesuffix(".0")) for value in probe.sample(column) if not marks.is_draw(value)}
     word = re.sub("team|side|pair|player", "", probe.columns.keys[column])

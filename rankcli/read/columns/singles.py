@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection
 
 from rankcli.read import vocabulary
 from rankcli.read.columns.headers import SINGLES
-from rankcli.read.columns.hunches import hunches
+from rankcli.read.columns.hunches import holds_markers, hunches
 from rankcli.read.columns.leftovers import picks_a_side
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.sides import Pair, are_results, other_names
@@ -46,7 +46,11 @@ def find_singles(
         ),
         "loser_name": lambda column: (
             "winner" not in found
-            and (picks_a_side(probe, column, teams) or column not in probe.columns.named("loser_name"))
+            and (
+                picks_a_side(probe, column, teams)
+                or column not in probe.columns.named("loser_name")
+                or (probe.kind(column) is Kind.TEXT and holds_markers(probe, column, family, teams))
+            )
         ),
         "margin": lambda column: (
             not (scored or "score" in found)

@@ -14,6 +14,7 @@ from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.layout import Layout
 from rankcli.read.columns.sides import Pair
 from rankcli.read.rows.notation import in_points, kick_offs
+from rankcli.read.rows.viewpoint import figures_are_the_seconds
 from rankcli.read.shapes.sets import joined_sets
 from rankcli.read.values import dates, marks, numbers
 from rankcli.read.values.remarks import Remark
@@ -42,6 +43,9 @@ class Scores:
     def void(self, rows: Bools) -> None:
         self.first[rows] = self.second[rows] = np.nan
 
+    def turned(self) -> Scores:
+        return Scores(self.second, self.first, self.remarks, None if self.said is None else 1 - self.said)
+
     def swap(self, rows: Ints) -> None:
         self.first[rows], self.second[rows] = self.second[rows], self.first[rows]
 
@@ -56,11 +60,17 @@ def read_scores(audit: Audit, layout: Layout, given_up: Bools) -> Scores | None:
         if layout.family == "winner":
             scores.swap(np.flatnonzero(scores.first < scores.second))
             return replace(scores, said=None)
-        if "away_first_score" in layout.singles:
-            return Scores(scores.second, scores.first, scores.remarks, _reversed(scores.said))
-        return scores
+        chess = not (scores.first + scores.second > 1).any()
+        turned = figures_are_the_seconds(audit, layout, layout.score_cell, chess)
+        return scores.turned() if turned != ("away_first_score" in layout.singles) else scores
     if layout.sets:
-        return from_sets(audit, layout.sets, winner)
+        scores = from_sets(audit, layout.sets, winner)
+        in_cells = len(layout.sets[0]) == 1
+        return (
+            scores.turned()
+            if in_cells and figures_are_the_seconds(audit, layout, layout.sets[0][0])
+            else scores
+        )
     if "margin" in layout.singles:
         column = layout.singles["margin"]
         if "margin" in layout.guessed:
@@ -70,7 +80,7 @@ def read_scores(audit: Audit, layout: Layout, given_up: Bools) -> Scores | None:
                 column_flag(audit.sheet, "weight", column),
                 column_flag(audit.sheet, "margin", column),
             )
-        margin = audit.numbers(column)
+        margin = audit.numbers(column) * (-1 if figures_are_the_seconds(audit, layout, column) else 1)
         return Scores(np.maximum(margin, 0), np.maximum(-margin, 0), np.zeros(len(margin), np.int16))
     return None
 
@@ -93,10 +103,6 @@ def _half_kept(audit: Audit, layout: Layout, given_up: Bools) -> Bools | bool:
             f"alone counts: {audit.lines(rows)}."
         )
     return half
-
-
-def _reversed(shares: Floats | None) -> Floats | None:
-    return None if shares is None else 1 - shares
 
 
 def _finished_sets(audit: Audit, labels: Labels, winner: int | None) -> Labels:

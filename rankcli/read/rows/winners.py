@@ -15,7 +15,7 @@ from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.headers import MARKERS, own_words, side_name
 from rankcli.read.columns.layout import Layout
-from rankcli.read.rows.flag_owners import for_whom, is_the_seconds
+from rankcli.read.rows.viewpoint import figures_are_the_seconds, flags_are_the_seconds, for_whom
 from rankcli.read.values import marks, numbers
 from rankcli.read.values.names import loose_key, which_side
 from rankcli.read.values.remarks import Remark, read_remark, status
@@ -88,7 +88,15 @@ def read_verdict(audit: Audit, layout: Layout, by_score: Floats | None) -> Verdi
             )
     share = share if "winner" in layout.singles else 1 - share
     settled = has_an_owner or not audit.guesses.assumed.keys().isdisjoint({"ones", "results"})
-    if _are_flags(words) and not settled and is_the_seconds(audit, layout, column, by_score is None):
+    if "2" in words and words <= {"0", "1", "2"}:
+        turned = by_score is None and figures_are_the_seconds(audit, layout, column)
+    else:
+        turned = (
+            _are_flags(words)
+            and not settled
+            and flags_are_the_seconds(audit, layout, column, by_score is None)
+        )
+    if turned:
         share = np.where(learnt, share, 1 - share)
     by_name = any(
         len(word) > 2 and word not in _OUTCOMES and not numbers.looks_numeric(word) for word in words
@@ -135,7 +143,7 @@ def _unlabelled(audit: Audit, layout: Layout, by_score: Floats) -> Verdict | Non
 
 def _by_name_or_word(audit: Audit, layout: Layout, labels: Labels) -> Floats:
     teams = [audit.sheet.column(team) for team in layout.teams]
-    by_name, words = which_side(labels, *teams), side_words(audit, layout) | _OUTCOMES
+    by_name, words = which_side(labels, *teams), _OUTCOMES | side_words(audit, layout)
     for pair in layout.other_names:
         by_name = np.where(np.isnan(by_name), which_side(labels, *map(audit.sheet.column, pair)), by_name)
     letters = {fold(cell) for cell in labels.take(audit.live).in_use().values} - {""}

@@ -1,10 +1,10 @@
-"""Whose a column of won and lost is."""
+"""From which side a result is written, where it has one column."""
 
 from __future__ import annotations
 
 import re
 
-from rankcli.lazy import Floats, np
+from rankcli.lazy import Floats, np, regex
 from rankcli.model.labels import Labels
 from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.flags import column_flag
@@ -13,10 +13,43 @@ from rankcli.read.columns.layout import Layout
 from rankcli.read.values.names import which_side
 from rankcli.text import quoted, squash
 
+_ORDER = regex(r"([^\W_]+) ?(?:[-:/]|vs?\.? ) ?([^\W_]+)\W*$")
 _OWNERS = frozenset({"team", "teamname", "player", "playername", "name", "club"})
 
 
-def is_the_seconds(audit: Audit, layout: Layout, column: int, doubtful: bool) -> bool:
+def is_listed_second_first(layout: Layout, chess: bool) -> bool:
+    """Results run as Blue and Red are listed. By custom the host's come first, and White's at chess."""
+    free = layout.family in ("red", "left", "x") or (layout.family == "white" and not chess)
+    return free and layout.teams[1] < layout.teams[0]
+
+
+def figures_are_the_seconds(audit: Audit, layout: Layout, column: int, chess: bool = False) -> bool:
+    """Whether a score such as 2-1, or a margin, starts from the second side."""
+    sheet = audit.sheet
+    header, teams = sheet.headers[column], [sheet.headers[at] for at in layout.teams]
+    if order := _ORDER.search(header):  # Score (B-A)
+        sides = [side_meant(f"team {word}", layout.family, teams) for word in order.groups()]
+        if sides in ([0, 1], [1, 0]):
+            return bool(sides[0])
+    if "margin" in layout.singles and (side := side_meant(header, layout.family, teams)) is not None:
+        return bool(side)
+    if column != layout.score_cell or layout.family != "home":  # that one is settled with the roles
+        _note_custom(audit, layout, column)
+    return is_listed_second_first(layout, chess)
+
+
+def _note_custom(audit: Audit, layout: Layout, column: int) -> None:
+    """Results start from the host or one's own side, but perhaps not where the other is listed first."""
+    sheet, (first, second) = audit.sheet, layout.teams
+    if layout.family in ("home", "opponent") and second < first and column not in layout.pinned:
+        audit.guesses.record(
+            f"column {sheet.title(column)} starts from the side in column {sheet.title(first)}",
+            "that is the custom",
+            f"{column_flag(sheet, 'team1', second)} {column_flag(sheet, 'team2', first)}",
+        )
+
+
+def flags_are_the_seconds(audit: Audit, layout: Layout, column: int, doubtful: bool) -> bool:
     """Its header may say so. One that names no side is `doubtful` where the second side comes first."""
     sheet = audit.sheet
     key, teams = squash(sheet.headers[column]), [sheet.headers[at] for at in layout.teams]
@@ -24,11 +57,10 @@ def is_the_seconds(audit: Audit, layout: Layout, column: int, doubtful: bool) ->
         # That the second side lost is a win for the first.
         lost = "los" in key and not re.search("win|won", key)
         return side == 1 and "winner" in layout.singles and not lost
-    if not doubtful or layout.teams[0] < layout.teams[1] or layout.family not in ("red", "white", "home"):
+    if layout.teams[0] < layout.teams[1] or layout.family not in ("red", "left", "white", "home"):
         return False
-    # Results are by custom the host's and White's, but Red has no such claim over Blue.
-    side = int(layout.family == "red")
-    if column not in layout.pinned:
+    side = int(is_listed_second_first(layout, chess=not layout.score_columns))
+    if doubtful and column not in layout.pinned:
         audit.guesses.record(
             f"column {sheet.title(column)} is about the side in column {sheet.title(layout.teams[side])}",
             "its header names neither side",
