@@ -733,16 +733,17 @@ NOT_STARTED_LETTERS, NOT_FINISHED_LETTERS = ("w",), ("d", "e", FELL_OR_FAILED, "
 ANDS = "y e et und og och en ja i a и és ve"
 # Between the members of a side.
 BETWEEN_MEMBERS = (
-    r"/",
-    r"&",
-    r"\+",
-    r" and ",
-    r"[;|、]",
-    f" (?:{ANDS.replace(' ', '|')}|x) ",
+    r" w/ |[/／]",
+    r"[&＆]",
+    r"[+＋]",
+    r" (?:and|with) ",
+    r"[;|、•·]",
+    f" (?:{ANDS.replace(' ', '|')}|x|n) ",
     r",(?: and )?",
     "-",
     r"[–—:\\，・]",
     "_",
+    "[\u2600-\u27bf\U0001f300-\U0001faff\u200d\ufe0f]+",  # emoji
 )
 
 BLANK = frozenset(
@@ -827,7 +828,7 @@ WINS = "won|wins?|beat|defeat(s|ed)|victory|advanced?s?|awarded to|winner"
 GIVES_UP = r"forfeit(s|ed)|forfeit$|forfeit by|no[ -]show|retired|\bff$"
 VERSUS = r"vs?\.?|versus|x"
 # Between a winner's name and a loser's.
-BEATS = r"beats?|def\.?|defeat(s|ed)|d\.|>|won against"
+BEATS = r"beats?|bt\.?|def\.?|defeat(s|ed)|d\.|>|won against"
 
 # In a column that says who won. A phrase takes a side's marker: team1, hometeam.
 SIDE_PHRASES = (

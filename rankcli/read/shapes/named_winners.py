@@ -27,7 +27,8 @@ def winners_among(probe: Probe, pool: Sequence[int], names: Cells) -> tuple[Cell
     worded = [at for at in worded if not re.search(vocabulary.SIDE_PRIZES, columns.keys[at])]
     winners = columns.given("winner") or worded
     # Some card games have only a loser.
-    if not (candidates := winners or [at for at in columns.named("loser_name") if at not in pool]):
+    losers = columns.named("loser_name") or [at for at in columns.unclaimed() if columns.keys[at] == "losers"]
+    if not (candidates := winners or [at for at in losers if at not in pool]):
         return None
     entrants = Labels.join([names.labels.rewritten(loose_key)])
     found: dict[int, Ints] = {}
