@@ -583,7 +583,7 @@ NOT_OUTCOMES = "before|after|predict|forecast|projec|elimin|bust|knock"
 NOT_FINISHES = (
     r"gender|sex|division|\bcat|\bage|class(?!em|if)|group|half|split|\bkm|\dk|pace|\blap|sector|grid|"
     r"qual|start|seed|seat|prev|\bpre|last|avg|mean|\bper\b|cum|season|career|champ|standing|expect|odds|"
-    r"swim|bike|\brun (rank|pl|pos)|\btimes\b|highest|remaining|master|"
+    r"swim|bike|\brun (rank|pl|pos)|\btimes\b|highest|remaining|\bleft|\bflight|master|"
     rf"{NOT_OUTCOMES}|bonus|diff|\bchange|\bdelta|gained|lowest|elo|rating|best|worst|\btod\b|clock|of day|"
     r"\b(post|gate|lane|turn|draft|draw|stall|running|world)\b|avversari|conced|allowed|penalt"
 )
@@ -644,9 +644,14 @@ NAME_WORDS = "name|nombre|^nom|runner|player|driver"
 NUMBERED_CONTEST = "(race|round|gp|grandprix|stage|event)(no|nr|num|number)?"
 DURATIONS = "seconds|minutes|^[a-z]*time|duration"
 LOWER_IS_BETTER = (
-    "low(er|est)?(wins|isbetter)|stroke|gross|(to|over|vs)par|error|loss|rmse|mae|mse|fault|^guesses|"
+    "stroke|schlage|golpes|mistakes|gross|(to|over|vs)par|error|loss|rmse|mae|mse|fault|^guesses|"
     f"(penalty|section)(points|pts)|{DURATIONS}"
 )
+UNWANTED_POINTS = (
+    r"\b(lost|behind|negativ\w*|dropped|deducted|demerits?|brier)\b|\b(minus|straf|fehler|malus)"
+)
+ENDURANCE = r"\b(surviv\w+|alive|lasted|endurance|held|hold|(hang|air)(time)?|plank|aloft)\b"
+DEGREES = "(high|long|larg|bigg)(er|est)?|more|most", "(low|few|short|small)(er|est)?|less|least"
 LOW_SCORING_GAMES = (
     "hearts|.*golf|wordle|skyjo|cabo|nothanks|6nimmt|take[56]|phase10|fivecrowns|"
     "mexicantrain|yaniv|hornochsen|llama|lama"
@@ -719,6 +724,7 @@ OUT_OF_COMPETITION = (
     r"h\.?c\.?|ooc|hors concours|out of competition|exh(ibition)?|open|a\.? ?k\.?|au(ss|ß)er konkurrenz|"
     r"m[bs]|fuera de concurso|fuori gara|в/?к|オープン"
 )
+ROMAN = "I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVI XVII XVIII XIX XX"
 SAME_TIME = ("s.t.", "s.t", "st", "m.t.", "z.t.", ",,", "''", '"')
 SHORT_STATUSES = ("DQ", "dq", "MP", "mp", "WD", "wd")
 # Statuses that say a time stands, and others that do not take it away.

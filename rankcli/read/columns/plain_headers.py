@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from rankcli.lazy import regex
 from rankcli.read import vocabulary
+from rankcli.read.columns.header_ways import stated_way
 from rankcli.read.columns.headers import words_of
 from rankcli.read.columns.measures import SIDE_HEADERS, entrant_columns, measures_named
 from rankcli.text import squash
@@ -65,6 +66,8 @@ def _is_known(key: str) -> bool:
 
 
 def _narrows(remark: str) -> bool:
+    if stated_way(remark):
+        return False
     words = re.sub(
         r"^best (to worst|first)$|^1 (wins?|best|first)$", "", " ".join(map(_in_full, words_of(remark)))
     )

@@ -113,6 +113,7 @@ def worded_places(probe: Probe) -> list[int]:
         at
         for at, words in _whole_results(probe).items()
         if (vocabulary.PLACES.intersection(words) or words == ["p"] or probe.mostly(at, _ORDINAL.fullmatch))
+        and not re.search(vocabulary.RACE_SCORE_WORDS, " ".join(words[1:]))  # points for the place
         and not any(map(str.isdecimal, words))  # the second round's, or the first lap's
         and fits(probe, [at], Measure.PLACE, "rank")
     ]

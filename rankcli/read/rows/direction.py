@@ -9,6 +9,7 @@ from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, np
 from rankcli.read import vocabulary
 from rankcli.read.audit.entries import EntryAudit
+from rankcli.read.columns.header_ways import counts_against, is_endured, may_count_against, stated_way
 from rankcli.read.columns.measures import figures_in
 from rankcli.read.rows.disciplines import labelled_ways
 from rankcli.read.shapes.race_table import Cells
@@ -29,8 +30,12 @@ def lower_wins(entries: EntryAudit, score: Floats, winner: Floats | None, cells:
     named = named if entries.table.blank_is_absent and len(named) > 1 else ()
     # A column of gain and loss is no loss function.
     own = re.sub(f"^({vocabulary.WINNINGS})$", "", keys[cells.columns[0]])
-    if not entries.table.blank_is_absent and re.search(vocabulary.LOWER_IS_BETTER, own):
-        guesses.choose("winner", "low-score", f"of the header {sheet.title(cells.columns[0])}", False)
+    # Elsewhere the header is an entrant's name, or a contest's.
+    header = "" if entries.table.blank_is_absent else sheet.headers[cells.columns[0]]
+    if stated_way(header) > 0:
+        return np.zeros(len(score), bool)
+    if (plain := stated_way(header) < 0 or counts_against(header)) or may_count_against(header):
+        guesses.choose("winner", "low-score", f"of the header {sheet.title(cells.columns[0])}", not plain)
         low = True
     elif golf := [at for at in _signs_of_golf(keys, own, score) if at not in named]:
         guesses.choose("winner", "low-score", f"column {sheet.title(golf[0])} is golf's")
@@ -65,6 +70,15 @@ def lower_wins(entries: EntryAudit, score: Floats, winner: Floats | None, cells:
         else:
             guesses.record("the lower score wins some contests", evidence, "--assume winner=high-score")
     return lower
+
+
+def longer_wins(entries: EntryAudit, time: Floats, cells: Cells) -> Bools:
+    """For each entry. Some contests are about lasting."""
+    sheet, column = entries.audit.sheet, cells.columns[0]
+    if entries.table.blank_is_absent or not is_endured(sheet.headers[column]):
+        return labelled_ways(entries, time, "time", -1) > 0
+    reading = entries.audit.guesses.choose("winner", "high-score", f"of the header {sheet.title(column)}")
+    return np.full(len(time), reading == "high-score")
 
 
 def _lower_by_the_listing(entries: EntryAudit, score: Floats, column: int, key: str) -> bool:

@@ -10,8 +10,7 @@ from rankcli.numerics.keys import dissenters, identify, least, steps_along
 from rankcli.read import vocabulary
 from rankcli.read.audit.entries import EntryAudit
 from rankcli.read.columns.flags import column_flag
-from rankcli.read.rows.direction import lower_wins
-from rankcli.read.rows.disciplines import labelled_ways
+from rankcli.read.rows.direction import longer_wins, lower_wins
 from rankcli.read.rows.gaps import refuse_other_units, with_gaps_added
 from rankcli.read.rows.non_results import (
     without_absent_zeros,
@@ -73,7 +72,7 @@ def read_order(entries: EntryAudit, present: Bools) -> Finishes:
     elif measure is Measure.TIME:
         order = with_short_totals_behind(entries, with_gaps_added(entries, order), measure)
         order, score = over_the_course(entries, order), None
-        order = np.where(np.isfinite(order) & (labelled_ways(entries, order, "time", -1) > 0), -order, order)
+        order = np.where(np.isfinite(order) & longer_wins(entries, order, cells), -order, order)
     else:
         score = None
     if measure in (Measure.SCORE, Measure.TIME):

@@ -39,10 +39,11 @@ _HEADING = regex(rf"{vocabulary.HEADINGS}|\d{{1,4}}([-/.])\d\d?\2\d{{2,4}}", re.
 _BEST = regex(r"(?<=\d) \(?(pb|sb|pr|cr|nr|wr)\)?$")
 _SCORE = r"\d+ ?[-–] ?\d+(?: (?:kills|rounds|maps|sets|games|goals|points|pts))?"
 _WITH_SCORES = regex(rf"([^\W\d]+),? ?\(?{_SCORE}(?:[ ,/]+{_SCORE})*\)?")
+_MEASURED = regex(r"(\d+[.,]\d+(?= ?m$)|\d+(?:[.,]\d+)?(?! ?m$)) ?(c?m|kg|lbs?|/ ?\d{2,4})")
 _LAPS = regex(r"\+? ?(\d{1,3}) ?l(?:aps?)?")
 _MEDALS = {"G": 1.0, "S": 2.0, "B": 3.0}
 _MEDAL_SIGNS = {"🥇": 1.0, "🥈": 2.0, "🥉": 3.0}
-_LARGEST_GRID, _FEWEST_RACES = 12, 6
+_LARGEST_GRID, _FEWEST_RACES, _MOST_PEEKED = 12, 6, 10
 # A gap is to the winner, whose own time is the only whole one. A lap is longer than any gap.
 BEHIND, _LAP = 1e7, 1e6
 
@@ -86,7 +87,7 @@ def read_finishes(cells: Sequence[str], measure: Measure) -> list[float | None]:
     figures: Sequence[float | None]
     if measure is Measure.SCORE:
         # Level par is E.
-        figures = numbers.read_numbers(["0" if cell == "E" else _amount(cell) for cell in cells])
+        figures = numbers.read_numbers(["0" if cell == "E" else _amount(cell) for cell in _unscaled(cells)])
     elif measure is Measure.TIME:
         figures = _times([fold(cell[:100]) for cell in cells])
     elif measure is Measure.PLACE:
@@ -100,6 +101,10 @@ def read_finishes(cells: Sequence[str], measure: Measure) -> list[float | None]:
         # Without a plain first place, 3-4 may be a score.
         if not {"1", "1st", "1."}.isdisjoint(cells):
             coded = coded | {cell: float(span[1]) for cell in cells if (span := _span(cell))}
+        if {"I", "II"} <= {cell.rstrip(".") for cell in cells}:
+            coded = coded | {
+                each + dot: at for at, each in enumerate(vocabulary.ROMAN.split(), 1) for dot in ("", ".")
+            }
         figures = [coded.get(cell) or _place(cell) for cell in cells]
     else:
         letters = marks.result_letters(cells)
@@ -107,6 +112,15 @@ def read_finishes(cells: Sequence[str], measure: Measure) -> list[float | None]:
             2 - (letters[key] > 0) if (key := fold(cell)) in letters else _flag(cell) for cell in cells
         ]
     return [absence(cell) if figure is None else figure for cell, figure in zip(cells, figures, strict=True)]
+
+
+def _unscaled(cells: Sequence[str]) -> Sequence[str]:
+    """Without the one unit that they share, as in `7.20 m` and `72/100`."""
+    if not any(map(_MEASURED.fullmatch, cells[:_MOST_PEEKED])):
+        return cells
+    found = [_MEASURED.fullmatch(cell) for cell in cells]
+    alike = len({each[2].replace(" ", "") for each in found if each}) == 1
+    return [each[1] if each else cell for each, cell in zip(found, cells, strict=True)] if alike else cells
 
 
 def _amount(cell: str) -> str:
