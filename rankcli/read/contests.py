@@ -34,6 +34,7 @@ from rankcli.read.shapes.race_table import RaceTable
 from rankcli.read.shapes.row_per_entrant import from_rows_of_entrants
 from rankcli.read.values.finishes import Measure
 from rankcli.read.values.kinds import Kind
+from rankcli.read.values.tags import names_and_figures
 from rankcli.text import listing
 
 # Of the names in a column of entrants. A column that has more of them holds opponents or partners.
@@ -55,6 +56,12 @@ def has_placed_entrants(probe: Probe) -> bool:
         and probe.same_in_row(named[0], at) < _FEW_SLIPS
         for at in others
     )
+
+
+def has_figures_beside_names(probe: Probe) -> bool:
+    """In three columns or more, of which any two would pass for a game."""
+    pool = find_pool(probe)
+    return bool(pool and names_and_figures(list(zip(*map(probe.cells, pool), strict=True))))
 
 
 def has_placed_partners(probe: Probe) -> bool:

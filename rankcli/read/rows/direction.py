@@ -10,6 +10,7 @@ from rankcli.lazy import Bools, Floats, np
 from rankcli.read import vocabulary
 from rankcli.read.audit.entries import EntryAudit
 from rankcli.read.columns.header_ways import counts_against, is_endured, may_count_against, stated_way
+from rankcli.read.columns.headers import words_of
 from rankcli.read.columns.measures import figures_in
 from rankcli.read.rows.disciplines import labelled_ways
 from rankcli.read.shapes.race_table import Cells
@@ -30,8 +31,7 @@ def lower_wins(entries: EntryAudit, score: Floats, winner: Floats | None, cells:
     named = named if entries.table.blank_is_absent and len(named) > 1 else ()
     # A column of gain and loss is no loss function.
     own = re.sub(f"^({vocabulary.WINNINGS})$", "", keys[cells.columns[0]])
-    # Elsewhere the header is an entrant's name, or a contest's.
-    header = "" if entries.table.blank_is_absent else sheet.headers[cells.columns[0]]
+    header = _results_header(entries, cells)
     if stated_way(header) > 0:
         return np.zeros(len(score), bool)
     if (plain := stated_way(header) < 0 or counts_against(header)) or may_count_against(header):
@@ -70,6 +70,15 @@ def lower_wins(entries: EntryAudit, score: Floats, winner: Floats | None, cells:
         else:
             guesses.record("the lower score wins some contests", evidence, "--assume winner=high-score")
     return lower
+
+
+def _results_header(entries: EntryAudit, cells: Cells) -> str:
+    """Where each column is an entrant's or a contest's, only their shared words are about the result."""
+    headers = [entries.audit.sheet.headers[at] for at in cells.columns]
+    if not entries.table.blank_is_absent:
+        return headers[0]
+    shared = set.intersection(*(set(words_of(header)) for header in headers))
+    return " ".join(word for word in words_of(headers[0]) if word in shared) * (len(set(headers)) > 1)
 
 
 def longer_wins(entries: EntryAudit, time: Floats, cells: Cells) -> Bools:

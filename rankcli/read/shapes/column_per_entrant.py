@@ -17,6 +17,8 @@ from rankcli.read.columns.probe import Probe
 from rankcli.read.rows.noise import TOTAL
 from rankcli.read.shapes.named_winners import marks_as_flags, places_among, winners_among
 from rankcli.read.shapes.race_table import Cells, RaceTable
+from rankcli.read.shapes.seats import are_seats
+from rankcli.read.shapes.tagged_names import untagged
 from rankcli.read.values.finishes import Measure, measure_in
 from rankcli.text import fold, listing, squash
 
@@ -25,7 +27,7 @@ _FILLERS = frozenset({*vocabulary.MEMBERS.split(), *vocabulary.ENTRANTS.split(),
 
 def from_columns_of_entrants(probe: Probe, pool: Sequence[int], guesses: Guesses) -> RaceTable | None:
     sheet, own = probe.sheet, _own_columns(probe, pool)
-    names = Cells.of(sheet, pool)
+    names, beside = untagged(probe, Cells.of(sheet, pool), guesses)
     found = forced_measures(probe)
     found.pop(Measure.WINNER, None)
     if any(len(columns) != len(pool) for columns in found.values()):
@@ -37,11 +39,15 @@ def from_columns_of_entrants(probe: Probe, pool: Sequence[int], guesses: Guesses
     roles = [("entrant", at) for at in pool] + [
         (each.value, at) for each, columns in found.items() for at in columns
     ]
+    winners = winners_among(probe, pool, names)
     if Measure.PLACE not in results and (places := places_in(probe, pool)):
-        results = {Measure.PLACE: Cells.alike(sheet, pool, list(map(str, places))), **results}
+        headed = Cells.alike(sheet, pool, list(map(str, places)))
+        if not are_seats(probe, headed, winners, found.get(Measure.SCORE, []), guesses):
+            results = {Measure.PLACE: headed, **results}
+    results = results or beside
     if not results and (placed := places_among(probe, pool, names)):
         results, roles = {Measure.PLACE: placed[0]}, [*roles, *(("place", at) for at in placed[1])]
-    elif winners := winners_among(probe, pool, names):
+    elif winners:
         results.setdefault(Measure.WINNER, winners[0])
         roles += [("winner", at) for at in winners[1]]
     side = None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from rankcli.lazy import np, regex
+from rankcli.lazy import np
 from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
@@ -14,13 +14,15 @@ from rankcli.read.columns.measures import entrant_columns, measure_word, only_me
 from rankcli.read.columns.probe import Probe
 from rankcli.read.shapes.named_winners import places_among, winners_among
 from rankcli.read.shapes.race_table import Cells, RaceTable
-from rankcli.read.values.fields import Fields, are_entrants, fields_in, parts_of
+from rankcli.read.shapes.seats import are_seats
+from rankcli.read.shapes.tagged_names import bare_names
+from rankcli.read.values.fields import Fields, are_entrants, fields_in, have_figures, parts_of
 from rankcli.read.values.finishes import Measure, measure_in
 from rankcli.read.values.kinds import Kind
+from rankcli.read.values.tags import names_and_figures
 
 _WIDEST = 100
-_FIGURE = r"[+-]?\d+(?:\.\d+)?"
-_SCORED = regex(rf"(\D.*?)(?: ?[:=] ?({_FIGURE})| ?\(({_FIGURE})\)| ({_FIGURE}))")
+_ARROW = " ?(?:[-=]?>|→) ?"
 
 
 def from_listed_entrants(probe: Probe, guesses: Guesses) -> RaceTable | None:
@@ -31,14 +33,16 @@ def from_listed_entrants(probe: Probe, guesses: Guesses) -> RaceTable | None:
         if probe.kind(column) is not Kind.TEXT or probe.mostly(column, lambda cell: cell.startswith("[{")):
             continue  # objects are no names
         key, cells = keys[column], probe.sheet.column(column).values
-        arrows = probe.mostly(column, lambda cell: ">" in cell and "<" not in cell)
+        arrows = probe.mostly(column, lambda cell: re.search(_ARROW, cell) and "<" not in cell)
+        if re.search(vocabulary.NOT_OUTCOMES, key) and not probe.forced(column):
+            continue
         ordered = arrows or _heads_an_order(key) or (probe.forced(column) and not has_winners)
         headed = re.fullmatch(vocabulary.FIELD_HEADER, key) or entrant_columns([key])
         if not (ordered or headed or probe.forced(column)):
             unheaded.append(column)
             continue
-        fields = [parts_of(cell, ">") for cell in cells] if arrows else fields_in(cells)
-        if table := _table(probe, guesses, column, fields, bool(ordered), arrows):
+        fields = [parts_of(cell, _ARROW) for cell in cells] if arrows else fields_in(cells)
+        if table := _table(probe, guesses, column, fields, bool(ordered)):
             return table
     return _around_the_winners(probe, guesses, unheaded) if has_winners else None
 
@@ -55,7 +59,7 @@ def _around_the_winners(probe: Probe, guesses: Guesses, columns: Sequence[int]) 
     for at in columns:
         other = re.search(f"{vocabulary.WINNERS}|{vocabulary.OFFICIALS}", keys[at])
         if not other and max(map(len, fields_in(probe.sample(at))), default=0) > 2:
-            table = _table(probe, guesses, at, fields_in(probe.sheet.column(at).values), False, False)
+            table = _table(probe, guesses, at, fields_in(probe.sheet.column(at).values), False)
             if table and Measure.WINNER in table.results:
                 found[at] = table
     if len(found) != 1:
@@ -67,41 +71,50 @@ def _around_the_winners(probe: Probe, guesses: Guesses, columns: Sequence[int]) 
     return table
 
 
-def _table(
-    probe: Probe, guesses: Guesses, column: int, fields: Fields, ordered: bool, arrows: bool
-) -> RaceTable | None:
-    sheet, parts = probe.sheet, [part for field in fields for part in field]
-    scored = not arrows and 10 * sum(map(bool, map(_SCORED.fullmatch, parts))) >= 9 * len(parts)
-    entries = [list(map(_name_and_figure, field)) if scored else _with_places(field) for field in fields]
+def _table(probe: Probe, guesses: Guesses, column: int, fields: Fields, ordered: bool) -> RaceTable | None:
+    sheet, scored = probe.sheet, names_and_figures(fields)
+    # A name with no figure is its own result, to be reported.
+    entries = [
+        [scored.get(part, (part, part)) for part in field] if scored else _with_places(field)
+        for field in fields
+    ]
     names, figures = ([[entry[at] for entry in field] for field in entries] for at in (0, 1))
     sizes = sheet.column(column).spread(list(map(len, names)), np.intp)
     width = int(sizes.max())
-    if not (2 < width <= _WIDEST and np.mean(sizes[sizes > 0] > 1) >= 0.8 and are_entrants(names)):
+    if not (2 < width <= _WIDEST and np.mean(sizes[sizes > 0] > 1) >= 0.8):
+        return None
+    trial = Guesses(guesses.file, guesses.assumed)
+    bare = bare_names(names, trial)
+    if not are_entrants(names := [[bare.get(name, name) for name in field] for field in names]):
         return None
     entrants, roles = _side_by_side(probe, column, names, width), [("entrant", column)]
-    results = {} if scored or arrows else _beside(probe, column, width, roles)
-    if scored:
-        results = {
-            _measure(sheet.headers[column], figures, width): _side_by_side(probe, column, figures, width)
-        }
-    elif ordered and not results:
-        if not arrows and any(re.search(r"[\s:(]\d+\)?$|^\d+[.)]", part) for part in parts):
-            return None  # the figures may say more than the order does
-        results = {Measure.PLACE: _side_by_side(probe, column, figures, width)}
-        if not (arrows or probe.forced(column)) and probe.columns.keys[column] in ("order", "playerorder"):
-            claim, flag = (
-                f"column {sheet.title(column)} is the order of finishing, and not of play",
-                column_flag(sheet, "entrant", column),
-            )
-            guesses.record(claim, "nothing else says who won", "other --column flags", flag)
+    own, winners = (
+        _side_by_side(probe, column, figures, width),
+        winners_among(probe, entrants.columns, entrants),
+    )
+    results = (
+        {_measure(sheet.headers[column], figures, width): own}
+        if scored
+        else _beside(probe, column, width, roles)
+    )
+    if ordered and not results and not are_seats(probe, own, winners, [], trial):
+        if have_figures(names):
+            return None  # they may say more than the order does
+        results = {Measure.PLACE: own}
+        if not (winners or probe.forced(column)) and probe.columns.keys[column] in ("order", "playerorder"):
+            claim = f"column {sheet.title(column)} is the order of finishing, and not of play"
+            flag = column_flag(sheet, "entrant", column)
+            trial.record(claim, "nothing else says who won", "other --column flags", flag)
     if not results and (placed := places_among(probe, entrants.columns, entrants)):
         results[Measure.PLACE] = placed[0]
         roles += [("place", at) for at in placed[1]]
-    elif winners := winners_among(probe, entrants.columns, entrants):
+    elif winners:
         results[Measure.WINNER] = winners[0]
         roles += [("winner", at) for at in winners[1]]
-    contests = np.arange(sheet.length)
-    return RaceTable(sheet, probe.columns, guesses, contests, entrants, results, roles) if results else None
+    if not results:
+        return None
+    guesses.made += trial.made
+    return RaceTable(sheet, probe.columns, guesses, np.arange(sheet.length), entrants, results, roles)
 
 
 def _beside(probe: Probe, column: int, width: int, roles: list[tuple[str, int]]) -> dict[Measure, Cells]:
@@ -118,12 +131,6 @@ def _beside(probe: Probe, column: int, width: int, roles: list[tuple[str, int]])
 
 def _measure(header: str, fields: Fields, width: int) -> Measure:
     return only_measure(measure_word(header)) or measure_in(fields, width)
-
-
-def _name_and_figure(part: str) -> tuple[str, str]:
-    """A name with no figure is its own result, to be reported."""
-    found = _SCORED.fullmatch(part[:200])
-    return (found[1], "".join(found.groups("")[1:])) if found else (part, part)
 
 
 def _with_places(field: Sequence[str]) -> list[tuple[str, str]]:

@@ -159,6 +159,10 @@ def _is_a_field(key: str, value: Any) -> bool:
     )
 
 
+def _are_names(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(each, str) for each in value)
+
+
 def _are_lineups(key: object, value: Any) -> bool:
     """Two lists of names under words of their own, as in `"lineups": {"bibs": [...], "shirts": [...]}`."""
     if not (
@@ -206,6 +210,8 @@ def flatten(record: Record, prefix: str, uneven_lists: set[str]) -> Iterator[tup
         elif side := _own_sets(key, value, prefix):
             yield from ((f"{side}set{number}", as_text(each)) for number, each in enumerate(value, 1))
         elif _is_a_field(key, value):
+            if len(value) > 2 or re.fullmatch(vocabulary.ORDER_HEADER, squash(key)):
+                value = [" / ".join(each) if _are_names(each) else each for each in value]
             yield from flatten(
                 {str(at): each for at, each in enumerate(value, 1)}, f"{prefix}{key}.", uneven_lists
             )

@@ -16,7 +16,7 @@ Fields = list[list[str]]
 
 _COMMAS, _SPACE = "[,;|、\n]", " "
 # The earlier parts the entrants, and then a later one may part an entrant's members.
-_SIGNS = (_COMMAS, r" vs?\.? ", " [-–—] ", "/", r"[,&+]| and ", _SPACE)
+_SIGNS = (_COMMAS, r" vs?\.? ", " [-–—] ", "/", r" (?=\d+[.)] )", r"[,&+]| and ", _SPACE)
 _AROUND_COMMAS = ("[;|\n]", *_SIGNS[1:4])
 _LAST_TWO = regex(rf"(?:(.+?) )?(?:(and|{vocabulary.ANDS.replace(' ', '|')})|[&+]) (.+)")
 _PARTNERS, _GAP = regex(" ?[/&+] ?| and "), regex(r"\W+")
@@ -47,6 +47,13 @@ def are_entrants(fields: Fields) -> bool:
 
     matches = [any(map(joins_two, field[1:-1])) for field in fields[:_SAMPLE] if len(field) > 2]
     return len(known) < len(everyone) and 3 * sum(matches) <= len(matches)
+
+
+def have_figures(fields: Fields) -> bool:
+    """Whether most entries have digits, and seldom come again as names do."""
+    entries = [entry for field in fields[:_SAMPLE] for entry in field]
+    marked = {entry for entry in entries if re.search(r"\d", entry)}
+    return 2 * len(marked) > len(entries)
 
 
 def _usual_sign(cells: Sequence[str]) -> str:

@@ -20,6 +20,8 @@ _DOUBTFUL = _SEPARATORS[5:]
 _LIST = regex(r"[\[({]\s*(.*?),?\s*[\])}]", re.DOTALL)
 _QUOTED = regex(r"""\s*(?:'([^']*)'|"([^"]*)")\s*(?:,|$)""")
 _SPACE, _LISTING = regex(r"\s+"), regex("[,;]")
+_AND = f"(?:and|&|{vocabulary.ANDS.replace(' ', '|')})"
+_CLOSED_LIST, _COMMAS_AND = regex(rf"[^&]{{1,2000}},[^,&]{{0,60}} {_AND} [^,&]+"), regex(rf",? {_AND} |,")
 _SIGNS = regex("[/&+=,]")
 _AT_BOTH_ENDS = 0.1
 _SAMPLE, _FEWEST_SIDES, _FEWEST_DOUBLES = 5000, 8, 3
@@ -45,7 +47,8 @@ def listed(cell: str) -> tuple[str, ...] | None:
 
 def parted(cell: str) -> tuple[str, ...]:
     """The names in a cell that is known to hold several."""
-    found = (names for each in _SEPARATORS if len(names := each.split(cell)) > 1)
+    signs = [_COMMAS_AND] * bool(_CLOSED_LIST.fullmatch(cell)) + _SEPARATORS
+    found = (names for each in signs if len(names := each.split(cell)) > 1)
     return listed(cell) or tuple(filter(None, map(str.strip, next(found, [cell]))))
 
 
@@ -75,7 +78,8 @@ def find_members(cells: Sequence[str], contests: Iterable[Sequence[str]]) -> Spl
         found = {cell: names for cell in cells if (names := listed(cell)) is not None}
         return Split(found, f"{quoted(next(iter(found)))} is a list", sure=True)
     text, contests = "\n".join(sample), list(contests)
-    for separator in (*_SEPARATORS, _PLAIN):
+    closed = 5 * sum(bool(_CLOSED_LIST.fullmatch(cell)) for cell in sample) > len(sample)
+    for separator in (*[_COMMAS_AND] * closed, *_SEPARATORS, _PLAIN):
         sure = _judge(sample, contests, separator) if separator.search(text) else None
         if sure or (sure is False and separator is not _PLAIN):
             # Whoever types Ana / Ben may also type Cy & Dee.
