@@ -435,8 +435,8 @@ NOT_SCORES = (
 NOT_RESULTS = (
     r"(^|home|away|team|player|match|game|\d)id\d?$|^age|age\d?$|rank|seed|^elo|elo\d?$|rating|odds|prob|"
     r"court|table|pitch|board|^field|lane|attend|crowd|height|weight|record|pred|season|round|week|rest|"
-    r"spread|^time|(?<!full)time$|^place|place\d?$|^pos(ition)?\d?$|stroke|conced|against|allowed|error|"
-    "fault|draw|^tie|^(race|heat|game|match)(no|nr|num|number)$"
+    r"spread|^time(?![12ab](gol|p))|(?<!full)time$|^place|place\d?$|^pos(ition)?\d?$|stroke|conced|against|"
+    "allowed|error|fault|draw|^tie|^(race|heat|game|match)(no|nr|num|number)$"
 )
 # Paired columns that are ids, prices or forecasts, and so not statistics of a game.
 NOT_STATS = (
@@ -648,7 +648,8 @@ LOWER_IS_BETTER = (
     f"(penalty|section)(points|pts)|{DURATIONS}"
 )
 UNWANTED_POINTS = (
-    r"\b(lost|behind|negativ\w*|dropped|deducted|demerits?|brier)\b|\b(minus|straf|fehler|malus)"
+    r"\b(lost|deaths|behind|negativ\w*|dropped|deducted|demerits?|brier)\b|\b(minus|straf|fehler|malus|"
+    "gegen[tp])"
 )
 ENDURANCE = r"\b(surviv\w+|alive|lasted|endurance|held|hold|(hang|air)(time)?|plank|aloft)\b"
 DEGREES = "(high|long|larg|bigg)(er|est)?|more|most", "(low|few|short|small)(er|est)?|less|least"
@@ -760,8 +761,10 @@ NO_DATE = frozenset({"tbc", "postponed", "nat", "unknown", "date unknown", "unkn
 SINGLES_GAME = frozenset({"singles", "single", "1v1", "einzel", "simple", "individual"})
 # Among figures, for one who was away.
 CROSSES = ("x", "X")
-YES = frozenset({"1", "1.0", "true", "t", "yes", "y", "x", "wahr", "vrai"})
-NO = frozenset({"0", "0.0", "false", "f", "no", "n", "falsch", "faux"})
+TICKS = frozenset({"✓", "✔", "✔\ufe0f", "✅", "☑", "○", "〇"})
+_YES = "1 1.0 true t yes y x wahr vrai verdadero vero ja oui sí sì si sim tak да"
+_NO = "0 0.0 false f no n falsch faux falso nein nee nej nei non não nao nie нет ✗ ✘ ❌ ×"
+YES, NO = frozenset(_YES.split()) | TICKS, frozenset(_NO.split())
 
 # What may stand in place of a result.
 STATUSES = {

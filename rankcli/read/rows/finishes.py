@@ -21,6 +21,8 @@ from rankcli.read.rows.non_results import (
 from rankcli.read.rows.race_times import over_the_course
 from rankcli.read.rows.short_totals import with_short_totals_behind
 from rankcli.read.rows.unfinished import with_remarks
+from rankcli.read.shapes.race_table import Cells
+from rankcli.read.values import marks
 from rankcli.read.values.finishes import (
     NOT_FINISHED,
     NOT_STARTED,
@@ -108,6 +110,8 @@ def _figures(entries: EntryAudit, measure: Measure, present: Bools, needed: bool
     ):
         claim = f"the word alone is the result in {quoted(scored[0])}"
         entries.audit.guesses.record(claim, "either side's score may come first", "--column score=HEADER")
+    if measure is Measure.WINNER and needed:
+        _refuse_draws_with_winners(entries, cells, present & (cells.labels.spread(figures, float) == 1))
     if measure is Measure.PLACE and NOT_STARTED in figures:
         _note_guests(entries, present & cells.labels.where(is_out_of_competition))
     if needed and None in figures:
@@ -116,6 +120,17 @@ def _figures(entries: EntryAudit, measure: Measure, present: Bools, needed: bool
             lambda entry: f"{entries.cell(cells, entry)} is not {_EXPECTED[measure]}. Correct it.",
         )
     return np.where(present, cells.labels.spread(figures, float), np.nan)
+
+
+def _refuse_draws_with_winners(entries: EntryAudit, cells: Cells, first: Bools) -> None:
+    """Beside W, a D is no draw, and may be a defeat."""
+    drawn, won = (first & cells.labels.where(test) for test in (marks.is_draw, marks.is_won_or_lost))
+    entries.reject(
+        drawn & (entries.count(won) > 0),
+        lambda entry: (
+            f"{entries.cell(cells, entry)} is a draw, but another in the contest won. Write L for a loss."
+        ),
+    )
 
 
 def _note_guests(entries: EntryAudit, guests: Bools) -> None:

@@ -107,7 +107,7 @@ def read_finishes(cells: Sequence[str], measure: Measure) -> list[float | None]:
             }
         figures = [coded.get(cell) or _place(cell) for cell in cells]
     else:
-        letters = marks.result_letters(cells)
+        letters = marks.result_letters(cells) | ({} if vocabulary.TICKS.isdisjoint(cells) else {"x": 0.0})
         figures = [
             2 - (letters[key] > 0) if (key := fold(cell)) in letters else _flag(cell) for cell in cells
         ]
