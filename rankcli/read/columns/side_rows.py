@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate, combinations, groupby
 
@@ -35,6 +36,12 @@ def one_side(probe: Probe) -> tuple[int, ...]:
     runs = [list(run) for _, run in groupby(range(len(ids)), ids.__getitem__)]
     met = sum(len(run) == 2 and not names[run[0]] & names[run[1]] for run in runs)
     return members if met >= 0.9 * len(runs) and are_apart(probe, members) else ()
+
+
+def have_own_rows(probe: Probe, player: int, partner: int) -> bool:
+    """Whether each pair is listed both ways round."""
+    pairs = Counter(zip(probe.names(player), probe.names(partner), strict=True))
+    return sum(times for pair, times in pairs.items() if pairs[pair[::-1]] == times) > 0.9 * pairs.total()
 
 
 def _own_or_above(above: str, cell: str) -> str:

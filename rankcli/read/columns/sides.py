@@ -230,6 +230,9 @@ def _stat_candidates(probe: Probe, family: str, teams: Pair) -> dict[str, Candid
         side[:] = [each for each in side if probe.forced(each.column) or probe.numeric(each.column)] or side
     # Bare Home and Away beside Home Team and Away Team are the score, and so are result_1 and result_2.
     for base in ("", "result"):
-        if not all(found["points"]) and all(side and probe.numeric(side[0].column) for side in found[base]):
+        figures = [side[0].column for side in found[base] if side and probe.numeric(side[0].column)]
+        # Not every game ends 2-1, so those are places.
+        placed = probe.sheet.pairing and all(set(probe.sample(at)) == {"1", "2"} for at in figures)
+        if not all(found["points"]) and len(figures) == 2 and not placed:
             found["points"] = found.pop(base)
     return {name: sides for name, sides in found.items() if all(sides) and name not in NAMES}

@@ -16,7 +16,7 @@ from rankcli.read.columns.measures import SIDE_HEADERS, first_entrant, fits, mea
 from rankcli.read.columns.member_headers import SIDE_WORDS, header_words, is_a_member
 from rankcli.read.columns.pool import are_apart, linked, may_hold_names
 from rankcli.read.columns.probe import Columns, Probe
-from rankcli.read.columns.side_rows import has_two_results
+from rankcli.read.columns.side_rows import has_two_results, have_own_rows
 from rankcli.read.columns.sides import Pair
 from rankcli.read.rows.noise import TOTAL
 from rankcli.read.shapes.matchups import split_matchup
@@ -41,6 +41,12 @@ def opposed_rows(probe: Probe, teams: Pair | None) -> tuple[list[int], Ints] | N
     sheet, columns = probe.sheet, probe.columns
     free = columns.unclaimed()[:_MOST_COLUMNS]
     if not (members := _members(probe, free, teams)):
+        return None
+    if (
+        len(members) == 2
+        and re.match(vocabulary.PARTNERS, columns.keys[members[1]])
+        and have_own_rows(probe, *members)
+    ):
         return None
     keys = {at for role in ("date", "number", "game") for at in columns.named(role)} | {*columns.moments}
     keys |= {at for at in free if probe.heads_contests(at)}

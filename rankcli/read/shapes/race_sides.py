@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 
 from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, Ints, np
@@ -13,13 +12,15 @@ from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.measures import SIDE_HEADERS, first_entrant, headed_measures, heads_a_score
-from rankcli.read.columns.member_headers import header_words, is_a_member
+from rankcli.read.columns.member_headers import MARKS, header_words, is_a_member
 from rankcli.read.columns.named_keys import folded
 from rankcli.read.columns.probe import Probe
+from rankcli.read.columns.side_rows import have_own_rows
 from rankcli.read.tables.sheet import Sheet
+from rankcli.read.values import marks
 from rankcli.read.values.finishes import Measure
 from rankcli.read.values.kinds import Kind
-from rankcli.text import fold
+from rankcli.text import fold, squash
 
 _MOST_COLOURS, _FEWEST_TEAMMATES = 8, 6
 
@@ -38,18 +39,13 @@ def teammates(probe: Probe) -> tuple[int, ...]:
     partners = [at for at in members if re.fullmatch(f"({vocabulary.PARTNERS})(name)?", keys[at])]
     if first and partners:
         pair = first[0], partners[0]
-        return pair if headed_measures(probe) and not _have_own_rows(probe, *pair) else ()
+        return pair if headed_measures(probe) and not have_own_rows(probe, *pair) else ()
     side = side if len(side) > 1 else crew_of(probe)
     found = headed_measures(probe) if len(side) > 1 else {}
-    # A team that has only a number is known by its players.
-    numbered = any(keys[at] in SIDE_HEADERS and probe.numeric(at) for at in free)
+    # A team that has only a number or a colour is known by its players.
+    sides = [at for at in free if keys[at] in SIDE_HEADERS]
+    numbered = any(probe.numeric(at) or probe.mostly(at, lambda cell: squash(cell) in MARKS) for at in sides)
     return tuple(side) if Measure.PLACE in found or (found and numbered) else ()
-
-
-def _have_own_rows(probe: Probe, player: int, partner: int) -> bool:
-    """Whether each pair is listed both ways round."""
-    pairs = Counter(zip(probe.names(player), probe.names(partner), strict=True))
-    return sum(times for pair, times in pairs.items() if pairs[pair[::-1]] == times) > 0.9 * pairs.total()
 
 
 def crew_of(probe: Probe) -> list[int]:
@@ -67,6 +63,8 @@ def winner_as_flags(probe: Probe, sheet: Sheet, entrant: int) -> tuple[Sheet, li
     """A column may name the winner, or the winning side, on every row of the contest."""
     keys, free = probe.columns.keys, probe.columns.unclaimed()
     worded = [at for at in free if re.fullmatch(vocabulary.WINNING_SIDE, keys[at])]
+    results = (at for at in free if keys[at] == "result" and probe.kind(at) is Kind.TEXT)
+    worded += [at for at in results if not probe.mostly(at, marks.is_flag)]
     for column in probe.columns.given("winner") or worded:
         for own in (entrant, *probe.columns.given("side"), *(at for at in free if keys[at] in SIDE_HEADERS)):
             named, theirs = np.split(Labels.join([folded(sheet.column(at)) for at in (column, own)]).codes, 2)
@@ -76,6 +74,25 @@ def winner_as_flags(probe: Probe, sheet: Sheet, entrant: int) -> tuple[Sheet, li
                 words = ["draw" if cell in ("0", "-1") else cell for cell in cells.values]
                 codes = np.where(known & cells.where(bool), named == theirs, cells.codes + 2)
                 return sheet.with_columns({column: Labels(codes, ["no", "yes", *words])}), [column]
+    return _one_sides_flags(probe, sheet)
+
+
+def _one_sides_flags(probe: Probe, sheet: Sheet) -> tuple[Sheet, list[int]] | None:
+    """`blue_win`, on the rows of Blue's players and of Red's alike."""
+    keys, free = probe.columns.keys, probe.columns.unclaimed()
+    for side in (at for at in free if keys[at] in SIDE_HEADERS and len(probe.sample(at)) == 2):
+        found = [
+            (at, mark)
+            for mark in probe.sample(side)
+            for at in free
+            if re.fullmatch(f"(team)?{squash(mark)}(team)?(wins?|won)", keys[at]) and squash(mark)
+        ]
+        if len(found) == 1:
+            ((column, mark),) = found
+            flags, theirs = sheet.column(column).rewritten(fold), sheet.column(side).where(mark.__ne__)
+            yes, no = flags.where(vocabulary.YES.__contains__), flags.where(vocabulary.NO.__contains__)
+            codes = np.where(yes | no, yes != theirs, flags.codes + 2)
+            return sheet.with_columns({column: Labels(codes, ["no", "yes", *flags.values])}), [column]
     return None
 
 
