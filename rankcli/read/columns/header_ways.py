@@ -23,8 +23,8 @@ def stated_way(header: str) -> int:
 def counts_against(header: str) -> bool:
     """Strokes and errors do. Gross profit and full-time points do not."""
     key = re.sub(f"^({vocabulary.WINNINGS})$|default", "", squash(header))
-    if re.search(f"{vocabulary.AWARDS}|score", key):
-        key = key.replace("time", "")
+    if re.search(f"{vocabulary.AWARDS}|{vocabulary.SCORE_WORDS}", key):
+        key = key.replace("time", "").replace("secondscore", "")
     if re.search(vocabulary.AWARDS, key):
         key = key.replace("gross", "")
     return bool(re.search(vocabulary.LOWER_IS_BETTER, key))

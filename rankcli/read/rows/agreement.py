@@ -9,13 +9,15 @@ from rankcli.model.games import Decided
 from rankcli.read import vocabulary
 from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.flags import column_flag
+from rankcli.read.columns.header_ways import counts_against, may_count_against, stated_way
+from rankcli.read.columns.headers import words_of
 from rankcli.read.columns.layout import Layout
 from rankcli.read.rows.remarks import having
 from rankcli.read.rows.scores import Scores
 from rankcli.read.rows.winners import Verdict
 from rankcli.read.values import numbers
 from rankcli.read.values.remarks import GIVEN_UP, Remark
-from rankcli.text import count, squash
+from rankcli.text import count, quoted, squash
 
 _TOO_MANY_FOR_CHANCE = 8
 _ENOUGH_GAMES, _OPENING = 20, 5000
@@ -52,6 +54,22 @@ def reconcile(
     # A flag that is false, or a formula's "draw", is there for games not yet played too.
     says = (named == 1) | (named == 0) & (not verdict.flag)
     np.copyto(share, named, where=says & np.isnan(share) & ~having(remarks, Remark.UNPLAYED))
+
+
+def lower_wins_by_header(audit: Audit, layout: Layout) -> bool:
+    """Both sides' figures may be strokes, or points lost."""
+    headers = [audit.sheet.headers[at] for at in layout.stats.get("points", ())]
+    if not headers or "winner" in audit.guesses.assumed or layout.family == "winner":
+        return False
+    # In Portuguese, Time is the team.
+    theirs = {word for at in layout.teams for word in words_of(audit.sheet.headers[at])}
+    own = [" ".join(word for word in words_of(header) if word not in theirs) for header in headers]
+    if not (
+        stated_way(headers[0]) < 0 or all(counts_against(each) or may_count_against(each) for each in own)
+    ):
+        return False
+    audit.guesses.choose("winner", "low-score", f"of the header {quoted(headers[0])}")
+    return True
 
 
 def lower_always_wins(audit: Audit, scores: Scores, verdict: Verdict) -> bool:

@@ -10,7 +10,13 @@ from rankcli.model.games import Decided
 from rankcli.read import vocabulary
 from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.layout import Layout
-from rankcli.read.rows.agreement import check_other_scores, first_side_wins, lower_always_wins, reconcile
+from rankcli.read.rows.agreement import (
+    check_other_scores,
+    first_side_wins,
+    lower_always_wins,
+    lower_wins_by_header,
+    reconcile,
+)
 from rankcli.read.rows.deciders import apply_deciders
 from rankcli.read.rows.remarks import having, read_remarks, winners_in_remarks
 from rankcli.read.rows.scores import Scores, from_sets, read_scores
@@ -40,6 +46,7 @@ def read_outcomes(audit: Audit, layout: Layout, low_wins: bool) -> Outcomes:
     if scores:
         remarks |= scores.remarks
         audit.skip(having(scores.remarks, Remark.CANCELLED), "cancelled", note=True)
+        low_wins = low_wins or lower_wins_by_header(audit, layout)
         share = scores.shares(low_wins)
         _skip_double_forfeits(audit, layout, scores)
         apply_deciders(audit, layout, scores, share, remarks, low_wins)
@@ -47,7 +54,7 @@ def read_outcomes(audit: Audit, layout: Layout, low_wins: bool) -> Outcomes:
         if np.isnan(share).all() and (layout.family == "winner" or "winner" in layout.singles):
             scores = None
     verdict = read_verdict(audit, layout, share if scores else None)
-    if scores and verdict and lower_always_wins(audit, scores, verdict):
+    if scores and verdict and not low_wins and lower_always_wins(audit, scores, verdict):
         low_wins, share = True, np.where(np.abs(scores.first - scores.second) > 0, 1 - share, share)
     decided = np.zeros(audit.sheet.length, np.int8)
     if layout.family == "winner":
