@@ -2,8 +2,6 @@
 
 import pytest
 
-from rankcli import DataError
-
 from .support import HEADER, dated, read, rows_of
 
 
@@ -25,9 +23,10 @@ def test_date_spellings(days):
     assert read(dated(*days)).dates() == ["2024-01-02", "2024-01-31"]
 
 
-def test_dates_are_read_one_way_for_the_whole_file():
-    with pytest.raises(DataError, match="line 4, column 'date': '1/25/2024'"):
-        read(dated("13/1/2024", "14/1/2024", "1/25/2024"))
+def test_dates_are_read_one_way_for_the_whole_file(refusal):
+    text = dated("13/1/2024", "14/1/2024", "1/25/2024")
+    for command in (["elo"], ["colley", "--since", "2024-01-14"]):
+        assert "line 4, column 'date': '1/25/2024'" in refusal(*command, stdin=text)
 
 
 def test_ambiguous_dates_stop_only_the_work_that_they_matter_to(answer, refusal):

@@ -143,6 +143,8 @@ def _bound(games: Games, flag: str, text: str) -> tuple[Any, float, float]:
         return games.clock(flag), (first - EPOCH).days, (last - EPOCH).days
     if year and games.season:
         return games.season.map(lambda name: season_year(name) or np.nan, float), first.year, last.year
+    if games.date_doubt:
+        raise DataError(games.date_doubt.message)
     other = (
         f"Give a season's year, as in {flag} {games.season[-1]}."
         if games.season
