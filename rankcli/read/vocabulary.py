@@ -677,7 +677,8 @@ MEASURES_BY_WAY = (
 )
 NOT_ENTRANTS = (
     "id no nr index unnamed sum avg average mean check players length duration buyin pot par away open close "
-    "slope rating rake kitty wordle handicap high low volume court pitch rounds turns hands"
+    "dauer duracion duree generations bank slope rating rake kitty wordle handicap high low volume court "
+    "pitch rounds turns hands"
 )
 SAILING_HEADER = "helm(sman)?(name)?|sail(no|nr|num|number)|py"
 # A boat's time is multiplied by its handicap, to this power.
@@ -760,7 +761,7 @@ UNKNOWN_ENTRANTS = frozenset({"unknown", "(unknown)", "unknown runner", "unknown
 NO_DATE = frozenset({"tbc", "postponed", "nat", "unknown", "date unknown", "unknown date", "undated"})
 SINGLES_GAME = frozenset({"singles", "single", "1v1", "einzel", "simple", "individual"})
 # Among figures, for one who was away.
-CROSSES = ("x", "X")
+CROSSES = ("x", "X", "away", "Away", "sick", "Sick")
 TICKS = frozenset({"✓", "✔", "✔\ufe0f", "✅", "☑", "○", "〇"})
 _YES = "1 1.0 true t yes y x wahr vrai verdadero vero ja oui sí sì si sim tak да"
 _NO = "0 0.0 false f no n falsch faux falso nein nee nej nei non não nao nie нет ✗ ✘ ❌ ×"

@@ -12,6 +12,7 @@ from rankcli.read.columns.layout import Layout
 from rankcli.read.columns.measures import entrant_columns, figures_in, measures_named
 from rankcli.read.rows.noise import TOTAL, check_overflow
 from rankcli.read.shapes.partners import NOBODY
+from rankcli.read.shapes.race_table import Cells
 from rankcli.read.tables import limits
 from rankcli.read.values import marks
 from rankcli.read.values.finishes import Measure, is_a_heading
@@ -27,6 +28,8 @@ def named_entries(entries: EntryAudit, layout: Layout) -> Bools:
     labels = [at for at in {0, 1, names.columns[0]} if at < len(sheet.headers)]
     if worded := [cells for cells in map(sheet.column, labels) if not "".join(cells.values).isdecimal()]:
         audit.skip(np.any([cells.where(TOTAL.fullmatch) for cells in worded], axis=0), "totals", note=True)
+    if table.blank_is_absent and measure is Measure.SCORE and table.width > 1:
+        audit.skip(_column_sums(entries, results), "totals", note=True)
     if "void" in layout.singles:
         audit.skip(
             sheet.column(layout.singles["void"]).where(lambda cell: cell.lower() in vocabulary.YES),
@@ -54,6 +57,16 @@ def named_entries(entries: EntryAudit, layout: Layout) -> Bools:
         ),
     )
     return named & names.labels.where(bool) & entries.live
+
+
+def _column_sums(entries: EntryAudit, scores: Cells) -> Bools:
+    """A first or last row that adds up the others, whatever its label."""
+    figures = np.nan_to_num(figures_in(scores.labels, Measure.SCORE), posinf=0, neginf=0)
+    figures = figures.reshape(-1, entries.width) * entries.audit.live[:, None]
+    filled, found = np.flatnonzero(figures.any(axis=1)), np.zeros(len(figures), bool)
+    for row in filled[[0, -1]] if len(filled) > 3 else ():
+        found[row] = np.allclose(2 * figures[row], figures.sum(axis=0))
+    return found
 
 
 def _skip_headers(entries: EntryAudit, entrant: int) -> None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from operator import mul
 
-from rankcli.lazy import Bools, np
+from rankcli.lazy import Bools, Floats, np
 from rankcli.model.labels import Labels
 from rankcli.numerics.keys import identify
 from rankcli.read import vocabulary
@@ -98,16 +98,30 @@ class _Field:
 
     def _lead_with_most(self, races: Sequence[int]) -> bool:
         """Points from 8 down to 1 look like places, but the table then opens with the greatest sum."""
+        steps = self._steps_in_total(races)
+        return bool((steps < 0).sum() > 1 and not (steps > 0).any())
+
+    def may_be_points(self, races: Sequence[int]) -> bool:
+        """A table of places that adds them up would open with the least sum."""
+        return not self.fleet and bool((self._steps_in_total(races) < 0).mean() > 0.25)
+
+    def _steps_in_total(self, races: Sequence[int]) -> Floats:
+        """From each row to the next, in a column that adds up the `races`. With none, a single 0."""
         figures = np.array([first_figures(self.probe, at, Measure.PLACE) for at in races])
-        steps = np.diff(sums := np.where(np.isfinite(figures), figures, 0).sum(axis=0))
+        sums = np.where(np.isfinite(figures), figures, 0).sum(axis=0)
         totals = (self.probe.figures(at) for at in self.probe.columns.unclaimed() if at not in races)
-        falling = len(races) > 1 and (steps < 0).sum() > 1 and not (steps > 0).any()
-        return bool(falling and any(np.array_equal(each, sums) for each in totals))
+        summed = min(figures.shape) > 1 and any(np.array_equal(each, sums) for each in totals)
+        return np.diff(sums) if summed else np.zeros(1)
 
 
 def _by_entry(field: _Field, races: Sequence[int], header: str, guesses: Guesses) -> RaceTable:
     """With a row for each cell."""
     sheet, measure = field.probe.sheet, field.measure(races)
+    if measure is Measure.PLACE and field.probe.numeric(races[0]):
+        reading = guesses.choose(
+            "winner", "low-score", "the figures look like places", field.may_be_points(races)
+        )
+        measure = measure if reading == "low-score" else Measure.SCORE
     if (crew := crew_of(field.probe))[:1] == [field.names]:
         sheet = join_partners(sheet, replace(field.probe.columns, partners=(tuple(crew),)), guesses)
     row = np.tile(np.arange(sheet.length), len(races))

@@ -170,12 +170,28 @@ def _without_stranger(probe: Probe, names: list[int]) -> list[int]:
     if len(names) > 3 and _counts_games(probe.figures(names[0])):
         return names[1:]
     for at in (names[-1], names[0]) if len(names) > 3 else ():
+        if _sums_up(probe, at, rest := [each for each in names if each != at]):
+            return _without_stranger(probe, rest)
+    for at in (names[-1], names[0]) if len(names) > 3 else ():
         rest, timed = [each for each in names if each != at], probe.mostly(at, lambda cell: ":" in cell)
         if (measure := measure_of(probe, rest)) is Measure.TIME and probe.numeric(at) and not timed:
             return rest
         if measure is Measure.PLACE and np.nanmin(np.append(probe.figures(at), np.inf)) > 2 * len(names):
             return rest if probe.numeric(at) else names
     return names
+
+
+def _sums_up(probe: Probe, column: int, others: Sequence[int]) -> bool:
+    """Whether it is always their sum, mean, best, worst, spread or number."""
+    own, figures = probe.figures(column), np.ma.masked_invalid([probe.figures(at) for at in others])
+    rows = figures.count(axis=0) > 1
+    if rows.sum() < _FEWEST_TO_SIZE or np.isnan(own[rows]).any():
+        return False
+    own, figures = own[rows], figures[:, rows]
+    most, least, total = figures.max(axis=0), figures.min(axis=0), figures.sum(axis=0)
+    summaries = [total, figures.mean(axis=0), most, least, most - least, figures.count(axis=0)]
+    near = min(0.51, 0.05 * float(figures.std()))
+    return any((np.abs(own - each) <= near).all() for each in summaries)
 
 
 def _counts_games(figures: Floats) -> bool:

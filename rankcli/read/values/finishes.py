@@ -43,7 +43,7 @@ _MEASURED = regex(r"(\d+[.,]\d+(?= ?m$)|\d+(?:[.,]\d+)?(?! ?m$)) ?(c?m|kg|lbs?|/
 _LAPS = regex(r"\+? ?(\d{1,3}) ?l(?:aps?)?")
 _MEDALS = {"G": 1.0, "S": 2.0, "B": 3.0}
 _MEDAL_SIGNS = {"🥇": 1.0, "🥈": 2.0, "🥉": 3.0}
-_LARGEST_GRID, _FEWEST_RACES, _MOST_PEEKED = 12, 6, 10
+_LARGEST_GRID, _FEWEST_RACES, _FEWEST_AWARDED, _MOST_PEEKED = 12, 6, 4, 10
 # A gap is to the winner, whose own time is the only whole one. A lap is longer than any gap.
 BEHIND, _LAP = 1e7, 1e6
 
@@ -208,13 +208,24 @@ def measure_in(rows: Sequence[Sequence[str]], field: int) -> Measure:
         return Measure.TIME
     if 2 * sum(marks.is_won_or_lost(cell) for row in rows for cell in row) > sum(map(len, rows)):
         return Measure.WINNER
-    places = [
-        [each for each in read_finishes(row, Measure.PLACE) if each is None or 0 < each < 1e9] for row in rows
-    ]
+    figures = [read_finishes(row, Measure.PLACE) for row in rows]
+    if _are_awards([[each for each in row if each is not None and abs(each) < 1e9] for row in figures]):
+        return Measure.SCORE
+    places = [[each for each in row if each is None or 0 < each < 1e9] for row in figures]
     like = [1 in row and all(each and each <= 2 * field for each in row) for row in places if len(row) > 1]
     distinct = sum(len(set(row)) for row in places) >= 0.8 * sum(map(len, places))
     whole = like and sum(like) >= 0.9 * len(like) and distinct
     return Measure.PLACE if whole or _are_among_others(rows, places) else Measure.SCORE
+
+
+def _are_awards(rows: Sequence[Sequence[float]]) -> bool:
+    """Points for places go down to one 0, or start from the same top however many play."""
+    fields = [row for row in rows if len(row) > 2]
+    if len(fields) < _FEWEST_AWARDED:
+        return False
+    most, top = 0.9 * len(fields), max(map(max, fields))
+    topped = sum(max(row) == top for row in fields) >= most > sum(1 in row for row in fields)
+    return topped or sum(row.count(0) == 1 for row in fields) >= most
 
 
 def _are_among_others(rows: Sequence[Sequence[str]], places: list[list[float | None]]) -> bool:
