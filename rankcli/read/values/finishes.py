@@ -36,7 +36,13 @@ _THOUSANDTHS = regex(r"(?<=\d\d):(?=\d{3}$)")
 # Racecourses write 1.22.33 for 1:22.33, skaters 12.39,77, and Swiss timekeepers 2:40.32,4.
 _DOTTED = regex(r"(?:(?<=^\d)|(?<=^\d\d)|(?<=:\d\d))\.(?=[0-5]\d(?:\.\d\d?|,\d{1,3})$)")
 _HEADING = regex(rf"{vocabulary.HEADINGS}|\d{{1,4}}([-/.])\d\d?\2\d{{2,4}}", re.IGNORECASE)
-_BEST = regex(r"(?<=\d) \(?(pb|sb|pr|cr|nr|wr)\)?$")
+_BEST = regex(r"(?<=\d)( \(?(pb|sb|pr|cr|nr|wr|q)\)?| ?\*)$")
+_HUNDREDTHS = regex(r"\d+:\d\d:[6-9]\d|\d+(:\d\d){3}")
+_WRAPPING = regex(r"^'|^(1899-12-3[01]|1900-01-01|1970-01-01)[ t]|(?<=\d)z$|(?<=:\d\d) (h|min)$")
+_IN_UNITS = regex(
+    r"(?:pt)?(?=\d)(?:(\d{1,3}) ?(?:h|hrs?|hours?|時間),? ?)?(?:(\d{1,4}) ?(?:m|mins?|minutes?|分),? ?)?"
+    r"(?:(\d{1,9})(?:[.,](\d+))? ?(?:s|secs?|seconds?|秒))?"
+)
 _SCORE = r"\d+ ?[-–] ?\d+(?: (?:kills|rounds|maps|sets|games|goals|points|pts))?"
 _WITH_SCORES = regex(rf"([^\W\d]+),? ?\(?{_SCORE}(?:[ ,/]+{_SCORE})*\)?")
 _MEASURED = regex(r"(\d+[.,]\d+(?= ?m$)|\d+(?:[.,]\d+)?(?! ?m$)) ?(c?m|kg|lbs?|/ ?\d{2,4})")
@@ -169,6 +175,8 @@ def _flag(cell: str) -> float | None:
 
 
 def _times(texts: Sequence[str]) -> list[float | None]:
+    if any(map(_HUNDREDTHS.fullmatch, texts)):
+        texts = [re.sub(r"(:\d\d):(\d\d)$", r"\1.\2", text) for text in texts]
     seconds = list(map(_seconds, texts))
     # A spreadsheet takes 19:42 for hours and minutes, and writes 19:42:00 beside a true 1:00:10.
     long = [each for each in seconds if each and 10 * 3600 <= each < BEHIND]
@@ -184,12 +192,25 @@ def leaders_among(times: Floats) -> Bools | None:
     return timed & ~behind if 2 * behind.sum() > timed.sum() else None
 
 
+def _as_a_duration(text: str) -> str:
+    """Without what a program adds: a spreadsheet's day 0, its twelve-hour clock, and units in full."""
+    text = _WRAPPING.sub("", text)
+    if morning := re.fullmatch(r"(\d\d?)(:\d\d:\d\d) am", text):
+        return f"{int(morning[1]) % 12}{morning[2]}"
+    if units := _IN_UNITS.fullmatch(text):
+        hours, minutes, seconds, fraction = (part or "0" for part in units.groups())
+        return (
+            f"{hours}:{minutes}:{seconds}.{fraction}" if any(units.groups()[:2]) else f"{seconds}.{fraction}"
+        )
+    return text
+
+
 def _seconds(text: str) -> float | None:
     if laps := _LAPS.fullmatch(text):
         return BEHIND + _LAP * int(laps[1])
     if text in ("-1", "nt", *vocabulary.SAME_TIME):  # a program's blank, and a swimmer's no time
         return math.nan
-    text = _BEST.sub("", text)
+    text = _BEST.sub("", text if _TIME.fullmatch(text) else _as_a_duration(text))
     bare = _DOTTED.sub(":", _THOUSANDTHS.sub(".", text.removeprefix("+").strip()))
     if not (found := _TIME.fullmatch(bare)):
         return None
