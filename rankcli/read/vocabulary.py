@@ -221,10 +221,10 @@ RACE_FILE = {
         f"{CORRECTED_TIMES} finishtime finaltime finalstime totaltime racetime officialtime chiptime "
         "overalltime nettime guntime "
         "elapsedtime timegap actualtime solvetime completiontime time elapsed bestlaptime "
-        "laptime bestlap zeit tiempo tempo temps tijd tid czas aika tempoliquido tempobruto nettozeit "
+        "laptime bestlap zeit tiempo temps tijd tid czas aika tempoliquido tempobruto nettozeit "
         "bruttozeit endzeit gesamtzeit laufzeit eindtijd sluttid chrono cas vrijeme vreme timp aeg laikas "
-        "waktu thoigian время χρονοσ laiks ido час sure เวลา 時間 时间 用时 timeinseconds durationseconds "
-        "成绩 成績 タイム 記録 기록"
+        "waktu thoigian время χρονοσ laiks ido час sure เวลา 時間 时间 用时 tempo timeinseconds "
+        "durationseconds 成绩 成績 タイム 記録 기록"
     ),
     "score": (
         "finalscore totalscore playerscore score totalpoints pointtotal pointstotal points pts victorypoints "
@@ -583,7 +583,7 @@ NOT_OUTCOMES = "before|after|predict|forecast|projec|elimin|bust|knock"
 NOT_FINISHES = (
     r"gender|sex|division|\bcat|\bage|class(?!em|if)|group|half|split|\bkm|\dk|pace|\blap|sector|grid|"
     r"qual|start|seed|seat|prev|\bpre|last|avg|mean|\bper\b|cum|season|career|champ|standing|expect|odds|"
-    r"swim|bike|\brun (rank|pl|pos)|\btimes\b|highest|remaining|\bleft|\bflight|master|"
+    r"swim|bike|check ?in|\brun (rank|pl|pos)|\btimes\b|highest|remaining|\bleft|\bflight|master|"
     rf"{NOT_OUTCOMES}|bonus|diff|\bchange|\bdelta|gained|lowest|elo|rating|best|worst|\btod\b|clock|of day|"
     r"\b(post|gate|lane|turn|draft|draw|stall|running|world)\b|avversari|conced|allowed|penalt"
 )
@@ -608,7 +608,11 @@ NOT_PROGRESS = (
     "(^|[^t])age|year|yb|yob|born|wave|class|cat|div|group|heat|bib|id$|no$|nr$|num|start|handicap|hcp|"
     "rating|min|sec|hour"
 )
-ENDS = "^(end|finish|stop)"
+STARTS = (
+    "(wave)?(start|begin)(time|ed|zeit|tid|tijd)?|wave(time)?|(time|check)in|(horade?|heurede)?(salida|"
+    "depart|largada)"
+)
+ENDS = "^(end|finish|stop|ziel|slut|eind)|out$"
 DISTANCES = "(total)?(dist(ance)?|km|miles|met(er|re)s)(km|m|mi|run|covered)?"
 PENALTIES = (
     "(total|time|jumping)?(pen(alty|alties)?|faults|cones|touches|knocked|knockdowns)"

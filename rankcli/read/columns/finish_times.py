@@ -32,6 +32,8 @@ def finish_times(probe: Probe, whole: Collection[int]) -> Found:
         return {}
     usual = {at: np.median(seconds[np.isfinite(seconds)]) for at, seconds in times.items()}
     finishes = [at for at in times if usual[at] >= _NEARLY * max(usual.values())]
+    if any(re.match("swim|bike", key) for key in probe.columns.keys):
+        finishes = [at for at in finishes if not probe.columns.keys[at].startswith("run")]
     for place in whole:
         places = first_figures(probe, place, Measure.PLACE)
         if (

@@ -166,7 +166,7 @@ def best_measures(probe: Probe, groups: dict[str, list[int]]) -> Found:
 
 def _are_times(probe: Probe, key: str, columns: Sequence[int]) -> bool:
     """Finish, Result, Total and Mark may be anything. Unlike those of scores, times' seconds run up to 59."""
-    if key not in ("finish", "total", "mark") and not _RESULT.fullmatch(key):
+    if key not in ("finish", "total", "mark", "duration") and not _RESULT.fullmatch(key):
         return False
     values = [value for at in columns for value in probe.sample(at)]
     ends = [int(found[1]) for value in values if (found := _CLOCK.fullmatch(value))]

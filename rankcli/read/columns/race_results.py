@@ -20,6 +20,7 @@ from rankcli.read.columns.race_entrants import Entrants
 from rankcli.read.columns.race_places import are_least, is_vague, with_true_places
 from rankcli.read.columns.race_search import is_a_score, worded_places
 from rankcli.read.columns.rival_results import with_listed_result
+from rankcli.read.columns.whole_times import with_whole_time
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.finishes import Measure
 from rankcli.read.values.kinds import Kind
@@ -82,6 +83,8 @@ def true_results(
         if (len(found) > 1 and _follows_the_date(probe, at)) or _are_round(sheet.column(at)):
             del found[Measure.TIME]
     probe = replace(probe, sheet=sheet)
+    if next(iter(found), None) is Measure.TIME:
+        found = with_whole_time(probe, found, guesses)
     placed = Measure.PLACE in found or worded_places(probe)
     if next(iter(found), None) in (Measure.TIME, Measure.SCORE) and not placed:
         found = with_listed_result(probe, found, contest, rows, guesses)

@@ -10,7 +10,13 @@ from rankcli.numerics.keys import steps_along
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
-from rankcli.read.columns.measures import Found, entrant_columns, figures_in, fits, measures_named
+from rankcli.read.columns.measures import (
+    Found,
+    entrant_columns,
+    figures_in,
+    fits,
+    measures_named,
+)
 from rankcli.read.columns.plain_headers import spelt_out
 from rankcli.read.columns.probe import Probe
 from rankcli.read.values.finishes import Measure

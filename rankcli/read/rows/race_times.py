@@ -30,7 +30,7 @@ def over_the_course(entries: EntryAudit, time: Floats) -> Floats:
         return time
     columns = {table.columns.keys[at]: at for at in table.columns.unclaimed()}
     for key, at in columns.items():
-        if re.fullmatch("start(time|ed)?", key):
+        if re.fullmatch(vocabulary.STARTS, key):
             time = _since_the_start(entries, time, at, own)
         elif re.fullmatch("(time|score)?units?", key):
             time = _in_one_unit(entries, time, at)
