@@ -12,6 +12,7 @@ from rankcli.numerics.keys import dissenters, identify, numbered, occurrence
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.contest_ids import kept_whole
+from rankcli.read.columns.contest_moments import by_close_moments
 from rankcli.read.columns.contest_runs import restarts, sections
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.measures import SIDE_HEADERS
@@ -47,6 +48,12 @@ def find_contests(
     known = [at for at in free if probe.heads_contests(at) or probe.kind(at) is Kind.DATE]
     known += columns.moments
     contest, keys = by_named_keys(probe, entrants, known, guesses)
+    if (
+        not keys
+        and entrants.repeats(contest)
+        and (close := by_close_moments(probe, entrants, known, guesses))
+    ):
+        return close
     joined = kept_whole(probe, entrants, contest, keys, guesses)
     contest = contest if joined is None else joined
     if keys and (copies := entrants.copies(contest)) is not None:

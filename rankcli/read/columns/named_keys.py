@@ -34,6 +34,8 @@ def by_named_keys(
         if not re.search(vocabulary.NOT_GAME_DATES, columns.keys[at]):
             finer = split_by(contest, sheet.column(at), entrants.rows)
             finer = _with_dropouts_joined(contest, finer, sheet.column(at), entrants)
+            if keys and _scatters_a_game(probe, entrants, keys, (contest, finer)):
+                continue
             if at in legs and _are_a_relays(probe, at, entrants, contest):
                 continue
             if at in doubtful and _is_the_entrants(probe, at, entrants, (contest, finer), guesses):
@@ -76,6 +78,16 @@ def _with_dropouts_joined(contest: Ints, finer: Ints, cells: Labels, entrants: E
     parts = np.where(entrants.rows & ~out, finer, np.nan)
     first, last = least(contest, parts), -least(contest, -parts)
     return numbered(np.where(out & (first == last), first, finer).astype(np.intp))
+
+
+def _scatters_a_game(
+    probe: Probe, entrants: Entrants, keys: Sequence[int], splits: tuple[Ints, Ints]
+) -> bool:
+    """Under one game's id, `race` may be Zerg or Terran, and leave many alone."""
+    if entrants.place is not None or set(keys).isdisjoint(probe.columns.named("game")):
+        return False
+    before, after = ((np.bincount(each, entrants.rows)[each] == 1)[entrants.rows].mean() for each in splits)
+    return bool(not before and after > MOST_REPEATS and not entrants.repeats(splits[0]))
 
 
 def _is_personal(cells: Labels, finer: Ints) -> bool:

@@ -57,9 +57,12 @@ class Entrants:
     def raced_apart(self, contest: Ints, finer: Ints) -> bool:
         """Whether the parts are races however the rows are sorted, and not the classes of one."""
         if self.time is None or self.repeats(contest) > MOST_REPEATS:
-            if self.place is None or self.faults(finer) > FEW_REPEATS:
-                return False
             sizes = np.bincount(finer, self.rows)[finer]
+            if self.place is None:
+                parted = self.repeats(contest) > MOST_REPEATS and not self.repeats(finer)
+                return parted and bool((sizes > 1)[self.rows].all() and np.median(sizes[self.rows]) > 2)
+            if self.faults(finer) > FEW_REPEATS:
+                return False
             return bool(((sizes > 2) & ~(np.isfinite(self.place) & (self.place > sizes)))[self.rows].all())
         if (leaders := leaders_among(self.time)) is not None:
             return bool((np.bincount(finer, leaders)[finer[self.rows]] == 1).mean() > 0.9)
