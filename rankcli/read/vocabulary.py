@@ -168,7 +168,7 @@ SINGLES = {
 
 # Columns of a file with a row for each entrant of a contest. A word for an entrant may have "name" after it.
 PEOPLE = (
-    "driver player runner racer rider athlete competitor entrant participant contestant golfer skier "
+    "player driver runner racer rider athlete competitor entrant participant contestant golfer skier "
     "swimmer pilot sailor helm skipper bowler angler climber cyclist rower boat horse dog greyhound "
     "skater jumper shooter archer paddler gymnast triathlete biathlete cuber surfer diver lifter thrower "
     "student pupil speller quizzer speedrunner walker sprinter parkrunner orienteer finisher "

@@ -12,7 +12,7 @@ from rankcli.lazy import Ints, np, regex
 from rankcli.model.labels import Labels
 from rankcli.numerics.keys import identify, last_given, occurrence, run_starts
 from rankcli.read import vocabulary
-from rankcli.read.columns.measures import SIDE_HEADERS, first_entrant, fits, measures_named
+from rankcli.read.columns.measures import SIDE_HEADERS, entrant_columns, first_entrant, fits, measures_named
 from rankcli.read.columns.member_headers import SIDE_WORDS, header_words, is_a_member
 from rankcli.read.columns.pool import are_apart, linked, may_hold_names
 from rankcli.read.columns.probe import Columns, Probe
@@ -147,7 +147,9 @@ def _members(probe: Probe, free: Sequence[int], teams: Pair | None) -> list[int]
         return []
     texts = [at for at in free if may_hold_names(probe, at)]
     if len(worded := [at for at in texts if is_a_member(words[at]) and "id" not in words[at]]) > 1:
-        return worded if are_apart(probe, worded) else []
+        # A player and a driver, or a player and a username, are one entrant.
+        alike = not set(worded) <= set(entrant_columns(keys)) or _are_alike(probe, worded)
+        return worded if alike and are_apart(probe, worded) else []
     if pools := [pool for pool in linked(probe, texts) if len(pool) > 1]:
         return pools[0] if len(pools) == 1 else []
     if (pairs := [at for at in texts if _holds_pairs(probe, at)]) or teams:

@@ -31,6 +31,7 @@ from rankcli.read.columns.measures import (
     forced_measures,
     headed_measures,
 )
+from rankcli.read.columns.member_headers import COLOURS
 from rankcli.read.columns.named_keys import folded
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.race_entrants import Entrants
@@ -56,6 +57,7 @@ from rankcli.read.shapes.race_table import Cells, RaceTable
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.finishes import Measure, is_a_heading
 from rankcli.read.values.kinds import Kind
+from rankcli.text import squash
 
 _MOST_TRIED, _MOST_NAMESAKES, _FEW_LABELS = 3, 0.15, 2
 
@@ -99,12 +101,19 @@ def from_rows_of_entrants(probe: Probe, guesses: Guesses) -> RaceTable | None:
 
 
 def _is_outdone(probe: Probe, column: int, other: int) -> bool:
-    """A car's model or a nickname that few have, beside people's whole names."""
+    """A seat beside a name. Or a car's model or a nickname that few have, beside people's whole names."""
+    seated = probe.mostly(column, _is_a_seat) and len(probe.sample(column)) <= len(probe.sample(other))
+    if seated and probe.kind(other) is Kind.TEXT and is_a_person(probe.columns.keys[other]):
+        return True
     if column == other or not (is_a_person(probe.columns.keys[other]) and are_whole_names(probe, other)):
         return False
     labels = [probe.cells(at) for at in contest_columns(probe)]
     own, theirs = (len(set(zip(probe.cells(at), *labels, strict=True))) for at in (column, other))
     return 2 * own < theirs
+
+
+def _is_a_seat(cell: str) -> bool:
+    return squash(cell) in COLOURS or bool(re.fullmatch(r"(p|player|seat)?\d", squash(cell)))
 
 
 def _counts_them(probe: Probe, column: int) -> bool:
