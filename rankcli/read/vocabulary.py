@@ -761,6 +761,10 @@ BETWEEN_MEMBERS = (
 BLANK = frozenset(
     {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "---", "?", "tbd", "tba", r"\n", r"\\n"}
 )
+EMPTY_SEAT = (
+    r"[-_.?/\\*–—×]+|[(\[<]?(x+|0|-1|#?n/?a|none|nil|null|false|undefined|empty|blank|vacant|nobody|no ?one|"
+    r"solo|singles?|bye|keine?r?|niemand|nadie|ninguno|personne|aucun|nessuno|ingen|нет|なし|无|없음)[)\]>]?"
+)
 UNKNOWN_ENTRANTS = frozenset({"unknown", "(unknown)", "unknown runner", "unknown athlete", "anonymous"})
 NO_DATE = frozenset({"tbc", "postponed", "nat", "unknown", "date unknown", "unknown date", "undated"})
 SINGLES_GAME = frozenset({"singles", "single", "1v1", "einzel", "simple", "individual"})

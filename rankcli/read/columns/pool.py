@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import combinations, groupby
+from itertools import combinations, filterfalse, groupby
 
 from rankcli.lazy import regex
 from rankcli.read import vocabulary
@@ -20,7 +20,7 @@ from rankcli.read.columns.pool_sides import two_sides
 from rankcli.read.columns.probe import Probe
 from rankcli.read.values import marks
 from rankcli.read.values.finishes import Measure, read_finishes
-from rankcli.read.values.kinds import Kind
+from rankcli.read.values.kinds import Kind, column_kind
 from rankcli.read.values.members import lists_of
 from rankcli.read.values.names import loose_key
 from rankcli.text import squash
@@ -112,7 +112,9 @@ def may_hold_names(probe: Probe, column: int) -> bool:
     sided = sided and all(squash(value) in MARKS for value in probe.sample(column))
     owner = re.sub(r"(team|club)(name)?$", "", key)  # player_a_team is not a player, beside player_a
     belongs = owner not in ("", key) and owner in probe.columns.keys
-    if probe.kind(column) is not Kind.TEXT or official or flags or sided or belongs:
+    given = list(filterfalse(marks.may_be_no_one, probe.sample(column)))
+    kind = column_kind(given) if 0 < len(given) < len(probe.sample(column)) else probe.kind(column)
+    if kind is not Kind.TEXT or official or flags or sided or belongs:
         return False
     # Runner-up and 3rd Place are results, under a word for one.
     worded = not vocabulary.PLACES.isdisjoint(words_of(probe.sheet.headers[column]))
@@ -162,10 +164,9 @@ def _with_siblings(probe: Probe, pools: list[list[int]]) -> list[list[int]]:
 
 def are_apart(probe: Probe, columns: Sequence[int]) -> bool:
     """Whether few rows have a name twice. One may be a slip, which the reader will point out."""
-    rows = [
-        [name for name in row if name not in vocabulary.BLANK and name != "/"]
-        for row in zip(*map(probe.names, columns), strict=True)
-    ]
+    cells = list(map(probe.names, columns))
+    empty = {name for name in set[str]().union(*cells) if marks.may_be_no_one(name)} | vocabulary.BLANK
+    rows = [[name for name in row if name not in empty] for row in zip(*cells, strict=True)]
     # One who plays alone may fill both of a side's columns.
     twice = sum(len(set(row)) < len(row if len(columns) != 4 else list(groupby(row))) for row in rows)
     return twice <= 0.2 * len(rows) or (twice == 1 < len(rows))

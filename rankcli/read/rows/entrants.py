@@ -11,7 +11,7 @@ from rankcli.read.audit.entries import EntryAudit
 from rankcli.read.columns.layout import Layout
 from rankcli.read.columns.measures import entrant_columns, figures_in, measures_named
 from rankcli.read.rows.noise import TOTAL, check_overflow
-from rankcli.read.shapes.partners import NOBODY
+from rankcli.read.shapes.empty_seats import NOBODY
 from rankcli.read.shapes.race_table import Cells
 from rankcli.read.tables import limits
 from rankcli.read.values import marks

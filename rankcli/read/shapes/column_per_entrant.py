@@ -15,6 +15,7 @@ from rankcli.read.columns.measures import best_measures, fits, forced_measures, 
 from rankcli.read.columns.member_headers import header_words, place_in
 from rankcli.read.columns.probe import Probe
 from rankcli.read.rows.noise import TOTAL
+from rankcli.read.shapes.empty_seats import without_fillers
 from rankcli.read.shapes.named_winners import marks_as_flags, places_among, winners_among
 from rankcli.read.shapes.race_table import Cells, RaceTable
 from rankcli.read.shapes.seats import are_seats
@@ -26,7 +27,9 @@ _FILLERS = frozenset({*vocabulary.MEMBERS.split(), *vocabulary.ENTRANTS.split(),
 
 
 def from_columns_of_entrants(probe: Probe, pool: Sequence[int], guesses: Guesses) -> RaceTable | None:
-    sheet, own = probe.sheet, _own_columns(probe, pool)
+    if (sheet := without_fillers(probe.sheet, pool[:2], pool[2:], guesses)) is not probe.sheet:
+        probe = Probe(sheet, probe.columns)
+    own = _own_columns(probe, pool)
     names, beside = untagged(probe, Cells.of(sheet, pool), guesses)
     found = forced_measures(probe)
     found.pop(Measure.WINNER, None)

@@ -10,7 +10,7 @@ from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.columns.member_headers import place_in
 from rankcli.read.columns.probe import Probe
-from rankcli.read.shapes.partners import NOBODY
+from rankcli.read.shapes.empty_seats import NOBODY
 from rankcli.read.shapes.race_table import Cells
 from rankcli.read.values.kinds import Kind
 from rankcli.read.values.members import parted

@@ -9,7 +9,7 @@ from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.entrant_search import halves_of_names, is_a_person, other_half
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.probe import Probe
-from rankcli.read.shapes.partners import NOBODY
+from rankcli.read.shapes.empty_seats import NOBODY
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values import marks
 from rankcli.read.values.kinds import Kind

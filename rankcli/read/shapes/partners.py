@@ -16,20 +16,19 @@ from rankcli.read.columns.member_headers import MARKS
 from rankcli.read.columns.probe import Columns
 from rankcli.read.columns.sides import Pair
 from rankcli.read.roster import Roster
+from rankcli.read.shapes.empty_seats import NOBODY, without_fillers
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values import marks
 from rankcli.read.values.members import Members, find_members, lists_of, may_be_pairs, parted, parted_alike
 from rankcli.text import fold, quoted, squash
 
-# Na is a surname.
-NOBODY = frozenset(
-    {"", "NULL", "null", "NA", "N/A", "n/a", "nan", "NaN", "None", "none", "-", "--", "–", "—", "/", r"\N"}
-)
 _CLUB = regex(r"(?<=\S) ?[(\[][^()\[\]]+[)\]]$")
 
 
 def join_partners(sheet: Sheet, columns: Columns, guesses: Guesses) -> Sheet:
     """The first column of each side holds all its members. An id stands in for a missing name."""
+    seats = [side[0] for side in columns.partners], [at for side in columns.partners for at in side[1:]]
+    sheet = without_fillers(sheet, *seats, guesses)
     sheet, members = _with_singles_apart(sheet, columns), dict[str, tuple[str, ...]]()
     keys, joined = list(map(squash, sheet.headers)), {}
     apart, twice = guesses.assumed.get("namesakes") == "apart", list[str]()

@@ -37,6 +37,7 @@ from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.race_entrants import Entrants
 from rankcli.read.columns.race_results import is_the_contests, true_results, without_posts
 from rankcli.read.columns.race_search import complete_roles
+from rankcli.read.shapes.empty_seats import NOBODY
 from rankcli.read.shapes.ledger import with_sittings_added, with_winnings
 from rankcli.read.shapes.namesakes import identity_columns, with_namesakes_apart
 from rankcli.read.shapes.parted_names import with_whole_names
@@ -45,7 +46,7 @@ from rankcli.read.shapes.parted_results import (
     with_strokes,
     with_whole_times,
 )
-from rankcli.read.shapes.partners import NOBODY, join_partners
+from rankcli.read.shapes.partners import join_partners
 from rankcli.read.shapes.race_sides import (
     find_sides,
     teammates,

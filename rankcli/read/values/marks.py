@@ -9,7 +9,7 @@ from rankcli.lazy import regex
 from rankcli.read import vocabulary
 from rankcli.text import fold
 
-_DRAW = regex(vocabulary.DRAW)
+_DRAW, _EMPTY_SEAT = regex(vocabulary.DRAW), regex(vocabulary.EMPTY_SEAT)
 _FLAGS = vocabulary.YES | vocabulary.NO | vocabulary.WON_OR_LOST.keys()
 
 
@@ -30,6 +30,11 @@ def is_won_or_lost(cell: str) -> bool:
 
 def is_blank(cell: str) -> bool:
     return fold(cell) in vocabulary.BLANK
+
+
+def may_be_no_one(cell: str) -> bool:
+    """What people write in the column of a player who was not there."""
+    return len(cell) < 20 and bool(_EMPTY_SEAT.fullmatch(fold(cell)))
 
 
 def is_flag(cell: str) -> bool:
