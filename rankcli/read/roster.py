@@ -12,6 +12,7 @@ from rankcli.model.labels import Labels
 from rankcli.numerics.keys import identify, occurrence
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.values.names import loose_key, split_rank, tidy_name
+from rankcli.read.values.tags import without_remark
 from rankcli.text import fold, quoted
 
 
@@ -33,10 +34,15 @@ class _Style:
 
 
 class Roster:
-    """`aliases` maps folded ids and other names to a team's own. `ranked` cells have a rank to take off."""
+    """`aliases` maps folded ids and other names to a team's own.
 
-    def __init__(self, aliases: Mapping[str, str], ranked: frozenset[str] = frozenset()) -> None:
-        self._aliases, self._ranked = aliases, ranked
+    `ranked` cells have a rank to take off. If names are `remarked`, so is what follows them in brackets.
+    """
+
+    def __init__(
+        self, aliases: Mapping[str, str], ranked: frozenset[str] = frozenset(), remarked: bool = False
+    ) -> None:
+        self._aliases, self._ranked, self._remarked = aliases, ranked, remarked
         self._by_key: dict[str, int] = {}
         self._by_cell: dict[str, int] = {}
         self._names: list[str] = []
@@ -51,7 +57,8 @@ class Roster:
         )
 
     def _spelling(self, cell: str) -> str:
-        return tidy_name(split_rank(cell)[1] if cell in self._ranked else cell)
+        name = split_rank(cell)[1] if cell in self._ranked else cell
+        return tidy_name(without_remark(name) if self._remarked else name)
 
     def _enrol(self, cell: str) -> int:
         name = self._spelling(cell)
