@@ -620,6 +620,7 @@ PENALTIES = (
 )
 TIEBREAKS = "tiebreak|shootoff|playoff|jumpoff|countback"
 UNWANTED_PARTS = r"pen(alt(y|ies))?$|faults$|^(moto|runner|scorer)\d$"
+HEAD_STARTS = "(time|start)?(handicap|hcp|hcap|offset|allowance|delay|headstart)"
 WITH_PENALTIES = "total|final|official|net|result|adj"
 GAPS = "gap(toleader|towinner)?|(time)?behind"
 LAPS = "(race)?laps(comp(leted)?|done|run)?|completedlaps|lapcount|runden|vueltas|voltas|giri"

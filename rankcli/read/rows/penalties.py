@@ -1,6 +1,8 @@
-"""A column of penalties, which may or may not be in the times beside it."""
+"""A column of penalties or handicaps, which may or may not be in the times beside it."""
 
 from __future__ import annotations
+
+from collections.abc import Mapping
 
 from rankcli.errors import DataError
 from rankcli.lazy import Floats, np
@@ -16,15 +18,34 @@ _MOST_OUT_OF_ORDER = 0.05
 
 
 def with_penalties(entries: EntryAudit, time: Floats, column: int) -> Floats:
-    """Results are listed from the winner down, which shows how the penalties count."""
-    sheet, contest, timed = entries.audit.sheet, entries.contest, np.isfinite(time)
-    title, flag = sheet.title(column), column_flag(sheet, "ignore", column)
-    penalty = np.nan_to_num(figures_in(sheet.column(column), Measure.TIME), posinf=0, neginf=0) % BEHIND
+    title, penalty = entries.audit.sheet.title(column), _seconds(entries, column)
     ways = {
-        "": time,
         f"column {title} is added to the time": time + penalty * (_CONE if "cone" in title.lower() else 1),
         f"fewer in column {title} come before a shorter time": time + _FAULT * penalty,
     }
+    return _as_listed(entries, time, column, ways)
+
+
+def with_handicaps(entries: EntryAudit, time: Floats, column: int) -> Floats:
+    """A runner's may be an allowance, or a wait after the gun."""
+    title, handicap = entries.audit.sheet.title(column), _seconds(entries, column)
+    ways = {
+        f"column {title} is added to the time": time + handicap,
+        f"column {title} is taken off the time": time - handicap,
+    }
+    return _as_listed(entries, time, column, ways)
+
+
+def _seconds(entries: EntryAudit, column: int) -> Floats:
+    figures = figures_in(entries.audit.sheet.column(column), Measure.TIME)
+    seconds: Floats = np.nan_to_num(figures, posinf=0, neginf=0) % BEHIND
+    return seconds
+
+
+def _as_listed(entries: EntryAudit, time: Floats, column: int, adjusted: Mapping[str, Floats]) -> Floats:
+    """Results are listed from the winner down, which shows how the column counts."""
+    sheet, contest, timed = entries.audit.sheet, entries.contest, np.isfinite(time)
+    title, flag, ways = sheet.title(column), column_flag(sheet, "ignore", column), {"": time, **adjusted}
     if len({in_order(contest, each, timed).tobytes() for each in ways.values()}) == 1:
         return time
     rows = np.arange(len(time)) * 1.0
@@ -37,5 +58,5 @@ def with_penalties(entries: EntryAudit, time: Floats, column: int) -> Floats:
         return time
     raise DataError(
         f"Cannot tell how column {title} of {sheet.name} counts. Add a column of places or of final times; "
-        f"or if the times already have the penalties in them, add {flag}"
+        f"or to rank by the times as they are, add {flag}"
     )

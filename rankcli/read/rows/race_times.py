@@ -10,8 +10,9 @@ from rankcli.read import vocabulary
 from rankcli.read.audit.entries import EntryAudit
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.measures import figures_in
-from rankcli.read.rows.penalties import with_penalties
+from rankcli.read.rows.penalties import with_handicaps, with_penalties
 from rankcli.read.rows.progress import with_progress_first
+from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values import clocks
 from rankcli.read.values.finishes import Measure
 from rankcli.text import fold, squash
@@ -39,7 +40,13 @@ def over_the_course(entries: EntryAudit, time: Floats) -> Floats:
     for key, at in columns.items():
         if re.fullmatch(vocabulary.PENALTIES, key) and not re.search(vocabulary.WITH_PENALTIES, own):
             time = with_penalties(entries, time, at)
+        elif _holds_head_starts(sheet, key, at) and not re.search(vocabulary.WITH_PENALTIES, own):
+            time = with_handicaps(entries, time, at)
     return with_progress_first(entries, time)
+
+
+def _holds_head_starts(sheet: Sheet, key: str, column: int) -> bool:
+    return bool(re.fullmatch(vocabulary.HEAD_STARTS, key)) and any(":" in cell for cell in sheet.peek(column))
 
 
 def _in_one_unit(entries: EntryAudit, time: Floats, column: int) -> Floats:
