@@ -24,7 +24,7 @@ _WORDS = {measure: vocabulary.RACE_FILE[measure.value].split() for measure in Me
 _PLAIN_PLACES = vocabulary.PLACES - {"finish", "finished"}
 _FLAGS = {"", "0", "1", "0.0", "1.0"}
 _CLOCK = regex(r"\d+(?::\d\d)?:([0-5]\d)(?:[.,]\d+)?")
-_RESULT = regex("r[ei]sult(at|ad)?o?|ergebnis")
+RESULT = regex("r[ei]sult(at|ad)?o?|ergebnis")
 _LOOSE_PLACES = ".*r[ei]sult.*|uitslag|ergebnis|overall|fin(ish(ed)?)?|rank(ing)?|loc|hang"
 _FEWEST_STEPS, _FEW_FIGURES, _MANY_PLACES, _MOST_PLACES = 4, 5, 150, 100_000
 
@@ -146,7 +146,7 @@ def best_measures(probe: Probe, groups: dict[str, list[int]]) -> Found:
     named = sorted(
         (list(Measure).index(each), rank, key) for key in groups for each, rank in measures_named(words[key])
     )
-    flags = {key for key in groups if _RESULT.fullmatch(key) and fits(probe, groups[key], Measure.WINNER)}
+    flags = {key for key in groups if RESULT.fullmatch(key) and fits(probe, groups[key], Measure.WINNER)}
     for number, _, key in named:
         measure = list(Measure)[number]
         free = measure not in found and groups[key] not in found.values()
@@ -166,7 +166,7 @@ def best_measures(probe: Probe, groups: dict[str, list[int]]) -> Found:
 
 def _are_times(probe: Probe, key: str, columns: Sequence[int]) -> bool:
     """Finish, Result, Total and Mark may be anything. Unlike those of scores, times' seconds run up to 59."""
-    if key not in ("finish", "total", "mark", "duration") and not _RESULT.fullmatch(key):
+    if key not in ("finish", "total", "mark", "duration") and not RESULT.fullmatch(key):
         return False
     values = [value for at in columns for value in probe.sample(at)]
     ends = [int(found[1]) for value in values if (found := _CLOCK.fullmatch(value))]

@@ -20,7 +20,7 @@ from rankcli.numerics.keys import (
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
-from rankcli.read.columns.measures import Found, figures_in, fits, measures_named
+from rankcli.read.columns.measures import RESULT, Found, figures_in, fits, measures_named
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.race_entrants import FEW_REPEATS, Entrants
 from rankcli.read.columns.race_search import is_a_score, worded_places
@@ -28,8 +28,8 @@ from rankcli.read.values.finishes import Measure
 
 # Correlations of two orders within contests.
 _SAME_ORDER, _RELATED, _UNRELATED = 0.95, 0.5, 0.3
-_MANY_UPSETS, _FEW_MIXED = 0.15, 0.03
-_FEWEST_ENTRIES, _FEWEST_STEPS = 20, 6
+_MANY_UPSETS, _MOSTLY_UPSETS, _FEW_MIXED = 0.15, 0.35, 0.03
+_FEWEST_ENTRIES, _FEWEST_STEPS, _OPENING = 20, 6, 2000
 
 
 def is_vague(probe: Probe, column: int) -> bool:
@@ -40,7 +40,12 @@ def with_true_places(probe: Probe, found: Found, contest: Ints, rows: Bools, gue
     """Places come before a score or a time, even under a header that only has a word for them."""
     if Measure.PLACE in found:
         _refuse_seats(probe, found, contest, rows)
-        return _with_overall_places(probe, found, contest, rows, guesses)
+        found = _with_overall_places(probe, found, contest, rows, guesses)
+        if Measure.PLACE in found and (doubt := _doubt(probe, found, contest, rows)):
+            (column,), (evidence, other) = found[Measure.PLACE], doubt
+            claim = f"column {probe.sheet.title(column)} is place"
+            guesses.record(claim, evidence, other, column_flag(probe.sheet, "place", column))
+        return found
     (measure, (column, *_)), *_ = found.items()
     if measure is Measure.WINNER:
         return _with_winning_score(probe, found, contest, rows, guesses)
@@ -204,6 +209,27 @@ def _settles_ties(places: Floats, figures: Floats, contest: Ints, rows: Bools) -
     steps = steps_along(contest, places, figures, rows)
     against, along = sorted([(steps < 0).sum(), (steps > 0).sum()])
     return bool(along >= max(_FEWEST_STEPS, 30 * against) and not steps.all())
+
+
+def _doubt(probe: Probe, found: Found, contest: Ints, rows: Bools) -> tuple[str, str] | None:
+    """Why figures that may be points or lanes pass for places, and the flag for the other reading."""
+    sheet, column = probe.sheet, found[Measure.PLACE][0]
+    pair = len(values := probe.sample(column)) == 2 and all(map(str.isdecimal, values))
+    if pair and list(found) == [Measure.PLACE] and RESULT.fullmatch(probe.columns.keys[column]):
+        return "1 is more often first than a loser's point", column_flag(sheet, "score", column)
+    if Measure.TIME not in found or not re.fullmatch("pos(ition)?", probe.columns.keys[column]):
+        return None
+    time, rows = found[Measure.TIME][0], rows & (np.arange(len(rows)) < _OPENING)
+    places, times = (
+        figures_in(sheet.column(column), Measure.PLACE),
+        figures_in(sheet.column(time), Measure.TIME),
+    )
+    steps = steps_along(contest, places, times, rows & np.isfinite(places) & np.isfinite(times))
+    if len(steps) < _FEWEST_STEPS or (steps < 0).mean() < _MOSTLY_UPSETS:
+        return None
+    return f"a handicap may be why it goes against column {sheet.title(time)}", column_flag(
+        sheet, "time", time
+    )
 
 
 def _refuse_seats(probe: Probe, found: Found, contest: Ints, rows: Bools) -> None:
