@@ -10,7 +10,9 @@ from rankcli.model.labels import Labels
 from rankcli.text import fold
 
 # A poll rank or a seed before a name, and a rating or a record after one.
-_RANK_BEFORE = regex(r"(?P<mark>[(\[]#?\d{1,3}\.?[)\]]\s*|(?:#|No\. ?)\d{1,2}\s+)(?P<name>\S.*)", re.DOTALL)
+_RANK_BEFORE = regex(
+    r"(?P<mark>[(\[]#?\d{1,3}\.?[)\]]\s*|(?:#\d?|No\. ?)\d{1,2}\s+)(?P<name>\S.*)", re.DOTALL
+)
 _RANK_AFTER = regex(r"(?P<name>.*\S)(?P<mark> ?[(\[]#?\d{1,4}(?:\.|(?:-\d{1,3}){1,2})?[)\]])", re.DOTALL)
 VENUE_MARK = regex(r"(@ ?|at |vs\.? |v\.? )(?=\S)")
 
