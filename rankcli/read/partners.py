@@ -21,6 +21,7 @@ from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.score_search import is_worded_as_a_score
 from rankcli.read.hints import Choices
 from rankcli.read.shapes.column_per_entrant import (
+    are_personal,
     has_own_results,
     places_in,
 )
@@ -110,7 +111,11 @@ def _have_a_figure_each(probe: Probe, pool: Sequence[int]) -> bool:
     """Whether one follows every name, and no header says that two others are the scores."""
     free = probe.columns.unclaimed()
     worded = any(is_worded_as_a_score(probe.columns.keys[at]) for at in free if at - 1 not in pool)
-    return not worded and all(at + 1 in free and probe.numeric(at + 1) for at in pool)
+    after = [at + 1 for at in pool]
+    if worded or not all(at in free and probe.numeric(at) for at in after):
+        return False
+    # An id may follow its name, or come before the next.
+    return not (are_personal(probe, pool, after) or are_personal(probe, pool[1:], after[:-1]))
 
 
 def _require_the_player(probe: Probe, sides: TwoSides) -> None:

@@ -141,7 +141,8 @@ def _by_values(
     numeric = [
         columns
         for name, columns in own.items()
-        if fits(probe, columns, Measure.SCORE) and not re.search(vocabulary.NOT_RESULTS, name)
+        if fits(probe, columns, Measure.SCORE)
+        and not (re.search(vocabulary.NOT_RESULTS, name) or are_personal(probe, pool, columns))
     ]
     if len(numeric) != 1 or places_in(probe, [at - 1 for at in numeric[0]]):
         return {}
@@ -150,6 +151,18 @@ def _by_values(
     flag = f"{column_flag(sheet, 'entrant', *pool)} {column_flag(sheet, measure.value, *numeric[0])}"
     guesses.record(claim, "the entrants have no other figures", "other --column flags", flag)
     return {measure: numeric[0]}
+
+
+def are_personal(probe: Probe, pool: Sequence[int], columns: Sequence[int]) -> bool:
+    """An id or a handicap comes again with its owner, and with no one else."""
+    both = (
+        zip(probe.names(name), probe.cells(at), strict=True) for name, at in zip(pool, columns, strict=True)
+    )
+    entries = [entry for each in both for entry in each if all(entry)]
+    distinct = set(entries)
+    return 2 * len(distinct) <= len(entries) and any(
+        len(distinct) == len({entry[at] for entry in distinct}) for at in (0, 1)
+    )
 
 
 def measure_of(probe: Probe, columns: Sequence[int]) -> Measure:
