@@ -112,7 +112,8 @@ def name_columns(probe: Probe) -> list[int]:
         re.fullmatch(_ENTRANT, keys[at]) or headers & set(probe.sample(at)) for at in unknown
     ):
         return []
-    absences = sum(not all(row) for row in zip(*map(probe.cells, names), strict=True) if any(row))
+    rows = zip(*map(probe.cells, names), strict=True)
+    absences = sum(any(map(marks.is_blank, row)) for row in rows if any(row))
     balanced = np.mean(np.abs(np.nansum([probe.figures(at) for at in names], axis=0)) < 1e-6) > 0.9
     signs = (
         _has_contests(probe) + (absences > 0) + int(balanced) + (measure_of(probe, names) is Measure.PLACE)
