@@ -164,7 +164,9 @@ def _possible_ids(value: Any, path: Path) -> Iterator[tuple[Path, Any]]:
         for key, each in value.items():
             if path and re.fullmatch(vocabulary.ENTRANT_LISTS, squash(path[-1])):
                 yield (*path, "{}"), key
-            if squash(key) not in _OWN_ID and squash(_ID_ENDING.sub("", key)) not in named:
+            if squash(key) in _OWN_ID and _is_a_nameless_person(value, path):
+                yield (*path, key), each
+            elif squash(key) not in _OWN_ID and squash(_ID_ENDING.sub("", key)) not in named:
                 yield from _possible_ids(each, _step(path, key))
     elif isinstance(value, list):
         for each in value:
@@ -179,6 +181,14 @@ def _possible_ids(value: Any, path: Path) -> Iterator[tuple[Path, Any]]:
             yield path, value
 
 
+def _is_a_nameless_person(record: Record, path: Path) -> bool:
+    """In a game's list of players, each record's own id is the player's."""
+    listed = len(path) > 2 and path[-1] == "[]" and _PEOPLE.fullmatch(squash(path[-2]))
+    return bool(listed) and not any(
+        _REFERS.fullmatch(key) or "name" in key for key in set(map(squash, record)) - {"id"}
+    )
+
+
 def _renamed(value: Any, path: Path, paths: set[Path], names: dict[str, str]) -> Any:
     if isinstance(value, list):
         return [_renamed(each, (*path, "[]"), paths, names) for each in value]
@@ -189,6 +199,8 @@ def _renamed(value: Any, path: Path, paths: set[Path], names: dict[str, str]) ->
         own = _step(path, key)
         if (*path, "{}") in paths:
             key = names.get(key, key)
+        elif own in paths and squash(key) in _OWN_ID:
+            key = "name"
         elif paths & {own, (*own, "[]")} and (bare := _ID_ENDING.sub("", key)) not in value:
             key = bare
         record[key] = _renamed(each, own, paths, names)
