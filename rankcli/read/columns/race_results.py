@@ -30,11 +30,16 @@ _RISES_PER_RESTART = 4
 _FEWEST_RISES, _FEWEST_TIMES, _OPENING = 20, 6, 2000
 
 
-def without_posts(probe: Probe, sheet: Sheet, found: Found) -> Found:
-    """A position that losers hold as often as winners is a post in a side, or a line of the scoreboard."""
+def without_false_places(probe: Probe, sheet: Sheet, found: Found) -> Found:
+    """A position that losers hold as often as winners is a post in a side, or a line of the scoreboard.
+
+    One that is 0 for everyone has yet to be worked out.
+    """
     if Measure.PLACE not in found or probe.forced(found[Measure.PLACE][0]):
         return found
     others: Found = {measure: columns for measure, columns in found.items() if measure is not Measure.PLACE}
+    if others and set(sheet.column(found[Measure.PLACE][0]).values) <= {"0", ""}:
+        return others
     if is_vague(probe, found[Measure.PLACE][0]) and _count_within_sides(probe, found[Measure.PLACE][0]):
         return others
     if Measure.WINNER not in found:

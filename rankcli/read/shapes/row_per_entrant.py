@@ -35,7 +35,7 @@ from rankcli.read.columns.member_headers import COLOURS
 from rankcli.read.columns.named_keys import folded
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.race_entrants import Entrants
-from rankcli.read.columns.race_results import is_the_contests, true_results, without_posts
+from rankcli.read.columns.race_results import is_the_contests, true_results, without_false_places
 from rankcli.read.columns.race_search import complete_roles
 from rankcli.read.shapes.empty_seats import NOBODY
 from rankcli.read.shapes.ledger import with_sittings_added, with_winnings
@@ -179,7 +179,7 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
     if not names:
         return None
     bare = RaceTable(sheet, columns, guesses, np.arange(sheet.length), Cells.of(sheet, names), {}, [])
-    if not (found := without_posts(probe, sheet, found)):
+    if not (found := without_false_places(probe, sheet, found)):
         keyed_by_header = columns.moments or any(map(probe.heads_contests, columns.unclaimed()))
         return bare if columns.given("entrant") or keyed_by_header else None
     figures = cache(lambda measure, at: figures_in(sheet.column(at), measure))
