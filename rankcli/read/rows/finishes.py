@@ -22,7 +22,7 @@ from rankcli.read.rows.race_times import over_the_course
 from rankcli.read.rows.short_totals import with_short_totals_behind
 from rankcli.read.rows.unfinished import with_remarks
 from rankcli.read.shapes.race_table import Cells
-from rankcli.read.values import marks
+from rankcli.read.values import marks, numbers
 from rankcli.read.values.finishes import (
     NOT_FINISHED,
     NOT_STARTED,
@@ -117,9 +117,15 @@ def _figures(entries: EntryAudit, measure: Measure, present: Bools, needed: bool
     if needed and None in figures:
         entries.reject(
             present & cells.labels.spread([figure is None for figure in figures], bool),
-            lambda entry: f"{entries.cell(cells, entry)} is not {_EXPECTED[measure]}. Correct it.",
+            lambda entry: f"{entries.cell(cells, entry)} {_why_unread(cells.labels[entry], measure)}",
         )
     return np.where(present, cells.labels.spread(figures, float), np.nan)
+
+
+def _why_unread(cell: str, measure: Measure) -> str:
+    if measure is Measure.SCORE and numbers.may_be_thousands(cell):
+        return numbers.why_not_a_number(cell)
+    return f"is not {_EXPECTED[measure]}. Correct it."
 
 
 def _refuse_draws_with_winners(entries: EntryAudit, cells: Cells, first: Bools) -> None:

@@ -15,6 +15,7 @@ CURRENCY = regex(" ?[$€£¥] ?")
 _PLAIN = regex(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?")
 _CLOCK = regex(r"(?:(\d{1,3}):)?(\d{1,3}):([0-5]\d)")
 _NUMERIC = regex(r"[+-]?[\d.,:' ]*\d(e[+-]?\d+)?\.?%?")
+_SHORT_DECIMAL = regex(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{1,3}")
 _GROUPED = {mark: regex(rf"[+-]?[1-9]\d{{0,2}}([{mark}]\d{{3}})+") for mark in (",", ".", "' ")}
 
 
@@ -44,13 +45,24 @@ def _role_of(mark: str, texts: Sequence[str]) -> str | None:
     other = ",.".replace(mark, "")
     if any(text.count(mark) > 1 or text.rfind(other) > text.rfind(mark) for text in marked):
         return ""
-    if not marked or not all(_GROUPED[mark].fullmatch(text) for text in marked):
+    if not marked or not all(map(_SHORT_DECIMAL.fullmatch, marked)):
         return "."
-    # Every one is like 1,234. Thousands would sit beside unmarked numbers in the hundreds, and never above.
     whole = [int(text) for text in texts if text.isascii() and text.isdigit() and len(text) < 16]
-    if whole and 100 <= max(whole) < 1000:
+    strays = _fall_among(marked, whole)
+    if not all(_GROUPED[mark].fullmatch(text) for text in marked):
+        # A spreadsheet that took 45.120 for a decimal has dropped its 0.
+        return None if strays and len(marked) < len(whole) and min(whole) >= 1000 else "."
+    # Every one is like 1,234. Thousands would sit beside unmarked numbers in the hundreds, or of their size.
+    if strays or (whole and 100 <= max(whole) < 1000):
         return "" if mark == "," else None
     return None if mark == "," and not whole else "."
+
+
+def _fall_among(marked: Sequence[str], whole: Sequence[int]) -> bool:
+    """Whether, as thousands, they would be of the usual size of the whole numbers."""
+    sizes = sorted(abs(float(text.replace(",", "."))) for text in marked)
+    usual = sorted(whole)[len(whole) // 2] if len(whole) > 1 else 0
+    return usual >= 1000 and usual / 4 < 1000 * sizes[len(sizes) // 2] < 4 * usual
 
 
 def _number(text: str, marks: dict[str, str | None]) -> float | None:
@@ -75,8 +87,12 @@ def _groups_digits(text: str, mark: str) -> bool:
     return bool(re.fullmatch(rf"[+-]?\d{{1,3}}({mark}\d{{2,3}})*{mark}\d{{3}}({other}\d+)?", text))
 
 
+def may_be_thousands(cell: str) -> bool:
+    return any(_GROUPED[mark].fullmatch(cell) for mark in ",.") or bool(_SHORT_DECIMAL.fullmatch(cell))
+
+
 def why_not_a_number(cell: str) -> str:
-    if any(_GROUPED[mark].fullmatch(cell) for mark in ",."):
+    if may_be_thousands(cell):
         return (
             "could be thousands or a decimal. Save the column without thousands marks, or with a decimal "
             "point."
