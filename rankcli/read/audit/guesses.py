@@ -16,6 +16,10 @@ TOPICS = {
         "fixtures": "a game with no winner is not yet played",
         "draws": "a game with no winner is a draw",
     },
+    "scoreless": {
+        "wins": "a game with a winner and no score was played",
+        "fixtures": "a game with no score is not yet played",
+    },
     "level": {"settled": "the named winner takes a level score", "draws": "a level score is a draw"},
     "brackets": {
         "half-time": "brackets after a level score hold the half-time score",

@@ -15,11 +15,11 @@ from rankcli.read.columns.layout import Layout
 from rankcli.read.rows.remarks import having
 from rankcli.read.rows.scores import Scores
 from rankcli.read.rows.winners import Verdict
-from rankcli.read.values import numbers
+from rankcli.read.values import marks, numbers
 from rankcli.read.values.remarks import GIVEN_UP, Remark
 from rankcli.text import count, quoted, squash
 
-_TOO_MANY_FOR_CHANCE = 8
+_TOO_MANY_FOR_CHANCE, _FEW_POSTPONED = 8, 0.2
 _ENOUGH_GAMES, _OPENING = 20, 5000
 
 
@@ -145,6 +145,7 @@ def first_side_wins(
     if audit.guesses.assumed.get("clashes") != "score":
         complaint = "is the winner, but has the lower score. Swap the teams or the scores."
         audit.reject_cells(share == 0, layout.teams[0], complaint + low_wins_advice(audit, share == 0, share))
+    _count_scoreless(audit, layout, share, drawn, remarks)
     level = audit.live & (share == 0.5) & ~drawn
     share[level & having(remarks, Remark.SHOOTOUT)] = 1
     level &= (share == 0.5) & ~having(remarks, Remark.UNPLAYED)
@@ -158,6 +159,26 @@ def first_side_wins(
         evidence += f", and column {sheet.title(layout.teams[0])} names a winner" * (not (common or weekly))
         if audit.guesses.choose("level", "draws" if common or weekly else "settled", evidence) == "settled":
             share[rows], decided[rows] = 1, Decided.NAMED
+
+
+def _count_scoreless(audit: Audit, layout: Layout, share: Floats, drawn: Bools, remarks: Ints) -> None:
+    """A club may not keep every score. A league's schedule lists the weeks to come under the same headers."""
+    blank = audit.live & ~audit.wrong & np.isnan(share) & ~having(remarks, Remark.UNPLAYED | Remark.UNDER_WAY)
+    if not blank.any():
+        return
+    for column in layout.score_columns:
+        blank &= audit.sheet.column(column).where(marks.is_blank)
+    if not len(rows := np.flatnonzero(blank)):
+        return
+    scored, weekly = np.flatnonzero(audit.live & ~np.isnan(share)), "week" in layout.singles
+    earlier = int((rows < scored.max(initial=0)).sum())
+    if earlier > _FEW_POSTPONED * len(scored) * weekly:
+        reading, evidence = "wins", f"column {audit.sheet.title(layout.teams[0])} names one"
+    else:
+        reading, evidence = "fixtures", "few are among the results" if earlier else "they come last"
+    matters = reading == "wins" or not weekly
+    if audit.guesses.choose("scoreless", reading, f"{evidence} ({audit.lines(rows)})", matters) == "wins":
+        share[rows] = np.where(drawn[rows], 0.5, 1)
 
 
 def _in_league_weeks(audit: Audit, layout: Layout, rows: Ints) -> bool:
