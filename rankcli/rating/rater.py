@@ -208,12 +208,18 @@ def rateable(games: Games, forfeits: str) -> Games:
 
 def _statistic(setup: Setup, games: Games) -> Statistic:
     method = setup.method
-    unscored = not games.scored and method.stat in ("points", "margin")
+    unscored = method.stat in ("points", "margin") and not _mostly_scored(games)
     shares = parse_shares(setup.stat or ("wins" if unscored else method.stat), games)
     if len(shares) > 1 and not method.blends:
         raise UsageError(f"{method.name} rates one statistic at a time. For a blend, use keener or markov.")
     direction = True if setup.lower_is_better else False if setup.higher_is_better else None
     return Statistic(shares, direction, setup.margin_unit, setup.margin_cap, games.low_wins)
+
+
+def _mostly_scored(games: Games) -> bool:
+    if games.racing or not games.scored:
+        return games.scored
+    return bool(2 * (np.isnan(games.stat("points")[0]) & games.played).sum() <= games.played.sum())
 
 
 def automatic_half_life(credits: Contests) -> float:
