@@ -509,7 +509,8 @@ BEFORE_A_RACE = (
     "(open|lone|sprint)?(quali(fy(ing)?|fication)?|(free)?practice)[1-4]?(results)?|(starting)?grid|fp[1-4]|"
     "warmup|wup"
 )
-THE_RACE = "(main|feature|sprint)?race[1-4]?|rac|grandprix"
+SESSION_CODES = "s?q[1-3]?|[fp]?p[1-4]?|ss|sprintshootout"
+THE_RACE = "(main|feature|sprint)?race[1-4]?|rac|r|grandprix"
 SESSION_HEADER = "session|type$|^(phase|stage|segment|heat|event)(name)?$"
 # Keys under which a database puts all of a record's fields.
 WRAPPERS = frozenset({"fields", "attributes", "data"})

@@ -98,7 +98,7 @@ def _skip_practice(entries: EntryAudit) -> None:
             continue
         before, race = (
             sheet.column(at).rewritten(squash).where(re.compile(words).fullmatch)
-            for words in (vocabulary.BEFORE_A_RACE, vocabulary.THE_RACE)
+            for words in (f"{vocabulary.BEFORE_A_RACE}|{vocabulary.SESSION_CODES}", vocabulary.THE_RACE)
         )
         if before.any() and race.any():
             lines = audit.lines(np.flatnonzero(before))
