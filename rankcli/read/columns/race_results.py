@@ -97,6 +97,8 @@ def true_results(
         _refuse_best_laps(probe, found[Measure.TIME][0], contest, rows)
     if next(iter(found), None) is Measure.SCORE:
         found = _with_own_score(probe, found, contest, entrants, guesses)
+    elif Measure.PLACE in found and Measure.SCORE in found:
+        _refuse_standings(sheet, found, contest, entrants)
     return found and with_true_places(probe, found, contest, rows, guesses)
 
 
@@ -149,6 +151,21 @@ def _with_own_score(probe: Probe, found: Found, contest: Ints, entrants: Entrant
     flags = column_flag(sheet, "score", column), column_flag(sheet, "score", others[0])
     guesses.record(claim, "that keeps rising for each entrant", *flags)
     return found | {Measure.SCORE: others}
+
+
+def _refuse_standings(sheet: Sheet, found: Found, contest: Ints, entrants: Entrants) -> None:
+    """Places that follow a running total are the table after each race, and not the race."""
+    place, score = found[Measure.PLACE][0], found[Measure.SCORE][0]
+    if not _only_grows(total := figures_in(sheet.column(score), Measure.SCORE), entrants):
+        return
+    places = figures_in(sheet.column(place), Measure.PLACE)
+    steps = steps_along(contest, places, total, entrants.rows & np.isfinite(places) & np.isfinite(total))
+    if (steps < 0).sum() > _FEWEST_RISES * (steps > 0).sum():
+        raise DataError(
+            f"Column {sheet.title(place)} of {sheet.name} follows the running total in column "
+            f"{sheet.title(score)}, as a table after each race does. Give the races' own results, or rate "
+            f"the tables with {column_flag(sheet, 'place', place)}"
+        )
 
 
 def _only_grows(figures: Floats, entrants: Entrants) -> bool:
