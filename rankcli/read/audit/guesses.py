@@ -148,7 +148,8 @@ class Guesses:
         """Columns are found together, and to name only some may change what the rest are taken for."""
         noted = (each.confirm for each in self.made if each.matters)
         own = dict.fromkeys(flags for flags in noted if flags.startswith("--column"))
-        return [replace(each, confirm=" ".join(own)) if each.confirm in own else each for each in self.made]
+        whole = " ".join(flags for flags in own if sum(f"{flags} " in f"{each} " for each in own) == 1)
+        return [replace(each, confirm=whole) if each.confirm in own else each for each in self.made]
 
 
 def parse_assumptions(texts: Sequence[str]) -> dict[str, str]:
