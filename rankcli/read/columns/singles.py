@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 
 from rankcli.read import vocabulary
 from rankcli.read.columns.headers import SINGLES
@@ -79,12 +79,27 @@ def find_singles(
             candidates.sort(
                 key=lambda column: not (probe.forced(column) or _is_winners_name(probe, column, teams))
             )
+        if role == "score" and len(candidates) > 1:
+            candidates = _without_sparser(
+                probe, [at for at in candidates if probe.forced(at) or tests[role](at)]
+            )
         for column in candidates:
             free = column not in taken and column not in found.values()
             if free and (probe.forced(column) or role not in tests or tests[role](column)):
                 found[role] = column
                 break
     return found
+
+
+def _without_sparser(probe: Probe, scores: Sequence[int]) -> list[int]:
+    """The points may have been kept for only some of the games that have a result in sets."""
+
+    def rows(column: int) -> set[int]:
+        results = map(read_result, probe.cells(column))
+        return {row for row, each in enumerate(results) if each and (each.score or each.in_sets)}
+
+    filled = {at: rows(at) for at in scores}
+    return [at for at in scores if probe.forced(at) or not any(filled[at] < each for each in filled.values())]
 
 
 def _has_a_twin(probe: Probe, column: int) -> bool:
