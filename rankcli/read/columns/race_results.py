@@ -46,7 +46,7 @@ def without_false_places(probe: Probe, sheet: Sheet, found: Found) -> Found:
         return found
     place, flag = (figures_in(sheet.column(found[each][0]), each) for each in (Measure.PLACE, Measure.WINNER))
     lost_in_first = 3 * ((place == 1) & (flag == 2)).sum() > (place == 1).sum()
-    whole_sides_win = (flag == 1).sum() > 1.8 * (place == 1).sum()
+    whole_sides_win = ((flag == 1) & ~np.isnan(place)).sum() > 1.8 * (place == 1).sum()
     posts = whole_sides_win or (lost_in_first and is_vague(probe, found[Measure.PLACE][0]))
     return others if posts else found
 
