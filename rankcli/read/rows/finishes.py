@@ -73,8 +73,9 @@ def read_order(entries: EntryAudit, present: Bools) -> Finishes:
         score = score if low or not lower[present].any() else None
     elif measure is Measure.TIME:
         order = with_short_totals_behind(entries, with_gaps_added(entries, order), measure)
-        order, score = over_the_course(entries, order), None
+        order = over_the_course(entries, order)
         order = np.where(np.isfinite(order) & longer_wins(entries, order, cells), -order, order)
+        order, score = _with_stand_ins(entries, order, None if score is None else -score, Measure.SCORE), None
     else:
         score = None
     if measure in (Measure.SCORE, Measure.TIME):
@@ -174,7 +175,7 @@ def _score_behind(entries: EntryAudit, place: Floats, score: Floats | None) -> t
 
 
 def _with_stand_ins(entries: EntryAudit, place: Floats, lower: Floats | None, measure: Measure) -> Floats:
-    """A contest with no places is no fixture if it has the times or scores that the others' places follow."""
+    """A contest with no result is no fixture if it has times or scores that the others' results follow."""
     if lower is None or np.isfinite(place).all():
         return place
     unplaced = np.isnan(place) & np.isfinite(lower) & (entries.count(np.isfinite(place)) == 0)
@@ -182,13 +183,20 @@ def _with_stand_ins(entries: EntryAudit, place: Floats, lower: Floats | None, me
     if not unplaced.any():
         return place
     steps = steps_along(entries.contest, place, lower, np.isfinite(place) & np.isfinite(lower), level=True)
-    if (steps > 0).sum() <= max(1, 9 * (steps < 0).sum()):
-        return place
     sheet, column = entries.audit.sheet, entries.table.results[measure].columns[0]
     lines = entries.audit.lines(np.flatnonzero(entries.rows(unplaced)))
+    usual = f"{next(iter(entries.table.results)).value}s"
+    if (steps > 0).sum() <= max(1, 9 * (steps < 0).sum()):
+        entries.audit.guesses.record(
+            f"contests with no {usual} are yet to come ({lines})",
+            f"the {usual} elsewhere do not follow column {sheet.title(column)}",
+            column_flag(sheet, measure.value, column),
+            column_flag(sheet, "ignore", column),
+        )
+        return place
     entries.audit.guesses.record(
-        f"column {sheet.title(column)} gives the order where there are no places ({lines})",
-        "the places elsewhere follow it",
+        f"column {sheet.title(column)} gives the order where there are no {usual} ({lines})",
+        f"the {usual} elsewhere follow it",
         column_flag(sheet, "ignore", column),
     )
     return np.where(unplaced, lower, place)
