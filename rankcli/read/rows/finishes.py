@@ -20,6 +20,7 @@ from rankcli.read.rows.non_results import (
 )
 from rankcli.read.rows.race_times import over_the_course
 from rankcli.read.rows.short_totals import with_short_totals_behind
+from rankcli.read.rows.stand_ins import with_second_times, with_stand_ins
 from rankcli.read.rows.unfinished import with_remarks
 from rankcli.read.shapes.race_table import Cells
 from rankcli.read.values import marks, numbers
@@ -60,8 +61,6 @@ def read_order(entries: EntryAudit, present: Bools) -> Finishes:
     if measure is Measure.PLACE:
         order = without_nines(entries, without_zeros(entries, order, figures.get(Measure.TIME)))
         score, low = _score_behind(entries, order, score)
-        order = _with_stand_ins(entries, order, figures.get(Measure.TIME), Measure.TIME)
-        order = _with_stand_ins(entries, order, score if low or score is None else -score, Measure.SCORE)
     elif measure is Measure.SCORE:
         if not ((order == 0) & (figures.get(Measure.WINNER) == 1)).any():
             order = without_absent_zeros(entries, order)
@@ -72,12 +71,14 @@ def read_order(entries: EntryAudit, present: Bools) -> Finishes:
             score = None if score is None else np.where(order > whole, np.nan, score)
         score = score if low or not lower[present].any() else None
     elif measure is Measure.TIME:
-        order = with_short_totals_behind(entries, with_gaps_added(entries, order), measure)
-        order = over_the_course(entries, order)
+        order = with_gaps_added(entries, with_second_times(entries, order, present))
+        order = with_short_totals_behind(entries, order, measure)
+        order, score = over_the_course(entries, order), None
         order = np.where(np.isfinite(order) & longer_wins(entries, order, cells), -order, order)
-        order, score = _with_stand_ins(entries, order, None if score is None else -score, Measure.SCORE), None
     else:
         score = None
+    if measure is not Measure.WINNER:
+        order = with_stand_ins(entries, order, present)
     if measure in (Measure.SCORE, Measure.TIME):
         order = _with_ties_broken(entries, order)
     if measure is not Measure.WINNER and Measure.WINNER in figures:
@@ -172,34 +173,6 @@ def _score_behind(entries: EntryAudit, place: Floats, score: Floats | None) -> t
         if not awarded and len(steps) and ordered.mean() >= 0.8 and (ordered | (steps == 0)).all():
             return score, low
     return None, False
-
-
-def _with_stand_ins(entries: EntryAudit, place: Floats, lower: Floats | None, measure: Measure) -> Floats:
-    """A contest with no result is no fixture if it has times or scores that the others' results follow."""
-    if lower is None or np.isfinite(place).all():
-        return place
-    unplaced = np.isnan(place) & np.isfinite(lower) & (entries.count(np.isfinite(place)) == 0)
-    unplaced &= entries.count(unplaced & (lower > entries.least(lower))) > 0
-    if not unplaced.any():
-        return place
-    steps = steps_along(entries.contest, place, lower, np.isfinite(place) & np.isfinite(lower), level=True)
-    sheet, column = entries.audit.sheet, entries.table.results[measure].columns[0]
-    lines = entries.audit.lines(np.flatnonzero(entries.rows(unplaced)))
-    usual = f"{next(iter(entries.table.results)).value}s"
-    if (steps > 0).sum() <= max(1, 9 * (steps < 0).sum()):
-        entries.audit.guesses.record(
-            f"contests with no {usual} are yet to come ({lines})",
-            f"the {usual} elsewhere do not follow column {sheet.title(column)}",
-            column_flag(sheet, measure.value, column),
-            column_flag(sheet, "ignore", column),
-        )
-        return place
-    entries.audit.guesses.record(
-        f"column {sheet.title(column)} gives the order where there are no {usual} ({lines})",
-        f"the {usual} elsewhere follow it",
-        column_flag(sheet, "ignore", column),
-    )
-    return np.where(unplaced, lower, place)
 
 
 def _with_ties_broken(entries: EntryAudit, order: Floats) -> Floats:

@@ -1,0 +1,99 @@
+"""A second column of results, for those who have none in the first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from rankcli.lazy import Bools, Floats, np
+from rankcli.numerics.keys import steps_along
+from rankcli.read.audit.entries import EntryAudit
+from rankcli.read.columns.flags import column_flag
+from rankcli.read.columns.measures import figures_in, measures_named
+from rankcli.read.rows.direction import lower_wins
+from rankcli.read.shapes.race_table import Cells
+from rankcli.read.values.finishes import Measure
+
+# Of a time. In a crowded start, the gun's is this much longer than the chip's.
+_NEAR = 0.1
+_FEWEST_TIMES, _STEPS_PER_UPSET = 3, 9
+
+
+def with_second_times(entries: EntryAudit, time: Floats, present: Bools) -> Floats:
+    """A runner whose chip failed still has a gun time."""
+    if not (present & np.isnan(time)).any():
+        return time
+    for measure, cells in _other_results(entries):
+        other = figures_in(cells.labels, measure)
+        both, missing = np.isfinite(time) & np.isfinite(other), present & np.isnan(time) & np.isfinite(other)
+        if (
+            measure is not Measure.TIME
+            or both.sum() < _FEWEST_TIMES
+            or not (missing := missing & (other > 0)).any()
+        ):
+            continue
+        if (np.abs(other[both] - time[both]) <= _NEAR * time[both]).mean() > 0.9:
+            _record(entries, cells, missing, "the two times are close elsewhere")
+            time = np.where(missing, other, time)
+    return time
+
+
+def with_stand_ins(entries: EntryAudit, order: Floats, present: Bools) -> Floats:
+    """A contest with no result is no fixture if it has other figures that the results elsewhere follow."""
+    if not (present & np.isnan(order)).any():
+        return order
+    unplayed, usual = present & np.isnan(order) & (entries.count(np.isfinite(order)) == 0), _usual(entries)
+    passed_over = []
+    for measure, cells in _other_results(entries) if unplayed.any() else ():
+        figures = figures_in(cells.labels, measure)
+        given = unplayed & np.isfinite(figures)
+        if not (given := given & (entries.count(given & (figures > entries.least(figures))) > 0)).any():
+            continue
+        both = np.isfinite(order) & np.isfinite(figures)
+        steps = steps_along(entries.contest, order, figures, both, level=True)
+        way = -1 if measure is Measure.SCORE and (steps < 0).sum() > (steps > 0).sum() else 1
+        if (way * steps > 0).sum() > max(1, _STEPS_PER_UPSET * (way * steps < 0).sum()):
+            _record(entries, cells, given, f"the {usual} elsewhere follow it")
+        elif not both.any():
+            if measure is Measure.SCORE:
+                figures = np.where(lower_wins(entries, figures, None, cells), figures, -figures)
+            _record(entries, cells, given, "no entrant has both")
+        else:
+            passed_over.append((measure, cells, given))
+            continue
+        order, unplayed = np.where(given, way * figures, order), unplayed & (entries.count(given) == 0)
+    for measure, cells, given in [each for each in passed_over if (each[2] & unplayed).any()][:1]:
+        sheet = entries.audit.sheet
+        entries.audit.guesses.record(
+            f"contests with no {usual} are yet to come ({_lines(entries, given & unplayed)})",
+            f"the {usual} elsewhere do not follow column {sheet.title(cells.columns[0])}",
+            column_flag(sheet, measure.value, *cells.columns),
+            column_flag(sheet, "ignore", *cells.columns),
+        )
+    return order
+
+
+def _other_results(entries: EntryAudit) -> Iterator[tuple[Measure, Cells]]:
+    table = entries.table
+    yield from (each for each in list(table.results.items())[1:] if each[0] is not Measure.WINNER)
+    used = {at for _, at in table.roles}
+    for at in (at for at in table.columns.unclaimed() if at not in used and table.width == 1):
+        if len(named := measures_named(table.columns.keys[at])) == 1 and named[0][0] is not Measure.WINNER:
+            yield named[0][0], Cells.of(entries.audit.sheet, [at])
+
+
+def _record(entries: EntryAudit, cells: Cells, given: Bools, evidence: str) -> None:
+    sheet = entries.audit.sheet
+    entries.audit.guesses.record(
+        f"column {sheet.title(cells.columns[0])} gives the order where there are no {_usual(entries)} "
+        f"({_lines(entries, given)})",
+        evidence,
+        column_flag(sheet, "ignore", *cells.columns),
+    )
+
+
+def _usual(entries: EntryAudit) -> str:
+    return f"{next(iter(entries.table.results)).value}s"
+
+
+def _lines(entries: EntryAudit, given: Bools) -> str:
+    return entries.audit.lines(np.flatnonzero(entries.rows(given)))
