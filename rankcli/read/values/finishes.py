@@ -47,6 +47,7 @@ _SCORE = r"\d+ ?[-–] ?\d+(?: (?:kills|rounds|maps|sets|games|goals|points|pts)
 _WITH_SCORES = regex(rf"([^\W\d]+),? ?\(?{_SCORE}(?:[ ,/]+{_SCORE})*\)?")
 _MEASURED = regex(r"(\d+[.,]\d+(?= ?m$)|\d+(?:[.,]\d+)?(?! ?m$)) ?(c?m|kg|lbs?|/ ?\d{2,4})")
 _LAPS = regex(r"\+? ?(\d{1,3}) ?l(?:aps?)?")
+_INITIALS = regex(r"([a-z][./]){1,2}[a-z]\.?")  # N/C and D.N.F.
 _MEDALS = {"G": 1.0, "S": 2.0, "B": 3.0}
 _MEDAL_SIGNS = {"🥇": 1.0, "🥈": 2.0, "🥉": 3.0}
 _LARGEST_GRID, _FEWEST_RACES, _FEWEST_AWARDED, _MOST_PEEKED = 12, 6, 4, 10
@@ -70,13 +71,10 @@ def absence(cell: str) -> float | None:
         return math.nan
     if not text[:1].isalpha():
         return None
-    return (
-        NOT_STARTED
-        if _NOT_STARTED.fullmatch(text)
-        else NOT_FINISHED
-        if _NOT_FINISHED.fullmatch(text)
-        else None
-    )
+    spellings = [text, re.sub("[./]", "", text)] if _INITIALS.fullmatch(text) else [text]
+    if any(map(_NOT_STARTED.fullmatch, spellings)):
+        return NOT_STARTED
+    return NOT_FINISHED if any(map(_NOT_FINISHED.fullmatch, spellings)) else None
 
 
 def is_out_of_competition(cell: str) -> bool:
