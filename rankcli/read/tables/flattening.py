@@ -22,7 +22,7 @@ _SETS, SIDE, _ROSTER = map(regex, (vocabulary.SET_LISTS, vocabulary.SIDE_KEYS, v
 _ROLES = frozenset([*vocabulary.MEMBERS.split(), "score", "stats"])
 _LINEUPS = regex(f"({vocabulary.ROSTERS}|team|side)s?")
 _FIRESTORE = frozenset({"seconds", "nanoseconds", "_seconds", "_nanoseconds"})  # a moment
-_GAMES = regex(vocabulary.GAME_LISTS)
+_GAMES, _LAPS = regex(vocabulary.GAME_LISTS), regex(f"{vocabulary.LAPS}|laptimes")
 _OWN_SETS = regex("(?P<before>.*?)(?:(?:set|game)?scores?|sets|games|points)(?P<after>.*)")
 RESULT_KEYS = {
     word
@@ -204,6 +204,8 @@ def flatten(record: Record, prefix: str, uneven_lists: set[str]) -> Iterator[tup
             yield from flatten(value, "" if bare else f"{prefix}{key}.", uneven_lists)
         elif not isinstance(value, list):
             yield f"{prefix}{key}", as_text(value)
+        elif _LAPS.fullmatch(squash(key)):
+            yield f"{prefix}laps", str(len(value))  # how many were done
         elif sets := sets_in(key, value):
             for number, each in enumerate(sets, 1):
                 yield from flatten({f"set{number}": each}, prefix, uneven_lists)
