@@ -509,6 +509,8 @@ BEFORE_A_RACE = (
     "(open|lone|sprint)?(quali(fy(ing)?|fication)?|(free)?practice)[1-4]?(results)?|(starting)?grid|fp[1-4]|"
     "warmup|wup"
 )
+# A JSON object with a figure for each way of scoring.
+SCORE_SHEETS = "scores?|scoring|points"
 SESSION_CODES = "s?q[1-3]?|[fp]?p[1-4]?|ss|sprintshootout"
 THE_RACE = "(main|feature|sprint)?race[1-4]?|rac|r|grandprix"
 SESSION_HEADER = "session|type$|^(phase|stage|segment|heat|event)(name)?$"

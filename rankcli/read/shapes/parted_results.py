@@ -16,9 +16,9 @@ from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values import marks
 from rankcli.read.values.clocks import read_clock
 from rankcli.read.values.finishes import Measure, read_finishes
-from rankcli.text import squash
+from rankcli.text import listing, squash
 
-_FEWEST_HOLES = 9
+_FEWEST_HOLES, _FEWEST_PARTS = 9, 3
 _PLACED_NAME = regex(r"(\d{1,5}(?=[.)] )|(?:DNF|DNS|DSQ|DQ)(?= ))[.)]? +(\D.*)")
 
 
@@ -43,6 +43,27 @@ def with_strokes(probe: Probe, sheet: Sheet, guesses: Guesses) -> tuple[Sheet, l
     claim = f"the score is the sum of columns {sheet.title(holes[0])} to {sheet.title(holes[-1])}"
     guesses.record(claim, "no column has the total", "--column score=HEADER", matters=False)
     return sheet.with_columns({holes[0]: sheet.combined(holes, total)}), holes[:1]
+
+
+def with_parts_added(probe: Probe, sheet: Sheet, guesses: Guesses) -> tuple[Sheet, list[int]] | None:
+    """A board game's score sheet, such as `scores.sheep` and `scores.grain`, added up in its first column."""
+    headers = {at: sheet.headers[at].partition(".") for at in probe.columns.unclaimed()}
+    parts = [
+        at for at, (own, _, part) in headers.items() if part and re.fullmatch(vocabulary.SCORE_SHEETS, own)
+    ]
+    summed = any(re.search(vocabulary.WITH_PENALTIES, squash(headers[at][2])) for at in parts)
+    if len(parts) < _FEWEST_PARTS or summed:
+        return None
+
+    def total(row: int) -> str:
+        cells = [cell for at in parts if (cell := sheet.column(at)[row])]
+        figures = [each for each in read_finishes(cells, Measure.SCORE) if each is not None]
+        sound = cells and len(figures) == len(cells) and math.isfinite(sum(figures))
+        return f"{sum(figures):.12g}" if sound else ", ".join(cells)
+
+    claim = f"the score is the sum of columns {listing(map(sheet.title, parts))}"
+    guesses.record(claim, "no column has the total", "--column score=HEADER")
+    return sheet.with_columns({parts[0]: sheet.combined(parts, total)}), parts[:1]
 
 
 def with_whole_times(probe: Probe, sheet: Sheet, column: int) -> Sheet | None:

@@ -42,6 +42,7 @@ from rankcli.read.shapes.ledger import with_sittings_added, with_winnings
 from rankcli.read.shapes.namesakes import identity_columns, with_namesakes_apart
 from rankcli.read.shapes.parted_names import with_whole_names
 from rankcli.read.shapes.parted_results import (
+    with_parts_added,
     with_places_apart,
     with_strokes,
     with_whole_times,
@@ -142,8 +143,10 @@ def _names_and_results(probe: Probe, guesses: Guesses, names: list[int]) -> tupl
     sheet, names = with_whole_names(probe, names, guesses) or (probe.sheet, names)
     if not found and (own := with_own_scores(probe, sheet)):
         sheet, found[Measure.SCORE] = own
-    if not found and (strokes := with_strokes(probe, sheet, guesses)):
-        sheet, found[Measure.SCORE] = strokes
+    if not found and (
+        added := with_strokes(probe, sheet, guesses) or with_parts_added(probe, sheet, guesses)
+    ):
+        sheet, found[Measure.SCORE] = added
     if ledger := with_winnings(probe, sheet, found, guesses):
         sheet, found[Measure.SCORE] = ledger
     figure = next(iter(found.values())) if found and found.keys() <= {Measure.TIME, Measure.SCORE} else []

@@ -206,6 +206,10 @@ def are_entrants(value: Any, beside: Iterable[str] = ()) -> bool:
             if isinstance(each, int | float | str)
         )
         or "winner" in map(squash, beside)
+        or any(
+            re.fullmatch(vocabulary.SCORE_SHEETS, key) and isinstance(each, dict)
+            for key, each in value[0].items()
+        )
     )
     return bool(keys & _WHO and decided) and not keys & {"opponent", "minute", "home", "hometeam"}
 
