@@ -10,6 +10,7 @@ from rankcli.lazy import np, regex
 from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
+from rankcli.read.columns.headers import words_of
 from rankcli.read.columns.measures import forced_measures, headed_measures
 from rankcli.read.columns.probe import Probe
 from rankcli.read.tables.sheet import Sheet
@@ -51,8 +52,11 @@ def with_parts_added(probe: Probe, sheet: Sheet, guesses: Guesses) -> tuple[Shee
     parts = [
         at for at, (own, _, part) in headers.items() if part and re.fullmatch(vocabulary.SCORE_SHEETS, own)
     ]
-    summed = any(re.search(vocabulary.WITH_PENALTIES, squash(headers[at][2])) for at in parts)
-    if len(parts) < _FEWEST_PARTS or summed:
+    # Numbered parts are holes or rounds, in which low may win.
+    words = (word for at in parts for word in words_of(headers[at][2]))
+    if len(parts) < _FEWEST_PARTS or any(
+        re.fullmatch(vocabulary.NOT_WAYS_OF_SCORING, word) for word in words
+    ):
         return None
 
     def total(row: int) -> str:
