@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 
-from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.numerics.keys import (
     as_index,
@@ -20,16 +19,16 @@ from rankcli.numerics.keys import (
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
-from rankcli.read.columns.measures import RESULT, Found, figures_in, fits, measures_named
+from rankcli.read.columns.measures import Found, figures_in, fits, measures_named
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.race_entrants import FEW_REPEATS, Entrants
 from rankcli.read.columns.race_search import is_a_score, worded_places
 from rankcli.read.values.finishes import Measure
 
 # Correlations of two orders within contests.
-_SAME_ORDER, _RELATED, _UNRELATED = 0.95, 0.5, 0.3
-_MANY_UPSETS, _MOSTLY_UPSETS, _FEW_MIXED = 0.15, 0.35, 0.03
-_FEWEST_ENTRIES, _FEWEST_STEPS, _OPENING = 20, 6, 2000
+SAME_ORDER, _RELATED = 0.95, 0.5
+_MANY_UPSETS, _FEW_MIXED = 0.15, 0.03
+_FEWEST_STEPS = 6
 
 
 def is_vague(probe: Probe, column: int) -> bool:
@@ -39,13 +38,7 @@ def is_vague(probe: Probe, column: int) -> bool:
 def with_true_places(probe: Probe, found: Found, contest: Ints, rows: Bools, guesses: Guesses) -> Found:
     """Places come before a score or a time, even under a header that only has a word for them."""
     if Measure.PLACE in found:
-        _refuse_seats(probe, found, contest, rows)
-        found = _with_overall_places(probe, found, contest, rows, guesses)
-        if Measure.PLACE in found and (doubt := _doubt(probe, found, contest, rows)):
-            (column,), (evidence, other) = found[Measure.PLACE], doubt
-            claim = f"column {probe.sheet.title(column)} is place"
-            guesses.record(claim, evidence, other, column_flag(probe.sheet, "place", column))
-        return found
+        return _with_overall_places(probe, found, contest, rows, guesses)
     (measure, (column, *_)), *_ = found.items()
     if measure is Measure.WINNER:
         return _with_winning_score(probe, found, contest, rows, guesses)
@@ -59,7 +52,7 @@ def with_true_places(probe: Probe, found: Found, contest: Ints, rows: Bools, gue
             continue
         # A file may have only some of the field.
         if (places <= sizes)[placed].mean() < 0.9 and not (
-            worded and _correlation(places, figures, contest, placed) > _SAME_ORDER
+            worded and correlation(places, figures, contest, placed) > SAME_ORDER
         ):
             continue
         if _are_often_shared(places, contest, placed) and not _are_ties(places, figures, contest, placed):
@@ -70,7 +63,7 @@ def with_true_places(probe: Probe, found: Found, contest: Ints, rows: Bools, gue
             plain = re.search(vocabulary.PLAINLY_PLACES, keys[at]) or re.match(
                 "bestlap|laptime", keys[column]
             )
-            merits[at] = _correlation(places, figures, contest, placed) + _RELATED * bool(plain)
+            merits[at] = correlation(places, figures, contest, placed) + _RELATED * bool(plain)
         else:
             merits[at] = _settles_ties(places, figures, contest, placed & np.isfinite(figures))
     if not merits or merits[best := max(merits, key=merits.__getitem__)] < _RELATED:
@@ -98,7 +91,7 @@ def has_overall_places(probe: Probe, entrants: Entrants, contest: Ints) -> bool:
         own = entrants.place[in_order(contest, overall, both)]
         # A row's number runs through one race and then the next, where classes are mixed.
         mixed = ((np.diff(own) < 0) & (own[1:] > 1)).sum() > _FEW_MIXED * len(own)
-        if mixed and (steps >= 0).sum() > _SAME_ORDER * (timed.sum() - len(np.unique(contest[timed]))):
+        if mixed and (steps >= 0).sum() > SAME_ORDER * (timed.sum() - len(np.unique(contest[timed]))):
             return True
     return False
 
@@ -128,7 +121,7 @@ def _with_overall_places(probe: Probe, found: Found, contest: Ints, rows: Bools,
             worded = any(measure is Measure.PLACE for measure, _ in measures_named(probe.columns.keys[at]))
             fitting = bool(worded and falls.any() and (overall >= places)[both].all())
         else:
-            fitting = _correlation(overall, times, contest, both) > _SAME_ORDER
+            fitting = correlation(overall, times, contest, both) > SAME_ORDER
         if fitting:
             part, why = (
                 ("split", "it follows the times")
@@ -211,61 +204,7 @@ def _settles_ties(places: Floats, figures: Floats, contest: Ints, rows: Bools) -
     return bool(along >= max(_FEWEST_STEPS, 30 * against) and not steps.all())
 
 
-def _doubt(probe: Probe, found: Found, contest: Ints, rows: Bools) -> tuple[str, str] | None:
-    """Why figures that may be points or lanes pass for places, and the flag for the other reading."""
-    sheet, column = probe.sheet, found[Measure.PLACE][0]
-    pair = len(values := probe.sample(column)) == 2 and all(map(str.isdecimal, values))
-    if pair and list(found) == [Measure.PLACE] and RESULT.fullmatch(probe.columns.keys[column]):
-        return "1 is more often first than a loser's point", column_flag(sheet, "score", column)
-    if Measure.TIME not in found or not re.fullmatch("pos(ition)?", probe.columns.keys[column]):
-        return None
-    time, rows = found[Measure.TIME][0], rows & (np.arange(len(rows)) < _OPENING)
-    places, times = (
-        figures_in(sheet.column(column), Measure.PLACE),
-        figures_in(sheet.column(time), Measure.TIME),
-    )
-    steps = steps_along(contest, places, times, rows & np.isfinite(places) & np.isfinite(times))
-    if len(steps) < _FEWEST_STEPS or (steps < 0).mean() < _MOSTLY_UPSETS:
-        return None
-    return f"a handicap may be why it goes against column {sheet.title(time)}", column_flag(
-        sheet, "time", time
-    )
-
-
-def _refuse_seats(probe: Probe, found: Found, contest: Ints, rows: Bools) -> None:
-    """A position that has nothing to do with the score may be a seat, and a rank a place in a table."""
-    sheet, keys, place = probe.sheet, probe.columns.keys, found[Measure.PLACE][0]
-    # Under an unknown header, any count from 1 may be the order of play.
-    unknown = not measures_named(keys[place]) and place not in worded_places(probe)
-    worded = found.get(Measure.SCORE) or [
-        at for at in probe.columns.unclaimed() if unknown and is_a_score(probe, at)
-    ]
-    if len(worded) != 1 or Measure.TIME in found or not (unknown or is_vague(probe, place)):
-        return
-    if not re.search("score|vp|victory|points", keys[score := worded[0]]):
-        return
-    places, scores = (
-        figures_in(sheet.column(place), Measure.PLACE),
-        figures_in(sheet.column(score), Measure.SCORE),
-    )
-    rows = rows & np.isfinite(places) & np.isfinite(scores)
-    if rows.sum() < _FEWEST_ENTRIES or _correlation(places, scores, contest, rows) > (
-        _SAME_ORDER if unknown else _UNRELATED
-    ):
-        return
-    # A club's games may be won by high scores and by low ones.
-    ranked = in_order(contest, places, rows)
-    steps = np.diff(scores[ranked]) * (np.diff(contest[ranked]) == 0)
-    rises, falls = (np.bincount(contest[ranked][1:], each) > 0 for each in (steps > 0, steps < 0))
-    if (4 if unknown else 2) * (rises & falls).sum() > (rises | falls).sum():
-        raise DataError(
-            f"In {sheet.name}, the order of column {sheet.title(place)} has nothing to do with column "
-            f"{sheet.title(score)}. Say which is the result: {column_flag(sheet, 'place', place)} or "
-            f"{column_flag(sheet, 'score', score)}"
-        )
-
-
-def _correlation(ours: Floats, theirs: Floats, contest: Ints, rows: Bools) -> float:
+def correlation(ours: Floats, theirs: Floats, contest: Ints, rows: Bools) -> float:
     """Of the orders within contests, in either direction."""
     rows = rows & np.isfinite(theirs)
     contest, ranks = contest[rows], []
