@@ -19,7 +19,7 @@ from rankcli.read.rows.non_results import (
     without_zeros,
 )
 from rankcli.read.rows.race_times import over_the_course
-from rankcli.read.rows.short_totals import with_short_totals_behind
+from rankcli.read.rows.short_totals import with_short_totals_behind, with_sums_filled
 from rankcli.read.rows.stand_ins import with_second_times, with_stand_ins
 from rankcli.read.rows.unfinished import with_remarks
 from rankcli.read.shapes.race_table import Cells
@@ -57,6 +57,8 @@ def read_order(entries: EntryAudit, present: Bools) -> Finishes:
     figures = {
         each: _figures(entries, each, present, each in (measure, Measure.WINNER)) for each in table.results
     }
+    if measure in (Measure.SCORE, Measure.TIME):
+        figures[measure] = with_sums_filled(entries, figures[measure], measure)
     order, score, low = figures[measure], figures.get(Measure.SCORE), False
     if measure is Measure.PLACE:
         order = without_nines(entries, without_zeros(entries, order, figures.get(Measure.TIME)))

@@ -1,4 +1,4 @@
-"""A total that is low only because the entrant played fewer holes or rounds, or ran fewer laps."""
+"""A total and its holes, rounds or laps. It may be blank, or low only because it has fewer of them."""
 
 from __future__ import annotations
 
@@ -54,6 +54,27 @@ def with_short_totals_behind(entries: EntryAudit, total: Floats, measure: Measur
             )
             # A missed cut has a place, but a card that was given up has none.
             return np.where(missed > 0, NOT_FINISHED, total) if holes else total + _PART * missed
+    return total
+
+
+def with_sums_filled(entries: EntryAudit, total: Floats, measure: Measure) -> Floats:
+    """A spreadsheet's formula may not have been copied down to the latest contests."""
+    sheet, given = entries.audit.sheet, np.isfinite(total)
+    if entries.width > 1 or given.all() or not given.any():
+        return total
+    blank = np.isnan(total) & (entries.count(given) == 0) & entries.live
+    for columns in _likely_parts(entries, measure) if blank.any() else ():
+        parts = np.array([figures_in(sheet.column(at), measure) for at in columns])
+        filled = blank & np.isfinite(parts).any(axis=0)
+        if filled.any() and _add_up(parts, total, measure)[given].mean() > 0.9:
+            first, last = sheet.title(columns[0]), sheet.title(columns[-1])
+            lines = entries.audit.lines(np.flatnonzero(filled))
+            entries.audit.guesses.record(
+                f"a blank total is the sum of columns {first} to {last} ({lines})",
+                "the other totals are",
+                column_flag(sheet, "ignore", *columns),
+            )
+            return np.where(filled, np.where(np.isfinite(parts), parts, 0).sum(axis=0), total)
     return total
 
 
