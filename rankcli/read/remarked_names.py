@@ -42,9 +42,7 @@ def have_changing_remarks(table: Table | RaceTable) -> bool:
 def _opening_fields(table: Table | RaceTable) -> Sequence[Sequence[str]]:
     """The names in each of the first contests."""
     if isinstance(table, Table):
-        sides = [
-            (row, side[row]) for row in range(min(table.sheet.length, PEEK_ROWS)) for side in table.sides
-        ]
+        sides = [each for at in table.layout.teams for each in enumerate(table.sheet.peek(at))]
     else:
         contests = table.contest[:PEEK_ROWS].repeat(table.width).tolist()
         sides = [(contest, table.names.labels[at]) for at, contest in enumerate(contests)]

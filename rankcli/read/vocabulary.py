@@ -509,15 +509,15 @@ BEFORE_A_RACE = (
     "(open|lone|sprint)?(quali(fy(ing)?|fication)?|(free)?practice)[1-4]?(results)?|(starting)?grid|fp[1-4]|"
     "warmup|wup"
 )
+SESSION_CODES = "s?q[1-3]?|[fp]?p[1-4]?|ss|sprintshootout"
+THE_RACE = "(main|feature|sprint)?race[1-4]?|rac|r|grandprix"
+SESSION_HEADER = "session|type$|^(phase|stage|segment|heat|event)(name)?$"
 # A JSON object with a figure for each way of scoring.
 SCORE_SHEETS = "scores?|scoring|points"
 NOT_WAYS_OF_SCORING = (
     "total|sum|final|official|net|gross|result|adjusted|raw|before|after|old|new|previous|current|change|delta|"
     "elo|rating|rank|avg|average|mean|best|worst|min|max|par|front|back|\\d+"
 )
-SESSION_CODES = "s?q[1-3]?|[fp]?p[1-4]?|ss|sprintshootout"
-THE_RACE = "(main|feature|sprint)?race[1-4]?|rac|r|grandprix"
-SESSION_HEADER = "session|type$|^(phase|stage|segment|heat|event)(name)?$"
 # Keys under which a database puts all of a record's fields.
 WRAPPERS = frozenset({"fields", "attributes", "data"})
 # In JSON, lists that hold a contest's entrants, a side's members, or a figure for each.

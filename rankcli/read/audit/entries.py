@@ -24,6 +24,9 @@ class EntryAudit:
     def rows(self, entries: Bools) -> Bools:
         return np.logical_or.reduce(entries.reshape(-1, self.width), axis=1)
 
+    def lines(self, entries: Bools) -> str:
+        return self.audit.lines(np.flatnonzero(self.rows(entries)))
+
     def reject(self, entries: Bools, message: Callable[[int], str]) -> None:
         """A message for the first such entry of each row."""
         by_row = entries.reshape(-1, self.width)

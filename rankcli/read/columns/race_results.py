@@ -98,10 +98,10 @@ def true_results(
         _refuse_best_laps(probe, found[Measure.TIME][0], contest, rows)
     if next(iter(found), None) is Measure.SCORE:
         found = _with_own_score(probe, found, contest, entrants, guesses)
-    elif Measure.PLACE in found and Measure.SCORE in found:
-        _refuse_standings(sheet, found, contest, entrants)
     if Measure.PLACE not in found:
         return found and with_true_places(probe, found, contest, rows, guesses)
+    if Measure.SCORE in found:
+        _refuse_standings(sheet, found, contest, entrants)
     refuse_seats(probe, found, contest, rows)
     found = with_true_places(probe, found, contest, rows, guesses)
     note_doubts(probe, found, contest, rows, guesses)

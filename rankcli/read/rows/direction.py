@@ -63,7 +63,7 @@ def lower_wins(entries: EntryAudit, score: Floats, winner: Floats | None, cells:
     usual = low or (lowest & ~highest).sum() > (highest & ~lowest).sum()
     lower = np.where(lowest == highest, usual, lowest)
     if lower.any() and not low:
-        lines = entries.audit.lines(np.flatnonzero(entries.rows(lower & (winner == 1))))
+        lines = entries.lines(lower & (winner == 1))
         evidence = f"the named winner has it ({lines})"
         if lower.all():
             guesses.choose("winner", "low-score", evidence, False)

@@ -99,9 +99,7 @@ def read_order(entries: EntryAudit, present: Bools) -> Finishes:
     if table.blank_is_absent:
         order[np.isnan(order)] = NOT_STARTED
     elif blank.any():
-        evidence = (
-            f"others in the contest have one ({entries.audit.lines(np.flatnonzero(entries.rows(blank)))})"
-        )
+        evidence = f"others in the contest have one ({entries.lines(blank)})"
         order[blank] = NOT_FINISHED if guesses.choose("unplaced", "last", evidence) == "last" else NOT_STARTED
     return Finishes(order, None if score is None else np.where(np.isfinite(score), score, np.nan), low)
 
@@ -146,7 +144,7 @@ def _refuse_draws_with_winners(entries: EntryAudit, cells: Cells, first: Bools) 
 def _note_guests(entries: EntryAudit, guests: Bools) -> None:
     if guests.any():
         audit = entries.audit
-        lines = audit.lines(np.flatnonzero(entries.rows(guests)))
+        lines = entries.lines(guests)
         audit.notes.append(f"Those who were out of competition in {audit.sheet.name} are left out: {lines}.")
 
 
@@ -154,7 +152,7 @@ def _with_blanks_lost(entries: EntryAudit, flag: Floats, present: Bools) -> Floa
     """Beside a tick, a blank is a no. Where the others say no in words, it may be a slip."""
     blank = present & np.isnan(flag) & (entries.count(flag == 1) > 0)
     if 0 < blank.sum() < (flag == 2).sum():
-        lines = entries.audit.lines(np.flatnonzero(entries.rows(blank)))
+        lines = entries.lines(blank)
         evidence = f"another in the contest won ({lines})"
         entries.audit.guesses.record("an entrant with no result lost", evidence, "a result in that cell")
     return np.where(blank, 2, flag)

@@ -70,6 +70,6 @@ def without_empty_cards(entries: EntryAudit, strokes: Floats) -> Floats:
     if not (golf and zero.any() and len(others) and others.min() > 0 and np.median(others) > _FEWEST_STROKES):
         return strokes
     audit = entries.audit
-    lines = audit.lines(np.flatnonzero(entries.rows(zero)))
+    lines = entries.lines(zero)
     audit.notes.append(f"A round of 0 strokes in {audit.sheet.name} was taken as not played: {lines}.")
     return np.where(zero, NOT_STARTED, strokes)

@@ -37,10 +37,10 @@ def over_the_course(entries: EntryAudit, time: Floats) -> Floats:
             time = _in_one_unit(entries, time, at)
     if (corrected := _corrected(entries, time, columns)) is not None:
         return corrected
-    for key, at in columns.items():
-        if re.fullmatch(vocabulary.PENALTIES, key) and not re.search(vocabulary.WITH_PENALTIES, own):
+    for key, at in () if re.search(vocabulary.WITH_PENALTIES, own) else columns.items():
+        if re.fullmatch(vocabulary.PENALTIES, key):
             time = with_penalties(entries, time, at)
-        elif _holds_head_starts(sheet, key, at) and not re.search(vocabulary.WITH_PENALTIES, own):
+        elif _holds_head_starts(sheet, key, at):
             time = with_handicaps(entries, time, at)
     return with_progress_first(entries, time)
 

@@ -74,7 +74,7 @@ def with_sums_filled(entries: EntryAudit, total: Floats, measure: Measure) -> Fl
                 "the other totals are",
                 column_flag(sheet, "ignore", *columns),
             )
-            return np.where(filled, np.where(np.isfinite(parts), parts, 0).sum(axis=0), total)
+            return np.where(filled, _sums(parts), total)
     return total
 
 
@@ -104,5 +104,9 @@ def _done(parts: Floats, never_zero: bool) -> Bools:
 
 def _add_up(parts: Floats, total: Floats, measure: Measure) -> Bools:
     """Each time may have been rounded to the second."""
-    sums = np.where(np.isfinite(parts), parts, 0).sum(axis=0)
-    return np.abs(sums - total) <= (len(parts) if measure is Measure.TIME else 1e-6)
+    return np.abs(_sums(parts) - total) <= (len(parts) if measure is Measure.TIME else 1e-6)
+
+
+def _sums(parts: Floats) -> Floats:
+    sums: Floats = np.where(np.isfinite(parts), parts, 0).sum(axis=0)
+    return sums

@@ -22,14 +22,11 @@ def with_second_times(entries: EntryAudit, time: Floats, present: Bools) -> Floa
     """A runner whose chip failed still has a gun time."""
     if not (present & np.isnan(time)).any():
         return time
-    for measure, cells in _other_results(entries):
-        other = figures_in(cells.labels, measure)
-        both, missing = np.isfinite(time) & np.isfinite(other), present & np.isnan(time) & np.isfinite(other)
-        if (
-            measure is not Measure.TIME
-            or both.sum() < _FEWEST_TIMES
-            or not (missing := missing & (other > 0)).any()
-        ):
+    for cells in (cells for measure, cells in _other_results(entries) if measure is Measure.TIME):
+        other = figures_in(cells.labels, Measure.TIME)
+        both = np.isfinite(time) & np.isfinite(other)
+        missing = present & np.isnan(time) & np.isfinite(other) & (other > 0)
+        if both.sum() < _FEWEST_TIMES or not missing.any():
             continue
         if (np.abs(other[both] - time[both]) <= _NEAR * time[both]).mean() > 0.9:
             _record(entries, cells, missing, "the two times are close elsewhere")
@@ -46,7 +43,8 @@ def with_stand_ins(entries: EntryAudit, order: Floats, present: Bools) -> Floats
     for measure, cells in _other_results(entries) if unplayed.any() else ():
         figures = figures_in(cells.labels, measure)
         given = unplayed & np.isfinite(figures)
-        if not (given := given & (entries.count(given & (figures > entries.least(figures))) > 0)).any():
+        given &= entries.count(given & (figures > entries.least(figures))) > 0
+        if not given.any():
             continue
         both = np.isfinite(order) & np.isfinite(figures)
         steps = steps_along(entries.contest, order, figures, both, level=True)
@@ -64,7 +62,7 @@ def with_stand_ins(entries: EntryAudit, order: Floats, present: Bools) -> Floats
     for measure, cells, given in [each for each in passed_over if (each[2] & unplayed).any()][:1]:
         sheet = entries.audit.sheet
         entries.audit.guesses.record(
-            f"contests with no {usual} are yet to come ({_lines(entries, given & unplayed)})",
+            f"contests with no {usual} are yet to come ({entries.lines(given & unplayed)})",
             f"the {usual} elsewhere do not follow column {sheet.title(cells.columns[0])}",
             column_flag(sheet, measure.value, *cells.columns),
             column_flag(sheet, "ignore", *cells.columns),
@@ -85,7 +83,7 @@ def _record(entries: EntryAudit, cells: Cells, given: Bools, evidence: str) -> N
     sheet = entries.audit.sheet
     entries.audit.guesses.record(
         f"column {sheet.title(cells.columns[0])} gives the order where there are no {_usual(entries)} "
-        f"({_lines(entries, given)})",
+        f"({entries.lines(given)})",
         evidence,
         column_flag(sheet, "ignore", *cells.columns),
     )
@@ -93,7 +91,3 @@ def _record(entries: EntryAudit, cells: Cells, given: Bools, evidence: str) -> N
 
 def _usual(entries: EntryAudit) -> str:
     return f"{next(iter(entries.table.results)).value}s"
-
-
-def _lines(entries: EntryAudit, given: Bools) -> str:
-    return entries.audit.lines(np.flatnonzero(entries.rows(given)))

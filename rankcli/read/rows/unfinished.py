@@ -78,7 +78,7 @@ def _placed_absentees(entries: EntryAudit, facts: Mapping[str, Callable[[], Labe
         if not re.fullmatch(vocabulary.STATUS_HEADER, squash(name)):
             continue
         if (away := np.isfinite(place) & (_absences(load(), 3) == NOT_STARTED)).any():
-            lines = entries.audit.lines(np.flatnonzero(entries.rows(away)))
+            lines = entries.lines(away)
             evidence = f"the file places them in spite of column {quoted(name)} ({lines})"
             return away & (entries.audit.guesses.choose("starters", "placed", evidence) == "absent")
     return np.zeros(len(place), bool)
@@ -102,7 +102,7 @@ def _failures(key: str, load: Callable[[], Labels], by_time: bool) -> Bools | No
 def _put_last(entries: EntryAudit, order: Floats, failed: Bools, header: str) -> None:
     if (failed := failed & np.isfinite(order)).any() and np.isfinite(order[~failed]).any():
         audit, order[failed] = entries.audit, NOT_FINISHED
-        lines = audit.lines(np.flatnonzero(entries.rows(failed)))
+        lines = entries.lines(failed)
         flag = shlex.join(["--column", f"ignore={header}"])
         audit.guesses.record(f"some did not finish ({lines})", f"of column {quoted(header)}", flag)
 
