@@ -159,6 +159,13 @@ def _is_a_field(key: str, value: Any) -> bool:
     )
 
 
+def _counts_laps(record: Record, key: str) -> bool:
+    """A list of laps shows how many were done, unless the record says so itself."""
+    if not _LAPS.fullmatch(squash(key)):
+        return False
+    return all(isinstance(each, list) for own, each in record.items() if _LAPS.fullmatch(squash(own)))
+
+
 def _are_names(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(each, str) for each in value)
 
@@ -204,8 +211,8 @@ def flatten(record: Record, prefix: str, uneven_lists: set[str]) -> Iterator[tup
             yield from flatten(value, "" if bare else f"{prefix}{key}.", uneven_lists)
         elif not isinstance(value, list):
             yield f"{prefix}{key}", as_text(value)
-        elif _LAPS.fullmatch(squash(key)):
-            yield f"{prefix}laps", str(len(value))  # how many were done
+        elif _counts_laps(record, key):
+            yield f"{prefix}laps", str(len(value))
         elif sets := sets_in(key, value):
             for number, each in enumerate(sets, 1):
                 yield from flatten({f"set{number}": each}, prefix, uneven_lists)
