@@ -170,7 +170,7 @@ def _count_scoreless(audit: Audit, layout: Layout, share: Floats, drawn: Bools, 
         blank &= audit.sheet.column(column).where(marks.is_blank)
     if not len(rows := np.flatnonzero(blank)):
         return
-    scored, weekly = np.flatnonzero(audit.live & ~np.isnan(share)), "week" in layout.singles
+    scored, weekly = np.flatnonzero(audit.live & ~np.isnan(share)), _has_league_weeks(audit, layout)
     earlier = int((rows < scored.max(initial=0)).sum())
     if earlier > _FEW_POSTPONED * len(scored) * weekly:
         reading, evidence = "wins", f"column {audit.sheet.title(layout.teams[0])} names one"
@@ -181,11 +181,18 @@ def _count_scoreless(audit: Audit, layout: Layout, share: Floats, drawn: Bools, 
         share[rows] = np.where(drawn[rows], 0.5, 1)
 
 
-def _in_league_weeks(audit: Audit, layout: Layout, rows: Ints) -> bool:
+def _has_league_weeks(audit: Audit, layout: Layout) -> bool:
     column = layout.singles.get("week")
-    if column is None or not re.search(vocabulary.LEAGUE_WEEKS, squash(audit.sheet.headers[column])):
+    return column is not None and bool(
+        re.search(vocabulary.LEAGUE_WEEKS, squash(audit.sheet.headers[column]))
+    )
+
+
+def _in_league_weeks(audit: Audit, layout: Layout, rows: Ints) -> bool:
+    if not _has_league_weeks(audit, layout):
         return False
-    return all(map(numbers.looks_numeric, audit.sheet.column(column).take(rows).in_use().values))
+    weeks = audit.sheet.column(layout.singles["week"]).take(rows).in_use()
+    return all(map(numbers.looks_numeric, weeks.values))
 
 
 def check_other_scores(audit: Audit, layout: Layout, share: Floats) -> None:
