@@ -26,7 +26,7 @@ from rankcli.read.games import FileGames, read_games
 from rankcli.read.hints import Hints
 from rankcli.read.interpret import interpret
 from rankcli.read.merge import merge
-from rankcli.read.remarked_names import have_changing_remarks
+from rankcli.read.remarked_names import remarked_cells
 from rankcli.read.roster import Named, Roster, ranked_cells
 from rankcli.read.table import Table
 from rankcli.read.tables.containers import open_sheets
@@ -94,7 +94,7 @@ def read_files(
         for each in open_sheets(source, finders, delimiter, encoding, sheet)
     ]
     ranked = ranked_cells(list(map(_named, tables)), teams_file.aliases)
-    roster = Roster(teams_file.aliases, ranked, any(map(have_changing_remarks, tables)))
+    roster = Roster(teams_file.aliases, ranked, remarked_cells(tables))
     files = [_read(table, hints, roster) for table in tables]
     # A short file's dates may fit either way round, while a longer one from the same source settles it.
     if len(orders := {file.day_first for file in files} - {None}) == 1:

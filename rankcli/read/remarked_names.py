@@ -17,7 +17,17 @@ if TYPE_CHECKING:
 _MOST_SQUADS = 3
 
 
-def have_changing_remarks(table: Table | RaceTable) -> bool:
+def remarked_cells(tables: Sequence[Table | RaceTable]) -> frozenset[str]:
+    """The names in each file that shows its brackets to be no part of them."""
+    names = set[str]()
+    for table in filter(_have_changing_remarks, tables):
+        columns = table.sides if isinstance(table, Table) else [table.names.labels]
+        cells = {cell for column in columns for cell in column.values}
+        names.update(name for cell in cells for name in table.sheet.members.get(cell, (cell,)))
+    return frozenset(names)
+
+
+def _have_changing_remarks(table: Table | RaceTable) -> bool:
     """Whether `Ana (Luigi)` and `Ana (Peach)` are one player."""
     columns = table.layout.teams if isinstance(table, Table) else table.names.columns
     if not any(cell.endswith((")", "]")) for at in columns for cell in table.sheet.peek(at)):

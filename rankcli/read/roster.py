@@ -36,11 +36,14 @@ class _Style:
 class Roster:
     """`aliases` maps folded ids and other names to a team's own.
 
-    `ranked` cells have a rank to take off. If names are `remarked`, so is what follows them in brackets.
+    `ranked` cells have a rank to take off, and `remarked` ones a remark in brackets.
     """
 
     def __init__(
-        self, aliases: Mapping[str, str], ranked: frozenset[str] = frozenset(), remarked: bool = False
+        self,
+        aliases: Mapping[str, str],
+        ranked: frozenset[str] = frozenset(),
+        remarked: frozenset[str] = frozenset(),
     ) -> None:
         self._aliases, self._ranked, self._remarked = aliases, ranked, remarked
         self._by_key: dict[str, int] = {}
@@ -58,7 +61,7 @@ class Roster:
 
     def _spelling(self, cell: str) -> str:
         name = split_rank(cell)[1] if cell in self._ranked else cell
-        return tidy_name(without_remark(name) if self._remarked else name)
+        return tidy_name(without_remark(name) if cell in self._remarked else name)
 
     def _enrol(self, cell: str) -> int:
         name = self._spelling(cell)
