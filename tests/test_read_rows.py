@@ -149,3 +149,9 @@ def test_an_ambiguous_number_is_an_error():
 def test_a_rare_and_unknown_way_to_win_is_noted(run):
     rows = [f"P{n},P{n + 1},{'Annullert' if n == 7 else 'KO'}\n" for n in range(20)]
     assert "'Annullert'" in run("colley", stdin="winner,loser,win method\n" + "".join(rows)).err
+
+
+def test_a_ditto_mark_far_down_a_file_is_the_cell_above(answer):
+    rows = "".join(f"P{n},P{n + 1},2,1\n" for n in range(1500))
+    result = answer("colley", stdin=f"home,away,home_score,away_score\n{rows}Ash,P0,3,0\n〃,P1,1,0\n")
+    assert by_team(result, "wins")["Ash"] == 2

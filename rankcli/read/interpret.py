@@ -36,8 +36,9 @@ def interpret(sheet: Sheet, hints: Hints) -> Table | RaceTable:
         raise DataError(f"{sheet.name} is a web page, not a table of games. Check the download.")
     if not sheet.length:
         raise DataError(f"{sheet.name} has a header but no games.")
+    sheet = with_dittos_filled(sheet)
     probe = Probe(sheet, apply_choices(sheet, hints.choices))
-    for mend in (with_dittos_filled, without_standings, with_members_names_joined):
+    for mend in (without_standings, with_members_names_joined):
         if (mended := mend(probe)) is not probe.sheet:
             probe = Probe(mended, apply_choices(mended, hints.choices))
     table = _table(probe, hints)
