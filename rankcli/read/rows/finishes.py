@@ -19,7 +19,7 @@ from rankcli.read.rows.non_results import (
 )
 from rankcli.read.rows.race_times import over_the_course
 from rankcli.read.rows.short_totals import with_short_totals_behind, with_sums_filled
-from rankcli.read.rows.stand_ins import with_second_times, with_stand_ins
+from rankcli.read.rows.stand_ins import with_rest_behind, with_second_times, with_stand_ins
 from rankcli.read.rows.unfinished import never_set_off, with_remarks
 from rankcli.read.shapes.race_table import Cells
 from rankcli.read.values import marks, numbers
@@ -95,6 +95,13 @@ def read_order(entries: EntryAudit, present: Bools) -> Finishes:
         & (entries.count(np.isfinite(order)) > 0)
         & ~entries.audit.wrong.repeat(entries.width)
     )
+    if (
+        measure is Measure.PLACE
+        and blank.any()
+        and not (table.blank_is_absent or "unplaced" in guesses.assumed)
+    ):
+        order = with_rest_behind(entries, order, blank)
+        blank &= np.isnan(order)
     if table.blank_is_absent:
         order[np.isnan(order)] = NOT_STARTED
     elif blank.any():

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from rankcli.lazy import Bools, Floats, np
-from rankcli.numerics.keys import steps_along
+from rankcli.numerics.keys import identify, steps_along
 from rankcli.read.audit.entries import EntryAudit
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.measures import figures_in, measures_named
@@ -68,6 +68,27 @@ def with_stand_ins(entries: EntryAudit, order: Floats, present: Bools) -> Floats
             column_flag(sheet, "ignore", *cells.columns),
         )
     return order
+
+
+def with_rest_behind(entries: EntryAudit, place: Floats, blank: Bools) -> Floats:
+    """Places may stop at the podium. Everyone else's figure is then worse, as a retirement's need not be."""
+    placed = np.isfinite(place)
+    for measure, cells in _other_results(entries):
+        figures = figures_in(cells.labels, measure)
+        steps = steps_along(entries.contest, place, figures, placed & np.isfinite(figures))
+        way = -1 if measure is Measure.SCORE and (steps < 0).any() else 1
+        if measure is Measure.PLACE or not steps.any() or (way * steps < 0).any():
+            continue
+        figures, given = way * figures, blank & np.isfinite(figures)
+        best = entries.least(np.where(given, figures, np.nan))
+        given &= entries.count(placed & ~(figures <= best)) == 0
+        given &= entries.count(given & (figures > best)) > 0
+        if given.any():
+            _record(entries, cells, given, "they are all behind those who have one")
+            behind = identify(entries.contest, np.where(given, figures, np.nan)) * 1.0
+            last = -entries.least(-place)
+            return np.where(given, last + 1 + behind - entries.least(behind), place)
+    return place
 
 
 def _other_results(entries: EntryAudit) -> Iterator[tuple[Measure, Cells]]:
