@@ -11,7 +11,7 @@ from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.flags import column_flag
-from rankcli.read.columns.headers import INDEX, names_an_outcome
+from rankcli.read.columns.headers import INDEX, names_an_outcome, words_of
 from rankcli.read.columns.layout import Layout
 from rankcli.read.values import numbers
 from rankcli.text import fold, squash
@@ -19,7 +19,7 @@ from rankcli.text import fold, squash
 # Under these headers, as under Winner, 0 and 1 are as likely to number the sides as to be a flag.
 _CHOICES = frozenset({"choice", "preferred", "vote"})
 _VERDICT, _CODE = regex("result|outcome|.{1,12}(win|won)"), regex(r"t?[012](\.0)?|[ab]|true|false|yes|no")
-_MOST_CODES, _FEW_SLIPS = 4, 0.2
+_MOST_CODES, _FEW_SLIPS, _FEWEST_GAMES = 4, 0.2, 4
 
 
 def speak_for_themselves(audit: Audit, layout: Layout, column: int, rows: Bools, by_score: Floats) -> bool:
@@ -64,15 +64,32 @@ def refuse_unread_winners(audit: Audit, layout: Layout, share: Floats) -> None:
     known = {at for role, at in layout.roles() if role != "winner"} | layout.ignored | layout.pinned
     for column, key in enumerate(map(squash, sheet.headers)):
         worded = names_an_outcome(key, 0) or names_an_outcome(key, 1)
-        if column in known or not (worded or _VERDICT.fullmatch(key)):
+        likely = worded or _VERDICT.fullmatch(key) or _speaks_of_winning(sheet.headers[column])
+        if column in known or not (likely or _may_hold_winners(audit, column, key, decided)):
             continue
         cells = set(map(fold, sheet.column(column).take(decided).in_use().values)) - vocabulary.BLANK
         if len(cells) == 2 and (worded or all(map(_CODE.fullmatch, cells))):
             used, ignored = (column_flag(sheet, role, column) for role in ("winner", "ignore"))
+            if not likely:
+                claim = f"column {sheet.title(column)} does not say who won"
+                audit.guesses.record(claim, "the scores always favour one column's side", used, ignored)
+                continue
             raise DataError(
                 f"The scores of {sheet.name} always favour one column's side, but column "
                 f"{sheet.title(column)} varies. If it says who won, add {used}; if not, add {ignored}"
             )
+
+
+def _speaks_of_winning(header: str) -> bool:
+    words = set(words_of(header)) & set(vocabulary.SIDES["winner"][0].split()) - {"w"}
+    return bool(words) and not re.search(vocabulary.NOT_WINNERS, squash(header))
+
+
+def _may_hold_winners(audit: Audit, column: int, key: str, decided: Bools) -> bool:
+    """Under an unknown header, the sides' numbers or letters. Courts and rounds have those too."""
+    if decided.sum() < _FEWEST_GAMES or re.search(f"{vocabulary.NOT_RESULTS}|group|pool|div|day", key):
+        return False
+    return set(map(fold, audit.sheet.peek(column))) - vocabulary.BLANK in ({"1", "2"}, {"a", "b"})
 
 
 def heads_winners(audit: Audit, layout: Layout, column: int) -> bool:
