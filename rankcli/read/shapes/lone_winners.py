@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 from rankcli.errors import DataError
@@ -21,6 +22,7 @@ from rankcli.read.shapes.race_table import Cells, RaceTable
 from rankcli.read.shapes.row_per_entrant import from_rows_of_entrants
 from rankcli.read.table import Table
 from rankcli.read.values.finishes import Measure
+from rankcli.read.values.members import Members, parted, sides_in
 
 _FEWEST_GAMES, _MOST_OTHERS = 3, 99
 
@@ -54,9 +56,11 @@ def from_lone_winners(table: Table, probe: Probe) -> RaceTable | None:
             return None
     guesses.made[:] = [each for each in guesses.made if "sides=" not in each.overrule]
     others = "losers" if first_won else "opponents"
-    guesses.record(f"the {others} each played alone", "they never win together", "--assume sides=members")
+    apart = "are several sides" if any(map(sides_in, sheet.members)) else "each played alone"
+    guesses.record(f"the {others} {apart}", "they never win together", "--assume sides=members")
     one, rest = ("winner", "loser") if first_won else ("entrant", "entrant")
     own = [(one, layout.teams[0]), *((rest, at) for at in _columns_of_the_rest(table))]
+    sheet = replace(sheet, members={})  # the entrants' own cells may still be pairs
     return RaceTable(sheet, probe.columns, guesses, np.arange(sheet.length), names, results, [*own, *roles])
 
 
@@ -100,11 +104,12 @@ def _one_and_the_rest(table: Table) -> Cells | None:
     """Each row's names, if the first side is always alone and the second often several."""
     sheet, teams = table.sheet, table.layout.teams
     firsts, others = map(sheet.column, teams)
-    rest = [sheet.members.get(cell, (cell,)) for cell in others.values]
+    sides = _listed_sides(firsts.values, others.values)
+    rest = [(sides or sheet.members).get(cell, (cell,)) for cell in others.values]
     several = others.spread([len(names) > 1 for names in rest], bool)
-    alone = not firsts.where(lambda cell: len(sheet.members.get(cell, ())) > 1).any()
+    alone = sides or not firsts.where(lambda cell: len(sheet.members.get(cell, ())) > 1).any()
     width = max(map(len, rest))
-    if not (alone and several.sum() >= _FEWEST_GAMES and width <= _MOST_OTHERS):
+    if not (alone and several.sum() >= (1 if sides else _FEWEST_GAMES) and width <= _MOST_OTHERS):
         return None
     if (firsts.where(bool) != others.where(bool)).any():
         return None  # a side with no one is an error
@@ -112,6 +117,13 @@ def _one_and_the_rest(table: Table) -> Cells | None:
     joined = Labels.join([firsts, *seats])
     codes = joined.codes.reshape(width + 1, -1).T.ravel()
     return Cells(Labels(codes, joined.values), [teams[0], *[teams[1]] * width])
+
+
+def _listed_sides(firsts: Sequence[str], others: Sequence[str]) -> Members:
+    """Against `Ana & Ben`, `Cleo & Dev, Eli & Fay` is two sides."""
+    if any(map(sides_in, firsts)) or not all(len(parted(cell)) > 1 for cell in firsts if cell):
+        return {}
+    return {cell: each for cell in others if (each := sides_in(cell))}
 
 
 def _win_alone(flags: Cells, names: Cells, family: str) -> bool:

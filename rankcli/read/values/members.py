@@ -61,6 +61,12 @@ def parted_alike(cells: Sequence[str], others: Iterable[str] = ()) -> Members:
     }
 
 
+def sides_in(cell: str) -> tuple[str, ...]:
+    """Those of a cell such as `Ana & Ben, Cleo & Dev`. Empty for any other."""
+    sides = _parts(cell[:2000], _LISTING) if _LISTING.search(cell) else ()
+    return sides if len(sides) > 1 and all(map(_PLAIN.search, sides)) else ()
+
+
 def lists_of(cells: Iterable[str], is_known: Callable[[str], bool]) -> Members:
     """The cells that list several names, if most of those also have a cell to themselves, as captains do."""
     lists = {cell: _parts(cell[:2000], _LISTING) for cell in cells if _LISTING.search(cell)}
@@ -100,6 +106,11 @@ def find_members(cells: Sequence[str], contests: Iterable[Sequence[str]]) -> Spl
             wider = _PLAIN if sure and separator in _SEPARATORS[:4] else separator
             found = {cell: names for cell in cells if _is_parted(cell, names := _parts(cell, wider))}
             # Ana & Ben, Cleo & Dev has nobody called Ben, Cleo.
+            found |= {
+                cell: tuple(name for side in sides for name in _parts(side, wider))
+                for cell in found
+                if (sides := sides_in(cell))
+            }
             found = with_lists_apart(found, lambda names: lists_of(names, names.__contains__))
             why = "its players have other partners too" if sure else "nearly all sides are written so"
             return Split(
