@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 
 from rankcli.errors import DataError
@@ -56,7 +55,7 @@ def from_lone_winners(table: Table, probe: Probe) -> RaceTable | None:
             return None
     guesses.made[:] = [each for each in guesses.made if "sides=" not in each.overrule]
     others = "losers" if first_won else "opponents"
-    apart = "are several sides" if any(map(sides_in, sheet.members)) else "each played alone"
+    apart = "are several sides" if _listed_sides(table) else "each played alone"
     guesses.record(f"the {others} {apart}", "they never win together", "--assume sides=members")
     one, rest = ("winner", "loser") if first_won else ("entrant", "entrant")
     own = [(one, layout.teams[0]), *((rest, at) for at in _columns_of_the_rest(table))]
@@ -104,7 +103,7 @@ def _one_and_the_rest(table: Table) -> Cells | None:
     """Each row's names, if the first side is always alone and the second often several."""
     sheet, teams = table.sheet, table.layout.teams
     firsts, others = map(sheet.column, teams)
-    sides = _listed_sides(firsts.values, others.values)
+    sides = _listed_sides(table)
     rest = [(sides or sheet.members).get(cell, (cell,)) for cell in others.values]
     several = others.spread([len(names) > 1 for names in rest], bool)
     alone = sides or not firsts.where(lambda cell: len(sheet.members.get(cell, ())) > 1).any()
@@ -119,8 +118,9 @@ def _one_and_the_rest(table: Table) -> Cells | None:
     return Cells(Labels(codes, joined.values), [teams[0], *[teams[1]] * width])
 
 
-def _listed_sides(firsts: Sequence[str], others: Sequence[str]) -> Members:
+def _listed_sides(table: Table) -> Members:
     """Against `Ana & Ben`, `Cleo & Dev, Eli & Fay` is two sides."""
+    firsts, others = (table.sheet.column(at).values for at in table.layout.teams)
     if any(map(sides_in, firsts)) or not all(len(parted(cell)) > 1 for cell in firsts if cell):
         return {}
     return {cell: each for cell in others if (each := sides_in(cell))}
