@@ -24,6 +24,7 @@ from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.race_entrants import FEW_REPEATS, Entrants
 from rankcli.read.columns.race_search import is_a_score, worded_places
 from rankcli.read.values.finishes import Measure
+from rankcli.text import listing
 
 # Correlations of two orders within contests.
 SAME_ORDER, _RELATED = 0.95, 0.5
@@ -170,9 +171,15 @@ def _with_winning_score(probe: Probe, found: Found, contest: Ints, rows: Bools, 
     won = rows & (figures_in(sheet.column(found[Measure.WINNER][0]), Measure.WINNER) == 1)
     if not 2 < won.sum() < 0.4 * rows.sum():
         return found
-    for at in (at for at in probe.columns.unclaimed() if is_a_score(probe, at)):
+    worded = [at for at in probe.columns.unclaimed() if is_a_score(probe, at)]
+    stems = [re.sub(r"\d+", "0", probe.columns.keys[at]) for at in worded]
+    rounds = [at for at, stem in zip(worded, stems, strict=True) if "0" in stem and stems.count(stem) > 1]
+    for at in (at for at in worded if at not in rounds):
         figures = figures_in(sheet.column(at), Measure.SCORE)
         scores += [at for each in (figures, -figures) if are_least(won, each, contest, rows)]
+    if rounds and not scores:
+        why = f"no column adds up {listing(map(sheet.title, rounds))}"
+        guesses.record("those who did not win are level", why, "a column called Total")
     if len(scores) != 1:
         return found
     flags = column_flag(sheet, "ignore", scores[0]), column_flag(sheet, "score", scores[0])

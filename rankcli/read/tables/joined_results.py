@@ -177,6 +177,11 @@ def _figures(key: str, value: Any, names: list[str]) -> Results:
     own = list(value.values()) if isinstance(value, dict) else []
     if any(isinstance(each, dict) and _has_a_result(each) for each in own):
         return {fold(name): each for name, each in value.items() if isinstance(each, dict)}
+    if own and all(isinstance(each, list) for each in own):  # a figure for each round
+        return {
+            fold(name): {f"{word}.{at}": figure for at, figure in enumerate(each, 1)}
+            for name, each in value.items()
+        }
     figures = any(isinstance(each, int | float | str) and _FIGURE.match(str(each)) for each in own)
     return {fold(name): {word: figure} for name, figure in value.items()} if figures else {}
 
