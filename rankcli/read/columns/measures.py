@@ -166,10 +166,12 @@ def best_measures(probe: Probe, groups: dict[str, list[int]]) -> Found:
 
 def _are_times(probe: Probe, key: str, columns: Sequence[int]) -> bool:
     """Finish, Result, Total and Mark may be anything. Unlike those of scores, times' seconds run up to 59."""
-    if key not in ("finish", "total", "mark", "duration") and not RESULT.fullmatch(key):
+    if key not in ("finish", "finals", "total", "mark", "duration") and not RESULT.fullmatch(key):
         return False
     values = [value for at in columns for value in probe.sample(at)]
     ends = [int(found[1]) for value in values if (found := _CLOCK.fullmatch(value))]
+    if key == "finals":  # a swimming meet's short races take under a minute
+        return any("." in value and _CLOCK.fullmatch(value) for value in values)
     return 2 * len(ends) > len(values) and max(ends) > 30
 
 

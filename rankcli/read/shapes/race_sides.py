@@ -167,7 +167,12 @@ def find_sides(
         two_each = np.isin(np.bincount(contest[given][first]), (0, 2)).mean() > 0.9
         if two_each and Measure.PLACE in figures and not columns.forced:
             _refuse_tiers(sheet, column, contest[given], figures[Measure.PLACE][given])
-        if two_each and Measure.PLACE not in figures and not columns.given("entrant"):
+        # Two clubs' swimmers each race alone.
+        if (
+            two_each
+            and figures.keys().isdisjoint({Measure.PLACE, Measure.TIME})
+            and not columns.given("entrant")
+        ):
             raise DataError(
                 f"{sheet.name} has two sides in column {sheet.title(column)}, and a figure for each player. "
                 f"If a side's score is its players' sum, add {column_flag(sheet, 'side', column)}; if each "
