@@ -716,7 +716,10 @@ WINNING_SIDE = (
     f"(game|match|race|{_SIDE_WORD})?(vindende|{_WINNER_WORD})({_SIDE_WORD}|player|name)?(id|name)?"
     f"|({_SIDE_WORD})(that|who)won"
 )
-APPEARANCES = "gp|mp|pj|pld|caps|apps|appearances|(total)?(games|matches)(played)?|played|starts"
+APPEARANCES = (
+    "gp|mp|pj|pld|caps|apps|appearances|(total)?(games|matches)(played)?|played|starts|"
+    "(nb|num)?tourn(aments|ois)(played)?"
+)
 TALLY_HEADER = "w|l|d|p|gp|pld|played|games|wins|won|losses|lost|draws|drawn|gd|races|starts|matches"
 
 # ---- Cells
