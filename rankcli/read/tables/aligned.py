@@ -9,22 +9,22 @@ from itertools import pairwise, zip_longest
 from rankcli.lazy import regex
 
 _GAP, _RULE = regex(r"(?<=\S) {2,}(?=\S)"), regex(r" *[-=]+(?: +[-=]+){2,}\s*")
-_OPENING, _FEW_OVERHANGS = 20_000, 0.1
+OPENING, _FEW_OVERHANGS = 20_000, 0.1
 
 
 def is_ruled(data: bytes) -> bool:
     """Whether a line such as `===== ======== ===` shows where each column is."""
-    return b"\t" not in data[:_OPENING] and bool(_starts_by_rule(_lines(data[:_OPENING])))
+    return b"\t" not in data[:OPENING] and bool(_starts_by_rule(lines_of(data[:OPENING])))
 
 
 def with_tabs(data: bytes) -> bytes:
     """Cutting every line at the same places keeps blank cells. Failing that, any wide gap ends a cell."""
-    opening = _lines(data[:_OPENING])
+    opening = lines_of(data[:OPENING])
     starts = _starts_by_rule(opening) or _starts_by_gutters(opening)
-    return "\n".join(_cut(line, starts) for line in _lines(data)).encode()
+    return "\n".join(_cut(line, starts) for line in lines_of(data)).encode()
 
 
-def _lines(data: bytes) -> list[str]:
+def lines_of(data: bytes) -> list[str]:
     return re.split(r"\r\n?|\n", data.decode("utf-8-sig", errors="replace"))
 
 

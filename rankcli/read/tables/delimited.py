@@ -22,6 +22,7 @@ from rankcli.read.tables.sheet import (
     first_with_header,
     fullest_row,
 )
+from rankcli.read.tables.typed_lists import read_typed_lists
 
 DELIMITERS = ",;\t|: "
 # Names and times hold these too, so they part the cells only where they part every row alike.
@@ -46,6 +47,8 @@ def read_delimited(name: str, data: bytes, delimiter: str | None, finders: Seque
     """`data` is UTF-8. The delimiter is the one that gives a header."""
     csv.field_size_limit(limits.CELL)
     limits.check_lines(name, data)
+    if not delimiter and (typed := read_typed_lists(name, data)):
+        return typed
     if not delimiter and aligned.is_ruled(data):
         data, delimiter = aligned.with_tabs(data), "\t"
     heads = [_head(Text(name, data[:_HEAD_BYTES], each), not delimiter) for each in delimiter or DELIMITERS]
