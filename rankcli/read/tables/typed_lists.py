@@ -12,7 +12,7 @@ from rankcli.read.tables.aligned import OPENING, lines_of
 from rankcli.read.tables.sheet import Sheet, clean, from_rows
 from rankcli.read.values.finishes import Measure, read_finishes
 
-_NUMBER, _NO_RESULT = r"(?P<place>\d{1,5})(?:[.)]|st|nd|rd|th) ", "DN[FS]|DS?Q"
+_NUMBER, _NO_RESULT = r"(?P<place>\d{1,5})(?:[.)]|st|nd|rd|th)(?: place)?(?: [-–—]|:)? ", "DN[FS]|DS?Q"
 _FIGURE = r"[-+]?\d+(?::\d\d)*(?:\.\d+)?"
 _NAME, _BETWEEN = r"(?P<name>[^\W\d](?:[^\s,;|:]| (?! )){0,80}?)", "(?: [-–—]|:)? "
 _PLACED = regex(rf"{_NUMBER}{_NAME}(?:{_BETWEEN}(?P<result>{_FIGURE}|{_NO_RESULT})(?: pts| points)?)?")
@@ -30,7 +30,7 @@ def read_typed_lists(name: str, data: bytes) -> Sheet | None:
     for number, line in enumerate(map(clean, lines_of(data)), 1):
         if entry := _PLACED.fullmatch(line) or _UNPLACED.fullmatch(line):
             if not rows or (entry["place"] == "1" and (titles or rows[-1][2] != "1")):
-                contest, title, titles = contest + 1, " ".join(titles.values()), {}
+                contest, title, titles = contest + 1, " ".join(titles.values()) or title, {}
             if titles:
                 raise _unread(name, min(titles))
             rows.append([str(contest), title, entry["place"], entry["name"], entry["result"] or ""])
