@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, groupby
 
 from rankcli.lazy import Ints, np, regex
 from rankcli.model.labels import Labels
@@ -53,9 +53,13 @@ def opposed_rows(probe: Probe, teams: Pair | None) -> tuple[list[int], Ints] | N
     keys = {at for role in ("date", "number", "game") for at in columns.named(role)} | {*columns.moments}
     keys |= {at for at in free if probe.heads_contests(at)}
     keys = {at for at in keys if not re.search(vocabulary.NOT_GAME_DATES, columns.keys[at])}
-    others = [at for at in (*free, *columns.forced) if at not in members and at not in keys]
     opening = sheet.first_rows(_MOST_ROWS)
     group = _grouped(opening, keys, members)
+    # Each side may have a time of its own, which would leave every row alone.
+    if not teams and 2 * (np.bincount(group[group >= 0]) == 1).sum() > len(group):
+        ids = [at for at in free if at not in members and _numbers_pairs_of_rows(probe, at)][:1]
+        keys, group = (set(ids), _grouped(opening, ids, members)) if ids else (keys, group)
+    others = [at for at in (*free, *columns.forced) if at not in members and at not in keys]
     lengths = np.bincount(group[group >= 0])
     largest = int(lengths.max(initial=0))
     partners = len(members) > 1 or _holds_pairs(probe, members[0])
@@ -123,6 +127,12 @@ class _Games:
         cells = ([cell for own in game for cell in own if not marks.is_blank(cell)] for game in games)
         named = ([name for cell in game for name in _names(cell, len(self.members))] for game in cells)
         return _nearly_all([len(set(names)) == len(names) for names in named])
+
+
+def _numbers_pairs_of_rows(probe: Probe, column: int) -> bool:
+    cells = probe.cells(column)
+    runs = [len(list(run)) for _, run in groupby(cells)]
+    return len(runs) == len(set(cells)) >= _FEWEST_GAMES and _nearly_all([run == 2 for run in runs])
 
 
 def _names(cell: str, columns: int) -> Sequence[str]:
@@ -200,6 +210,8 @@ def _are_opposed(probe: Probe, columns: Sequence[int], cells: Callable[[int], Ce
 
 def _have_a_winner(cells: Cells) -> bool:
     """Whether one of a few values is in each game once."""
+    # Whoever types loss may also type lose.
+    cells = [tuple(str(vocabulary.WON_OR_LOST.get(cell, cell)) for cell in game) for game in cells]
     values = {cell for game in cells for cell in game}
     few = len(values) <= max(map(len, cells))
     return few and any(_nearly_all([game.count(value) == 1 for game in cells]) for value in values)
