@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.numerics.keys import (
@@ -48,11 +48,15 @@ class Entrants:
 
     def are_parted(self, contest: Ints, finer: Ints) -> bool:
         """Pages from the middle of results have no winners, but only their own contest's places."""
-        own = finer[self.rows]
+        # Only a few days may have had two contests.
+        split = np.bincount(contest, dissenters(contest, finer, self.rows))[contest] > 0
+        if not (parted := replace(self, rows=self.rows & split)).rows.any():
+            return False
+        own = finer[parted.rows]
         crowded = (np.bincount(own)[own] > 2).mean() > 0.9
-        faults = self.faults(contest)
+        faults = parted.faults(contest)
         fewer = max(MOST_REPEATS / 2, faults / 3)
-        return bool(crowded) and faults > MOST_REPEATS and self.faults(finer) < fewer
+        return bool(crowded) and faults > MOST_REPEATS and parted.faults(finer) < fewer
 
     def raced_apart(self, contest: Ints, finer: Ints) -> bool:
         """Whether the parts are races however the rows are sorted, and not the classes of one."""
