@@ -380,6 +380,9 @@ SHORTENED = (
     "player players driver rider runner swimmer athlete horse jockey rank score position finish overall "
     "total event round game match race session tournament winner loser result partner name"
 )
+# Words that are known with a slip of the keys, as Postion is; and slips that are words of their own.
+MISTYPED = "player driver runner athlete position placement finish score points result winner"
+NOT_SLIPS = frozenset({"payer", "drier", "pints", "sore"})
 SHORT_WORDS = {
     short: word
     for word, shorts in {

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from rankcli.lazy import regex
 from rankcli.read import vocabulary
@@ -74,11 +74,25 @@ def _narrows(remark: str) -> bool:
     return bool(re.search(rf"\d|{vocabulary.NOT_FINISHES}|opp|team|club|home|away", words))
 
 
+@cache
+def _slips() -> dict[str, str]:
+    """What becomes of a word with an inner letter lost, doubled or changed with the next."""
+    found = {}
+    for word in vocabulary.MISTYPED.split():
+        for at in range(1, len(word) - 1):
+            head, letter, tail = word[:at], word[at], word[at + 1 :]
+            for slip in (head + tail, head + 2 * letter + tail, head + tail[0] + letter + tail[1:]):
+                found[slip] = word
+    return {slip: word for slip, word in found.items() if slip not in vocabulary.NOT_SLIPS}
+
+
 @lru_cache(4096)
 def _in_full(word: str) -> str:
     """People shorten a word by leaving out its vowels."""
     if word in vocabulary.SHORT_WORDS:
         return vocabulary.SHORT_WORDS[word]
+    if word in _slips() and not _is_known(word):
+        return _slips()[word]
     if len(word) < 3 or not re.fullmatch("[a-z][b-df-hj-np-tv-z]+", word) or measures_named(word):
         return word
     letters = re.compile(".*".join(word) + "[aeiou]?")

@@ -72,7 +72,19 @@ def placed_as_scores(probe: Probe, pair: Pair, teams: Pair) -> bool:
 def are_linked(probe: Probe, pair: Sequence[int], teams: Pair) -> bool:
     """Whether the two headers are the same but for each side's own."""
     rests = [_without_its_side(probe, column, team) for column, team in zip(pair, teams, strict=True)]
-    return rests[0] is not None and rests[0] == rests[1]
+    return rests[0] is not None and rests[1] is not None and _are_one_word(rests[0], rests[1])
+
+
+def _are_one_word(one: str, other: str) -> bool:
+    """One of two headers for a score may be mistyped."""
+    if one == other:
+        return True
+    scores = [bool(re.fullmatch(f"({vocabulary.SCORE_WORDS})s?", each)) for each in (one, other)]
+    if sum(scores) != 1 or one[:1] != other[:1]:
+        return False
+    from difflib import SequenceMatcher
+
+    return SequenceMatcher(None, one, other).ratio() >= 0.8
 
 
 def _without_its_side(probe: Probe, column: int, team: int) -> str | None:
