@@ -26,6 +26,7 @@ _ROLES = frozenset([*vocabulary.MEMBERS.split(), "score", "stats"])
 _LINEUPS = regex(f"({vocabulary.ROSTERS}|team|side)s?")
 _FIRESTORE = frozenset({"seconds", "nanoseconds", "_seconds", "_nanoseconds"})  # a moment
 _GAMES, _LAPS = regex(vocabulary.GAME_LISTS), regex(f"{vocabulary.LAPS}|laptimes")
+_GAMES_WON = regex(r"\d{1,2}( ?\(\d{1,2}\))?")
 _OWN_SETS = regex("(?P<before>.*?)(?:(?:set|game)?scores?|sets|games|points)(?P<after>.*)")
 RESULT_KEYS = {
     word
@@ -83,7 +84,7 @@ def _set_score(value: Any) -> Any:
         return _set_score(whole[0])
     if len(score) > 2:
         score = {key: each for key, each in score.items() if each is not None}
-    figures = all(isinstance(each, int | None) for each in score.values())
+    figures = all(isinstance(each, int | None) or _GAMES_WON.fullmatch(str(each)) for each in score.values())
     return score if len(score) == 2 and figures and not RESULT_KEYS.intersection(map(squash, score)) else None
 
 
