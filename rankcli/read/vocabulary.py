@@ -580,6 +580,7 @@ SCORE_IN_A_GAME = (
 PLACE_IN_A_RACE = (
     f"{RACE_COLUMN}[a-z]*(place|pos|position|rank|finish)|(place|pos|position|rank|finish){RACE_COLUMN}"
 )
+SEXES = "gender|sex[eo]?|geschlecht|genero"
 # Columns whose entrants race apart.
 FLEETS = "fleet|division|class|category|cat|event|group|flight|gender|sex|series|season|year"
 NOT_CONTESTS = "rank|^rk|pos$|position|place|total|points|pts|^net|best|worst|^no$|number|id$|seed|grid"

@@ -65,6 +65,8 @@ def find_contests(
     why = "each entrant is then in a contest once"
     if entrants.place is None and (course := _course(probe, entrants, contest, others)):
         contest, keys, guessed, why = course[0], [*keys, course[1]], True, "the times are far apart"
+    elif entrants.place is None and (sexes := _by_sex(probe, entrants, contest, others)):
+        contest, keys, guessed, why = sexes[0], [*keys, sexes[1]], True, "men and women are listed apart"
     elif entrants.place is None:
         contest = _by_opening_words(probe, entrants, contest, others, guesses)
     elif has_overall_places(probe, entrants, contest):
@@ -84,11 +86,7 @@ def find_contests(
             if not parted or entrants.have_several_podiums(contest):
                 contest, keys, guessed = plain
             break
-    if (
-        0 < faults <= FEW_REPEATS
-        and keys
-        and (mended := _without_shared_labels(probe, entrants, contest, others))
-    ):
+    if faults and keys and (mended := _without_shared_labels(probe, entrants, contest, others)):
         contest, keys, guessed, faults = mended[0], [*keys, mended[1]], True, entrants.faults(mended[0])
     for at in known if keys and faults > MOST_REPEATS else ():
         # Race 6 of many days is many races, even if the file has only one runner from each.
@@ -186,6 +184,21 @@ def _course(
         if 1 < len(probe.sample(at)) <= _MOST_COURSES and not _STOPPED_SHORT.search(probe.columns.keys[at]):
             finer = split_by(contest, probe.sheet.column(at), entrants.rows)
             if entrants.differ_in_length(contest, finer):
+                return finer, at
+    return None
+
+
+def _by_sex(
+    probe: Probe, entrants: Entrants, contest: Ints, columns: Sequence[int]
+) -> tuple[Ints, int] | None:
+    """A meeting's events may have one name for men and women. In one field, they would be mixed."""
+    for at in columns if entrants.time is not None else ():
+        if re.fullmatch(vocabulary.SEXES, probe.columns.keys[at]) and len(probe.sample(at)) <= 3:
+            finer = split_by(contest, probe.sheet.column(at), entrants.rows)
+            own, parts = contest[entrants.rows], finer[entrants.rows]
+            mixed = np.bincount(own, occurrence(parts) == 0)[own] > 1
+            crowded = mixed.any() and np.median(np.bincount(parts)[parts[mixed]]) > 2
+            if crowded and len(np.unique(own[mixed])) >= _FEWEST_WHOLE and in_runs(parts[mixed]):
                 return finer, at
     return None
 
