@@ -447,7 +447,8 @@ NOT_RESULTS = (
     r"(^|home|away|team|player|match|game|\d)id\d?$|^age|age\d?$|rank|seed|^elo|elo\d?$|rating|odds|prob|"
     r"court|table|pitch|board|^field|lane|attend|crowd|height|weight|record|pred|season|round|week|rest|"
     r"spread|^time(?![12ab](gol|p))|(?<!full)time$|^place|place\d?$|^pos(ition)?\d?$|stroke|conced|against|"
-    "allowed|error|fault|draw|^tie|^(race|heat|game|match)(no|nr|num|number)$"
+    "allowed|error|fault|draw|^tie|^(race|heat|game|match|car|bib|shirt|jersey)(no|nr|num|number)$|"
+    "displayorder|sectional"
 )
 # Paired columns that are ids, prices or forecasts, and so not statistics of a game.
 NOT_STATS = (
@@ -475,7 +476,7 @@ SECOND_SEATS = (
 )
 HELPERS = (
     "referee|umpire|mvp|[mp]otm|dealer|organi[sz]er|scorekeep|(enter|submitt|report|creat|add|logg)edby|"
-    "rest(ing|ed)|sitting|s(its?|at)out|bench(?!mark)|absent|waiting|(not|didnt)play"
+    "^best.*(player|rider|driver)$|rest(ing|ed)|sitting|s(its?|at)out|bench(?!mark)|absent|waiting|(not|didnt)play"
 )
 OFFICIALS = (
     f"{HELPERS}|ref|(?<!j)ump|judge|official|arbit|schied|duty|work|scorer|report|(?<!c)enter|submit|bye|"

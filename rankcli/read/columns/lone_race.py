@@ -63,7 +63,9 @@ def _follow_the_rows(figures: Floats) -> bool:
 
 def is_a_table(probe: Probe) -> bool:
     """A league table also has a name and a place on each row."""
-    tallies = sum(bool(re.fullmatch(vocabulary.TALLY_HEADER, key)) for key in probe.columns.keys)
+    tallies = sum(
+        bool(re.fullmatch(f"{vocabulary.TALLY_HEADER}|gold|silver|bronze", key)) for key in probe.columns.keys
+    )
     return tallies > 1 and not probe.columns.given("entrant")
 
 

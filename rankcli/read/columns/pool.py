@@ -146,6 +146,8 @@ def may_hold_names(probe: Probe, column: int) -> bool:
     kind = column_kind(given) if 0 < len(given) < len(probe.sample(column)) else probe.kind(column)
     if kind is not Kind.TEXT or official or flags or sided or belongs:
         return False
+    if probe.mostly(column, lambda cell: cell.startswith("[[")):  # a table of its own
+        return False
     # Runner-up and 3rd Place are results, under a word for one.
     worded = not vocabulary.PLACES.isdisjoint(words_of(probe.sheet.headers[column]))
     return not worded or None in read_finishes(probe.sample(column), Measure.PLACE)
