@@ -609,6 +609,7 @@ NOT_FINISHES = (
     rf"{NOT_OUTCOMES}|bonus|diff|\bchange|\bdelta|gained|lowest|elo|rating|best|worst|\btod\b|clock|of day|"
     r"\b(post|gate|lane|turn|draft|draw|stall|running|world)\b|avversari|conced|allowed|penalt"
 )
+FINISHING_PLACES = "(finish(ing)?|final|overall|race)?(place|placing|placement|pos|position)"
 PLAINLY_PLACES = "plac|platz|finish|final|overall"
 RACE_SCORE_WORDS = (
     r"score|point|\bpts|\bpkt|punkt|punt[ieou]|\bpont|\bvps?\b|\bgoals?\b|\bgol(e?s)?\b|\btore\b"

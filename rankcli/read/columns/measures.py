@@ -106,7 +106,7 @@ def fits(probe: Probe, columns: Sequence[int], measure: Measure, key: str = "") 
         figures = read_finishes(probe.sheet.column(columns[0]).values[:_MOST_PLACES], measure)
         finite = [figure for figure in figures if figure is not None and abs(figure) < 1e18] or finite
     many = len(values) > _MANY_PLACES and not re.fullmatch(_LOOSE_PLACES, key)
-    return many or _count_from_one(finite, key) or _follow_the_times(probe, columns[0])
+    return many or _count_from_one(finite, key) or _follow_the_results(probe, columns[0])
 
 
 def _count_from_one(places: Sequence[float], key: str) -> bool:
@@ -121,17 +121,22 @@ def _count_from_one(places: Sequence[float], key: str) -> bool:
     return min(distinct) == 1 and max(distinct) <= 2 * len(distinct) and len(distinct) > 1
 
 
-def _follow_the_times(probe: Probe, column: int) -> bool:
-    """One club's places may have no 1 among them, but they rise and fall with the times."""
+def _follow_the_results(probe: Probe, column: int) -> bool:
+    """One club's places may have no 1 among them, but they follow the times or the points."""
     keys = probe.columns.keys
     if keys[column] not in _PLAIN_PLACES:
         return False
     places = first_figures(probe, column, Measure.PLACE)
-    for at in (at for at in probe.columns.unclaimed() if keys[at] in _WORDS[Measure.TIME]):
-        times = first_figures(probe, at, Measure.TIME)
-        both = np.isfinite(places) & np.isfinite(times)
-        agree = np.sign(np.diff(places[both])) * np.sign(np.diff(times[both]))
-        if (agree > 0).sum() >= max(_FEWEST_STEPS, 3 * (agree < 0).sum()) and (places != times)[both].any():
+    for at in probe.columns.unclaimed():
+        if keys[at] in _WORDS[Measure.TIME]:
+            others = first_figures(probe, at, Measure.TIME)
+        elif keys[at] in ("points", "pts"):
+            others = -first_figures(probe, at, Measure.SCORE)
+        else:
+            continue
+        both = np.isfinite(places) & np.isfinite(others)
+        agree = np.sign(np.diff(places[both])) * np.sign(np.diff(others[both]))
+        if (agree > 0).sum() >= max(_FEWEST_STEPS, 3 * (agree < 0).sum()) and (places != others)[both].any():
             return True
     return False
 

@@ -29,6 +29,7 @@ def by_named_keys(
         at for at in known if re.search(vocabulary.MAYBE_PERSONAL, columns.keys[at]) and not probe.forced(at)
     ]
     legs = [at for at in known if columns.keys[at].startswith("leg")]
+    headless: list[int] = []
     # Dates first, so that any other label is judged within a day; and last what may be no contest's.
     for at in sorted(known, key=lambda at: (at in legs, at in doubtful, probe.kind(at) is not Kind.DATE)):
         if not re.search(vocabulary.NOT_GAME_DATES, columns.keys[at]):
@@ -44,6 +45,23 @@ def by_named_keys(
                 continue
             if entrants.are_whole(finer) or entrants.are_parted(contest, finer):
                 contest, keys = entrants.with_whole_fields(contest, finer), sorted([*keys, at])
+            elif at not in doubtful:
+                headless.append(at)
+    return _with_extracts_apart(probe, entrants, contest, keys, headless)
+
+
+def _with_extracts_apart(
+    probe: Probe, entrants: Entrants, contest: Ints, keys: list[int], columns: Sequence[int]
+) -> tuple[Ints, list[int]]:
+    """A file may have only some of each field, and so few winners. Its `columns` then work only together."""
+    finer = contest
+    for at in columns if entrants.place is not None else ():
+        finer = split_by(finer, probe.sheet.column(at), entrants.rows)
+    if finer.max() == contest.max() or (entrants.are_whole(contest) and not entrants.repeats(contest)):
+        return contest, keys
+    own = finer[entrants.rows]
+    if np.median(np.bincount(own)[own]) > 2 and in_runs(own) and entrants.repeats(finer) <= FEW_REPEATS:
+        return entrants.with_whole_fields(contest, finer), sorted([*keys, *columns])
     return contest, keys
 
 

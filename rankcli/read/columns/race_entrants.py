@@ -140,6 +140,9 @@ class Entrants:
         own = contest[rows]
         clash = occurrence(identify(own, self.name[rows])) > 0
         clash |= dissenters(identify(own, self.place[rows]), finer[rows], np.ones(len(rows), bool))
+        # With many places missing, two races may well have none in common.
+        missing = self.place[rows] > 1.5 * np.bincount(own)[own]
+        clash |= missing & (np.bincount(finer[rows])[finer[rows]] > 2) & ~won[finer[rows]]
         whole = np.isin(contest, np.setdiff1d(own[won[finer[rows]]], own[clash]))
         return numbered(np.where(whole, finer.max() + 1 + contest, finer))
 

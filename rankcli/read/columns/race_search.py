@@ -18,7 +18,7 @@ from rankcli.read.columns.finish_times import finish_times
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.headers import OPPONENTS, words_of
 from rankcli.read.columns.lone_race import counted_places
-from rankcli.read.columns.measures import SIDE_HEADERS, Found, first_figures, fits
+from rankcli.read.columns.measures import SIDE_HEADERS, Found, entrant_columns, first_figures, fits
 from rankcli.read.columns.place_runs import places_in_runs
 from rankcli.read.columns.plain_headers import spelt_out
 from rankcli.read.columns.probe import Probe
@@ -50,7 +50,7 @@ def complete_roles(probe: Probe, names: list[int], known: Found, guesses: Guesse
             places or finish_times(probe, _whole_results(probe)) or (worded if contest_columns(probe) else {})
         )
         found = found or counted_places(probe) or _only_figures(probe, names) or _by_class(probe)
-        found = found or _durations(probe) or _paces(probe)
+        found = found or _durations(probe) or _paces(probe) or _behind_the_winners(probe)
     elif not (names or probe.columns.forced) and Measure.PLACE not in found:
         found = (places_in_runs(probe) or counted_places(probe)) | found
     elif list(found)[:1] == [Measure.TIME] and not probe.columns.forced:
@@ -157,6 +157,18 @@ def _by_class(probe: Probe) -> Found:
     ]
     placed = [cell for at in found for cell in probe.cells(at) if cell[:1].isdecimal()]
     return {Measure.PLACE: found} if len(found) == 1 and len(set(placed)) >= 0.9 * len(placed) else {}
+
+
+def _behind_the_winners(probe: Probe) -> Found:
+    """One club's places in several contests may have no 1 among them. A shirt's number would not change."""
+    keys, names = probe.columns.keys, entrant_columns(probe.columns.keys)[:1]
+    found = [at for at in probe.columns.unclaimed() if re.fullmatch(vocabulary.FINISHING_PLACES, keys[at])]
+    if len(found) != 1 or not (names and contest_columns(probe)):
+        return {}
+    places = first_figures(probe, found[0], Measure.PLACE)
+    whole = np.isfinite(places) & (np.nan_to_num(places, posinf=0, neginf=0) % 1 == 0)
+    own = set(zip(probe.names(names[0]), probe.cells(found[0]), strict=True))
+    return {Measure.PLACE: found} if whole.mean() > 0.7 and len(own) > 1.3 * len(dict(own)) else {}
 
 
 def _durations(probe: Probe) -> Found:
