@@ -22,6 +22,7 @@ from rankcli.read.shapes.labelled_scores import with_scores_by_side
 from rankcli.read.shapes.names_and_scores import with_members_names_joined
 from rankcli.read.shapes.opposed_rows import opposed_rows
 from rankcli.read.shapes.standings_beside import without_standings
+from rankcli.read.shapes.tables_below import without_tables_below
 from rankcli.read.table import Table, by_headers_or_grid
 from rankcli.read.tables.sheet import Sheet
 from rankcli.text import squash
@@ -55,7 +56,7 @@ def _unpacked(sheet: Sheet, hints: Hints) -> Table | RaceTable | None:
 
 def _interpret(sheet: Sheet, hints: Hints) -> Table | RaceTable:
     probe = Probe(sheet, apply_choices(sheet, hints.choices))
-    for mend in (without_standings, with_members_names_joined, with_scores_by_side):
+    for mend in (without_tables_below, without_standings, with_members_names_joined, with_scores_by_side):
         if (mended := mend(probe)) is not probe.sheet:
             probe = Probe(mended, apply_choices(mended, hints.choices))
     table = _table(probe, hints)

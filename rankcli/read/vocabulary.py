@@ -726,6 +726,9 @@ APPEARANCES = (
     "gp|mp|pj|pld|caps|apps|appearances|(total)?(games|matches)(played)?|played|starts|"
     "(nb|num)?tourn(aments|ois)(played)?"
 )
+# In the header of a second table, these show that it has results too, and that it has none.
+SIGNS_OF_CONTESTS = "date|day|game|match|race|heat|opp(onent)?s?|winner|home|away|result|vs?"
+ASIDES = "incidente?|vorfall|infringement|offence|volunteers?|officials?"
 TALLY_HEADER = "w|l|d|p|gp|pld|played|games|wins|won|losses|lost|draws|drawn|gd|races|starts|matches"
 
 # ---- Cells
