@@ -68,7 +68,9 @@ def read_workbook(
     read, others = listing(map(quoted, series)), listing(quoted(each) for each in found if each not in series)
     if len(series) == 1:
         note = f"Only sheet {read} of {name} was read, not {others}. Give --sheet for each one to read."
-        return [replace(sheet(first, name), notes=[note] if others else [])]
+        # An error must say which sheet it speaks of.
+        label = f"{name} ({first})" if len(tabs) > 1 else name
+        return [replace(sheet(first, label), notes=[note] if others else [])]
     unread = f", but not {others}" * bool(others)
     note = f"Sheets {read} of {name} are alike, and were all read{unread}. Give --sheet for each one to read."
     sheets = [sheet(title, f"{name} ({title})") for title in series]
