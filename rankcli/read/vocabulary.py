@@ -656,7 +656,6 @@ TASKS_DONE = (
     "(puzzles|problems|tasks|num)?solved|(puzzles|problems|tasks|stages)(completed|done)|"
     "(controls|checkpoints|cps|loops|obstacles|pieces)(found|visited|cleared|completed|done|placed)?"
 )
-WINNER_FLAGS = "win won winner victory sieg gewonnen sejr seger seier victoria victoire vitoria vittoria"
 # Beside one of these, a model is a vehicle and no entrant.
 MAKERS = "make|maker|manufacturer|brand|marque|marca|hersteller|constructor"
 # Headers that may be over a time or a count of strokes as well as over a score.
@@ -907,6 +906,10 @@ _LOST = (
     "przegrana prohra поражение 패 패배 負 負け 敗 负 失败"
 )
 WON_OR_LOST = dict.fromkeys(_WON.split(), 1.0) | dict.fromkeys(_LOST.split(), 0.0)
+WINNER_FLAGS = (
+    f"{_WON.removeprefix('w ')} winner seger ganador vencedor gagnant vincitore sieger gewinner "
+    "winnaar vinnare vinder vinner ganhou venceu vinto vinta vant vann vandt wygrał vyhrál voitti выиграл победитель"
+)
 # Letters for won, lost and drawn in other languages. D is a loss only beside V.
 RESULT_LETTERS = ("vde", "vdn", "snu", "gpe", "vlt")
 

@@ -26,10 +26,11 @@ from rankcli.read.columns.side_search import likely_sides
 from rankcli.read.values import marks
 from rankcli.read.values.finishes import Measure, measure_in
 from rankcli.read.values.kinds import Kind
-from rankcli.text import fold, listing
+from rankcli.text import fold, listing, squash
 
 _SIDES = frozenset(SIDE_HEADERS)
 _ORDINAL = regex(r"\d+(st|nd|rd|th|[º°ª])|#\d+")
+_WINNING = frozenset(map(squash, vocabulary.WINNER_FLAGS.split()))
 _DURATION = regex(f"(total|race|run)?(duration|runtime)(in)?({'|'.join(vocabulary.TIME_UNITS)})")
 _PACE = regex("(avg|average|overall)?pace((min|mins)?(per)?(km|mi|mile))?")
 _FEWEST_SUMS, _MOST_PARTS = 6, 30
@@ -133,7 +134,7 @@ def _by_words(probe: Probe) -> Found:
         and (
             values & vocabulary.WON_OR_LOST.keys()
             or marks.result_letters(values)
-            or set(vocabulary.WINNER_FLAGS.split()) & set(words)
+            or _WINNING.intersection(map(squash, words))
         )
     ]
     candidates = {
