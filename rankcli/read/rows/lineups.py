@@ -153,6 +153,11 @@ def _without_repeats(entries: EntryAudit, lineups: Entries, sides: Ints, roster:
     if lineups.solo and table.width == 1 and table.results.keys() & {Measure.PLACE, Measure.TIME}:
         audit.skip(twice, "an entrant's second result in one contest, where the best stands", note=True)
     else:
+        # Any other repeat may be a second contest, or a slip for someone else.
+        if lineups.solo and table.width == 1:
+            copies = np.isin(np.arange(len(twice)), audit.sheet.repeated_rows(sides[again]))
+            audit.skip(copies, "a copy of the row above", note=True)
+            twice &= ~copies
         entries.reject(
             twice,
             lambda entry: (

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache, partial
 from itertools import islice
 
-from rankcli.lazy import Ints, np
+from rankcli.lazy import Bools, Ints, np
 from rankcli.numerics.keys import dissenters, identify
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
@@ -34,7 +34,7 @@ from rankcli.read.columns.measures import (
 from rankcli.read.columns.member_headers import COLOURS
 from rankcli.read.columns.named_keys import folded
 from rankcli.read.columns.probe import Probe
-from rankcli.read.columns.race_entrants import Entrants
+from rankcli.read.columns.race_entrants import FEW_REPEATS, Entrants
 from rankcli.read.columns.race_results import is_the_contests, true_results, without_false_places
 from rankcli.read.columns.race_search import complete_roles
 from rankcli.read.shapes.empty_seats import NOBODY
@@ -159,6 +159,15 @@ def _names_and_results(probe: Probe, guesses: Guesses, names: list[int]) -> tupl
     return sheet, names, found
 
 
+def _without_slips(sheet: Sheet, entrants: Entrants) -> Bools:
+    """A row that was entered twice starts no contest. If many are so, the scores are too few to show it."""
+    again = np.flatnonzero(entrants.rows[1:] & (entrants.name[1:] == entrants.name[:-1])) + 1
+    copies, rows = sheet.repeated_rows(again), entrants.rows.copy()
+    if len(copies) == len(again) <= max(1, FEW_REPEATS * len(rows)):
+        rows[copies] = False
+    return rows
+
+
 def _without(probe: Probe, guesses: Guesses, names: list[int], column: int) -> RaceTable | None:
     """With another result than this column, which may still say when a contest was."""
     keys = tuple("" if at == column else key for at, key in enumerate(probe.columns.keys))
@@ -198,7 +207,7 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
     if list(found) == [Measure.SCORE]:
         added = with_sittings_added(probe, sheet, entrants, (names[0], found[Measure.SCORE][0]), guesses)
         sheet, entrants = added or (sheet, entrants)
-        rows = entrants.rows
+        entrants = replace(entrants, rows=(rows := _without_slips(sheet, entrants)))
     if (keyed := find_contests(probe, entrants, used, guesses)) is None:
         return None
     contest, keys = keyed

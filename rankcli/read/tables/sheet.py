@@ -90,6 +90,15 @@ class Sheet:
         codes = identify(*(self.column(at).codes for at in columns))
         return Labels(codes, [text(row) for row in np.unique(codes, return_index=True)[1].tolist()])
 
+    def repeated_rows(self, among: Ints) -> Ints:
+        """Those of these rows that are the row above again, in every cell."""
+        among = among[among > 0]
+        for at in range(len(self.headers)):
+            if len(among):
+                codes = self.column(at).codes
+                among = among[codes[among] == codes[among - 1]]
+        return among
+
     def first_rows(self, length: int) -> Sheet:
         if self.length <= length:
             return self
