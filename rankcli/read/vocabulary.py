@@ -908,7 +908,8 @@ _LOST = (
 WON_OR_LOST = dict.fromkeys(_WON.split(), 1.0) | dict.fromkeys(_LOST.split(), 0.0)
 WINNER_FLAGS = (
     f"{_WON.removeprefix('w ')} winner seger ganador vencedor gagnant vincitore sieger gewinner "
-    "winnaar vinnare vinder vinner ganhou venceu vinto vinta vant vann vandt wygrał vyhrál voitti выиграл победитель"
+    "winnaar vinnare vinder vinner ganhou venceu vinto vinta vant vann vandt wygrał vyhrál voitti "
+    "выиграл победитель"
 )
 # Letters for won, lost and drawn in other languages. D is a loss only beside V.
 RESULT_LETTERS = ("vde", "vdn", "snu", "gpe", "vlt")
