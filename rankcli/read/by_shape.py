@@ -16,6 +16,7 @@ from rankcli.read.columns.flags import choice_for, column_flag
 from rankcli.read.columns.header_row import apply_choices, list_headers
 from rankcli.read.columns.measures import entrant_columns
 from rankcli.read.columns.plain_headers import plain_keys
+from rankcli.read.columns.pool import find_pool
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.side_rows import one_side
 from rankcli.read.columns.sides import has_given_teams
@@ -31,6 +32,7 @@ from rankcli.read.contests import (
 )
 from rankcli.read.hints import Hints
 from rankcli.read.partners import Partners, find_partners
+from rankcli.read.shapes.column_per_entrant import are_players_own
 from rankcli.read.shapes.finishing_columns import from_finishing_columns
 from rankcli.read.shapes.numbered_sides import from_numbered_sides
 from rankcli.read.shapes.opposed_rows import with_games
@@ -145,6 +147,7 @@ def _among_more(probe: Probe, hints: Hints, plain: Callable[[], Table | DataErro
         partners
         and isinstance(doubles := _with_partners(sheet, hints, partners), Table)
         and _has_two_results(doubles)
+        and not are_players_own(probe, find_pool(probe), doubles.layout.score_columns)
     ):
         return doubles
     if has_given_teams(probe):

@@ -20,9 +20,10 @@ def position(headers: Sequence[str], wanted: str) -> list[int]:
 
 def positions(headers: Sequence[str], wanted: str) -> list[int]:
     """The column that is wanted, or each of several with commas between them. Empty unless all are there."""
-    if found := position(headers, wanted):
-        return found[:1]
     parts = [position(headers, part.strip()) for part in wanted.split(",")]
+    # N,S is two columns, though it looks like NS without its comma.
+    if (found := position(headers, wanted)) and ("," in headers[found[0]] or not all(parts)):
+        return found[:1]
     return [each[0] for each in parts] if all(parts) else []
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from rankcli.errors import DataError
 from rankcli.lazy import np
@@ -85,6 +85,14 @@ def has_own_results(probe: Probe, pool: Sequence[int]) -> bool:
     return bool(best_measures(probe, own) or _own_sides(probe, own)) or ("" in own and lettered)
 
 
+def are_players_own(probe: Probe, pool: Sequence[int], scores: Collection[int]) -> bool:
+    """Whether the `scores` are two of a set that has a column for each player, and other figures in each."""
+    return bool(scores) and any(
+        set(scores) < set(columns) and len({tuple(probe.cells(at)) for at in columns}) == len(pool)
+        for columns in _own_columns(probe, pool).values()
+    )
+
+
 def _own_sides(probe: Probe, own: dict[str, list[int]]) -> list[int]:
     """A column for each entrant that says which of two sides it was on."""
     for columns in own.values():
@@ -106,7 +114,8 @@ def _own_columns(probe: Probe, pool: Sequence[int]) -> dict[str, list[int]]:
     headers, others = probe.sheet.headers, [at for at in probe.columns.unclaimed() if at not in pool]
     words = [header_words(headers[at]) for at in pool]
     common = set.intersection(*map(set, words))
-    signs = [frozenset(each) - common - _FILLERS for each in words]
+    # Beside N, E and W, an S is a seat.
+    signs = [frozenset(each) - common - _FILLERS or frozenset(each) - common for each in words]
     found: dict[str, dict[int, int]] = defaultdict(dict)
     if all(signs) and len(set(signs)) == len(pool):
         for at in others:
