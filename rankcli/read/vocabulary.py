@@ -728,6 +728,10 @@ APPEARANCES = (
 # In the header of a second table, these show that it has results too, and that it has none.
 SIGNS_OF_CONTESTS = "date|day|game|match|race|heat|opp(onent)?s?|winner|home|away|result|vs?"
 ASIDES = "incidente?|vorfall|infringement|offence|volunteers?|officials?"
+HONOURS = (
+    "gold|silver|bronze|podiums|poles|titles|victories|titulos|vitorias|victorias|victoires|vittorie|siege|"
+    "podios|podi|corridas|carreras"
+)
 TALLY_HEADER = "w|l|d|p|gp|pld|played|games|wins|won|losses|lost|draws|drawn|gd|races|starts|matches"
 
 # ---- Cells

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from rankcli.lazy import Floats, np, regex
 from rankcli.numerics.keys import steps_along
@@ -15,7 +16,7 @@ from rankcli.read.values.finishes import Measure
 from rankcli.read.values.kinds import Kind
 
 _FEWEST_ROWS, _ENOUGH_ROWS, _MOST_COLUMNS = 5, 8, 40
-_RELATED, _MOST_IN_A_SIDE = 0.8, 15
+_RELATED, _MOST_IN_A_SIDE, _MANY_LETTERS = 0.8, 15, 15
 _NO_PLACES = regex(
     f"{vocabulary.COUNTERS}|{vocabulary.START_NUMBERS}|{vocabulary.NOT_FINISHES}|^n(r|um)|index"
 )
@@ -41,9 +42,23 @@ def counted_places(probe: Probe) -> Found:
             for measure in (Measure.SCORE, Measure.TIME)
             if other != at and probe.kind(other) is not Kind.DATE and not re.search("id$|year", keys[other])
         )
-        if level.any() or any(map(_follow_the_rows, others)):
+        if level.any() or (any(map(_follow_the_rows, others)) and not _is_alphabetical(probe)):
             return {Measure.PLACE: [at]}
     return {}
+
+
+def _is_alphabetical(probe: Probe) -> bool:
+    """As a list of countries is, and no race's finishers are."""
+    for at in probe.columns.unclaimed()[:_MOST_COLUMNS]:
+        initials = [name[0] for name in probe.names(at) if name[:1].isalpha()]
+        steps = [one <= other for one, other in pairwise(initials)]
+        if (
+            len(set(initials)) > _MANY_LETTERS
+            and len(initials) > 2 * _MANY_LETTERS
+            and sum(steps) > 0.8 * len(steps)
+        ):
+            return True
+    return False
 
 
 def _follow_the_rows(figures: Floats) -> bool:
@@ -64,7 +79,8 @@ def _follow_the_rows(figures: Floats) -> bool:
 def is_a_table(probe: Probe) -> bool:
     """A league table also has a name and a place on each row."""
     tallies = sum(
-        bool(re.fullmatch(f"{vocabulary.TALLY_HEADER}|gold|silver|bronze", key)) for key in probe.columns.keys
+        bool(re.fullmatch(f"{vocabulary.TALLY_HEADER}|{vocabulary.HONOURS}", key))
+        for key in probe.columns.keys
     )
     return tallies > 1 and not probe.columns.given("entrant")
 
