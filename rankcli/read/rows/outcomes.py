@@ -122,7 +122,7 @@ def _apply_remarks(audit: Audit, layout: Layout, scores: Scores | None, share: F
     undecided = audit.live & (share != 0) & (share != 1)
     forfeit = undecided & having(remarks, Remark.FORFEIT)
     audit.skip(forfeit & having(remarks, Remark.BOTH_SIDES), "forfeited by both sides", note=True)
-    given_up = undecided & audit.live & having(remarks, GIVEN_UP)
+    given_up = undecided & audit.live & ~audit.wrong & having(remarks, GIVEN_UP)
     shot_out = undecided & (share == 0.5) & having(remarks, Remark.SHOOTOUT)
     rows = np.flatnonzero(given_up | shot_out)
     said = winners_in_remarks(audit, layout, rows)

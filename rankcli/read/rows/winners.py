@@ -26,6 +26,7 @@ from rankcli.text import fold, quoted, squash
 _SENTENCE = regex(rf"(.+?) (?:{vocabulary.WINS})(?: .*)?|(?:winner|won by):? (.+)")
 _SCORE_LINE = regex(r"(\D+) (\d{1,3}), (\D+) (\d{1,3})(?: \(\d?ot\))?")
 _VICTORY = regex(vocabulary.VICTORIES)
+_MOST_COMPARED = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +47,7 @@ def read_verdict(audit: Audit, layout: Layout, by_score: Floats | None) -> Verdi
     column = layout.singles.get("winner", layout.singles.get("loser_name"))
     if column is None:
         return None if by_score is None else _unlabelled(audit, layout, by_score)
-    sheet, labels = audit.sheet, audit.sheet.column(column)
+    labels = audit.sheet.column(column)
     if layout.family == "winner":
         # The teams' own headers say who won, so this column can only add that it was a draw.
         return Verdict(column, np.where(labels.where(marks.is_draw), 0.5, np.nan))
@@ -73,15 +74,11 @@ def read_verdict(audit: Audit, layout: Layout, by_score: Floats | None) -> Verdi
             share = np.where(
                 unread, by_number(audit, layout.family, column, labels.take(unread))[labels.codes], share
             )
-        teams = [sheet.column(team) for team in layout.teams]
-        audit.reject(
-            unread & np.isnan(share),
-            lambda row: (
-                f"{sheet.cell(row, column)} is not {quoted(teams[0][row])}, {quoted(teams[1][row])} or a "
-                "draw. Correct it, or leave it blank for a fixture."
-            ),
-        )
+        _reject_strangers(audit, layout, column, unread & np.isnan(share))
     elif unread.any():
+        slips = _misnamed(audit, layout, labels, unread & np.isnan(by_score))
+        _reject_strangers(audit, layout, column, slips)
+        unread &= ~slips
         share = np.where(unread, by_scores(audit, layout, column, unread, by_score), share)
     share = share if "winner" in layout.singles else 1 - share
     settled = has_an_owner or not audit.guesses.assumed.keys().isdisjoint({"ones", "results"})
@@ -100,6 +97,31 @@ def read_verdict(audit: Audit, layout: Layout, by_score: Floats | None) -> Verdi
     )
     flag = used <= vocabulary.YES | vocabulary.NO
     return Verdict(column, share, flag, by_name or flag)
+
+
+def _reject_strangers(audit: Audit, layout: Layout, column: int, rows: Bools) -> None:
+    first, second = map(audit.sheet.column, layout.teams)
+    audit.reject(
+        rows,
+        lambda row: (
+            f"{audit.sheet.cell(row, column)} is not {quoted(first[row])}, {quoted(second[row])} or a "
+            "draw. Correct it, or leave it blank for a fixture."
+        ),
+    )
+
+
+def _misnamed(audit: Audit, layout: Layout, winners: Labels, rows: Bools) -> Bools:
+    """Winners who are some team, or nearly one of the two. Other text may only say when a fixture is."""
+    from difflib import get_close_matches
+
+    first, second = map(audit.sheet.column, layout.teams)
+    names, found = {*first.values, *second.values}, np.zeros(len(rows), bool)
+    for row in np.flatnonzero(rows)[:_MOST_COMPARED].tolist():
+        cell, sides = winners[row], [fold(each[row][:100]) for each in (first, second)]
+        found[row] = len(cell) > 2 and (
+            cell in names or bool(get_close_matches(fold(cell[:100]), sides, 1, 0.75))
+        )
+    return found
 
 
 def _are_flags(words: set[str]) -> bool:
