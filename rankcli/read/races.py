@@ -19,7 +19,7 @@ from rankcli.read.columns.layout import Layout
 from rankcli.read.games import FileGames
 from rankcli.read.hints import Hints
 from rankcli.read.roster import Roster
-from rankcli.read.rows.copies import without_copies
+from rankcli.read.rows.copies import without_copies, without_totals
 from rankcli.read.rows.entrants import named_entries
 from rankcli.read.rows.finishes import read_order
 from rankcli.read.rows.lineups import read_lineups
@@ -45,7 +45,7 @@ def read_races(table: RaceTable, hints: Hints, roster: Roster) -> FileGames:
     started = present & (finishes.order != NOT_STARTED)
     audit.skip(~entries.rows(started), "did not start" if table.width == 1 else "no results")
     started = _without_abandoned(entries, started, finishes.order)
-    started = without_copies(entries, started, finishes.order)
+    started = without_copies(entries, without_totals(entries, started), finishes.order)
     lineups, sides = read_lineups(entries, started, finishes, roster)
     rows = sides[lineups.first_side[:-1]] // table.width
     assert lineups.place is not None

@@ -727,6 +727,10 @@ APPEARANCES = (
 )
 # In the header of a second table, these show that it has results too, and that it has none.
 SIGNS_OF_CONTESTS = "date|day|game|match|race|heat|opp(onent)?s?|winner|home|away|result|vs?"
+STANDINGS_TITLE = (
+    "(overall|season|league|championship|series|current|drivers?|players?)*standings|"
+    "(season|league|championship|series)(table|totals?|points|leaderboard)"
+)
 ASIDES = "incidente?|vorfall|infringement|offence|volunteers?|officials?"
 HONOURS = (
     "gold|silver|bronze|podiums|poles|titles|victories|titulos|vitorias|victorias|victoires|vittorie|siege|"

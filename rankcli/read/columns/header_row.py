@@ -146,8 +146,10 @@ def _is_league_table(row: list[str], below: list[str]) -> bool:
     """W and L are the winner and the loser only when they hold names."""
     columns = _columns(row, ())
     sides = [each.column for found in team_candidates(columns).values() for side in found for each in side]
-    counts = all(len(columns.keys[at]) <= 2 and at < len(below) and below[at].isdecimal() for at in sides)
-    return counts and {"w", "l"} <= set(columns.keys) and game_id(columns) is None
+    counted = [columns.keys[at] for at in sides if at < len(below) and below[at].isdecimal()]
+    counts = len(counted) == len(sides) and all(len(key) <= 2 or key in ("won", "lost") for key in counted)
+    tallied = {"w", "l"} <= set(columns.keys) or {"played", "won", "lost"} <= set(columns.keys)
+    return counts and tallied and game_id(columns) is None
 
 
 def _heads_members(row: list[str]) -> bool:

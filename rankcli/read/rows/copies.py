@@ -1,14 +1,34 @@
-"""Contests that are in a file twice, as when an export was appended to itself."""
+"""Contests that are in a file twice, as when an export was appended to itself, or again as totals."""
 
 from __future__ import annotations
 
 from rankcli.lazy import Bools, Floats, np
 from rankcli.numerics.keys import identify, occurrence
 from rankcli.read.audit.entries import EntryAudit
+from rankcli.read.columns.measures import figures_in
 from rankcli.read.values.finishes import Measure
 
 # With fewer different figures than this, they may be points for places, which do repeat.
 _FEWEST_FIGURES, _FEWEST_COPIES, _SAMPLE = 13, 5, 5000
+_SMALLEST_TOTAL = 10
+
+
+def without_totals(entries: EntryAudit, started: Bools) -> Bools:
+    """A first or last contest in which everyone has the sum of their other scores is the standings."""
+    table = entries.table
+    if table.width > 1 or Measure.SCORE not in table.results or len(started) > _SAMPLE or not started.any():
+        return started
+    scores = figures_in(table.results[Measure.SCORE].labels, Measure.SCORE)
+    scores, name = np.where(started & np.isfinite(scores), scores, 0), table.names.labels.codes
+    whole = np.isclose(2 * scores, np.bincount(name, scores)[name])
+    # Two contests with the same scores are copies, and small figures may add up by chance.
+    telling = (np.bincount(name, scores != 0)[name] > 2) & (np.abs(scores) >= _SMALLEST_TOTAL)
+    totals = np.isin(entries.contest, entries.contest[started][[0, -1]]) & (
+        entries.count(started & ~whole) == 0
+    )
+    totals &= entries.count(started & telling) > 2
+    entries.audit.skip(totals & started, "the totals of the other contests", note=True)
+    return started & ~totals
 
 
 def without_copies(entries: EntryAudit, started: Bools, order: Floats) -> Bools:

@@ -21,7 +21,7 @@ _CLUBS = frozenset({*SIDE_HEADERS, "club", "school", "country"})
 
 
 def without_tables_below(probe: Probe) -> Sheet:
-    """Only a table whose own header shows that it has no contests. Any other must be read or refused."""
+    """Only a table whose title or header shows that it has no contests. Any other must be read or refused."""
     sheet = probe.sheet
     if sheet.length > _MOST_ROWS or len(sheet.headers) < 2 or sheet.unit == "record":
         return sheet
@@ -36,16 +36,15 @@ def without_tables_below(probe: Probe) -> Sheet:
         header = start + int((filled[start:end] > 1).argmax())  # a title may come first
         cells = [cell for at in range(len(sheet.headers)) if (cell := sheet.column(at)[header])]
         resumed = any(sheet.column(0)[row] == sheet.headers[0] != "" for row in range(header + 1, end))
-        if (
-            header + 1 < end
-            and not resumed
-            and _heads_no_contests(list(map(squash, cells)), probe.columns.keys)
-        ):
+        if header > start and re.fullmatch(vocabulary.STANDINGS_TITLE, squash(sheet.column(0)[start])):
+            reason = f"it is called {quoted(sheet.column(0)[start])}"
+        elif _heads_no_contests(list(map(squash, cells)), probe.columns.keys):
+            reason = f"its headers are not those of results: {listing(map(quoted, cells))}"
+        else:
+            continue
+        if not resumed:
             kept[start:end] = False
-            notes.append(
-                f"The table at {sheet.place(header)} was not read, as its headers are not those of results: "
-                f"{listing(map(quoted, cells))}."
-            )
+            notes.append(f"The table at {sheet.place(header)} was not read, as {reason}.")
     if kept.all():
         return sheet
     return replace(
@@ -64,7 +63,7 @@ def _heads_no_contests(keys: Sequence[str], above: Sequence[str]) -> bool:
         return sum(bool(re.fullmatch(words, key)) for key in among)
 
     new = [key for key in keys if key not in above]
-    if any(key[:1].isdecimal() for key in keys) or has(vocabulary.SIGNS_OF_CONTESTS):
+    if len(keys) < 2 or any(key[:1].isdecimal() for key in keys) or has(vocabulary.SIGNS_OF_CONTESTS):
         return False
     if has(vocabulary.ASIDES, new):
         return True
@@ -72,6 +71,8 @@ def _heads_no_contests(keys: Sequence[str], above: Sequence[str]) -> bool:
         return False
     people_above = any(above[at] not in _CLUBS for at in entrant_columns(above))
     if people_above and all(keys[at] in _CLUBS for at in named) and has("points|pts|score", new):
+        return True
+    if has("totals?", new) and has(vocabulary.SIGNS_OF_CONTESTS, above):
         return True
     tallies = has(f"{vocabulary.TALLY_HEADER}|{vocabulary.APPEARANCES}|average|avg", new)
     # Alone, one of these may be a contest's result.
