@@ -247,7 +247,7 @@ RACE_FILE = {
         "результат"
     ),
     "side": "side team teamid teamname teamnumber teamno groupid squadid pair partnership alliance color "
-    "colour equipo "
+    "colour teamkey teamcode teamlabel teamslug pairid pairkey pairname pairno pairnumber sideid duo equipo "
     "squad alignment allegiance faction equipe squadra mannschaft teamcolor teamcolour hold lag ploeg tym "
     "druzyna joukkue csapat pareja dupla команда сторона 팀 진영 チーム 队伍 阵营 equip voistkond komanda "
     "ekipa echipa ομαδα takım đoi tim ทม 隊伍",
@@ -648,7 +648,7 @@ WITH_PENALTIES = "total|final|official|net|result|adj"
 GAPS = "gap(toleader|towinner)?|(time)?behind"
 LAPS = "(race)?laps(comp(leted)?|done|run)?|completedlaps|lapcount|runden|vueltas|voltas|giri"
 # Headers that a ranking has and a race's results have not, and the other way round.
-SIGNS_OF_A_RANKING = "point|pts|change|move|prize|prev|tourn|earning"
+SIGNS_OF_A_RANKING = "(point|pts)(?!s?(awarded|earned))|change|move|prize|prev|tourn|earning"
 SIGNS_OF_A_RACE = (
     f"{START_NUMBERS}|grid(pos(ition)?)?|start(ing)?pos(ition)?|interval|lane|(best|fastest)laptime"
 )
@@ -813,6 +813,8 @@ _YES = "1 1.0 true t yes y x wahr vrai verdadero vero ja oui sí sì si sim tak 
 _NO = "0 0.0 false f no n falsch faux falso nein nee nej nei non não nao nie нет ✗ ✘ ❌ ×"
 YES, NO = frozenset(_YES.split()) | TICKS, frozenset(_NO.split())
 
+# A postponed game with a score was made up later, but these do not stay once a game is over.
+YET_TO_COME = "scheduled|timed|upcoming|pending|unplayed|not[ _](yet )?(played|started)"
 # What may stand in place of a result.
 STATUSES = {
     "UNPLAYED": (

@@ -20,6 +20,10 @@ TOPICS = {
         "wins": "a game with a winner and no score was played",
         "fixtures": "a game with no score is not yet played",
     },
+    "unfinished": {
+        "fixtures": "a game that is marked as not completed has no result yet",
+        "results": "a result stands, though its game is marked as not completed",
+    },
     "level": {"settled": "the named winner takes a level score", "draws": "a level score is a draw"},
     "brackets": {
         "half-time": "brackets after a level score hold the half-time score",

@@ -48,6 +48,20 @@ def read_remarks(audit: Audit, layout: Layout) -> Ints:
     return found
 
 
+def early_results(audit: Audit, layout: Layout, decided: Bools) -> Bools:
+    """Scores so far, or placeholders. Where no result is marked as completed, nobody keeps the marks up."""
+    sheet, marked = audit.sheet, np.zeros(audit.sheet.length, bool)
+    for column in (at for at in layout.remarks if _holds_statuses(sheet, at)):
+        marked |= sheet.column(column).where(lambda cell: re.fullmatch(vocabulary.YET_TO_COME, fold(cell)))
+    if "completed" in layout.singles:
+        marked |= sheet.column(layout.singles["completed"]).where(lambda cell: fold(cell) in vocabulary.NO)
+    early = marked & decided & bool((decided & ~marked).any())
+    if not early.any():
+        return early
+    evidence = f"the other results are not so marked ({audit.lines(np.flatnonzero(early))})"
+    return early & (audit.guesses.choose("unfinished", "fixtures", evidence) == "fixtures")
+
+
 def _note_mentions(audit: Audit, layout: Layout, column: int, read: Ints) -> None:
     """Long text that speaks of a forfeit may be about only a part of the game. Votes have none."""
     sheet = audit.sheet
