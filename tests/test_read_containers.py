@@ -242,6 +242,27 @@ def test_a_sheet_of_some_of_the_same_runners_is_no_second_race():
     assert len(games) == 1 and any("Only sheet 'All'" in note for note in games.notes)
 
 
+def test_many_sheets_of_races_come_before_a_longer_one_of_totals():
+    book, names = openpyxl.Workbook(), [f"Player {letter}" for letter in "ABCDEFGHIJ"]
+    for row in [["Player", "Total", "Result 1"], *([name, 90 - at, 9] for at, name in enumerate(names))]:
+        book.active.append(row)
+    for start, title in enumerate(["Leeds", "York", "Hull"]):
+        tab = book.create_sheet(title)
+        for row in [["Place", "Player"], *enumerate(names[start : start + 4], 1)]:
+            tab.append(row)
+    assert len(read(saved(book.save))) == 3
+
+
+def test_an_error_names_its_sheet():
+    book = openpyxl.Workbook()
+    book.active.append(["Rules"])
+    tab = book.create_sheet("Darts")
+    for row in [["home", "away", "home_score", "away_score"], ["Ash", "Ash", 1, 0]]:
+        tab.append(row)
+    with pytest.raises(DataError, match=r"\(Darts\) row 2"):
+        read(saved(book.save))
+
+
 def test_a_sheet_of_standings_comes_after_the_games_whatever_its_headers():
     book = openpyxl.Workbook()
     book.active.title = "Ranking"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -62,6 +63,7 @@ def read_workbook(
     first = _likeliest(shapes, list(tabs))
     if first not in likely and (scored := [title for title in likely if _has_results(shapes[title][0])]):
         first = _likeliest({title: shapes[title] for title in scored}, list(tabs))
+    first = _first_of_many_races(first, likely, header)
     alike = [title for title in tabs if header(title)[0] == header(first)[0]]
     found = list(dict.fromkeys([*found, *alike]))
     series = _series(first, found, tabs, header)
@@ -104,6 +106,18 @@ def _series(
             series.append(title)
             seen, timed = seen | rows, timed | own
     return series if first in series else [first]
+
+
+def _first_of_many_races(
+    first: str, likely: Sequence[str], header: Callable[[str], tuple[list[str], int]]
+) -> str:
+    """A sheet of totals may be longer than any of the races that it sums up, but it is the only one."""
+    uses = Counter(tuple(header(title)[0]) for title in likely)
+    races = (
+        title for title in likely if uses[tuple(header(title)[0])] > 2 and _heads_one_race(header(title)[0])
+    )
+    summed = "total" in map(squash, header(first)[0]) and uses[tuple(header(first)[0])] < 2
+    return next(races, first) if summed else first
 
 
 def _heads_one_race(headers: Sequence[str]) -> bool:
