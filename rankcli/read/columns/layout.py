@@ -130,6 +130,9 @@ def find_layout(sheet: Sheet, columns: Columns) -> Layout | None:
     in_sets = {column for columns in sets for column in columns if len(columns) == 1}
     pairs = {name: pair for name, pair in find_pairs(probe, family, teams).items() if pair[0] not in in_sets}
     stats = {name: pair for name, pair in pairs.items() if _is_stat(probe, name, pair)}
+    # A set with tiebreaks in it, such as 6(4), is no statistic.
+    tiebroken = {at for columns in sets for at in columns if any("(" in cell for cell in probe.sample(at))}
+    stats = {name: pair for name, pair in stats.items() if name == "points" or tiebroken.isdisjoint(pair)}
     facts = {name: pair for name, pair in pairs.items() if name not in stats}
     if "points" in stats and _unlike_scores(probe, stats["points"]):
         del stats["points"]
