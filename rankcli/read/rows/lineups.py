@@ -18,6 +18,7 @@ from rankcli.read.values.members import shared_places
 from rankcli.text import quoted, squash
 
 _LAST = 1e300
+_SECOND_RESULT = "an entrant's second result in one contest, where the best stands"
 _OPENING, _FEWEST_ALIKE, _MOST_IN_A_SIDE = 2000, 3, 20
 
 
@@ -150,21 +151,21 @@ def _without_repeats(entries: EntryAudit, lineups: Entries, sides: Ints, roster:
     keep[again := best[ranked.side[repeats]]] = False
     team = dict(zip(sides[again].tolist(), ranked.team[repeats].tolist(), strict=True))
     twice = np.isin(np.arange(len(entries.contest)), sides[again])
-    if lineups.solo and table.width == 1 and table.results.keys() & {Measure.PLACE, Measure.TIME}:
-        audit.skip(twice, "an entrant's second result in one contest, where the best stands", note=True)
-    else:
-        # Any other repeat may be a second contest, or a slip for someone else.
-        if lineups.solo and table.width == 1:
-            copies = np.isin(np.arange(len(twice)), audit.sheet.repeated_rows(sides[again]))
-            audit.skip(copies, "a copy of the row above", note=True)
-            twice &= ~copies
-        entries.reject(
-            twice,
-            lambda entry: (
-                f"{audit.sheet.place(entry // table.width)} has {quoted(roster.name(team[entry]))} twice in "
-                "one contest. Correct one of the names."
-            ),
-        )
+    if table.width == 1:
+        partnered = np.bincount(lineups.contest, np.diff(lineups.first_member) > 1) > 0
+        rows, reason = sides[again[~partnered[lineups.contest[again]]]], _SECOND_RESULT
+        # A second score may be another contest's, or a slip for someone else.
+        if table.results.keys().isdisjoint({Measure.PLACE, Measure.TIME}):
+            rows, reason = audit.sheet.repeated_rows(rows), "a copy of the row above"
+        audit.skip(spare := np.isin(np.arange(len(twice)), rows), reason, note=True)
+        twice &= ~spare
+    entries.reject(
+        twice,
+        lambda entry: (
+            f"{audit.sheet.place(entry // table.width)} has {quoted(roster.name(team[entry]))} twice in "
+            "one contest. Correct one of the names."
+        ),
+    )
     return keep
 
 
