@@ -101,7 +101,7 @@ def is_one_contest(probe: Probe, found: Found, guesses: Guesses) -> bool:
         return False
     # A poll has ranks too, but of teams, and a world ranking has points beside them.
     people = any(is_a_person(keys[at]) and keys[at] != "name" for at in entrant_columns(keys))
-    people |= not set(vocabulary.NAME_PARTS[1].split()).isdisjoint(keys)
+    people |= bool(probe.columns.partners) or not set(vocabulary.NAME_PARTS[1].split()).isdisjoint(keys)
     people &= not any(re.search(vocabulary.SIGNS_OF_A_RANKING, key) for key in keys)
     ranked = list(found) == [Measure.PLACE] and re.match("r(an)?k", keys[found[Measure.PLACE][0]])
     if ranked and not (raced or people or ratings):

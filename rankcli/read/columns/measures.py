@@ -106,7 +106,19 @@ def fits(probe: Probe, columns: Sequence[int], measure: Measure, key: str = "") 
         figures = read_finishes(probe.sheet.column(columns[0]).values[:_MOST_PLACES], measure)
         finite = [figure for figure in figures if figure is not None and abs(figure) < 1e18] or finite
     many = len(values) > _MANY_PLACES and not re.fullmatch(_LOOSE_PLACES, key)
-    return many or _count_from_one(finite, key) or _follow_the_results(probe, columns[0])
+    signs = _skip_after_ties, _follow_the_results
+    return many or _count_from_one(finite, key) or any(sign(probe, columns[0]) for sign in signs)
+
+
+def _skip_after_ties(probe: Probe, column: int) -> bool:
+    """A knockout's places go 1, 2, 3, 3, 5, and miss out only as many as were level."""
+    places = first_figures(probe, column, Measure.PLACE)
+    distinct, uses = np.unique(places[np.isfinite(places)], return_counts=True)
+    if len(distinct) < _FEW_FIGURES or distinct[0] != 1:
+        return False
+    gaps, level = np.diff(distinct), uses[:-1]
+    # In several contests, there are as many of those as of first places.
+    return bool((gaps == level).all() or (gaps <= level * 2 / uses[0]).all())
 
 
 def _count_from_one(places: Sequence[float], key: str) -> bool:
