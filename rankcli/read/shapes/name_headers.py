@@ -253,11 +253,10 @@ def _are_running_totals(probe: Probe, columns: Sequence[int]) -> bool:
 
 def _are_of_unlike_sizes(probe: Probe, columns: Sequence[int]) -> bool:
     """Rivals' scores overlap, as a weight, a price and a speed do not."""
-    figures = [
-        own for at in columns if len(own := (each := probe.figures(at))[np.isfinite(each)]) >= _FEWEST_TO_SIZE
-    ]
-    if len(figures) < 2:
-        return False
-    return bool(
-        max(own.min() for own in figures) > _MOST_UNLIKE * min(np.abs(own).max() for own in figures) > 0
-    )
+    given = [each[np.isfinite(each)] for each in map(probe.figures, columns)]
+    # A few rows show it only by a far wider gap.
+    for fewest, times in ((_FEWEST_TO_SIZE, _MOST_UNLIKE), (3, _MOST_UNLIKE**2)):
+        figures = [own for own in given if len(own) >= fewest]
+        if figures and max(map(np.min, figures)) > times * min(np.abs(own).max() for own in figures) > 0:
+            return True
+    return False
