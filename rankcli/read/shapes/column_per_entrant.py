@@ -150,7 +150,7 @@ def _by_values(
         if fits(probe, columns, Measure.SCORE)
         and not (re.search(vocabulary.NOT_RESULTS, name) or are_personal(probe, pool, columns))
     ]
-    if len(numeric) != 1 or places_in(probe, [at - 1 for at in numeric[0]]):
+    if len(set(map(tuple, numeric))) != 1 or places_in(probe, [at - 1 for at in numeric[0]]):
         return {}
     measure, sheet = measure_of(probe, numeric[0]), probe.sheet
     claim = f"columns {listing(map(sheet.title, numeric[0]))} are the {measure.value}s"
