@@ -21,9 +21,10 @@ from rankcli.read.columns.named_keys import folded
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.side_rows import have_own_rows
 from rankcli.read.tables.sheet import Sheet
+from rankcli.read.values import marks
 from rankcli.read.values.finishes import Measure
 from rankcli.read.values.kinds import Kind
-from rankcli.text import squash
+from rankcli.text import fold, squash
 
 _MOST_COLOURS, _FEWEST_TEAMMATES = 8, 6
 
@@ -122,6 +123,34 @@ def teams_of_clubs(
         claim = f"entrants with the same {probe.sheet.title(column)} and the same place are one side"
         guesses.record(claim, "nearly all who are placed have such a teammate", "--column side=")
         return Labels(np.where(given, team + 1, 0), ["", *map(str, range(team.max() + 1))])
+    return None
+
+
+def sides_of_partners(
+    probe: Probe, guesses: Guesses, entrant: int, contest: Ints, rows: Bools, result: Floats
+) -> Labels | None:
+    """Each has a row, which names the partner or the whole side, as in `Ana,Ben` or `Ana,Ana/Ben`."""
+    keys, free = probe.columns.keys, probe.columns.unclaimed() * ("side" not in probe.columns.off)
+    for column in (at for at in free if at != entrant and probe.kind(at) is Kind.TEXT):
+        pairs = [pair for pair in zip(probe.names(entrant), probe.names(column), strict=True) if all(pair)]
+        cells = probe.sheet.column(column)
+        if re.match(vocabulary.PARTNERS, keys[column]):
+            names = Labels.join([probe.sheet.column(entrant).rewritten(fold), cells.rewritten(fold)])
+            label = identify(*np.sort(names.codes.reshape(2, -1), axis=0))
+        elif pairs and all(name in cell and name != cell for name, cell in pairs):
+            label = cells.codes
+        else:
+            continue
+        team, given = identify(contest, label), rows & ~cells.where(marks.is_blank)
+        together = np.bincount(team, given)[team[given]] > 1
+        if (
+            len(together) > 3
+            and together.mean() >= 0.9
+            and not dissenters(team, identify(result), given).any()
+        ):
+            claim = f"column {probe.sheet.title(column)} shows who are one side"
+            guesses.record(claim, "they share their result", "--column side=", matters=False)
+            return Labels(np.where(given, team + 1, 0), ["", *map(str, range(team.max() + 1))])
     return None
 
 

@@ -48,7 +48,7 @@ from rankcli.read.shapes.parted_results import (
     with_whole_times,
 )
 from rankcli.read.shapes.partners import join_partners
-from rankcli.read.shapes.race_sides import find_sides, teammates, teams_of_clubs
+from rankcli.read.shapes.race_sides import find_sides, sides_of_partners, teammates, teams_of_clubs
 from rankcli.read.shapes.race_table import Cells, RaceTable
 from rankcli.read.shapes.sides_scores import with_own_scores
 from rankcli.read.shapes.winner_flags import winner_as_flags
@@ -247,6 +247,7 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
         roles.append(("side", sides[0]))
     elif finishers.place is not None:
         side = teams_of_clubs(probe, guesses, contest, rows, finishers.place)
+    side = side or sides_of_partners(probe, guesses, names[0], contest, rows, next(iter(results.values())))
     if side is None and not columns.given("game") and finishers.have_several_podiums(contest):
         claim = "the many who have the same place tied, and were not in separate races"
         guesses.record(claim, "no column tells such races apart", "--column game=HEADER")
