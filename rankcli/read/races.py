@@ -23,6 +23,7 @@ from rankcli.read.rows.copies import without_copies, without_totals
 from rankcli.read.rows.entrants import named_entries
 from rankcli.read.rows.finishes import read_order
 from rankcli.read.rows.lineups import read_lineups
+from rankcli.read.rows.open_games import without_open_contests
 from rankcli.read.rows.order import in_true_order
 from rankcli.read.rows.timeline import YEAR, read_timeline
 from rankcli.read.shapes.race_layout import MOST_ROUNDS, is_shared, race_layout
@@ -44,6 +45,7 @@ def read_races(table: RaceTable, hints: Hints, roster: Roster) -> FileGames:
     finishes = read_order(entries, present)
     started = present & (finishes.order != NOT_STARTED)
     audit.skip(~entries.rows(started), "did not start" if table.width == 1 else "no results")
+    started = without_open_contests(entries, started, started & np.isfinite(finishes.order))
     started = _without_abandoned(entries, started, finishes.order)
     started = without_copies(entries, without_totals(entries, started), finishes.order)
     lineups, sides = read_lineups(entries, started, finishes, roster)

@@ -815,6 +815,9 @@ YES, NO = frozenset(_YES.split()) | TICKS, frozenset(_NO.split())
 
 # A postponed game with a score was made up later, but these do not stay once a game is over.
 YET_TO_COME = "scheduled|timed|upcoming|pending|unplayed|not[ _](yet )?(played|started)"
+# These mean as much only beside a word such as completed. An active game may be one that was not deleted.
+STILL_OPEN = "active|started|playing|disputed|unconfirmed|draft"
+STRUCK_OUT = "deleted|rejected|declined|discarded|reverted|aborted"
 # What may stand in place of a result.
 STATUSES = {
     "UNPLAYED": (

@@ -18,7 +18,8 @@ from rankcli.read.rows.agreement import (
     reconcile,
 )
 from rankcli.read.rows.deciders import apply_deciders
-from rankcli.read.rows.remarks import early_results, having, read_remarks, winners_in_remarks
+from rankcli.read.rows.open_games import early_results
+from rankcli.read.rows.remarks import having, read_remarks, winners_in_remarks
 from rankcli.read.rows.scores import Scores, from_sets, read_scores
 from rankcli.read.rows.winner_codes import refuse_unread_winners
 from rankcli.read.rows.winners import read_verdict
@@ -74,6 +75,11 @@ def read_outcomes(audit: Audit, layout: Layout, low_wins: bool) -> Outcomes:
         for name in _DECIDED:
             decided[having(remarks, Remark[name])] = Decided[name]
     check_other_scores(audit, layout, share)
+    if layout.remarks or "completed" in layout.singles:
+        # A game that was given up was not completed either.
+        share[early_results(audit, layout, audit.live & ~np.isnan(share) & ~having(remarks, GIVEN_UP))] = (
+            np.nan
+        )
     if scores and not (verdict and np.isfinite(verdict.share).any()):
         refuse_unread_winners(audit, layout, share)
     if verdict and not scores and layout.family != "winner":
@@ -119,10 +125,6 @@ def _apply_remarks(audit: Audit, layout: Layout, scores: Scores | None, share: F
         audit.skip(overturned & ((share != 0.5) | all_level), "overturned", note=True)
         audit.skip(having(remarks, Remark.RETIRED) & (share == 0.5), "given up, with no winner", note=True)
     share[having(remarks, Remark.UNDER_WAY)] = np.nan
-    if (marked := having(remarks, Remark.UNPLAYED)).any():
-        # A game that was given up was not completed either.
-        decided = audit.live & ~np.isnan(share) & ~(marked & having(remarks, GIVEN_UP))
-        share[early_results(audit, layout, decided)] = np.nan
     undecided = audit.live & (share != 0) & (share != 1)
     forfeit = undecided & having(remarks, Remark.FORFEIT)
     audit.skip(forfeit & having(remarks, Remark.BOTH_SIDES), "forfeited by both sides", note=True)

@@ -10,6 +10,7 @@ from rankcli.read import vocabulary
 from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.layout import Layout
+from rankcli.read.rows.open_games import are_not_final
 from rankcli.read.rows.winners import side_words
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values import marks
@@ -48,20 +49,6 @@ def read_remarks(audit: Audit, layout: Layout) -> Ints:
     return found
 
 
-def early_results(audit: Audit, layout: Layout, decided: Bools) -> Bools:
-    """Scores so far, or placeholders. Where no result is marked as completed, nobody keeps the marks up."""
-    sheet, marked = audit.sheet, np.zeros(audit.sheet.length, bool)
-    for column in (at for at in layout.remarks if _holds_statuses(sheet, at)):
-        marked |= sheet.column(column).where(lambda cell: re.fullmatch(vocabulary.YET_TO_COME, fold(cell)))
-    if "completed" in layout.singles:
-        marked |= sheet.column(layout.singles["completed"]).where(lambda cell: fold(cell) in vocabulary.NO)
-    early = marked & decided & bool((decided & ~marked).any())
-    if not early.any():
-        return early
-    evidence = f"the other results are not so marked ({audit.lines(np.flatnonzero(early))})"
-    return early & (audit.guesses.choose("unfinished", "fixtures", evidence) == "fixtures")
-
-
 def _note_mentions(audit: Audit, layout: Layout, column: int, read: Ints) -> None:
     """Long text that speaks of a forfeit may be about only a part of the game. Votes have none."""
     sheet = audit.sheet
@@ -95,7 +82,7 @@ def _note_odd_statuses(audit: Audit, column: int) -> None:
         )
         for cell, times in zip(cells.values, uses.tolist(), strict=True)
     ]
-    if len(rows := np.flatnonzero(cells.spread(odd, bool) & audit.live)):
+    if len(rows := np.flatnonzero(cells.spread(odd, bool) & ~are_not_final(cells) & audit.live)):
         audit.notes.append(
             f"{audit.sheet.cell(rows[0], column)} is a status that rank does not know, and changed nothing: "
             f"{audit.lines(rows)}. --where can leave such games out."
