@@ -44,10 +44,11 @@ def _evened(opens: Bools, day: Ints, name: Ints, won: Bools) -> Bools:
     # A day's first run starts in the right place, and so is at least as long as a contest.
     longest = int(np.diff(starts, append=len(opens))[seat[starts] == 0].min())
     for size in range(longest, max(longest // 2, 1), -1):
-        if len(day) >= _FEWEST_EQUAL * size and not (np.bincount(day) % size).any():
+        if not (np.bincount(day) % size).any():
             block = np.arange(len(day)) // size
             if not repeat_count(block, name) and np.bincount(block, won).all():
-                return seat % size == 0
+                # Too few to show it, but a smaller size fits by chance as well.
+                return seat % size == 0 if len(day) >= _FEWEST_EQUAL * size else opens
     return opens
 
 
