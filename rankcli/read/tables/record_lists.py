@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from rankcli.lazy import regex
 from rankcli.read import vocabulary
 from rankcli.read.tables import limits
-from rankcli.read.tables.flattening import SIDE, Record, name_of
+from rankcli.read.tables.flattening import ENTRANT_LISTS, SIDE, Record, name_of
 from rankcli.read.tables.nesting import are_entrants, are_own_results, is_own_log, is_part_of_a_game
 from rankcli.text import squash
 
@@ -54,13 +55,20 @@ def lists_of_records(document: Any) -> list[Group]:
     groups: list[Group] = []
 
     def visit(
-        value: Any, under: object, depth: int, inherited: Record, outer: tuple[Group, ...], above: list[Any]
+        value: Any,
+        under: object,
+        depth: int,
+        inherited: Record,
+        outer: tuple[Group, ...],
+        above: list[Any],
+        titles: tuple[str, ...],
     ) -> None:
         members = list(value.values()) if isinstance(value, dict) else value
         records = [member for member in members if isinstance(member, dict)]
         # An object whose members are alike is a list under ids.
+        fewest = 2 if all(map(_is_a_game, records[:2])) else 3
         listed = isinstance(value, list) or (
-            len(records) == len(members) > 2 and records[0].keys() == records[1].keys()
+            len(records) == len(members) >= fewest and records[0].keys() == records[1].keys()
         )
         if records and listed:
             fields = set[str]().union(*records[:_MOST_SEEN])
@@ -85,9 +93,14 @@ def lists_of_records(document: Any) -> list[Group]:
             # A bracket may only show again what a list of all the matches has.
             if _is_a_stage(key) and all(any(each in games for games in above) for each in member):
                 continue
-            visit(member, key, depth + 1, inherited | _owner(value, key, member, bool(records)), outer, above)
+            owner = _owner(value, key, member, bool(records), titles)
+            # Among objects that may each hold a race, the key is part of its title.
+            titled = (
+                isinstance(key, str) and len(records) > 1 and not listed and not SIDE.fullmatch(squash(key))
+            )
+            visit(member, key, depth + 1, inherited | owner, outer, above, (*titles, *[str(key)] * titled))
 
-    visit(document, None, 0, {}, (), [])
+    visit(document, None, 0, {}, (), [], ())
     listed_at = [group.depth for group in groups if _is_under(group, vocabulary.GAME_LISTS)]
     if listed_at:
         groups = [
@@ -134,10 +147,17 @@ def _is_a_game(record: Record) -> bool:
     )
 
 
-def _owner(parent: Any, key: object, member: Any, among_records: bool) -> Record:
+def _owner(parent: Any, key: object, member: Any, among_records: bool, titles: Sequence[str]) -> Record:
     """A race's entrants may be listed under its name, and an entrant's results under or beside its own."""
     for are_own, role in ((are_own_results, "name"), (is_own_log, "player")):
         if isinstance(parent, dict) and are_own(member):
             by_name = len(parent) > 2 and all(map(are_own, filter(None, parent.values())))
             return {role: name} if (name := key if by_name else name_of(parent)) else {}
-    return {"event": key} if not among_records and len(parent) > 1 and are_entrants(member) else {}
+    if among_records or not (titles or len(parent) > 1) or not are_entrants(member):
+        return {}
+    alone = titles and isinstance(parent, dict) and sum(map(are_entrants, parent.values())) == 1
+    return {
+        "event": " ".join(
+            titles if alone and ENTRANT_LISTS.fullmatch(squash(str(key))) else (*titles, str(key))
+        )
+    }
