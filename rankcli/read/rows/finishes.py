@@ -84,6 +84,7 @@ def read_order(entries: EntryAudit, present: Bools) -> Finishes:
         order = with_ties_broken(entries, order)
     if measure is not Measure.WINNER and Measure.WINNER in figures:
         order = _with_winners(entries, order, figures[Measure.WINNER], measure)
+    order = _without_sideless(entries, order, present)
     if measure is Measure.WINNER:
         order = _with_blanks_lost(entries, order, present)
     order = with_remarks(entries, order, present)
@@ -160,10 +161,23 @@ def _note_guests(entries: EntryAudit, guests: Bools) -> None:
         audit.notes.append(f"Those who were out of competition in {audit.sheet.name} are left out: {lines}.")
 
 
+def _without_sideless(entries: EntryAudit, order: Floats, present: Bools) -> Floats:
+    """A club may list everyone each week, with neither a side nor a result for those who were away."""
+    if not (entries.table.side and (blank := present & np.isnan(order)).any()):
+        return order
+    sided = ~entries.table.side.where(marks.is_blank)
+    if not (away := blank & ~sided & (entries.count(sided & np.isfinite(order)) > 0)).any():
+        return order
+    reading = entries.audit.guesses.choose(
+        "unplaced", "absent", f"they have no side either ({entries.lines(away)})"
+    )
+    return np.where(away & (reading == "absent"), NOT_STARTED, order)
+
+
 def _with_blanks_lost(entries: EntryAudit, flag: Floats, present: Bools) -> Floats:
     """Beside a tick, a blank is a no. Where the others say no in words, it may be a slip."""
     blank = present & np.isnan(flag) & (entries.count(flag == 1) > 0)
-    if 0 < blank.sum() < (flag == 2).sum():
+    if 0 < blank.sum() <= (flag == 2).sum():
         lines = entries.lines(blank)
         evidence = f"another in the contest won ({lines})"
         entries.audit.guesses.record("an entrant with no result lost", evidence, "a result in that cell")
