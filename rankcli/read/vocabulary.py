@@ -169,7 +169,10 @@ SINGLES = {
     "shootout": "shootout so penalties pens",
     "status": "status state notes note comment comments remarks remark method decision resulttype",
     "completed": "completed complete finished played isplayed iscompleted isfinished",
-    "void": "void voided deleted isdeleted cancelled canceled abandoned invalid",
+    "void": (
+        "void voided deleted isdeleted cancelled canceled abandoned invalid deletedat deletedon voidedat "
+        "cancelledat canceledat"
+    ),
 }
 
 # Columns of a file with a row for each entrant of a contest. A word for an entrant may have "name" after it.

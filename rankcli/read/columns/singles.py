@@ -62,7 +62,7 @@ def find_singles(
             )
         ),
         "completed": lambda column: probe.mostly(column, marks.is_flag),
-        "void": lambda column: probe.mostly(column, marks.is_flag),
+        "void": lambda column: probe.mostly(column, lambda cell: marks.is_flag(cell) or marks.voids(cell)),
         "retired": lambda column: probe.mostly(column, marks.is_flag),
         "forfeit": lambda column: probe.kind(column) is not Kind.SCORE,
         "overtime": lambda column: probe.kind(column) is not Kind.SCORE,

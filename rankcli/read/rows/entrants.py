@@ -31,11 +31,7 @@ def named_entries(entries: EntryAudit, layout: Layout) -> Bools:
     if table.blank_is_absent and measure is Measure.SCORE and table.width > 1:
         audit.skip(_column_sums(entries, results), "totals", note=True)
     if "void" in layout.singles:
-        audit.skip(
-            sheet.column(layout.singles["void"]).where(lambda cell: cell.lower() in vocabulary.YES),
-            "cancelled",
-            note=True,
-        )
+        audit.skip(sheet.column(layout.singles["void"]).where(marks.voids), "cancelled", note=True)
     if any(re.fullmatch(f"{vocabulary.GOLF_HEADER}|course(name)?", key) for key in table.columns.keys):
         audit.skip(entries.rows(names.labels.where("Par".__eq__)) & (table.width == 1), "the course's par")
     _skip_practice(entries)

@@ -105,7 +105,7 @@ _FLAGS = {
     "retired": lambda cell: Remark.RETIRED * (fold(cell) in vocabulary.YES),
     "shootout": lambda cell: Remark.SHOOTOUT * (fold(cell) in vocabulary.YES),
     "completed": lambda cell: Remark.UNPLAYED * (fold(cell) in vocabulary.NO),
-    "void": lambda cell: Remark.CANCELLED * (fold(cell) in vocabulary.YES),
+    "void": lambda cell: Remark.CANCELLED * marks.voids(cell),
     "draws": lambda cell: Remark.DRAWN * (fold(cell) in vocabulary.YES or marks.is_draw(cell)),
     "winner": _in_a_winners_place,
 }

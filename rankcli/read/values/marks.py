@@ -10,6 +10,7 @@ from rankcli.read import vocabulary
 from rankcli.text import fold
 
 _DRAW, _EMPTY_SEAT = regex(vocabulary.DRAW), regex(vocabulary.EMPTY_SEAT)
+_MOMENT = regex(r"20\d\d-\d\d-\d\d|\d\d?[./]\d\d?[./]20\d\d|1\d{9}")
 _FLAGS = vocabulary.YES | vocabulary.NO | vocabulary.WON_OR_LOST.keys()
 
 
@@ -47,3 +48,8 @@ def result_letters(cells: Iterable[str]) -> dict[str, float]:
     letters = set(map(fold, cells)) - {""}
     systems = (each for each in vocabulary.RESULT_LETTERS if set(each[:2]) <= letters <= set(each))
     return {letter: share for each in systems for letter, share in zip(each, (1.0, 0.0, 0.5), strict=True)}
+
+
+def voids(cell: str) -> bool:
+    """A yes, or the time at which a game was deleted. Some programs write year 1 or 1970 for never."""
+    return fold(cell) in vocabulary.YES or bool(_MOMENT.match(cell))
