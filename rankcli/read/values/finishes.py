@@ -47,6 +47,7 @@ _SCORE = r"\d+ ?[-–] ?\d+(?: (?:kills|rounds|maps|sets|games|goals|points|pts)
 _WITH_SCORES = regex(rf"([^\W\d]+),? ?\(?{_SCORE}(?:[ ,/]+{_SCORE})*\)?")
 _MEASURED = regex(r"(\d+[.,]\d+(?= ?m$)|\d+(?:[.,]\d+)?(?! ?m$)) ?(c?m|kg|lbs?|/ ?\d{2,4})")
 _LAPS = regex(r"\+? ?(\d{1,3}) ?l(?:aps?)?")
+_CROSSED_TIME = regex("x+([:.]x+)+")
 _INITIALS = regex(r"([a-z][./]){1,2}[a-z]\.?")  # N/C and D.N.F.
 _MEDALS = {"G": 1.0, "S": 2.0, "B": 3.0}
 _MEDAL_SIGNS = {"🥇": 1.0, "🥈": 2.0, "🥉": 3.0}
@@ -67,7 +68,9 @@ class Measure(Enum):
 def absence(cell: str) -> float | None:
     """NaN for a blank, NOT_FINISHED or NOT_STARTED for a word that says so, and otherwise None."""
     text = fold(cell[:100])
-    if text in vocabulary.BLANK or not text.strip("-:.") or cell == "NaT":  # --:--, or pandas's blank time
+    if (
+        text in vocabulary.BLANK or not text.strip("-:.*") or _CROSSED_TIME.fullmatch(text) or cell == "NaT"
+    ):  # --:--, or pandas's blank time
         return math.nan
     if text.startswith("99:99") and not text.strip("9:."):  # a timekeeper's way to sort someone last
         return NOT_FINISHED
