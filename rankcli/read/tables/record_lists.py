@@ -18,7 +18,11 @@ from rankcli.text import squash
 _MATCH_WORDS = f"(?!games|rounds)({vocabulary.GAME_LISTS})"
 _MATCHES, _MORE_GAMES = regex(_MATCH_WORDS), regex(f"singles|doubles|{_MATCH_WORDS}|games")
 _MOST_SEEN = 20
-_STAGE = regex("|".join([*vocabulary.KNOCKOUT_ROUNDS.values(), "playoffs?|knockouts?"]))
+_STAGE = regex(
+    "|".join(
+        [*vocabulary.KNOCKOUT_ROUNDS.values(), "(playoffs?|knockouts?|ko)(round|stage|phase|matches|games)?"]
+    )
+)
 
 
 @dataclass(eq=False)
@@ -41,6 +45,10 @@ class Group:
         beside = beside or _is_a_stage(key) or _is_a_stage(self.key)
         # Records with a key for each player may share few keys.
         same = isinstance(key, str) and (depth, key) == (self.depth, self.key)
+        sides = {each for each in self.fields & fields if SIDE.fullmatch(squash(each))}
+        same |= (
+            len(sides) == 2 and (_is_a_stage(key) or _is_a_stage(self.key)) and len(self.fields & fields) > 2
+        )
         return same or (beside and 2 * len(self.fields & fields) > len(self.fields | fields))
 
     def continues(self, other: Group) -> bool:
@@ -110,8 +118,18 @@ def lists_of_records(document: Any) -> list[Group]:
         ]
     if any(_MORE_GAMES.search(squash(str(group.key))) for group in groups):
         groups = [group for group in groups if not _is_under(group, vocabulary.INCIDENT_LISTS)]
+    groups = [group for group in groups if not _are_tallies(group)] or groups
     groups.sort(key=lambda group: (group.depth, not _is_under(group, _MATCH_WORDS), -len(group.records)))
     return [group for group in groups if not group.wrapper]
+
+
+def _are_tallies(group: Group) -> bool:
+    keys = set(map(squash, group.fields))
+    return (
+        {"wins", "losses"} <= keys
+        and not any(map(SIDE.fullmatch, keys - {"wins", "losses"}))
+        and "name" in keys
+    )
 
 
 def _own_games(value: Record) -> list[list[Any]]:
