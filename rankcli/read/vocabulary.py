@@ -880,7 +880,7 @@ IN_REMARKS = {
     "OVERTURNED": r"^overturned\w*",
     "DECLARED_LEVEL": "^(match|game) (was )?(tied|drawn)",
     "JUDGED": "^decision|[usm]-dec",
-    "DRAWN": r"^(\w+ )?(- )?(draw|tie)[nd]?( by .*| agreed|$| ?\(.*)|^stalemate",
+    "DRAWN": r"^(\w+ )?(- )?(draw|tie)[nd]?( by .*| agreed|$| ?\(.*)|^stalemate|^halved$",
 }
 # A remark is looked for in any column, but there only these words can mean nothing else.
 UNMISTAKABLE = (

@@ -53,7 +53,7 @@ def is_a_member(words: Sequence[str]) -> bool:
     numbered = marked and any(word in "0123456ab" for word in words)
     # A side's number or letter, and then a member's: team_1_2, A2.
     numbered |= bool(
-        re.fullmatch(r"(teams?|sides?) [12] \d|(team |side )?[ab] \d|[wlrb] [od]", " ".join(words))
+        re.fullmatch(r"(team|side|pair)s? [12] \d|(team |side |pair )?[ab] \d|[wlrb] [od]", " ".join(words))
     )
     numbered |= "team" in words and sum(map(str.isdecimal, words)) == 2
     return known and (numbered or any(word in _PLAYERS for word in words))
