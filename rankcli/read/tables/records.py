@@ -34,6 +34,7 @@ from rankcli.read.tables.sheet import (
     first_with_header,
     from_rows,
 )
+from rankcli.read.tables.team_lists import with_teams
 
 _NOT_SPACE = regex(r"\S")
 
@@ -82,7 +83,7 @@ def _from_document(name: str, document: Any, finders: Sequence[HeaderFinder]) ->
     if records := keyed_contests(document) or _object_of_columns(document):
         return [from_records(name, enumerate(records, 1), "record")]
     # A document may hold teams, rounds and goals as well as games.
-    document = with_rosters(with_parents(with_names(unwrapped(document))))
+    document = with_teams(with_rosters(with_parents(with_names(unwrapped(document)))))
     groups = lists_of_records(document)[:20] or [Group(0, None, set(), [document])]
     by_keys = [partial(_in_the_keys, find) for find in finders]
     openings = [_as_rows(name, each.records[:HEAD_ROWS]) for each in groups]

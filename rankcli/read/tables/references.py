@@ -23,7 +23,7 @@ _REFERS = regex(
     rf"({vocabulary.SIDE_KEYS})?({'|'.join(vocabulary.MEMBERS.split())}|{_PERSON}|opponent)s?[\dab]?(ref)?(u?u?ids?)?"
     rf"|({vocabulary.SIDE_KEYS})\d?(ref)?ids?"
 )
-_ID_ENDING = regex(r"(?i)(?<=.)[ _-]?(ref[ _-]?)?(uu?)?id(?=s?$)")
+ID_ENDING = regex(r"(?i)(?<=.)[ _-]?(ref[ _-]?)?(uu?)?id(?=s?$)")
 _TEAMS = regex(f"(?i)({'|'.join(vocabulary.SIDE_WORDS.split())}|time)s")
 _OWN_ID = ("id", "uuid", "uid", "key")
 
@@ -167,7 +167,7 @@ def _possible_ids(value: Any, path: Path) -> Iterator[tuple[Path, Any]]:
                 yield (*path, "{}"), key
             if squash(key) in _OWN_ID and _is_a_nameless_person(value, path):
                 yield (*path, key), each
-            elif squash(key) not in _OWN_ID and squash(_ID_ENDING.sub("", key)) not in named:
+            elif squash(key) not in _OWN_ID and squash(ID_ENDING.sub("", key)) not in named:
                 yield from _possible_ids(each, _step(path, key))
     elif isinstance(value, list):
         for each in value:
@@ -202,7 +202,7 @@ def _renamed(value: Any, path: Path, paths: set[Path], names: dict[str, str]) ->
             key = names.get(key, key)
         elif own in paths and squash(key) in _OWN_ID:
             key = "name"
-        elif paths & {own, (*own, "[]")} and (bare := _ID_ENDING.sub("", key)) not in value:
+        elif paths & {own, (*own, "[]")} and (bare := ID_ENDING.sub("", key)) not in value:
             key = bare
         record[key] = _renamed(each, own, paths, names)
     return record
