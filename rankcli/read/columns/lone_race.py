@@ -42,7 +42,11 @@ def counted_places(probe: Probe) -> Found:
             for measure in (Measure.SCORE, Measure.TIME)
             if other != at and probe.kind(other) is not Kind.DATE and not re.search("id$|year", keys[other])
         )
-        if level.any() or (any(map(_follow_the_rows, others)) and not _is_alphabetical(probe)):
+        # R and pandas number the rows under a blank.
+        numbered = at == 0 and not probe.sheet.headers[0] and all(probe.sheet.headers[1:])
+        if level.any() or (
+            not numbered and any(map(_follow_the_rows, others)) and not _is_alphabetical(probe)
+        ):
             return {Measure.PLACE: [at]}
     return {}
 

@@ -17,6 +17,7 @@ Sides = tuple[str, ...]
 _TEAMS = regex(f"({'|'.join(vocabulary.SIDE_WORDS.split())}|pair|couple)s")
 _MEMBER = regex(rf"({'|'.join(vocabulary.PEOPLE.split())}|p)(\d|[ab]|one|two)(name)?")
 _VERDICT, _LINEUP = regex("win(?!d)|los[ei]|forfeit"), regex("pair|player|lineup")
+_NAME_KEYS = ("name", "displayname", "fullname", "title", "label", "nombre", "nome", "nom")
 _DEEPEST, _SMALL_SIDE = 3, 3
 
 
@@ -66,11 +67,12 @@ def _by_reference(listed: list[Record]) -> dict[str, _Team]:
     for each in listed:
         names = (name_of(member) if isinstance(member, dict) else member for member in _roster(each))
         own = {squash(key).removeprefix("team"): str(cell) for key, cell in each.items() if cell is not None}
-        team = _Team(own.get("name", ""), [name for name in names if name and isinstance(name, str)])
+        own["name"] = next(filter(None, map(own.get, _NAME_KEYS)), "")
+        team = _Team(own["name"], [name for name in names if name and isinstance(name, str)])
         if not team.label or team.label in labels:
             return {}
         labels.add(team.label)
-        found |= {own[key]: team for key in ("name", "id") if key in own}
+        found |= {own[key]: team for key in ("name", "id") if own.get(key)}
     return found
 
 
