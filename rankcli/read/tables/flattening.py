@@ -108,7 +108,7 @@ def _are_named(members: Record) -> bool:
     return (
         len(members) > 1
         and all(
-            isinstance(each, dict) and not name_of(each) and squash(key) not in _ROLES
+            (each is True or (isinstance(each, dict) and not name_of(each))) and squash(key) not in _ROLES
             for key, each in members.items()
         )
         and any(key[:1].isupper() for key in members)
