@@ -52,7 +52,10 @@ def with_players(table: Table, probe: Probe) -> Table:
         pairs = max(map(len, sheet.members.values())) <= _SMALL_SIDE
         moving = _transfers(sheet, layout.teams, pair) > _MOST_TRANSFERS
         unnamed = _lack_players(sheet, layout.teams, pair)
-        numbered = all(at < len(probe.columns.keys) and probe.numeric(at) for at in layout.teams)
+        keys = probe.columns.keys
+        numbered = all(
+            at < len(keys) and (probe.numeric(at) or keys[at].endswith("id")) for at in layout.teams
+        )
         if not (
             moving or (pairs and not unnamed and (numbered or _field_several(sheet, layout.teams, pair)))
         ):
@@ -61,7 +64,7 @@ def with_players(table: Table, probe: Probe) -> Table:
             guesses.record(claim, why, players, teams, matters=pairs)
             return table
         claim = f"the players are ranked, and not the teams in {labels}"
-        fixed = "the teams are only numbers" if numbered else "each team fields several pairs"
+        fixed = "the teams are only numbers or ids" if numbered else "each team fields several pairs"
         why = "they change teams from game to game" if moving else fixed
         guesses.record(claim, why, teams, players)
     guesses.made += [each for each in trial.made if "sides=" not in each.overrule]
