@@ -17,6 +17,7 @@ Sides = tuple[str, ...]
 _TEAMS = regex(f"({'|'.join(vocabulary.SIDE_WORDS.split())}|pair|couple)s")
 _MEMBER = regex(rf"({'|'.join(vocabulary.PEOPLE.split())}|p)(\d|[ab]|one|two)(name)?")
 _VERDICT, _LINEUP = regex("win(?!d)|los[ei]|forfeit"), regex("pair|player|lineup")
+_LABEL = regex(rf"({'|'.join(vocabulary.SIDE_WORDS.split())}|pair|t)?(\d+|[a-z])")
 _NAME_KEYS = ("name", "displayname", "fullname", "title", "label", "nombre", "nome", "nom")
 _DEEPEST, _SMALL_SIDE = 3, 3
 
@@ -32,20 +33,25 @@ class _Team(NamedTuple):
 
 def with_teams(document: Any, depth: int = 0) -> Any:
     """Changes the games in place. Each tournament of a document may have a list of its own."""
+    if isinstance(document, list) and document and _is_a_tournament(document[0]):
+        return [with_teams(each, depth + 1) for each in document]
     if depth > _DEEPEST or not isinstance(document, dict):
         return document
-    for key, listed in list(document.items()):
-        if not (_TEAMS.fullmatch(squash(key)) and are_objects(listed) and (teams := _by_reference(listed))):
-            with_teams(listed, depth + 1)
+    for key, value in list(document.items()):
+        listed = _as_list(value) if _TEAMS.fullmatch(squash(key)) else []
+        if not (teams := _by_reference(listed)):
+            with_teams(value, depth + 1)
             continue
         people = names_by_id([each for team in listed for each in _roster(team) if isinstance(each, dict)])
         games = _games([each for own, each in document.items() if own != key], teams)
-        # A winner of 2 is the second side, unless every such figure is one of the game's ids.
+        if any(_has_lineups(game) for game, _ in games):
+            teams = {own: team._replace(name=team.name or own) for own, team in teams.items()}
+        # A winner of 2 is the second side, unless every such value is one of the game's ids.
         by_id = all(
             cell in [game[side] for side in sides]
             for game, sides in games
             for own, cell in game.items()
-            if _VERDICT.match(squash(own)) and str(cell).isdecimal()
+            if _VERDICT.match(squash(own)) and (str(cell) in teams or str(cell).isdecimal())
         )
         for game, sides in games:
             _mark_empty_sides(game, sides)
@@ -53,6 +59,32 @@ def with_teams(document: Any, depth: int = 0) -> Any:
         if games:
             del document[key]
     return document
+
+
+def _is_a_tournament(record: Any) -> bool:
+    keys = list(map(squash, record)) if isinstance(record, dict) else []
+    return any(map(_TEAMS.fullmatch, keys)) and any(re.search(vocabulary.GAME_LISTS, key) for key in keys)
+
+
+def _as_list(teams: Any) -> list[Record]:
+    """They may be under their ids, and be no more than a list of players."""
+    if isinstance(teams, dict):
+        teams = [
+            {"id": key, **(each if isinstance(each, dict) else {"players": each})}
+            for key, each in teams.items()
+        ]
+    return teams if are_objects(teams) else []
+
+
+def _has_lineups(game: Record) -> bool:
+    return any(isinstance(each, list) and _LINEUP.search(squash(key)) for key, each in game.items())
+
+
+def _is_a_mere_label(name: str, members: list[str]) -> bool:
+    """Team 3, or Ana & Ben, says nothing that a pair's own names do not."""
+    theirs = set(" ".join(members).lower().split()) | {"and", *vocabulary.ANDS.split()}
+    plain = _LABEL.fullmatch(squash(name)) or theirs.issuperset(re.findall(r"\w+", name.lower()))
+    return bool(plain) and 1 < len(members) <= _SMALL_SIDE
 
 
 def _roster(team: Record) -> list[Any]:
@@ -68,7 +100,8 @@ def _by_reference(listed: list[Record]) -> dict[str, _Team]:
         names = (name_of(member) if isinstance(member, dict) else member for member in _roster(each))
         own = {squash(key).removeprefix("team"): str(cell) for key, cell in each.items() if cell is not None}
         own["name"] = next(filter(None, map(own.get, _NAME_KEYS)), "")
-        team = _Team(own["name"], [name for name in names if name and isinstance(name, str)])
+        members = [name for name in names if name and isinstance(name, str)]
+        team = _Team("" if _is_a_mere_label(own["name"], members) else own["name"], members)
         if not team.label or team.label in labels:
             return {}
         labels.add(team.label)
@@ -126,14 +159,19 @@ def _fill_in(
             return {inner: named(inner, each) for inner, each in value.items()}
         if isinstance(value, list):
             return [people.get(str(each), each) if _LINEUP.search(squash(key)) else each for each in value]
-        sure = by_id or ID_ENDING.search(key) or not str(value).isdecimal()
+        sure = (
+            by_id
+            or ID_ENDING.search(key)
+            or not (SIDE.fullmatch(squash(str(value))) or str(value).isdecimal())
+        )
         return (
             teams[str(value)].label if sure and str(value) in teams and _VERDICT.match(squash(key)) else value
         )
 
     own = [teams.get(str(game.get(key))) for key in sides]
-    listed = any(isinstance(each, list) and _LINEUP.search(squash(key)) for key, each in game.items())
-    small = not listed and all(team and team.name and 1 < len(team.members) <= _SMALL_SIDE for team in own)
+    small = not _has_lineups(game) and all(
+        team and team.name and 1 < len(team.members) <= _SMALL_SIDE for team in own
+    )
     filled: Record = {}
     for key, value in game.items():
         bare = ID_ENDING.sub("", key)
