@@ -530,7 +530,7 @@ SESSION_CODES = "s?q[1-3]?|[fp]?p[1-4]?|ss|sprintshootout"
 THE_RACE = "(main|feature|sprint)?race[1-4]?|rac|r|grandprix"
 SESSION_HEADER = "session|type$|^(phase|stage|segment|heat|event)(name)?$"
 # A JSON object with a figure for each way of scoring.
-SCORE_SHEETS = "scores?|scoring|points"
+SCORE_SHEETS = "scores?|scoring|points|vps?"
 NOT_WAYS_OF_SCORING = (
     "total|sum|final|official|net|gross|result|adjusted|raw|before|after|old|new|previous|current|change|delta|"
     "elo|rating|rank|avg|average|mean|best|worst|min|max|par|front|back|\\d+"

@@ -93,7 +93,10 @@ def _table(probe: Probe, guesses: Guesses, column: int, fields: Fields, ordered:
         return None
     trial = Guesses(guesses.file, guesses.assumed)
     bare = bare_names(names, trial)
-    if not are_entrants(names := [[bare.get(name, name) for name in field] for field in names]):
+    names = [[bare.get(name, name) for name in field] for field in names]
+    # On a first evening nobody has returned, but such a header and arrows are proof enough.
+    plain = heads_an_order(probe.columns.keys[column]) and probe.mostly(column, is_arrowed)
+    if not (plain or are_entrants(names)):
         return None
     entrants = side_by_side(probe, column, names, width)
     own, winners = (
