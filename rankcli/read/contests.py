@@ -28,6 +28,7 @@ from rankcli.read.shapes.column_per_entrant import (
     places_in,
 )
 from rankcli.read.shapes.column_per_name import from_columns_of_names
+from rankcli.read.shapes.echoed_fields import without_echoes
 from rankcli.read.shapes.listed_entrants import from_listed_entrants
 from rankcli.read.shapes.name_headers import has_names_in_headers, holds_results, name_columns
 from rankcli.read.shapes.race_sides import teammates
@@ -91,6 +92,16 @@ def has_rows_of_sides(probe: Probe, layout: Layout) -> bool:
 
 
 def find_race(probe: Probe, assumed: Mapping[str, str]) -> RaceTable | None:
+    """Where each entrant has a row, its own result says more than a bare order, which may be that of play."""
+    table = _by_likeliest_shape(probe, assumed)
+    if not (table and (once := without_echoes(probe, table))):
+        return table
+    bare = re.match("(player)?order", probe.columns.keys[table.names.columns[0]]) and not probe.columns.forced
+    own = _by_rows(probe, Guesses(probe.sheet.name, assumed)) if bare else None
+    return own if own and own.results else once
+
+
+def _by_likeliest_shape(probe: Probe, assumed: Mapping[str, str]) -> RaceTable | None:
     forced, guesses = probe.columns.given("entrant"), Guesses(probe.sheet.name, assumed)
     if not forced and has_placed_entrants(probe) and (table := _by_rows(probe, guesses)):
         return table

@@ -228,7 +228,7 @@ RACE_FILE = {
     ),
     "time": (
         f"{CORRECTED_TIMES} finishtime finaltime finalstime totaltime racetime officialtime chiptime "
-        "overalltime nettime guntime "
+        "overalltime nettime guntime finishedtime finishingtime "
         "elapsedtime timegap actualtime solvetime completiontime time elapsed bestlaptime "
         "laptime bestlap zeit tiempo temps tijd tid czas aika tempoliquido tempobruto nettozeit "
         "bruttozeit endzeit gesamtzeit laufzeit eindtijd sluttid chrono cas vrijeme vreme timp aeg laikas "
