@@ -112,6 +112,8 @@ def _reject_strangers(audit: Audit, layout: Layout, column: int, rows: Bools) ->
 
 def _misnamed(audit: Audit, layout: Layout, winners: Labels, rows: Bools) -> Bools:
     """Winners who are some team, or nearly one of the two. Other text may only say when a fixture is."""
+    if not rows.any():
+        return rows
     from difflib import get_close_matches
 
     first, second = map(audit.sheet.column, layout.teams)

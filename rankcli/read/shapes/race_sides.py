@@ -122,8 +122,17 @@ def teams_of_clubs(
             team = identify(team, occurrence(identify(team, leg)) * ~placed)
         claim = f"entrants with the same {probe.sheet.title(column)} and the same place are one side"
         guesses.record(claim, "nearly all who are placed have such a teammate", "--column side=")
-        return Labels(np.where(given, team + 1, 0), ["", *map(str, range(team.max() + 1))])
+        return _as_sides(team, given)
     return None
+
+
+def _as_sides(team: Ints, given: Bools) -> Labels:
+    return Labels(np.where(given, team + 1, 0), ["", *map(str, range(team.max() + 1))])
+
+
+def _lists_the_side(probe: Probe, entrant: int, column: int) -> bool:
+    pairs = [pair for pair in zip(probe.names(entrant), probe.names(column), strict=True) if all(pair)]
+    return bool(pairs) and all(name in cell and name != cell for name, cell in pairs)
 
 
 def sides_of_partners(
@@ -132,16 +141,14 @@ def sides_of_partners(
     """Each has a row, which names the partner or the whole side, as in `Ana,Ben` or `Ana,Ana/Ben`."""
     keys, free = probe.columns.keys, probe.columns.unclaimed() * ("side" not in probe.columns.off)
     for column in (at for at in free if at != entrant and probe.kind(at) is Kind.TEXT):
-        pairs = [pair for pair in zip(probe.names(entrant), probe.names(column), strict=True) if all(pair)]
-        cells = probe.sheet.column(column)
         if re.match(vocabulary.PARTNERS, keys[column]):
-            names = Labels.join([probe.sheet.column(entrant).rewritten(fold), cells.rewritten(fold)])
+            names = Labels.join([probe.sheet.column(at).rewritten(fold) for at in (entrant, column)])
             label = identify(*np.sort(names.codes.reshape(2, -1), axis=0))
-        elif pairs and all(name in cell and name != cell for name, cell in pairs):
-            label = cells.codes
+        elif _lists_the_side(probe, entrant, column):
+            label = probe.sheet.column(column).codes
         else:
             continue
-        team, given = identify(contest, label), rows & ~cells.where(marks.is_blank)
+        team, given = identify(contest, label), rows & ~probe.sheet.column(column).where(marks.is_blank)
         together = np.bincount(team, given)[team[given]] > 1
         if (
             len(together) > 3
@@ -150,7 +157,7 @@ def sides_of_partners(
         ):
             claim = f"column {probe.sheet.title(column)} shows who are one side"
             guesses.record(claim, "they share their result", "--column side=", matters=False)
-            return Labels(np.where(given, team + 1, 0), ["", *map(str, range(team.max() + 1))])
+            return _as_sides(team, given)
     return None
 
 

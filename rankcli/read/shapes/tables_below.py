@@ -35,14 +35,14 @@ def without_tables_below(probe: Probe) -> Sheet:
     for start, end in edges[1:_MOST_BLOCKS].tolist():
         header = start + int((filled[start:end] > 1).argmax())  # a title may come first
         cells = [cell for at in range(len(sheet.headers)) if (cell := sheet.column(at)[header])]
-        resumed = any(sheet.column(0)[row] == sheet.headers[0] != "" for row in range(header + 1, end))
         if header > start and re.fullmatch(vocabulary.STANDINGS_TITLE, squash(sheet.column(0)[start])):
             reason = f"it is called {quoted(sheet.column(0)[start])}"
         elif _heads_no_contests(list(map(squash, cells)), probe.columns.keys):
             reason = f"its headers are not those of results: {listing(map(quoted, cells))}"
         else:
             continue
-        if not resumed:
+        # The results may go on below it, under their own header again.
+        if not any(sheet.column(0)[row] == sheet.headers[0] != "" for row in range(header + 1, end)):
             kept[start:end] = False
             notes.append(f"The table at {sheet.place(header)} was not read, as {reason}.")
     if kept.all():

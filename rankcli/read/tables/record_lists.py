@@ -41,15 +41,12 @@ class Group:
 
     def takes(self, depth: int, key: object, fields: set[str]) -> bool:
         """A playoff's matches may lie less deep than the groups'."""
-        beside = depth == self.depth or (key == self.key and isinstance(key, str))
-        beside = beside or _is_a_stage(key) or _is_a_stage(self.key)
+        staged, shared = _is_a_stage(key) or _is_a_stage(self.key), self.fields & fields
+        beside = staged or depth == self.depth or (key == self.key and isinstance(key, str))
         # Records with a key for each player may share few keys.
         same = isinstance(key, str) and (depth, key) == (self.depth, self.key)
-        sides = {each for each in self.fields & fields if SIDE.fullmatch(squash(each))}
-        same |= (
-            len(sides) == 2 and (_is_a_stage(key) or _is_a_stage(self.key)) and len(self.fields & fields) > 2
-        )
-        return same or (beside and 2 * len(self.fields & fields) > len(self.fields | fields))
+        same |= staged and len(shared) > 2 and sum(bool(SIDE.fullmatch(squash(each))) for each in shared) == 2
+        return same or (beside and 2 * len(shared) > len(self.fields | fields))
 
     def continues(self, other: Group) -> bool:
         """As doubles do singles, or one tournament's matches another's. A selection of them does not."""
@@ -74,10 +71,7 @@ def lists_of_records(document: Any) -> list[Group]:
         members = list(value.values()) if isinstance(value, dict) else value
         records = [member for member in members if isinstance(member, dict)]
         # An object whose members are alike is a list under ids.
-        fewest = 2 if all(map(_is_a_game, records[:2])) else 3
-        listed = isinstance(value, list) or (
-            len(records) == len(members) >= fewest and records[0].keys() == records[1].keys()
-        )
+        listed = isinstance(value, list) or (len(records) == len(members) and _are_alike(records))
         if records and listed:
             fields = set[str]().union(*records[:_MOST_SEEN])
             if (group := next((each for each in groups if each.takes(depth, under, fields)), None)) is None:
@@ -121,6 +115,12 @@ def lists_of_records(document: Any) -> list[Group]:
     groups = [group for group in groups if not _are_tallies(group)] or groups
     groups.sort(key=lambda group: (group.depth, not _is_under(group, _MATCH_WORDS), -len(group.records)))
     return [group for group in groups if not group.wrapper]
+
+
+def _are_alike(records: Sequence[Record]) -> bool:
+    """Two may as well be the sides of one game, unless each is a game."""
+    enough = len(records) > 2 or (len(records) == 2 and all(map(_is_a_game, records)))
+    return enough and records[0].keys() == records[1].keys()
 
 
 def _are_tallies(group: Group) -> bool:

@@ -14,10 +14,10 @@ from rankcli.text import squash
 
 Sides = tuple[str, ...]
 
-_TEAMS = regex(f"({'|'.join(vocabulary.SIDE_WORDS.split())}|pair|couple)s")
+_SIDE_WORD = "|".join(vocabulary.SIDE_WORDS.split())
+_TEAMS, _LABEL = regex(f"({_SIDE_WORD})s"), regex(rf"({_SIDE_WORD})?(\d+|[a-z])")
 _MEMBER = regex(rf"({'|'.join(vocabulary.PEOPLE.split())}|p)(\d|[ab]|one|two)(name)?")
 _VERDICT, _LINEUP = regex("win(?!d)|los[ei]|forfeit"), regex("pair|player|lineup")
-_LABEL = regex(rf"({'|'.join(vocabulary.SIDE_WORDS.split())}|pair|t)?(\d+|[a-z])")
 _NAME_KEYS = ("name", "displayname", "fullname", "title", "label", "nombre", "nome", "nom")
 _DEEPEST, _SMALL_SIDE = 3, 3
 
@@ -159,14 +159,10 @@ def _fill_in(
             return {inner: named(inner, each) for inner, each in value.items()}
         if isinstance(value, list):
             return [people.get(str(each), each) if _LINEUP.search(squash(key)) else each for each in value]
-        sure = (
-            by_id
-            or ID_ENDING.search(key)
-            or not (SIDE.fullmatch(squash(str(value))) or str(value).isdecimal())
-        )
-        return (
-            teams[str(value)].label if sure and str(value) in teams and _VERDICT.match(squash(key)) else value
-        )
+        if (text := str(value)) not in teams or not _VERDICT.match(squash(key)):
+            return value
+        may_be_a_side = text.isdecimal() or SIDE.fullmatch(squash(text))
+        return teams[text].label if by_id or ID_ENDING.search(key) or not may_be_a_side else value
 
     own = [teams.get(str(game.get(key))) for key in sides]
     small = not _has_lineups(game) and all(

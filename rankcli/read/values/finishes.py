@@ -68,9 +68,8 @@ class Measure(Enum):
 def absence(cell: str) -> float | None:
     """NaN for a blank, NOT_FINISHED or NOT_STARTED for a word that says so, and otherwise None."""
     text = fold(cell[:100])
-    if (
-        text in vocabulary.BLANK or not text.strip("-:.*") or _CROSSED_TIME.fullmatch(text) or cell == "NaT"
-    ):  # --:--, or pandas's blank time
+    # --:--, xx:xx, or pandas's blank time
+    if text in vocabulary.BLANK or not text.strip("-:.*") or _CROSSED_TIME.fullmatch(text) or cell == "NaT":
         return math.nan
     if text.startswith("99:99") and not text.strip("9:."):  # a timekeeper's way to sort someone last
         return NOT_FINISHED
