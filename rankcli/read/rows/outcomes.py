@@ -75,16 +75,15 @@ def read_outcomes(audit: Audit, layout: Layout, low_wins: bool) -> Outcomes:
         for name in _DECIDED:
             decided[having(remarks, Remark[name])] = Decided[name]
     check_other_scores(audit, layout, share)
-    if layout.remarks or "completed" in layout.singles:
-        # A game that was given up was not completed either.
-        share[early_results(audit, layout, audit.live & ~np.isnan(share) & ~having(remarks, GIVEN_UP))] = (
-            np.nan
-        )
     if scores and not (verdict and np.isfinite(verdict.share).any()):
         refuse_unread_winners(audit, layout, share)
     if verdict and not scores and layout.family != "winner":
         _blank_winners(audit, layout, share, remarks)
         _skip_unplayed_ties(audit, layout, share)
+    # Last, or these would be taken for games with no winner. One that was given up was not completed either.
+    if layout.remarks or "completed" in layout.singles:
+        ended = audit.live & ~np.isnan(share) & ~having(remarks, GIVEN_UP)
+        share[early_results(audit, layout, ended)] = np.nan
     return Outcomes(share, decided, (scores.first, scores.second) if scores else None, low_wins)
 
 
