@@ -95,18 +95,19 @@ def _roster(team: Record) -> list[Any]:
 
 def _by_reference(listed: list[Record]) -> dict[str, _Team]:
     """Empty if two teams would look the same."""
-    found, labels = dict[str, _Team](), set()
+    teams = list[tuple[_Team, list[str]]]()
     for each in listed:
         names = (name_of(member) if isinstance(member, dict) else member for member in _roster(each))
         own = {squash(key).removeprefix("team"): str(cell) for key, cell in each.items() if cell is not None}
         own["name"] = next(filter(None, map(own.get, _NAME_KEYS)), "")
         members = [name for name in names if name and isinstance(name, str)]
-        team = _Team("" if _is_a_mere_label(own["name"], members) else own["name"], members)
-        if not team.label or team.label in labels:
-            return {}
-        labels.add(team.label)
-        found |= {own[key]: team for key in ("name", "id") if own.get(key)}
-    return found
+        teams.append((_Team(own["name"], members), [own[key] for key in ("name", "id") if own.get(key)]))
+    # The games' columns hold either every team's name or every team's players.
+    nameless = all(not team.name or _is_a_mere_label(*team) for team, _ in teams)
+    teams = [(team._replace(name="" if nameless else team.label), keys) for team, keys in teams]
+    if len({team.label for team, _ in teams} - {""}) < len(teams):
+        return {}
+    return {key: team for team, keys in teams for key in keys}
 
 
 def _games(value: Any, teams: Mapping[str, _Team]) -> list[tuple[Record, Sides]]:
