@@ -9,6 +9,7 @@ from rankcli.model.entries import Entries
 from rankcli.model.games import Games
 from rankcli.model.labels import Labels
 from rankcli.numerics.keys import occurrence
+from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.layout import Layout
@@ -26,7 +27,7 @@ from rankcli.read.shapes import counts, mirrors, partners
 from rankcli.read.shapes.dividers import with_dividers
 from rankcli.read.shapes.repeats import skip_repeats
 from rankcli.read.table import Table
-from rankcli.text import quoted
+from rankcli.text import quoted, squash
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +56,7 @@ def read_games(table: Table, hints: Hints, roster: Roster) -> FileGames:
         _reject_repeats(audit, lineups, roster, first != second)
     else:
         first, second = map(roster.number, table.sides)
+    layout = _with_whole_matches(audit, layout, first, second)
     outcomes = read_outcomes(audit, layout, hints.low_wins)
     wins = counts.read_win_counts(audit, layout) if layout.win_counts else None
     if wins is not None:
@@ -102,6 +104,15 @@ def read_games(table: Table, hints: Hints, roster: Roster) -> FileGames:
     if wins is not None:
         games = counts.one_row_per_outcome(games, wins)
     return FileGames(games, layout, audit, timeline.sortable, timeline.day_first)
+
+
+def _with_whole_matches(audit: Audit, layout: Layout, first: Ints, second: Ints) -> Layout:
+    for at, header in enumerate(audit.sheet.own_headers):
+        if squash(header) in vocabulary.SET_NUMBERS and at not in layout.ignored | layout.pinned:
+            from rankcli.read.shapes.set_rows import as_matches
+
+            return as_matches(audit, layout, at, first, second)
+    return layout
 
 
 def _reject_repeats(audit: Audit, lineups: Entries, roster: Roster, rows: Bools) -> None:

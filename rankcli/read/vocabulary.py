@@ -414,6 +414,9 @@ CLOCK_UNITS = ("days", "h|hrs?|hours?", "min(ute)?s?", "sec(ond)?s?")
 TIME_UNITS = frozenset({"s", "sec", "secs", "seconds", "ms", "millis"})
 
 SETS = "set|game|frame|leg|satz|manche"
+SET_NUMBERS = frozenset(
+    {"set", "setno", "setnr", "setnum", "setnumber", "setindex", "numeroset", "satz", "satznr"}
+)
 SHOOTOUT_HEADER = (
     r"pen(s|alt|$|\d|score|home|away|goal)|shootout|^scorep$|"
     r"^(home|away|score)?(pk|so|pso)(s|win)?(\d|home|away|score)?$"
