@@ -32,6 +32,7 @@ from rankcli.read.contests import (
 )
 from rankcli.read.hints import Hints
 from rankcli.read.partners import Partners, find_partners
+from rankcli.read.shapes.also_rans import from_places_and_the_rest
 from rankcli.read.shapes.column_per_entrant import are_players_own
 from rankcli.read.shapes.finishing_columns import from_finishing_columns
 from rankcli.read.shapes.numbered_sides import from_numbered_sides
@@ -90,7 +91,7 @@ def by_shape(probe: Probe, hints: Hints, games: Table | DataError | None) -> Tab
         return _among_more(probe, hints, lambda: games)
     if games is None:
         placed = has_placed_entrants(probe) or has_placed_partners(probe) or has_placed_columns(probe)
-        if placed and not has_given_teams(probe) and (race := find_race(probe, hints.assumed)):
+        if placed and not has_given_teams(probe) and (race := _placed_race(probe, hints)):
             return race
         return _among_more(probe, hints, partial(by_values, probe.sheet, hints))
     if (
@@ -103,6 +104,11 @@ def by_shape(probe: Probe, hints: Hints, games: Table | DataError | None) -> Tab
     if pairing and (np.bincount(pairing.ids)[pairing.ids] > 2).mean() > _MOST_SLIPS:
         return find_race(probe, hints.assumed) or games
     return games
+
+
+def _placed_race(probe: Probe, hints: Hints) -> RaceTable | None:
+    guesses = Guesses(probe.sheet.name, hints.assumed)
+    return from_places_and_the_rest(probe, guesses) or find_race(probe, hints.assumed)
 
 
 def _with_plain_keys(probe: Probe) -> Probe:
@@ -130,7 +136,7 @@ def _is_usual(cells: Sequence[str]) -> bool:
 
 def _among_more(probe: Probe, hints: Hints, plain: Callable[[], Table | DataError]) -> Table | RaceTable:
     """Partners that headers name come before a `plain` reading as two teams, and any other shape after it."""
-    shapes = from_side_marks, from_finishing_columns, from_numbered_sides
+    shapes = from_places_and_the_rest, from_side_marks, from_finishing_columns, from_numbered_sides
     for shape in () if probe.columns.forced else shapes:
         if race := shape(probe, Guesses(probe.sheet.name, hints.assumed)):
             return race

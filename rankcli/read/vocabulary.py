@@ -626,6 +626,9 @@ STAKES, RETURNS = "(total)?buyins?(amount|total)?", "(total)?(cash(ed)?|buy)out(
 FINISH_REMARKS = "note|time|retired|result|pos|place|out|mark|score|total|topar|gap|finals"
 STATUS_HEADER = "(race|finish(er)?|result|run)?(status|verdict)|lastcheckpoint"
 FAULT_CODES = "(dq|dsq|dnf)(code|reason)|error(message|msg)?|(exit|return)code|classifier"
+# Lists beside the results.
+ALSO_RANS = ("others", "otherplayers", "rest", "alsoran", "alsorans", "alsoplayed", "unplaced")
+NON_FINISHERS = ("dnf", "dnfs", "didnotfinish", "retired", "retirements", "dsq", "dq", "disqualified")
 # Columns of yes and no.
 NOT_STARTED_FLAGS = "dns|scratched|didnotstart"
 FINISHED_FLAGS = "finished|finisher|completed?|valid(lap|run)?|made(the)?cut|correct|passed|success"

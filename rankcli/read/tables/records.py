@@ -22,6 +22,7 @@ from rankcli.read.tables.keyed_contests import keyed_contests
 from rankcli.read.tables.keyed_sides import with_numbered_sides
 from rankcli.read.tables.lineups import with_usual_sides
 from rankcli.read.tables.nesting import by_entrant
+from rankcli.read.tables.non_finishers import with_non_finishers
 from rankcli.read.tables.record_lists import Group, lists_of_records
 from rankcli.read.tables.references import unwrapped, with_names, with_parents, with_rosters
 from rankcli.read.tables.sheet import (
@@ -58,7 +59,7 @@ def read_json(name: str, data: bytes, finders: Sequence[HeaderFinder]) -> list[S
 
 def _documents(text: str) -> Iterator[tuple[int, Any]]:
     """Each top-level value with its line: one for JSON, many for JSON Lines."""
-    decode = json.JSONDecoder().raw_decode
+    decode = json.JSONDecoder(object_hook=with_non_finishers).raw_decode
     line, counted, at = 1, 0, 0
     while found := _NOT_SPACE.search(text, at):
         at = found.start()
