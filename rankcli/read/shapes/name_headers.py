@@ -119,9 +119,9 @@ def name_columns(probe: Probe) -> list[int]:
     rows = zip(*map(probe.cells, names), strict=True)
     absences = sum(any(map(was_away, row)) for row in rows if any(row))
     balanced = np.mean(np.abs(np.nansum([probe.figures(at) for at in names], axis=0)) < 1e-6) > 0.9
-    signs = (
-        _has_contests(probe) + (absences > 0) + int(balanced) + (measure_of(probe, names) is Measure.PLACE)
-    )
+    placed = measure_of(probe, names) is Measure.PLACE
+    labelled = placed and unknown == [0] and not keys[0]  # the corner of such a table is often empty
+    signs = _has_contests(probe) + (absences > 0) + int(balanced) + placed + labelled
     return names if signs > len(unknown) else []
 
 

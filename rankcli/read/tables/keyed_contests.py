@@ -1,8 +1,10 @@
-"""JSON that has each contest's results under the contest's own name or date."""
+"""JSON that has results under each contest's own name or date, or under each entrant's."""
 
 from __future__ import annotations
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any
 
 from rankcli.lazy import regex
@@ -37,6 +39,31 @@ def keyed_contests(document: Any) -> list[Record]:
         for key, field in zip(document, fields, strict=True)
         for each in field
     ]
+
+
+def keyed_entrants(document: Any) -> list[Record]:
+    """A record for each of `{"Ana": {"Spa": 1, "Monza": 3}}`, if the inner keys are contests."""
+    rows = list(document.values()) if isinstance(document, dict) else []
+    if len(rows) < 3 or any(map(_is_a_title, document)) or not all(isinstance(each, dict) for each in rows):
+        return []
+    columns = defaultdict(list)
+    for key, cell in (item for row in rows for item in row.items()):
+        if isinstance(cell, dict | list) or key in document or squash(key) in RESULT_KEYS:
+            return []
+        columns[key].append(cell)
+    # Where places count up both ways, the outer keys are more often the contests.
+    placed = all(map(_count_up, columns.values())) and not all(_count_up(row.values()) for row in rows)
+    contests = len(columns) > 1 and (placed or all(map(_is_a_title, columns)))
+    return [{"name": name, **row} for name, row in document.items()] if contests else []
+
+
+def _count_up(cells: Iterable[object]) -> bool:
+    places = sorted(cell for cell in cells if isinstance(cell, int))
+    return len(places) > 1 and places == list(range(1, len(places) + 1))
+
+
+def _is_a_title(key: str) -> bool:
+    return bool(_DATE.fullmatch(key) or _TITLE.search(key))
 
 
 def _entrants(field: Any, word: str) -> list[Record]:

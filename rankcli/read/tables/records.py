@@ -18,7 +18,7 @@ from rankcli.read.tables.bare_rows import is_row, own_table, stacked_rows
 from rankcli.read.tables.bg_stats import read_plays
 from rankcli.read.tables.flattening import Record, flatten
 from rankcli.read.tables.joined_results import with_results_joined
-from rankcli.read.tables.keyed_contests import keyed_contests
+from rankcli.read.tables.keyed_contests import keyed_contests, keyed_entrants
 from rankcli.read.tables.keyed_sides import with_numbered_sides
 from rankcli.read.tables.lineups import with_usual_sides
 from rankcli.read.tables.nesting import by_entrant
@@ -81,7 +81,7 @@ def _from_document(name: str, document: Any, finders: Sequence[HeaderFinder]) ->
         rows = [list(map(as_text, row)) for row in table]
         headers, start = best_header(rows, finders)
         return [from_rows(name, headers, rows[start:], range(start + 1, len(rows) + 1), unit="record")]
-    if records := keyed_contests(document) or _object_of_columns(document):
+    if records := keyed_contests(document) or keyed_entrants(document) or _object_of_columns(document):
         return [from_records(name, enumerate(records, 1), "record")]
     # A document may hold teams, rounds and goals as well as games.
     document = with_teams(with_rosters(with_parents(with_names(unwrapped(document)))))
