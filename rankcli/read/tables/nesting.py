@@ -213,7 +213,21 @@ def are_entrants(value: Any, beside: Iterable[str] = ()) -> bool:
             for key, each in value[0].items()
         )
     )
-    return bool(keys & _WHO and decided) and not keys & {"opponent", "minute", "home", "hometeam"}
+    named = keys & _WHO or _are_named_beside_places(value)
+    return bool(named and decided) and not keys & {"opponent", "minute", "home", "hometeam"}
+
+
+def _are_named_beside_places(listed: list[Record]) -> bool:
+    """Places that count up from 1 are entrants', under whatever key their names are."""
+    opening = listed[:3]
+    columns = {key: [each.get(key) for each in opening] for key in listed[0]}
+    counted = any(squash(key) in vocabulary.PLACES and each == [1, 2, 3] for key, each in columns.items())
+    return counted and any(
+        all(isinstance(cell, str) and re.match(r"[^\W\d]", cell) for cell in each)
+        and len(set(each)) == 3
+        and not re.fullmatch(vocabulary.CONTEST_HEADER, squash(key))
+        for key, each in columns.items()
+    )
 
 
 def _are_placed(value: Any) -> bool:
