@@ -26,6 +26,7 @@ _REFERS = regex(
 ID_ENDING = regex(r"(?i)(?<=.)[ _-]?(ref[ _-]?)?(uu?)?id(?=s?$)")
 _TEAMS = regex(f"(?i)({'|'.join(vocabulary.SIDE_WORDS.split())}|time)s")
 _OWN_ID = ("id", "uuid", "uid", "key")
+_SHORT_NAMES = ("code", "slug", "abbr", "abbreviation", "initials")
 
 
 def unwrapped(document: Any) -> Any:
@@ -129,7 +130,7 @@ def names_by_id(listed: Any) -> dict[str, str]:
         ids = [
             str(own)
             for key, own in each.items()
-            if isinstance(own, int | str) and _PEOPLE.sub("", squash(key)) in _OWN_ID
+            if isinstance(own, int | str) and _PEOPLE.sub("", squash(key)) in (*_OWN_ID, *_SHORT_NAMES)
         ]
         names |= {
             own: name if uses[name] == 1 else told_apart(name, min(ids, key=len))
@@ -144,7 +145,7 @@ def _only_label(people: list[Record]) -> str:
     keys = [
         key
         for key in (people[0] if people else ())
-        if _PEOPLE.sub("", squash(key)) not in _OWN_ID
+        if _PEOPLE.sub("", squash(key)) not in (*_OWN_ID, *_SHORT_NAMES)
         and all(
             isinstance(each.get(key), str) and re.fullmatch(r"[^\W\d_][^\d@/]*", each[key]) for each in people
         )
