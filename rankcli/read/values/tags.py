@@ -16,7 +16,11 @@ _PLAIN = [
     regex(rf"{_NAME} ?\({_FIGURE}\)"),
     regex(rf"(?P<tag>\d+(?=[.):])|\d+(?:st|nd|rd|th))[.):]? {_NAME}"),
 ]
-_DOUBTFUL = [regex(rf"{_NAME}[ -]{_FIGURE}"), regex(rf"{_FIGURE} {_NAME}")]
+_DOUBTFUL = [
+    regex(rf"{_NAME}[ -]{_FIGURE}"),
+    regex(rf"{_FIGURE} {_NAME}"),
+    regex(rf"(?P<name>[^\W\d]+){_FIGURE}"),
+]
 _REMARK = regex(rf"{_NAME} ?[(\[][^()\[\]\d]+[)\]]")
 _LONGEST, _NEARLY_ALL = 200, 0.9
 
