@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import combinations, filterfalse, groupby, islice
+from itertools import chain, combinations, filterfalse, groupby, islice
 
 from rankcli.lazy import regex
 from rankcli.read import vocabulary
@@ -32,13 +32,15 @@ _TEAM_NUMBER = regex(r"\d{4,5}")
 MOST_COLUMNS = 300
 # Of the rows. A host or a referee may also play, but an entrant is in a row once.
 _FEW_REPEATS = 0.2
-_FIRST_LISTS = 50
+_FIRST_LISTS, _FEWEST_RACES = 50, 10
 _ID_WORDS, _NEARBY = frozenset({"id", "uuid", "uid", "guid", "slug", "url", "email"}), 2
 
 
 def find_pool(probe: Probe) -> list[int]:
     """By their headers if those are plain, and otherwise by their values. Empty if there are not three."""
     texts = [at for at in probe.columns.unclaimed()[:MOST_COLUMNS] if may_hold_names(probe, at)]
+    if not texts and (numbers := placed_numbers(probe)):
+        return numbers
     if not any(is_a_member(header_words(probe.sheet.headers[at])) for at in texts):
         texts = sorted({*texts, *_ids_of_members(probe)})
     texts = [at for at in texts if not (_is_anothers_id(probe, at, texts) or holds_orders(probe, at))]
@@ -128,6 +130,23 @@ def _ids_of_members(probe: Probe) -> list[int]:
     returning = len(rows) > 5 and 3 * len(set(cells)) < len(cells) and len(set(map(frozenset, rows))) > 1
     sided = len(numbers) > 3 and (sides := two_sides(probe, numbers)) is not None and sides.sure
     return numbers if apart and returning and sided else []
+
+
+def placed_numbers(probe: Probe) -> list[int]:
+    """Start numbers under 1st, 2nd and 3rd. Unlike quarters' scores they never repeat in a row, and unlike
+    prizes they come in any order.
+    """
+    placed = [at for at in probe.columns.unclaimed()[:MOST_COLUMNS] if place_in(probe.sheet.headers[at])]
+    rows = list(zip(*map(probe.cells, placed), strict=True))
+    if len(placed) < 3 or len(rows) < _FEWEST_RACES or not all(map(str.isdecimal, chain(*rows))):
+        return []
+    returning = all(len(set(probe.cells(at)) & set(probe.cells(placed[0]))) > 2 for at in placed)
+    rises = sum(int(row[0]) < int(row[1]) for row in rows if len(row[0] + row[1]) < 9)
+    return (
+        placed
+        if returning and 0 < rises < len(rows) and all(len(set(row)) == len(row) for row in rows)
+        else []
+    )
 
 
 def may_hold_names(probe: Probe, column: int) -> bool:

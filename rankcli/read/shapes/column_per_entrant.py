@@ -48,6 +48,10 @@ def from_columns_of_entrants(probe: Probe, pool: Sequence[int], guesses: Guesses
         headed = Cells.alike(sheet, pool, list(map(str, places)))
         if not are_seats(probe, headed, winners, found.get(Measure.SCORE, []), guesses):
             results = {Measure.PLACE: headed, **results}
+            if probe.numeric(pool[0]) and not probe.forced(pool[0]):
+                claim = f"the numbers under {listing(map(sheet.title, pool))} are entrants"
+                flag = column_flag(sheet, "entrant", *pool)
+                guesses.record(claim, "no row has one twice", "other --column flags", flag)
     results, more = results_among(probe, pool, names, winners, guesses, results or beside)
     roles += more
     side = None
