@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from rankcli.errors import DataError
 from rankcli.read import vocabulary
@@ -31,6 +32,7 @@ from rankcli.read.shapes.column_per_name import from_columns_of_names
 from rankcli.read.shapes.echoed_fields import without_echoes
 from rankcli.read.shapes.listed_entrants import from_listed_entrants
 from rankcli.read.shapes.name_headers import has_names_in_headers, holds_results, name_columns
+from rankcli.read.shapes.part_rows import with_parts_joined
 from rankcli.read.shapes.race_sides import teammates
 from rankcli.read.shapes.race_table import RaceTable
 from rankcli.read.shapes.row_per_entrant import from_rows_of_entrants
@@ -93,12 +95,29 @@ def has_rows_of_sides(probe: Probe, layout: Layout) -> bool:
 
 def find_race(probe: Probe, assumed: Mapping[str, str]) -> RaceTable | None:
     """Where each entrant has a row, its own result says more than a bare order, which may be that of play."""
-    table = _by_likeliest_shape(probe, assumed)
+    table, guesses = _by_likeliest_shape(probe, assumed), Guesses(probe.sheet.name, assumed)
+    if (parts := table or _by_waypoints(probe)) and (whole := with_parts_joined(probe, parts, guesses)):
+        if table := _by_likeliest_shape(Probe(whole, probe.columns), assumed):
+            table.guesses.made[:0] = guesses.made
+        return table
     if not (table and (once := without_echoes(probe, table))):
         return table
     bare = re.match("(player)?order", probe.columns.keys[table.names.columns[0]]) and not probe.columns.forced
     own = _by_rows(probe, Guesses(probe.sheet.name, assumed)) if bare else None
     return own if own and own.results else once
+
+
+def _by_waypoints(probe: Probe) -> RaceTable | None:
+    """Laps are never taken for contests, but to read them so finds the entrants and their results."""
+    sheet, keys = probe.sheet, probe.columns.keys
+    laps = [at for at, key in enumerate(keys) if re.fullmatch(vocabulary.WAYPOINTS, key)]
+    if not laps or probe.columns.forced:
+        return None
+    columns = replace(
+        probe.columns, keys=tuple("game" if at == laps[0] else key for at, key in enumerate(keys))
+    )
+    columns = replace(columns, forced=frozenset(laps[:1]), order=(laps[0],))
+    return from_rows_of_entrants(Probe(sheet, columns), Guesses(sheet.name, {}))
 
 
 def _by_likeliest_shape(probe: Probe, assumed: Mapping[str, str]) -> RaceTable | None:
@@ -126,6 +145,8 @@ def _by_likeliest_shape(probe: Probe, assumed: Mapping[str, str]) -> RaceTable |
 
 def _head_results(probe: Probe, columns: Sequence[int]) -> bool:
     """Whether the entrants are these columns' headers, and not their cells."""
+    if places_in(probe, columns):
+        return False
     filled = filter(probe.sample, columns)
     return probe.kind(columns[0]) is not Kind.TEXT or all(holds_results(probe, at) for at in filled)
 

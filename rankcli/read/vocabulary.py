@@ -675,6 +675,12 @@ NOTES = "(note|comment|remark)s?"
 # An entrant's turn or station, and the laps after which the places are not yet the result.
 WITHIN_A_CONTEST = "order|post|peg|lane|seat|draw|grid|lap(no|number)?"
 NOT_PEOPLE = f"{OFFICIALS}|town|resid|state|nation|club|team|school|coach|note|comment|remark|status"
+# Columns that name a part of a contest, and those that number one game.
+WAYPOINTS = "(lap|checkpoint|cp)(no|nr|num|number|name)?"
+ROUNDS_OF_A_GAME = (
+    "(round|hand|turn|deal|end|frame|runde|ronda|mano|manche)(no|nr|num|number|id)?|(scor(e|ing))?category"
+)
+ONE_GAME = "(game|match|play|spiel|partida|partie)(id|no|nr|num|number)?|quiz(id|no|date|night)?"
 ROW_NUMBERS = "index|idx|unnamed|^(row|line|seq|serial|sn|sl|sr|n|nr|num|number)$"
 NAME_WORDS = "name|nombre|^nom|runner|player|driver"
 NUMBERED_CONTEST = "(race|round|gp|grandprix|stage|event)(no|nr|num|number)?"
@@ -770,7 +776,8 @@ NOT_FINISHED = (
     r"dis|hyl(\.|ätty)?|dis[kq](\.|ad|et|valifi\w+|ualifi\w+)?|d[ae]s?cl?a[sl]s?ific\w+|"
     r"squal(\.|ificat[oa])?|"
     "retirad[oa]|abandon[oóé]u?|opgave|uitgevallen|ausgeschieden|dai|nie ukończyła?|nedokončila?|feladta|"
-    "forfeit(ed)?|not[ _]?finished|с(ош[её]л|ошла|ход|нята?)|дискв\\.?|中止?|失格?|棄権|リタイア|退赛|실격"
+    "forfeit(ed)?|not[ _]?finished|с(ош[её]л|ошла|ход|нята?)|дискв\\.?|中止?|失格?|"
+    "(途中)?棄権|リタイア|退赛|실격"
 )
 # In place of a place, for a guest whose result does not count.
 OUT_OF_COMPETITION = (

@@ -106,6 +106,10 @@ TOPICS = {
         "skipped": "practice and qualifying do not count",
         "contests": "practice and qualifying are contests too",
     },
+    "parts": {
+        "joined": "the rows are parts of contests, of which only the whole counts",
+        "contests": "each part is a contest of its own",
+    },
     "times": {"gaps": "the times below a winner's are gaps", "whole": "each time is the entrant's own"},
     "nameless": {"errors": "a result with no name is an error", "skipped": "an entrant needs a name"},
     "solos": {"errors": "a contest with one entrant is an error", "skipped": "a contest needs two entrants"},

@@ -14,7 +14,7 @@ from rankcli.read.columns.measures import RESULT, Found, figures_in, measures_na
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.race_places import SAME_ORDER, correlation, is_vague
 from rankcli.read.columns.race_search import is_a_score, worded_places
-from rankcli.read.values.finishes import Measure
+from rankcli.read.values.finishes import NOT_FINISHED, Measure
 
 _UNRELATED, _LOOSELY, _MOSTLY_UPSETS = 0.3, 0.4, 0.35
 _FEWEST_ENTRIES, _FEWEST_STEPS, _OPENING = 20, 6, 2000
@@ -45,6 +45,24 @@ def _doubt(probe: Probe, found: Found, contest: Ints, rows: Bools) -> tuple[str,
     return f"a handicap may be why it goes against column {sheet.title(time)}", column_flag(
         sheet, "time", time
     )
+
+
+def with_non_finishers_placed(probe: Probe, found: Found, rows: Bools, guesses: Guesses) -> Found:
+    """Of Place and Rank, one may say DNF where the other goes on counting, as far as each got."""
+    sheet, place, keys = probe.sheet, found[Measure.PLACE][0], probe.columns.keys
+    rivals = [at for at in probe.columns.unclaimed() if at != place and keys[at] in vocabulary.PLACES]
+    if not (rivals and any(re.fullmatch(vocabulary.LAPS, key) for key in keys)):
+        return found
+    own = figures_in(sheet.column(place), Measure.PLACE)
+    placed, stopped = rows & np.isfinite(own), rows & (own == NOT_FINISHED)
+    for at in rivals if stopped.sum() > 1 else ():
+        other = figures_in(sheet.column(at), Measure.PLACE)
+        if (other == own)[placed].all() and np.isfinite(other[stopped]).all():
+            claim = f"column {sheet.title(at)} is place, and not column {sheet.title(place)}"
+            flags = column_flag(sheet, "place", place), column_flag(sheet, "place", at)
+            guesses.record(claim, "it also places those who did not finish", *flags)
+            return found | {Measure.PLACE: [at]}
+    return found
 
 
 def with_agreeing_places(probe: Probe, found: Found, contest: Ints, rows: Bools, guesses: Guesses) -> Found:

@@ -13,7 +13,12 @@ from rankcli.model.labels import Labels
 from rankcli.numerics.keys import dissenters, steps_along
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
-from rankcli.read.columns.doubtful_places import note_doubts, refuse_seats, with_agreeing_places
+from rankcli.read.columns.doubtful_places import (
+    note_doubts,
+    refuse_seats,
+    with_agreeing_places,
+    with_non_finishers_placed,
+)
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.measures import SIDE_HEADERS, Found, figures_in, forced_measures, headed_measures
 from rankcli.read.columns.probe import Probe
@@ -108,6 +113,7 @@ def true_results(
     if Measure.SCORE in found:
         _refuse_standings(sheet, found, contest, entrants)
     found = with_agreeing_places(probe, found, contest, rows, guesses)
+    found = with_non_finishers_placed(probe, found, rows, guesses)
     refuse_seats(probe, found, contest, rows)
     found = with_true_places(probe, found, contest, rows, guesses)
     note_doubts(probe, found, contest, rows, guesses)

@@ -1,0 +1,194 @@
+"""A row for each hole, round, lap or checkpoint of a contest, where only the whole is the result."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from rankcli.errors import DataError
+from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.model.labels import Labels
+from rankcli.numerics.keys import identify, least, occurrence
+from rankcli.read import vocabulary
+from rankcli.read.audit.guesses import Guesses
+from rankcli.read.columns.flags import column_flag
+from rankcli.read.columns.measures import figures_in
+from rankcli.read.columns.named_keys import in_runs
+from rankcli.read.columns.probe import Probe
+from rankcli.read.rows.noise import TOTAL
+from rankcli.read.shapes.race_table import RaceTable
+from rankcli.read.tables.sheet import Sheet
+from rankcli.read.values.finishes import Measure, read_finishes
+from rankcli.read.values.kinds import Kind
+
+_FEWEST_RISES, _LEAST_RISE = 6, 0.2
+# A round that has places is a contest of its own, and so is a league's split.
+_PARTS = {
+    Measure.PLACE: vocabulary.WAYPOINTS,
+    Measure.TIME: f"{vocabulary.WAYPOINTS}|split(name)?",
+    Measure.SCORE: f"{vocabulary.ROUNDS_OF_A_GAME}|hole(no|nr|num|number)?",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class _Parts:
+    """Each of the `rows` is a part of an `entry`. `contest` and `last` are by entry."""
+
+    column: int
+    labels: list[int]
+    rows: Ints
+    entry: Ints
+    contest: Ints
+    last: Ints
+
+    @property
+    def counts(self) -> Ints:
+        return np.bincount(self.entry)
+
+    @property
+    def complete(self) -> Bools:
+        return self.counts == -least(self.contest, -self.counts.astype(float))
+
+
+def with_parts_joined(probe: Probe, table: RaceTable, guesses: Guesses) -> Sheet | None:
+    """With a row for each entrant of a whole contest, or for each contest if names head the columns."""
+    sheet, keys = table.sheet, probe.columns.keys
+    if not table.results or sheet.length != probe.sheet.length:
+        return None
+    measure, cells = next(iter(table.results.items()))
+    if table.width > 1 and list(cells.columns) != list(table.names.columns):
+        return None
+    worded = (at for at in probe.columns.unclaimed() if re.fullmatch(_PARTS.get(measure, "(?!)"), keys[at]))
+    if not (parts := next(filter(None, (_parts(probe, table, at) for at in worded)), None)):
+        return None
+    if any(None in read_finishes(sheet.column(at).values, measure) for at in cells.columns):
+        return None  # the cell is reported
+    evidence = f"an entrant has a result for each {sheet.title(parts.column)}"
+    if guesses.choose("parts", "joined", evidence) != "joined":
+        return None
+    last = parts.last
+    own = {at: _whole_results(sheet, parts, at, measure) for at in cells.columns}
+    own[parts.column] = Labels.of([""] * len(last))
+    return Sheet(
+        sheet.name,
+        probe.sheet.headers,
+        len(last),
+        cache(lambda at: own[at] if at in own else sheet.column(at).take(last).in_use()),
+        lambda row: sheet.line(int(last[row])),
+        sheet.unit,
+        above=sheet.above,
+        about=sheet.about,
+        notes=sheet.notes,
+    )
+
+
+def _parts(probe: Probe, table: RaceTable, column: int) -> _Parts | None:
+    sheet, keys = table.sheet, probe.columns.keys
+    free = (at for at in probe.columns.unclaimed() if at != column)
+    chosen = probe.columns.given("game")
+    labels = chosen or [at for at in free if probe.heads_contests(at) or probe.kind(at) is Kind.DATE]
+    # A season's or an evening's rounds are contests. A game's are together, and all its players play each.
+    rounds = re.fullmatch(vocabulary.ROUNDS_OF_A_GAME, keys[column])
+    if rounds and not (chosen or any(_numbers_games(probe, at) for at in labels)):
+        return None
+    steps, named = sheet.column(column), table.names.labels.where(bool).reshape(sheet.length, -1).any(axis=1)
+    rows = np.flatnonzero(named & steps.where(bool))
+    contest = identify(0 * rows, *(sheet.column(at).codes[rows] for at in labels))
+    entry = contest if table.width > 1 else identify(contest, table.names.labels.codes[rows])
+    # A result that is in no part would be lost.
+    given = np.any(
+        [sheet.column(at).where(bool) for at in next(iter(table.results.values())).columns], axis=0
+    )
+    given[rows] = False
+    if not len(rows) or given.any() or occurrence(identify(entry, steps.codes[rows])).any():
+        return None
+    ends = np.lexsort((_in_turn(steps)[rows], entry))[np.cumsum(np.bincount(entry)) - 1]
+    # In the order of the file.
+    entry, ends = np.argsort(np.argsort(ends))[entry], np.sort(ends)
+    parts = _Parts(column, labels, rows, entry, contest[ends], rows[ends])
+    if rounds and not (in_runs(contest) and parts.complete.mean() > 0.9 and not _have_winners(table, parts)):
+        return None
+    return parts if (parts.counts > 1).mean() > 0.6 else None
+
+
+def _numbers_games(probe: Probe, column: int) -> bool:
+    worded = re.fullmatch(vocabulary.ONE_GAME, probe.columns.keys[column])
+    return bool(worded) and probe.mostly(column, re.compile(r"\d").search)
+
+
+def _have_winners(table: RaceTable, parts: _Parts) -> bool:
+    """Rounds that have winners of their own are contests."""
+    if Measure.WINNER not in table.results:
+        return False
+    flags = table.results[Measure.WINNER].labels.codes.reshape(table.sheet.length, -1)
+    return bool((flags[parts.rows] != flags[parts.last][parts.entry]).any())
+
+
+def _whole_results(sheet: Sheet, parts: _Parts, column: int, measure: Measure) -> Labels:
+    figures, steps = figures_in(sheet.column(column), measure), sheet.column(parts.column)
+    if measure is Measure.PLACE:
+        reach = np.maximum(_in_turn(steps)[parts.last], parts.counts)
+        return _as_text(_places(parts.contest, reach, figures[parts.last]))
+    if measure is Measure.TIME:
+        _refuse_lap_times(sheet, parts, column, figures)
+        # A runner may miss a mat on the way, but not the last.
+        step = steps.codes[parts.last].astype(float)
+        finished = step == least(parts.contest, np.where(parts.complete, step, np.nan))
+        return _finished(sheet.column(column).take(parts.last), finished)
+    totals = _totals(figures[parts.rows], parts.entry, figures[parts.last])
+    stated = steps.where(TOTAL.fullmatch)[parts.rows]
+    totals[parts.entry[stated]] = figures[parts.rows[stated]]
+    return _finished(_as_text(totals), parts.complete | ("hole" not in sheet.headers[parts.column].lower()))
+
+
+def _in_turn(parts: Labels) -> Floats:
+    """Numbers say which part is the last. Otherwise the order of the rows does."""
+    numbers = all(cell.isdecimal() and len(cell) < 9 for cell in parts.values if cell)
+    return parts.map(lambda cell: int(cell or 0) if numbers else 0, float)
+
+
+def _places(contest: Ints, laps: Floats, place: Floats) -> Floats:
+    """Those who went further come first, whatever place the others had when they stopped."""
+    order, places = np.lexsort((place, -laps, contest)), np.empty(len(contest))
+    places[order] = 1 + occurrence(contest[order])
+    return places
+
+
+def _steps(figures: Floats, entry: Ints) -> Floats:
+    order = np.argsort(entry, kind="stable")
+    order = order[np.isfinite(figures[order])]
+    return np.diff(figures[order])[np.diff(entry[order]) == 0]
+
+
+def _totals(figures: Floats, entry: Ints, last: Floats) -> Floats:
+    """A running total already has the earlier parts in it, and so has one that every part repeats."""
+    steps = _steps(figures, entry)
+    if not (steps < 0).any() and not 0 < (steps > 0).sum() < _FEWEST_RISES:
+        return last
+    given = ~np.isnan(figures)
+    with np.errstate(invalid="ignore"):
+        return np.where(
+            np.bincount(entry, given) > 0, np.bincount(entry, np.where(given, figures, 0)), np.nan
+        )
+
+
+def _refuse_lap_times(sheet: Sheet, parts: _Parts, column: int, seconds: Floats) -> None:
+    """Unlike the laps' own times, elapsed ones only rise, and by much of the whole."""
+    steps = _steps(seconds[parts.rows], parts.entry)
+    ends = seconds[parts.last]
+    if (steps < 0).any() or steps.sum() < _LEAST_RISE * ends[np.isfinite(ends)].sum():
+        raise DataError(
+            f"Column {sheet.title(column)} of {sheet.name} has a time for each {sheet.title(parts.column)}, "
+            "and either the best or their sum may win. Give a row with each entrant's result, or rate the "
+            f"parts with {column_flag(sheet, 'game', *parts.labels, parts.column)}"
+        )
+
+
+def _as_text(figures: Floats) -> Labels:
+    words = {np.inf: "DNF", -np.inf: "DNS"}
+    return Labels.of([words.get(each, f"{each:.12g}" * (each == each)) for each in figures.tolist()])
+
+
+def _finished(results: Labels, whole: Bools) -> Labels:
+    return Labels(np.where(whole, results.codes, len(results.values)), [*results.values, "DNF"]).in_use()
