@@ -21,6 +21,7 @@ from rankcli.read.tables.joined_results import with_results_joined
 from rankcli.read.tables.keyed_contests import keyed_contests, keyed_entrants
 from rankcli.read.tables.keyed_sides import with_numbered_sides
 from rankcli.read.tables.lineups import with_usual_sides
+from rankcli.read.tables.name_lists import with_listed_names
 from rankcli.read.tables.nesting import by_entrant
 from rankcli.read.tables.non_finishers import with_non_finishers
 from rankcli.read.tables.record_lists import Group, lists_of_records
@@ -84,7 +85,7 @@ def _from_document(name: str, document: Any, finders: Sequence[HeaderFinder]) ->
     if records := keyed_contests(document) or keyed_entrants(document) or _object_of_columns(document):
         return [from_records(name, enumerate(records, 1), "record")]
     # A document may hold teams, rounds and goals as well as games.
-    document = with_teams(with_rosters(with_parents(with_names(unwrapped(document)))))
+    document = with_teams(with_rosters(with_parents(with_names(with_listed_names(unwrapped(document))))))
     groups = lists_of_records(document)[:20] or [Group(0, None, set(), [document])]
     by_keys = [partial(_in_the_keys, find) for find in finders]
     openings = [_as_rows(name, each.records[:HEAD_ROWS]) for each in groups]

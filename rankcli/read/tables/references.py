@@ -26,7 +26,7 @@ _REFERS = regex(
 ID_ENDING = regex(r"(?i)(?<=.)[ _-]?(ref[ _-]?)?(uu?)?id(?=s?$)")
 _TEAMS = regex(f"(?i)({'|'.join(vocabulary.SIDE_WORDS.split())}|time)s")
 _OWN_ID = ("id", "uuid", "uid", "key")
-_SHORT_NAMES = ("code", "slug", "abbr", "abbreviation", "initials")
+_SHORT_NAMES = ("code", "slug", "abbr", "abbreviation", "initials", "email")
 
 
 def unwrapped(document: Any) -> Any:
