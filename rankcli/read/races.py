@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
@@ -12,6 +13,7 @@ from rankcli.model.entries import Entries
 from rankcli.model.games import Games
 from rankcli.model.labels import Labels
 from rankcli.model.source import Source
+from rankcli.read import vocabulary
 from rankcli.read.audit.entries import EntryAudit
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.audit.rows import Audit
@@ -29,6 +31,7 @@ from rankcli.read.rows.timeline import YEAR, read_timeline
 from rankcli.read.shapes.race_layout import MOST_ROUNDS, is_shared, race_layout
 from rankcli.read.shapes.race_table import RaceTable
 from rankcli.read.values.finishes import NOT_FINISHED, NOT_STARTED
+from rankcli.text import fold, squash
 
 
 def read_races(table: RaceTable, hints: Hints, roster: Roster) -> FileGames:
@@ -47,6 +50,7 @@ def read_races(table: RaceTable, hints: Hints, roster: Roster) -> FileGames:
     audit.skip(~entries.rows(started), "did not start" if table.width == 1 else "no results")
     started = without_open_contests(entries, started, started & np.isfinite(finishes.order))
     started = _without_abandoned(entries, started, finishes.order)
+    started = _without_cooperative(entries, started, finishes.order)
     started = without_copies(entries, without_totals(entries, started), finishes.order)
     lineups, sides = read_lineups(entries, started, finishes, roster)
     rows = sides[lineups.first_side[:-1]] // table.width
@@ -84,6 +88,26 @@ def _without_abandoned(entries: EntryAudit, started: Bools, order: Floats) -> Bo
     abandoned = stopped & (entries.count(stopped) == np.maximum(entries.count(started), 2))
     entries.audit.skip(entries.rows(abandoned), "a contest that nobody finished", note=True)
     return started & ~abandoned
+
+
+def _without_cooperative(entries: EntryAudit, started: Bools, order: Floats) -> Bools:
+    """Those who won or lost together, against the game, did not tie."""
+    columns, sheet = entries.table.columns, entries.audit.sheet
+    marked = np.zeros(sheet.length, bool)
+    for at in columns.unclaimed():
+        if re.fullmatch(f"(is)?({vocabulary.COOPERATIVE})", columns.keys[at]):
+            marked |= sheet.column(at).where(lambda cell: fold(cell) in vocabulary.YES)
+        elif re.fullmatch("(game|play)?(mode|type|kind)", columns.keys[at]):
+            marked |= sheet.column(at).where(lambda cell: re.fullmatch(vocabulary.COOPERATIVE, squash(cell)))
+    if not marked.any():
+        return started
+    together = (
+        started
+        & marked.repeat(entries.width)
+        & (entries.count(started & (order > entries.least(order))) == 0)
+    )
+    entries.audit.skip(entries.rows(together), "a cooperative game", note=True)
+    return started & ~together
 
 
 def _source(entries: EntryAudit, layout: Layout, sides: Ints) -> Source:

@@ -834,6 +834,7 @@ YET_TO_COME = "scheduled|timed|upcoming|pending|unplayed|not[ _](yet )?(played|s
 # These mean as much only beside a word such as completed. An active game may be one that was not deleted.
 STILL_OPEN = "active|started|playing|disputed|unconfirmed|draft"
 STRUCK_OUT = "deleted|rejected|declined|discarded|reverted|aborted"
+COOPERATIVE = "coop|cooperative?|cooperativo|kooperativ"
 # What may stand in place of a result.
 STATUSES = {
     "UNPLAYED": (
