@@ -43,6 +43,7 @@ def race_layout(table: RaceTable) -> Layout:
     singles = find_singles(Probe(sheet, columns), RACE, (first, first), taken, scored=True)
     # A round of golf may go on the next day, but a column that only looks like dates must be the contest's.
     dated = {*columns.named("date"), *(at for at, key in enumerate(keys) if "date" in key)}
+    dated = {at for at in dated if keys[at] not in ("time", "start")}
     singles = {
         role: at
         for role, at in singles.items()
