@@ -599,6 +599,7 @@ ORDER_HEADER = (
     "(finish(ing)?|final|player)?"
     "(order|rankings?|classification|results?|standings|placements?|placings|podium|outcome)"
 )
+KNOCKED_OUT = "(elimination|knockout|bust)(order)?s?|eliminated|knockedout"
 # Columns that count from 1 again and again, and are no places.
 COUNTERS = (
     "seat|lane|^peg|ord(er|re|en|ine|em)|reihenfolge|turn|grid|start|seed|slot|pick|board|table|round|lap|"

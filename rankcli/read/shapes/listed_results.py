@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from rankcli.lazy import np, regex
 from rankcli.model.labels import Labels
+from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.measures import measure_word, only_measure
@@ -75,6 +76,12 @@ def listed_results(
         if places and not are_seats(probe, places, winners, [], guesses):
             if not winners:
                 note_bare_order(probe, column, pool, guesses)
+            return Listed(Measure.PLACE, places)
+    for column in (at for at in free if re.fullmatch(vocabulary.KNOCKED_OUT, probe.columns.keys[at])):
+        # The first to go is last, and whoever is left won.
+        fields = fields_in(probe.sheet.column(column).values)
+        orders = [[(name, str(place)) for place, name in enumerate(each[::-1], 2)] for each in fields]
+        if max(map(len, fields)) >= width - 1 and (places := _by_name(probe, column, names, orders, "1")):
             return Listed(Measure.PLACE, places)
     numbered = _numbered_columns(probe, free, width) if len(set(pool)) == 1 else None
     return numbered or _under_own_names(probe, free, names)

@@ -25,6 +25,7 @@ _MEASURES = frozenset(" ".join(vocabulary.RACE_FILE[role] for role in ("place", 
 _OUTCOMES = _MEASURES | frozenset(vocabulary.RACE_FILE["winner"].split())
 _SCORE, _TWO_FIGURES = regex(f"{vocabulary.SET_LISTS}|result"), regex(r"\d+ ?[-:] ?\d+")
 _OF_A_SIDE = regex("sets|(winning|winner)(team|side)|(team)?([12ab]|red|blue)score|score([12ab]|red|blue)")
+_KNOCKED_OUT = regex(vocabulary.KNOCKED_OUT)
 _ORDER = regex(f"(?!(player)?order$)({vocabulary.ORDER_HEADER})")  # a bare order may be that of play
 
 
@@ -187,6 +188,9 @@ def _figures(key: str, value: Any, names: list[str]) -> Results:
 
 
 def _places(key: str, value: Any, names: list[str]) -> Results:
+    if _KNOCKED_OUT.fullmatch(key) and _are_bare_names(value) and len(value) >= len(names) - 1:
+        out = list(map(_name, value))
+        return _in_order([*(name for name in names if name not in out), *reversed(out)], names)
     if not _ORDER.fullmatch(key):
         return {}
     if isinstance(value, dict):
