@@ -108,8 +108,8 @@ def read_games(table: Table, hints: Hints, roster: Roster) -> FileGames:
 
 def _with_whole_matches(audit: Audit, layout: Layout, first: Ints, second: Ints) -> Layout:
     for at, header in enumerate(audit.sheet.own_headers):
-        if squash(header) in vocabulary.SET_NUMBERS and at not in layout.ignored | layout.pinned:
-            from rankcli.read.shapes.set_rows import as_matches
+        if squash(header) in vocabulary.PART_NUMBERS and at not in layout.ignored | layout.pinned:
+            from rankcli.read.shapes.match_parts import as_matches
 
             return as_matches(audit, layout, at, first, second)
     return layout

@@ -417,6 +417,11 @@ SETS = "set|game|frame|leg|satz|manche"
 SET_NUMBERS = frozenset(
     {"set", "setno", "setnr", "setnum", "setnumber", "setindex", "numeroset", "satz", "satznr"}
 )
+PART_NUMBERS = SET_NUMBERS | {
+    word + end
+    for word in ("hand", "deal", "end", "inning", "quarter", "mano")
+    for end in ("", "no", "num", "number")
+}
 SHOOTOUT_HEADER = (
     r"pen(s|alt|$|\d|score|home|away|goal)|shootout|^scorep$|"
     r"^(home|away|score)?(pk|so|pso)(s|win)?(\d|home|away|score)?$"

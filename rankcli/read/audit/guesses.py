@@ -50,10 +50,6 @@ TOPICS = {
         "series": "each side's wins are the score of one match",
         "games": "each win is a game of its own",
     },
-    "sets": {
-        "matches": "the rows are sets, which add up to matches",
-        "games": "each set is a game of its own",
-    },
     "results": {
         "own": "won and lost are for the club that the rows are about",
         "first": "won and lost are for the first side",

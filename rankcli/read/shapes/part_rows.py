@@ -21,8 +21,9 @@ from rankcli.read.shapes.race_table import RaceTable
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.finishes import Measure, read_finishes
 from rankcli.read.values.kinds import Kind
+from rankcli.read.values.totals import steps_of, totals_of
 
-_FEWEST_RISES, _LEAST_RISE = 6, 0.2
+_LEAST_RISE = 0.2
 # A round that has places is a contest of its own, and so is a league's split.
 _PARTS = {
     Measure.PLACE: vocabulary.WAYPOINTS,
@@ -136,7 +137,7 @@ def _whole_results(sheet: Sheet, parts: _Parts, column: int, measure: Measure) -
         step = steps.codes[parts.last].astype(float)
         finished = step == least(parts.contest, np.where(parts.complete, step, np.nan))
         return _finished(sheet.column(column).take(parts.last), finished)
-    totals = _totals(figures[parts.rows], parts.entry, figures[parts.last])
+    totals = totals_of(figures[parts.rows], parts.entry)
     stated = steps.where(TOTAL.fullmatch)[parts.rows]
     totals[parts.entry[stated]] = figures[parts.rows[stated]]
     return _finished(_as_text(totals), parts.complete | ("hole" not in sheet.headers[parts.column].lower()))
@@ -155,27 +156,9 @@ def _places(contest: Ints, laps: Floats, place: Floats) -> Floats:
     return places
 
 
-def _steps(figures: Floats, entry: Ints) -> Floats:
-    order = np.argsort(entry, kind="stable")
-    order = order[np.isfinite(figures[order])]
-    return np.diff(figures[order])[np.diff(entry[order]) == 0]
-
-
-def _totals(figures: Floats, entry: Ints, last: Floats) -> Floats:
-    """A running total already has the earlier parts in it, and so has one that every part repeats."""
-    steps = _steps(figures, entry)
-    if not (steps < 0).any() and not 0 < (steps > 0).sum() < _FEWEST_RISES:
-        return last
-    given = ~np.isnan(figures)
-    with np.errstate(invalid="ignore"):
-        return np.where(
-            np.bincount(entry, given) > 0, np.bincount(entry, np.where(given, figures, 0)), np.nan
-        )
-
-
 def _refuse_lap_times(sheet: Sheet, parts: _Parts, column: int, seconds: Floats) -> None:
     """Unlike the laps' own times, elapsed ones only rise, and by much of the whole."""
-    steps = _steps(seconds[parts.rows], parts.entry)
+    steps = steps_of(seconds[parts.rows], parts.entry)
     ends = seconds[parts.last]
     if (steps < 0).any() or steps.sum() < _LEAST_RISE * ends[np.isfinite(ends)].sum():
         raise DataError(
