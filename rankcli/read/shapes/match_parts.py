@@ -15,6 +15,7 @@ from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.layout import Layout
 from rankcli.read.rows.outcomes import read_outcomes
 from rankcli.read.rows.scores import read_scores
+from rankcli.read.values.clocks import split_stamp
 from rankcli.read.values.totals import totals_of
 from rankcli.text import squash
 
@@ -26,7 +27,9 @@ def as_matches(audit: Audit, layout: Layout, column: int, first: Ints, second: I
     sheet, rows = audit.sheet, np.flatnonzero(audit.live)
     in_sets = squash(sheet.headers[column]) in vocabulary.SET_NUMBERS
     number = sheet.column(column).map(_number, np.intp)[rows]
-    match = _matches(number, np.sort([first[rows], second[rows]], axis=0))
+    dates = [sheet.column(at) for role, at in layout.singles.items() if role == "date"]
+    days = [Labels.join([each.rewritten(lambda cell: split_stamp(cell)[0])]).codes[rows] for each in dates]
+    match = _matches(number, np.vstack([np.sort([first[rows], second[rows]], axis=0), *days]))
     if match is None or layout.sets or not layout.score_columns or layout.family in ("winner", "opponent"):
         return layout
     # A long count is of a day's games, and so is one that never starts again.
@@ -71,11 +74,11 @@ def _number(cell: str) -> int:
     return int(found[1]) if (found := re.fullmatch(r"\D*(\d{1,3})\D*", cell)) else 0
 
 
-def _matches(number: Ints, sides: Ints) -> Ints | None:
+def _matches(number: Ints, shared: Ints) -> Ints | None:
     """A number for each row's match. None unless nearly all count from 1, and most rows share theirs."""
     if len(number) < 2 or number.min() < 1:
         return None
-    steps = np.diff(number) * (np.diff(sides) == 0).all(axis=0)
+    steps = np.diff(number) * (np.diff(shared) == 0).all(axis=0)
     step = 1 if (steps == 1).sum() >= (steps == -1).sum() else -1
     match = np.append(0, np.cumsum(steps != step))
     sizes, opened = np.bincount(match), np.bincount(match, number == 1) > 0
