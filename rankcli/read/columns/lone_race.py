@@ -129,9 +129,17 @@ def is_one_contest(probe: Probe, found: Found, guesses: Guesses) -> bool:
         "--column game=HEADER",
         matters=Measure.TIME not in found
         or any(len(probe.sample(at)) > 1 for at in dates)
+        or _lists_best_marks(probe)
         or (Measure.PLACE not in found and _rise_in_runs(probe, found[Measure.TIME][0])),
     )
     return True
+
+
+def _lists_best_marks(probe: Probe) -> bool:
+    """Beside a time, a year is the runner's birth. Beside a mark or a record, it is when that was set."""
+    keys = probe.columns.keys
+    years = (at for at, key in enumerate(keys) if key in ("year", "season"))
+    return not {"mark", "record", "pb"}.isdisjoint(keys) and any(len(probe.sample(at)) > 1 for at in years)
 
 
 def _halves_the_rows(probe: Probe, flag: int) -> bool:

@@ -30,9 +30,10 @@ from rankcli.read.columns.whole_times import with_whole_time
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.finishes import Measure
 from rankcli.read.values.kinds import Kind
+from rankcli.read.values.totals import steps_of
 
 _ROUND_TIME = r"\d\d?:(\d[05]:00Z?|[03]0)"
-_RISES_PER_RESTART = 4
+_RISES_PER_RESTART, _OFTEN_KEPT, _MANY_SIZES = 4, 0.4, 20
 _FEWEST_RISES, _FEWEST_TIMES, _OPENING = 20, 6, 2000
 
 
@@ -156,6 +157,11 @@ def _with_own_score(probe: Probe, found: Found, contest: Ints, entrants: Entrant
         won = rows & (figures_in(sheet.column(found[Measure.WINNER][0]), Measure.WINNER) == 1)
         if dissenters(contest, sheet.column(column).codes, won).sum() > 0.25 * won.sum() > 1:
             return {Measure.WINNER: found[Measure.WINNER]}
+    if _carries_on(figures, entrants):
+        raise DataError(
+            f"Column {sheet.title(column)} of {sheet.name} often stays the same for an entrant, as a rating "
+            f"or a balance does. If it is each contest's result, add {column_flag(sheet, 'score', column)}"
+        )
     if not _only_grows(figures, entrants):
         return found
     others = [at for at in probe.columns.unclaimed() if at != column and is_a_score(probe, at)]
@@ -174,7 +180,8 @@ def _with_own_score(probe: Probe, found: Found, contest: Ints, entrants: Entrant
 def _refuse_standings(sheet: Sheet, found: Found, contest: Ints, entrants: Entrants) -> None:
     """Places that follow a running total are the table after each race, and not the race."""
     place, score = found[Measure.PLACE][0], found[Measure.SCORE][0]
-    if not _only_grows(total := figures_in(sheet.column(score), Measure.SCORE), entrants):
+    total = figures_in(sheet.column(score), Measure.SCORE)
+    if not (_only_grows(total, entrants) or _carries_on(total, entrants)):
         return
     places = figures_in(sheet.column(place), Measure.PLACE)
     steps = steps_along(contest, places, total, entrants.rows & np.isfinite(places) & np.isfinite(total))
@@ -186,13 +193,21 @@ def _refuse_standings(sheet: Sheet, found: Found, contest: Ints, entrants: Entra
         )
 
 
+def _carries_on(figures: Floats, entrants: Entrants) -> bool:
+    """Results that come in many sizes are seldom the same twice running, unless they are 0 or full marks."""
+    rows = np.flatnonzero((entrants.rows & np.isfinite(figures))[:_OPENING])
+    rows = rows[np.argsort(entrants.name[rows], kind="stable")]
+    returns = np.diff(entrants.name[rows]) == 0
+    kept = figures[rows[1:][returns & (np.diff(figures[rows]) == 0)]]
+    return bool(len(kept) > _OFTEN_KEPT * returns.sum() and len(np.unique(kept)) > _MANY_SIZES)
+
+
 def _only_grows(figures: Floats, entrants: Entrants) -> bool:
     """From each entrant's row to its next, among the first rows."""
     rows = np.flatnonzero((entrants.rows & np.isfinite(figures))[:_OPENING])
-    rows = rows[np.argsort(entrants.name[rows], kind="stable")]
-    steps = np.diff(figures[rows])[np.diff(entrants.name[rows]) == 0]
+    steps = steps_of(figures[rows], entrants.name[rows])
     # A leaderboard that is sorted by its scores rises down the file too.
-    mixed = (np.diff(figures[np.sort(rows)]) < 0).any()
+    mixed = (np.diff(figures[rows]) < 0).any()
     # It may start again with each match or season.
     return bool((steps > 0).sum() >= max(_FEWEST_RISES, _RISES_PER_RESTART * (steps < 0).sum()) and mixed)
 

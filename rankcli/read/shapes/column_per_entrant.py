@@ -32,6 +32,9 @@ def from_columns_of_entrants(probe: Probe, pool: Sequence[int], guesses: Guesses
         probe = Probe(sheet, probe.columns)
     own = _own_columns(probe, pool)
     names, beside = untagged(probe, Cells.of(sheet, pool), guesses)
+    winning = sum(bool(re.search(vocabulary.WINNERS, probe.columns.keys[at])) for at in pool)
+    if beside and 2 * winning > len(pool):
+        return None  # each winner's figure is how often they won
     found = forced_measures(probe)
     found.pop(Measure.WINNER, None)
     if any(len(columns) != len(pool) for columns in found.values()):
