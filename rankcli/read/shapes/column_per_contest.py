@@ -155,6 +155,8 @@ def _likely_contests(probe: Probe, field: _Field) -> tuple[list[int], str, str]:
     ] or numbered
     # Unlike the stages of one race, each of these may be missed.
     times = [at for at in free if re.fullmatch(f"{vocabulary.RACE_COLUMN}time", keys[at]) and not timed]
+    if len(times) > 1 and all(re.match("race|event|week", keys[at]) for at in times):
+        return times, "contest", "their headers are numbered races"
     if len(times) > 2 and _are_missed(_took_part(probe, times)):
         return times, "contest", "their headers are numbered, and entrants miss some of them"
     if len(numbered) > 1 and all(_pairs_the_rows(probe, at) for at in numbered):
