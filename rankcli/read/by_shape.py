@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -17,6 +17,7 @@ from rankcli.read.columns.header_row import apply_choices, list_headers
 from rankcli.read.columns.measures import entrant_columns
 from rankcli.read.columns.plain_headers import plain_keys
 from rankcli.read.columns.pool import find_pool
+from rankcli.read.columns.pool_sides import TwoSides
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.side_rows import one_side
 from rankcli.read.columns.sides import has_given_teams
@@ -82,6 +83,12 @@ def by_opposed_rows(sheet: Sheet, hints: Hints, members: Sequence[int], game: In
     race = by_named_entrants(Probe(sheet, apply_choices(sheet, choices)), hints)
     race.guesses.made[:0] = guesses.made
     return replace(race, roles=[*race.roles, *(("entrant", at) for at in members[1:])])
+
+
+def by_spanned_sides(sheet: Sheet, hints: Hints, spans: Mapping[str, tuple[int, ...]]) -> Table | None:
+    (one, ours), (other, theirs) = spans.items()
+    found = _with_partners(sheet, hints, Partners(TwoSides((ours, theirs), (one, other))))
+    return found if isinstance(found, Table) else None
 
 
 def by_shape(probe: Probe, hints: Hints, games: Table | DataError | None) -> Table | RaceTable:

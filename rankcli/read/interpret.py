@@ -11,6 +11,7 @@ from rankcli.read import vocabulary
 from rankcli.read.columns.header_row import apply_choices
 from rankcli.read.columns.measures import entrant_columns
 from rankcli.read.columns.member_headers import MARKS
+from rankcli.read.columns.merged_headers import spanned_sides
 from rankcli.read.columns.pool import find_pool
 from rankcli.read.columns.pool_sides import two_sides
 from rankcli.read.columns.probe import Probe
@@ -56,7 +57,13 @@ def _unpacked(sheet: Sheet, hints: Hints) -> Table | RaceTable | None:
 
 def _interpret(sheet: Sheet, hints: Hints) -> Table | RaceTable:
     probe = Probe(sheet, apply_choices(sheet, hints.choices))
-    for mend in (without_tables_below, without_standings, with_members_names_joined, with_scores_by_side):
+    for mend in (
+        _with_tables_stacked,
+        without_tables_below,
+        without_standings,
+        with_members_names_joined,
+        with_scores_by_side,
+    ):
         if (mended := mend(probe)) is not probe.sheet:
             probe = Probe(mended, apply_choices(mended, hints.choices))
     table = _table(probe, hints)
@@ -70,8 +77,23 @@ def _interpret(sheet: Sheet, hints: Hints) -> Table | RaceTable:
     return from_lone_winners(table, probe) or table
 
 
+def _with_tables_stacked(probe: Probe) -> Sheet:
+    if not any(
+        probe.columns.keys.count(key) > 1 for key in vocabulary.PLACES.intersection(probe.columns.keys)
+    ):
+        return probe.sheet
+    from rankcli.read.shapes.side_by_side import with_tables_stacked
+
+    return with_tables_stacked(probe)
+
+
 def _table(probe: Probe, hints: Hints) -> Table | RaceTable:
     named = any(role.lower() in ("entrant", "place", "side") and header for role, header in hints.choices)
+    if spans := spanned_sides(probe):
+        from rankcli.read.by_shape import by_spanned_sides
+
+        if table := by_spanned_sides(probe.sheet, hints, spans):
+            return table
     games: Table | DataError | None
     try:
         games = None if named else by_headers_or_grid(probe.sheet, hints)
