@@ -26,6 +26,7 @@ from rankcli.read.tables.nesting import by_entrant
 from rankcli.read.tables.non_finishers import with_non_finishers
 from rankcli.read.tables.record_lists import Group, lists_of_records
 from rankcli.read.tables.references import unwrapped, with_names, with_parents, with_rosters
+from rankcli.read.tables.results_apart import with_results_in_place
 from rankcli.read.tables.scored_rounds import scored_rounds
 from rankcli.read.tables.sheet import (
     HEAD_ROWS,
@@ -86,7 +87,8 @@ def _from_document(name: str, document: Any, finders: Sequence[HeaderFinder]) ->
     if records := keyed_contests(document) or keyed_entrants(document) or _object_of_columns(document):
         return [from_records(name, enumerate(records, 1), "record")]
     # A document may hold teams, rounds and goals as well as games.
-    document = with_teams(with_rosters(with_parents(with_names(with_listed_names(unwrapped(document))))))
+    document = with_names(with_listed_names(with_results_in_place(unwrapped(document))))
+    document = with_teams(with_rosters(with_parents(document)))
     if records := scored_rounds(document):
         return [from_records(name, ((each["game id"], each) for each in records), "record")]
     groups = lists_of_records(document)[:20] or [Group(0, None, set(), [document])]
