@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from rankcli.errors import DataError
@@ -31,6 +32,7 @@ from rankcli.text import squash
 if TYPE_CHECKING:
     from rankcli.read.shapes.race_table import RaceTable
 
+_MOST_TYPED_ROWS = 20_000
 _FIGURE = regex(r"\d+([:.,]\d+)+")
 
 
@@ -42,8 +44,8 @@ def interpret(sheet: Sheet, hints: Hints) -> Table | RaceTable:
     try:
         table = _interpret(with_dittos_filled(sheet), hints)
     except DataError:
-        if unpacked := _unpacked(sheet, hints):
-            return unpacked
+        if other := _unpacked(sheet, hints) or _sideways(sheet, hints):
+            return other
         raise
     return table if isinstance(table, Table) or table.results else _unpacked(sheet, hints) or table
 
@@ -55,10 +57,19 @@ def _unpacked(sheet: Sheet, hints: Hints) -> Table | RaceTable | None:
     return _interpret(unpacked, hints) if unpacked else None
 
 
+def _sideways(sheet: Sheet, hints: Hints) -> Table | RaceTable | None:
+    from rankcli.read.shapes.sideways import turned
+
+    with suppress(DataError):  # the refusal of the sheet as it stands says more
+        table = _interpret(other, hints) if (other := turned(sheet)) else None
+        return table if isinstance(table, Table) or (table and table.results) else None
+    return None
+
+
 def _interpret(sheet: Sheet, hints: Hints) -> Table | RaceTable:
     probe = Probe(sheet, apply_choices(sheet, hints.choices))
     for mend in (
-        _with_tables_stacked,
+        _with_groups_stacked,
         without_tables_below,
         without_standings,
         with_members_names_joined,
@@ -77,14 +88,14 @@ def _interpret(sheet: Sheet, hints: Hints) -> Table | RaceTable:
     return from_lone_winners(table, probe) or table
 
 
-def _with_tables_stacked(probe: Probe) -> Sheet:
-    if not any(
-        probe.columns.keys.count(key) > 1 for key in vocabulary.PLACES.intersection(probe.columns.keys)
-    ):
+def _with_groups_stacked(probe: Probe) -> Sheet:
+    keys = list(filter(None, probe.columns.keys))
+    plain = len(set(keys)) == len(keys) > len(probe.columns.keys) / 2
+    if plain or probe.sheet.length > _MOST_TYPED_ROWS:
         return probe.sheet
-    from rankcli.read.shapes.side_by_side import with_tables_stacked
+    from rankcli.read.shapes.side_by_side import with_groups_stacked
 
-    return with_tables_stacked(probe)
+    return with_groups_stacked(probe)
 
 
 def _table(probe: Probe, hints: Hints) -> Table | RaceTable:
