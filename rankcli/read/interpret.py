@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from rankcli.errors import DataError
 from rankcli.lazy import Ints, regex
 from rankcli.read import vocabulary
+from rankcli.read.columns.flags import positions
 from rankcli.read.columns.header_row import apply_choices
 from rankcli.read.columns.measures import entrant_columns
 from rankcli.read.columns.member_headers import MARKS
@@ -67,14 +68,9 @@ def _sideways(sheet: Sheet, hints: Hints) -> Table | RaceTable | None:
 
 
 def _interpret(sheet: Sheet, hints: Hints) -> Table | RaceTable:
+    sheet = _with_groups_stacked(sheet, hints)
     probe = Probe(sheet, apply_choices(sheet, hints.choices))
-    for mend in (
-        _with_groups_stacked,
-        without_tables_below,
-        without_standings,
-        with_members_names_joined,
-        with_scores_by_side,
-    ):
+    for mend in (without_tables_below, without_standings, with_members_names_joined, with_scores_by_side):
         if (mended := mend(probe)) is not probe.sheet:
             probe = Probe(mended, apply_choices(mended, hints.choices))
     table = _table(probe, hints)
@@ -88,14 +84,18 @@ def _interpret(sheet: Sheet, hints: Hints) -> Table | RaceTable:
     return from_lone_winners(table, probe) or table
 
 
-def _with_groups_stacked(probe: Probe) -> Sheet:
-    keys = list(filter(None, probe.columns.keys))
-    plain = len(set(keys)) == len(keys) > len(probe.columns.keys) / 2
-    if plain or probe.sheet.length > _MOST_TYPED_ROWS:
-        return probe.sheet
+def _with_groups_stacked(sheet: Sheet, hints: Hints) -> Sheet:
+    """Unless the user names a column that only the sheet as it stands has."""
+    columns = apply_choices(sheet, [])
+    keys = list(filter(None, columns.keys))
+    plain = len(set(keys)) == len(keys) > len(columns.keys) / 2 and "game2" not in keys
+    if plain or sheet.length > _MOST_TYPED_ROWS:
+        return sheet
     from rankcli.read.shapes.side_by_side import with_groups_stacked
 
-    return with_groups_stacked(probe)
+    stacked, wanted = with_groups_stacked(Probe(sheet, columns)), [each for _, each in hints.choices if each]
+    known = all(positions(stacked.headers, each) and not each[0].isdecimal() for each in wanted)
+    return stacked if known else sheet
 
 
 def _table(probe: Probe, hints: Hints) -> Table | RaceTable:

@@ -841,6 +841,14 @@ YET_TO_COME = "scheduled|timed|upcoming|pending|unplayed|not[ _](yet )?(played|s
 STILL_OPEN = "active|started|playing|disputed|unconfirmed|draft"
 STRUCK_OUT = "deleted|rejected|declined|discarded|reverted|aborted"
 COOPERATIVE = "coop|cooperative?|cooperativo|kooperativ"
+# Beside each entrant's figure, below the results.
+SUMMARY_ROWS = (
+    r"(# ?(of )?|no\.? of |number of )?((total|net|avg\.?|average|mean|best|worst|high(est)?|low(est)?|"
+    "current|overall|final|biggest|longest|win(ning)?|games?|nights?|times) ?){0,3}"
+    "(wins?|won|loss(es)?|played|games|starts|podiums|rate|ratio|percent(age)?|%|net|profit|balance|points|"
+    "pts|score|place|position|finish|rank(ing)?|rating|elo|streak|(?<=st )night|best|worst|median|min|max|"
+    r"count|st(d|andard)\.? ?dev(iation)?)( ?%| per game)?:?"
+)
 # What may stand in place of a result.
 STATUSES = {
     "UNPLAYED": (

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from rankcli.lazy import Bools, np
+from rankcli.model.labels import Labels
 from rankcli.numerics.keys import occurrence
 from rankcli.read import vocabulary
 from rankcli.read.audit.entries import EntryAudit
@@ -16,7 +17,7 @@ from rankcli.read.shapes.race_table import Cells
 from rankcli.read.tables import limits
 from rankcli.read.values import marks
 from rankcli.read.values.finishes import Measure, is_a_heading
-from rankcli.text import squash
+from rankcli.text import fold, squash
 
 
 def named_entries(entries: EntryAudit, layout: Layout) -> Bools:
@@ -28,6 +29,8 @@ def named_entries(entries: EntryAudit, layout: Layout) -> Bools:
     labels = [at for at in {0, 1, names.columns[0]} if at < len(sheet.headers)]
     if worded := [cells for cells in map(sheet.column, labels) if not "".join(cells.values).isdecimal()]:
         audit.skip(np.any([cells.where(TOTAL.fullmatch) for cells in worded], axis=0), "totals", note=True)
+    if table.blank_is_absent and table.width > 1 and 0 not in names.columns:
+        audit.skip(_closing_summaries(sheet.column(0)), "a summary", note=True)
     if table.blank_is_absent and measure is Measure.SCORE and table.width > 1:
         audit.skip(_column_sums(entries, results), "totals", note=True)
     if "void" in layout.singles:
@@ -53,6 +56,13 @@ def named_entries(entries: EntryAudit, layout: Layout) -> Bools:
         ),
     )
     return named & names.labels.where(bool) & entries.live
+
+
+def _closing_summaries(labels: Labels) -> Bools:
+    """Rows such as Wins and Best score, below the last contest."""
+    summary = labels.where(lambda cell: re.fullmatch(vocabulary.SUMMARY_ROWS, fold(cell)))
+    others = labels.where(lambda cell: cell and not TOTAL.fullmatch(cell)) & ~summary
+    return summary & (np.cumsum(others[::-1])[::-1] == 0) & others.any()
 
 
 def _column_sums(entries: EntryAudit, scores: Cells) -> Bools:

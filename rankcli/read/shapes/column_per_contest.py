@@ -15,6 +15,7 @@ from rankcli.numerics.keys import identify
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
+from rankcli.read.columns.headers import words_of
 from rankcli.read.columns.measures import (
     entrant_columns,
     first_figures,
@@ -23,7 +24,7 @@ from rankcli.read.columns.measures import (
     measures_named,
 )
 from rankcli.read.columns.probe import Probe
-from rankcli.read.shapes.name_headers import was_away
+from rankcli.read.shapes.name_headers import split_measure, was_away
 from rankcli.read.shapes.partners import join_partners
 from rankcli.read.shapes.race_sides import crew_of
 from rankcli.read.shapes.race_table import RaceTable, stacked
@@ -185,6 +186,8 @@ def _likely_contests(probe: Probe, field: _Field) -> tuple[list[int], str, str]:
         absences = (filled[:-1] & ~filled[1:]).any()
         contests = absences or field.measure(dated) is Measure.PLACE
         return dated * bool(contests), "date", "their headers are dates"
+    if not timed and (titled := _titled_places(probe)) and field.measure(titled) is Measure.PLACE:
+        return titled, "contest", "each header has a title and a word for a place"
     if parts := _parts_of_a_season(probe):
         return parts, "contest", "they add up to a total, and entrants miss some of them"
     others = [at for at in free if keys[at] and not re.search(vocabulary.NOT_CONTESTS, keys[at])]
@@ -196,6 +199,21 @@ def _likely_contests(probe: Probe, field: _Field) -> tuple[list[int], str, str]:
         return [], "", ""
     between = [at for at in others if places[0] <= at <= places[-1]]
     return between, "contest", "their cells are places"
+
+
+def _titled_places(probe: Probe) -> list[int]:
+    """`Spa Pos` and `2024 Place`. A class, a leg or an apparatus has places too, within one contest."""
+    split = {at: split_measure(probe.sheet.headers[at]) for at in probe.columns.unclaimed()}
+    titles = {
+        at: " ".join(words_of(title)) for at, (title, word) in split.items() if word in vocabulary.PLACES
+    }
+    if len(titles) < 3 or any(
+        re.search(f"{vocabulary.NOT_FINISHES}|overall|total|final", each) for each in titles.values()
+    ):
+        return []
+    awarded = sum(word in ("pts", "points") for _, word in split.values()) >= len(titles)
+    yearly = all(map(str.isdecimal, titles.values()))
+    return list(titles) if awarded or yearly or _are_missed(_took_part(probe, list(titles))) else []
 
 
 def _pairs_the_rows(probe: Probe, column: int) -> bool:

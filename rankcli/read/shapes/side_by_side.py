@@ -12,6 +12,7 @@ from rankcli.lazy import Ints, np
 from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.columns.entrant_search import is_a_person
+from rankcli.read.columns.headers import OPPONENTS
 from rankcli.read.columns.measures import entrant_columns, measures_named
 from rankcli.read.columns.probe import Probe
 from rankcli.read.rows.noise import TOTAL
@@ -28,13 +29,8 @@ _FEWEST_PLACES, _FEWEST_NAMES = 2, 3
 
 def with_groups_stacked(probe: Probe) -> Sheet:
     """One below another, as a row for each entrant. Any other sheet comes back as it is."""
-    stacked = _from_tables(probe) or _from_lists(probe) or _from_titled_groups(probe)
-    chosen, headers = probe.columns.forced | probe.columns.ignored, probe.sheet.headers
-    # The user's roles must still be those of the same columns.
-    kept = stacked and all(
-        headers.count(headers[at]) == 1 and stacked.headers[at : at + 1] == [headers[at]] for at in chosen
-    )
-    return stacked if stacked and kept else probe.sheet
+    shapes = _from_tables, _from_lists, _from_titled_groups, _from_series
+    return next(filter(None, (shape(probe) for shape in shapes)), probe.sheet)
 
 
 def _from_tables(probe: Probe) -> Sheet | None:
@@ -138,6 +134,28 @@ def _from_titled_groups(probe: Probe) -> Sheet | None:
     return _stacked(sheet, lead, list(groups.values()), "player", list(groups))
 
 
+def _from_series(probe: Probe) -> Sheet | None:
+    """`Game 1` to `Game 3`, on a row for each bowler of each evening."""
+    sheet, keys = probe.sheet, probe.columns.keys
+    games = [
+        at for at, key in enumerate(keys) if re.fullmatch(r"game\d", key) and probe.kind(at) is Kind.NUMBER
+    ]
+    lead = list(range(games[0] if games else 0))
+    people = entrant_columns(keys[: len(lead)])
+    if (
+        len(games) < 2
+        or not people
+        or not OPPONENTS.isdisjoint(keys)
+        or not any(map(probe.heads_contests, lead))
+    ):
+        return None
+    names = probe.names(people[0])
+    apart = len(set(names)) <= 0.7 * len(names) or not {"court", "table"}.isdisjoint(keys)
+    if not apart or "game" in keys:
+        return None
+    return _stacked(sheet, lead, [{"score": at} for at in games], "game", [sheet.headers[at] for at in games])
+
+
 def _titles_above(sheet: Sheet, columns: Sequence[int]) -> list[str]:
     """Empty unless each has one of its own."""
     row = sheet.above[-2] if len(sheet.above) > 1 else []
@@ -157,8 +175,9 @@ def _stacked(sheet: Sheet, lead: list[int], groups: Sequence[Group], role: str, 
     given = (cells for header, cells in own.items() if len({each.get(header) for each in groups}) > 1)
     kept: Ints = np.flatnonzero(np.any([cells.where(bool) for cells in given], axis=0))
     added = {role: Labels.of(titles).take(group)} if titles else {}
-    if role == "player":
+    if role != "contest":
         kept = kept[np.argsort(row[kept], kind="stable")]
+    if role == "player":
         added = {"game id": Labels(row, [str(at + 1) for at in range(sheet.length)]), **added}
     columns = [*(sheet.column(at).take(row) for at in lead), *added.values(), *own.values()]
     return Sheet(
