@@ -24,6 +24,7 @@ from rankcli.read.shapes.dittos import with_dittos_filled
 from rankcli.read.shapes.labelled_scores import with_scores_by_side
 from rankcli.read.shapes.names_and_scores import with_members_names_joined
 from rankcli.read.shapes.opposed_rows import opposed_rows
+from rankcli.read.shapes.singles_apart import with_singles_moved
 from rankcli.read.shapes.standings_beside import without_standings
 from rankcli.read.shapes.tables_below import without_tables_below
 from rankcli.read.table import Table, by_headers_or_grid
@@ -70,7 +71,13 @@ def _sideways(sheet: Sheet, hints: Hints) -> Table | RaceTable | None:
 def _interpret(sheet: Sheet, hints: Hints) -> Table | RaceTable:
     sheet = _with_groups_stacked(sheet, hints)
     probe = Probe(sheet, apply_choices(sheet, hints.choices))
-    for mend in (without_tables_below, without_standings, with_members_names_joined, with_scores_by_side):
+    for mend in (
+        without_tables_below,
+        without_standings,
+        with_members_names_joined,
+        with_scores_by_side,
+        with_singles_moved,
+    ):
         if (mended := mend(probe)) is not probe.sheet:
             probe = Probe(mended, apply_choices(mended, hints.choices))
     table = _table(probe, hints)

@@ -26,6 +26,7 @@ from rankcli.text import fold, quoted, squash
 _SENTENCE = regex(rf"(.+?) (?:{vocabulary.WINS})(?: .*)?|(?:winner|won by):? (.+)")
 _SCORE_LINE = regex(r"(\D+) (\d{1,3}), (\D+) (\d{1,3})(?: \(\d?ot\))?")
 _VICTORY = regex(vocabulary.VICTORIES)
+_NUMBERED_SIDE = regex("(?i)team[ _]?[12ab]")
 _MOST_COMPARED = 2000
 
 
@@ -196,6 +197,8 @@ def _by_name_or_word(audit: Audit, layout: Layout, labels: Labels) -> Floats:
     names_or_draws = np.where(np.isnan(by_name) & (by_word == 0.5), 0.5, by_name)
     by_names = (given & np.isnan(names_or_draws)).sum() <= (given & np.isnan(by_word)).sum()
     share = names_or_draws if by_names else np.where(np.isnan(by_word), by_name, by_word)
+    if by_names and audit.sheet.members:  # a player may be named, where a pair is only numbered
+        share = np.where(np.isnan(share) & labels.where(_NUMBERED_SIDE.fullmatch), by_word, share)
     _read_phrases(labels, teams, share, given & np.isnan(share))
     return share
 
