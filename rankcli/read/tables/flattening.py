@@ -19,6 +19,7 @@ Record = dict[str, Any]
 Lines = Iterator[tuple[int, Any]]
 _NESTED = (dict, list)
 _MOST_ENTRANTS, _MOST_SETS = 100, 9
+_CARDS = ("holes", "holescores", "strokes")
 ENTRANT_LISTS = regex(vocabulary.ENTRANT_LISTS)
 HAPPENINGS = regex(f"{vocabulary.CREDIT_LISTS}|{vocabulary.INCIDENT_LISTS}")
 _SETS, SIDE, _ROSTER = map(regex, (vocabulary.SET_LISTS, vocabulary.SIDE_KEYS, vocabulary.ROSTERS))
@@ -227,6 +228,8 @@ def flatten(record: Record, prefix: str, uneven_lists: set[str]) -> Iterator[tup
             yield f"{prefix}{key}", as_text(value)
         elif _counts_laps(record, key):
             yield f"{prefix}laps", str(len(value))
+        elif squash(key) in _CARDS and all(isinstance(each, int | None) for each in value):
+            yield from ((f"{prefix}hole{at}", as_text(each)) for at, each in enumerate(value, 1))
         elif sets := sets_in(key, value):
             for number, each in enumerate(sets, 1):
                 yield from flatten({f"set{number}": each}, prefix, uneven_lists)

@@ -14,11 +14,18 @@ from rankcli.text import squash
 
 _FIELD, _SCORE = regex(vocabulary.FIELD_HEADER), regex(f"({vocabulary.SCORE_WORDS})s?")
 _SIDES = frozenset({"teams", "sides"})
+_WINNERS_BY_RANKS = {"1 2": "team1", "2 1": "team2", "1 1": "draw", "0 1": "team1", "1 0": "team2"}
 
 
 def with_usual_sides(records: Iterable[tuple[int, Any]]) -> Lines:
     opening, every = with_opening(records)
-    for rewrite in (_with_marks_listed, _with_own_scores, _without_everyone):
+    for rewrite in (
+        _with_marks_listed,
+        _with_own_scores,
+        _without_everyone,
+        _with_ranks_as_winner,
+        _with_holes,
+    ):
         if any(rewrite(record) for _, record in opening if isinstance(record, dict)):
             every = _rewritten(every, rewrite)
     return every
@@ -39,6 +46,27 @@ def _with_marks_listed(record: Record) -> Record | None:
             players = [{"name": name, "team": mark} for name, mark in marks.items()]
             return _without(record, key, "players") | {"players": players}
     return None
+
+
+def _with_ranks_as_winner(record: Record) -> Record | None:
+    """Two teams that have a rank of 1 or 2, and no other result."""
+    teams = next((each for key, each in record.items() if squash(key) in _SIDES), None)
+    if not (teams and are_objects(teams) and len(teams) == 2):
+        return None
+    ranks = [each for team in teams for key, each in team.items() if squash(key) in vocabulary.PLACES]
+    decided = any(re.search("score|win|won|point|goal", squash(key)) for key in chain(record, *teams))
+    winner = _WINNERS_BY_RANKS.get(" ".join(map(str, ranks)))
+    return record | {"winner": winner} if winner and not decided else None
+
+
+def _with_holes(record: Record) -> Record | None:
+    """Beside a course's pars, the list under each name is of strokes."""
+    cards = record.get("scores")
+    if not (isinstance(cards, dict) and {"par", "pars"} & record.keys()):
+        return None
+    players = [{"name": name, "holes": holes} for name, holes in cards.items()]
+    listed = all(isinstance(holes, list) for holes in cards.values())
+    return _without(record, "scores", "players") | {"players": players} if listed else None
 
 
 def _with_own_scores(record: Record) -> Record | None:

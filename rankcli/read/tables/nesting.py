@@ -208,6 +208,7 @@ def are_entrants(value: Any, beside: Iterable[str] = ()) -> bool:
             if isinstance(each, int | float | str)
         )
         or "winner" in map(squash, beside)
+        or "hole1" in keys
         or any(
             re.fullmatch(vocabulary.SCORE_SHEETS, key) and isinstance(each, dict)
             for key, each in value[0].items()

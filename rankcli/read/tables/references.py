@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import permutations
 from typing import Any
 
@@ -33,6 +35,7 @@ def unwrapped(document: Any) -> Any:
     """An app may keep its lists of players and games under one key, such as `state` or `tables`."""
     if not isinstance(document, dict):
         return document
+    document = {key: _parsed(each) for key, each in document.items()}
     inner = [each for each in document.values() if isinstance(each, dict | list)]
     lists_people = (
         len(inner) == 1
@@ -40,6 +43,13 @@ def unwrapped(document: Any) -> Any:
         and any(_PEOPLE.fullmatch(squash(key)) for key in inner[0])
     )
     return inner[0] if lists_people else document
+
+
+def _parsed(value: Any) -> Any:
+    """A browser's storage holds each list as text."""
+    with suppress(ValueError):
+        return json.loads(value) if isinstance(value, str) and value.startswith("[{") else value
+    return value
 
 
 def with_parents(document: Any) -> Any:
