@@ -114,15 +114,18 @@ def _from_titled_groups(probe: Probe) -> Sheet | None:
     starts = [at for at, key in enumerate(keys) if first is not None and key == keys[first]]
     if not (starts and starts[0] and (titles := _titles_above(sheet, starts))):
         return None
-    words = list(keys[starts[0] : starts[1]])
+    words = [key for key in keys[starts[0] : starts[-1]] if key]
     measures, lead = _measures(words), list(range(starts[0]))
+    # Totals may follow the last group.
+    end = next(
+        (at for at in range(starts[-1], len(keys)) if _ends_groups(probe, at, starts[-1], words)), len(keys)
+    )
     groups = {
-        title: {sheet.headers[starts[0] + step]: start + step for step, word in enumerate(words) if word}
-        for title, start in zip(titles, starts, strict=True)
+        title: {sheet.headers[at]: at for at in range(*span) if keys[at]}
+        for title, span in zip(titles, pairwise([*starts, end]), strict=True)
         if not TOTAL.fullmatch(title) and title.lower() != "overall"
     }
-    alike = all(words[: len(keys) - start] == list(keys[start : start + len(words)]) for start in starts)
-    if not (alike and measures and len(groups) > 1) or entrant_columns(words):
+    if not (measures and len(groups) > 1) or entrant_columns(words):
         return None
     if entrant_columns(keys[: starts[0]]):
         # Times and scores with no places, or under the names of legs, are the parts of one contest.
@@ -132,6 +135,11 @@ def _from_titled_groups(probe: Probe) -> Sheet | None:
     if len(groups) < _FEWEST_NAMES or not all(map(is_a_name, groups)):
         return None
     return _stacked(sheet, lead, list(groups.values()), "player", list(groups))
+
+
+def _ends_groups(probe: Probe, column: int, start: int, words: Sequence[str]) -> bool:
+    keys = probe.columns.keys
+    return keys[column] not in words or keys[column] in keys[start:column]
 
 
 def _from_series(probe: Probe) -> Sheet | None:
