@@ -48,6 +48,7 @@ def find_pool(probe: Probe) -> list[int]:
     verdicts = [
         at for at in texts if re.search(f"{vocabulary.WINNERS}|{vocabulary.LOSERS}", probe.columns.keys[at])
     ]
+    texts = _without_roles(probe, texts, verdicts)
     verdicts += [at for at in texts if "captain" in probe.columns.keys[at]]  # who may be listed again
     # So may whoever went first, beside the numbered players.
     unnumbered = [at for at in texts if not re.search(r"\d", probe.columns.keys[at])]
@@ -79,6 +80,15 @@ def find_pool(probe: Probe) -> list[int]:
     pools = [pool for pool in pools if len(pool) > 2 and are_apart(probe, pool)]
     people = [pool for pool in pools if not re.search(vocabulary.EQUIPMENT, probe.columns.keys[pool[0]])]
     return people[0] if len(people) == 1 else []
+
+
+def _without_roles(probe: Probe, texts: list[int], verdicts: list[int]) -> list[int]:
+    """Where the winners and the losers are all listed, a list of dealers or leaders names them again."""
+    losers = [at for at in verdicts if re.search(vocabulary.LOSERS, probe.columns.keys[at])]
+    if not (1 < len(losers) < len(verdicts) - 1 and are_apart(probe, verdicts)):
+        return texts
+    worded = [at for at in texts if at in verdicts or is_a_member(header_words(probe.sheet.headers[at]))]
+    return [at for at in texts if at in worded or not _repeats_one(probe, at, verdicts)]
 
 
 def _is_anothers_id(probe: Probe, column: int, texts: Sequence[int]) -> bool:
