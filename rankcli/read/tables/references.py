@@ -34,15 +34,27 @@ _SHORT_NAMES = ("code", "slug", "abbr", "abbreviation", "initials", "email")
 def unwrapped(document: Any) -> Any:
     """An app may keep its lists of players and games under one key, such as `state` or `tables`."""
     if not isinstance(document, dict):
+        return _as_tables(document)
+    inner = document = {key: _parsed(each) for key, each in document.items()}
+    while len(nested := [each for each in inner.values() if isinstance(each, dict | list)]) == 1:
+        if not isinstance(inner := nested[0], dict):
+            break
+        if any(_PEOPLE.fullmatch(squash(key)) for key in inner):
+            return inner
+    return document
+
+
+def _as_tables(document: Any) -> Any:
+    """Django saves the rows of all its tables in one list."""
+    if not (
+        are_objects(document)
+        and all(isinstance(each.get("fields"), dict) and "pk" in each for each in document)
+    ):
         return document
-    document = {key: _parsed(each) for key, each in document.items()}
-    inner = [each for each in document.values() if isinstance(each, dict | list)]
-    lists_people = (
-        len(inner) == 1
-        and isinstance(inner[0], dict)
-        and any(_PEOPLE.fullmatch(squash(key)) for key in inner[0])
-    )
-    return inner[0] if lists_people else document
+    tables = defaultdict(list)
+    for each in document:
+        tables[str(each.get("model")).rpartition(".")[2] + "s"].append({"id": each["pk"], **each["fields"]})
+    return dict(tables) if len(tables) > 1 else document
 
 
 def _parsed(value: Any) -> Any:
