@@ -14,6 +14,7 @@ from rankcli.text import squash
 
 _FIELD, _SCORE = regex(vocabulary.FIELD_HEADER), regex(f"({vocabulary.SCORE_WORDS})s?")
 _SIDES = frozenset({"teams", "sides"})
+_PAIRS = frozenset({"sides", "pairs", "duos", "couples", "parejas", "duplas", "coppie", "equipos", "equipes"})
 _WINNERS_BY_RANKS = {"1 2": "team1", "2 1": "team2", "1 1": "draw", "0 1": "team1", "1 0": "team2"}
 
 
@@ -25,6 +26,8 @@ def with_usual_sides(records: Iterable[tuple[int, Any]]) -> Lines:
         _without_everyone,
         _with_ranks_as_winner,
         _with_holes,
+        _with_pairs_as_teams,
+        _with_sides_flags,
     ):
         if any(rewrite(record) for _, record in opening if isinstance(record, dict)):
             every = _rewritten(every, rewrite)
@@ -57,6 +60,27 @@ def _with_ranks_as_winner(record: Record) -> Record | None:
     decided = any(re.search("score|win|won|point|goal", squash(key)) for key in chain(record, *teams))
     winner = _WINNERS_BY_RANKS.get(" ".join(map(str, ranks)))
     return record | {"winner": winner} if winner and not decided else None
+
+
+def _with_pairs_as_teams(record: Record) -> Record | None:
+    key = next((key for key in record if squash(key) in _PAIRS), "")
+    listed = isinstance(pairs := record.get(key), list) and len(pairs) == 2 and isinstance(pairs[0], list)
+    return _without(record, key) | {"teams": pairs} if listed and "teams" not in record else None
+
+
+def _with_sides_flags(record: Record) -> Record | None:
+    """`isRadiant` for each player, beside `radiant_win`."""
+    if not (are_objects(players := record.get("players")) and players):
+        return None
+    flags = {squash(key).removeprefix("is"): key for key in players[0] if squash(key).startswith("is")}
+    for key, won in record.items():
+        flag = (
+            flags.get(re.sub("(win|won)$", "", squash(key))) if squash(key).endswith(("win", "won")) else None
+        )
+        if flag and isinstance(won, bool) and all(isinstance(each.get(flag), bool) for each in players):
+            own = [{"team": "AB"[each[flag]], "won": each[flag] == won, **each} for each in players]
+            return _without(record, key) | {"players": own}
+    return None
 
 
 def _with_holes(record: Record) -> Record | None:
