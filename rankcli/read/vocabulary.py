@@ -65,7 +65,8 @@ NAMES = (
 STATS = {
     "points": (
         "score scores finalscore final points pts point goals goal g runs run r s sc ft scoreft goalsft "
-        "fulltime scorefulltime scoredisplay tore goles gol gols buts sets punkte puntos"
+        "fulltime scorefulltime scoredisplay tore goles gol gols buts sets punkte puntos "
+        "得分 队得分 得点"
     ),
     "wins": "wins win won winner victories",
     "yards": "yards yds yd y totalyards",
@@ -853,6 +854,7 @@ SUMMARY_ROWS = (
 STATUSES = {
     "UNPLAYED": (
         r"p ?- ?p|pp?|ppd\.?|post(p(oned|\.)?)?|"
+        r"aplazad[oa]|pendiente|pospuesto|adiad[oa]|pendente|report[eé]|rinviat[oa]|verschoben|verlegt|uitgesteld|"
         r"rescheduled|v|vs\.?|[-_?.x]{1,2} ?[-:] ?[-_?.x]{1,2}|-{3,}|"
         "scheduled|timed|upcoming|pending|unp(layed)?|yet to play|ytp|no decision yet|"
         "not (yet )?(played|started)( yet)?|preview"
@@ -929,7 +931,7 @@ BEATS = r"beats?|bt\.?|def\.?|defeat(s|ed)|d\.|>|won against"
 # In a column that says who won. A phrase takes a side's marker: team1, hometeam.
 SIDE_PHRASES = (
     "{}",
-    "{}team",
+    *("{}" + word for word in ("team", "队", "隊", "方", "チーム", "팀")),
     *(word + "{}" for word in f"{SIDE_WORDS} model player fighter agent bot p".split()),
 )
 DRAW = (

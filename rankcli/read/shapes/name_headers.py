@@ -100,6 +100,7 @@ def name_columns(probe: Probe) -> list[int]:
     # Cas is a time in Czech, but between Ana and Ben it is a player.
     between = [at for at in figures if names and names[0] < at < names[-1] and keys[at].isalpha()]
     short = [at for at in between if keys[at] not in _NOT_NAMES and len(keys[at]) < 5]
+    short += [at for at in marked if len(names) > 2 and keys[at].isalpha() and not measures_named(keys[at])]
     names = sorted({*names, *short, *_playing_too(probe, figures, names)})
     theirs = _further_figures(probe, names)
     figures = [at for at in figures if at not in theirs]

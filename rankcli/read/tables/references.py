@@ -35,7 +35,8 @@ def unwrapped(document: Any) -> Any:
     """An app may keep its lists of players and games under one key, such as `state` or `tables`."""
     if not isinstance(document, dict):
         return _as_tables(document)
-    inner = document = {key: _parsed(each) for key, each in document.items()}
+    document = {key: _parsed(each) for key, each in document.items()}
+    inner: Any = document
     while len(nested := [each for each in inner.values() if isinstance(each, dict | list)]) == 1:
         if not isinstance(inner := nested[0], dict):
             break
