@@ -39,7 +39,9 @@ _FIGURE = regex(r"\d+([:.,]\d+)+")
 
 
 def interpret(sheet: Sheet, hints: Hints) -> Table | RaceTable:
-    if sheet.headers and re.match(r"<(!doctype|html|\?xml)", sheet.headers[0], re.IGNORECASE):
+    if sheet.headers and sheet.headers[0].startswith("<?xml"):
+        raise DataError(f"{sheet.name} is XML, which rank does not read. Export the results as CSV or JSON.")
+    if sheet.headers and re.match(r"<(!doctype|html)", sheet.headers[0], re.IGNORECASE):
         raise DataError(f"{sheet.name} is a web page, not a table of games. Check the download.")
     if not sheet.length:
         raise DataError(f"{sheet.name} has a header but no games.")

@@ -184,6 +184,7 @@ PEOPLE = (
     "student pupil speller quizzer speedrunner walker sprinter parkrunner orienteer finisher "
     "schutze hundefuhrer rijder naamrijder usr ign who summoner model classifier algorithm method "
     "agent bot person member user username nickname nick gamertag spieler fahrer joueur pilote coureur "
+    "barreur steuermann timonel "
     "jugador piloto corredor jogador atleta giocatore pilota speler spiller spelare gracz zawodnik pelaaja "
     "hrac athlet laufer teilnehmer deelnemer renner loper deltaker deltager deltagare løper løber lopare "
     "utøver concurrent participante concorrente corridore ciclista nadador caballo cheval pferd paard "
@@ -585,7 +586,11 @@ NAME_PARTS = (
 )
 # Beside a surname this is the given name, and beside a given name the surname.
 EITHER_NAME = frozenset(_NAME.split())
-RACE_COLUMN = r"(r|race|round|rd|game|g|heat|event|stage|week|wk|gw|run|day|manche|lauf|map|moto)\d{1,3}"
+RACE_COLUMN = (
+    "(r|race|round|rd|game|g|heat|event|stage|week|wk|gw|run|day|manche|lauf|map|moto|course|regat+a|"
+    "wettfahrt|wf|rennen|runde|ronde|ronda|prova|prueba|carrera|corrida|gara|etap+[ae]?|tappa|wedstrijd|lopp|"
+    r"løp|løb|wyscig|zavod|этап|гонка)\d{1,3}"
+)
 SCORE_IN_A_GAME = (
     r"(score|points|pts)?(game|week|wk|gw|race|event|task|match|quiz|challenge|tournament)\d{1,3}"
     "(score|points|pts)?"
