@@ -71,7 +71,7 @@ def _sideways(sheet: Sheet, hints: Hints) -> Table | RaceTable | None:
 
 
 def _interpret(sheet: Sheet, hints: Hints) -> Table | RaceTable:
-    sheet = _with_groups_stacked(sheet, hints)
+    sheet = _with_groups_stacked(_with_whole_header(sheet), hints)
     probe = Probe(sheet, apply_choices(sheet, hints.choices))
     for mend in (
         without_tables_below,
@@ -88,9 +88,19 @@ def _interpret(sheet: Sheet, hints: Hints) -> Table | RaceTable:
     table = with_players(table, probe)
     if not table.sheet.members:
         return table
+    from rankcli.read.by_shape import by_leaders_too
     from rankcli.read.shapes.lone_winners import from_lone_winners
 
+    table = by_leaders_too(table, probe, hints) or table
     return from_lone_winners(table, probe) or table
+
+
+def _with_whole_header(sheet: Sheet) -> Sheet:
+    if sheet.unit == "record" or sheet.length < 3 or not any(sheet.headers) or sheet.peek(0)[0]:
+        return sheet
+    from rankcli.read.shapes.second_header import with_second_header
+
+    return with_second_header(sheet)
 
 
 def _with_groups_stacked(sheet: Sheet, hints: Hints) -> Sheet:

@@ -29,6 +29,7 @@ from rankcli.read.shapes.listed_results import has_listed_results
 from rankcli.read.shapes.name_headers import has_names_in_headers
 from rankcli.read.shapes.named_winners import has_winning_seats
 from rankcli.read.tables.sheet import Sheet
+from rankcli.read.values.kinds import Kind
 from rankcli.read.values.members import parted
 from rankcli.text import listing
 
@@ -115,6 +116,10 @@ def _have_a_figure_each(probe: Probe, pool: Sequence[int]) -> bool:
     """Whether one follows every name, and no header says that two others are the scores."""
     free = probe.columns.unclaimed()
     worded = any(is_worded_as_a_score(probe.columns.keys[at]) for at in free if at - 1 not in pool)
+    worded |= any(
+        probe.kind(at) is Kind.SCORE and not re.search(vocabulary.DURATIONS, probe.columns.keys[at])
+        for at in free
+    )
     after = [at + 1 for at in pool]
     if worded or not all(at in free and probe.numeric(at) for at in after):
         return False

@@ -33,6 +33,8 @@ _TELLING = ("winner", "home", "team")
 def with_players(table: Table, probe: Probe) -> Table:
     """Reds and Blues who are picked afresh for each game are no teams, and their players are ranked."""
     layout, guesses = table.layout, table.guesses
+    if guesses.assumed.get("sides") == "members" and not layout.further_roles and _listed(table):
+        table = replace(table, sheet=replace(table.sheet, members={}))  # they are no parts of a team's name
     if table.sheet.members or any(map(probe.forced, layout.teams)) or guesses.assumed.get("sides") == "whole":
         return table
     if not (sides := _listed(table) or _in_columns(table, probe)):
@@ -87,7 +89,8 @@ def _as_lists(sheet: Sheet, players: Pair) -> Sheet:
 def _listed(table: Table) -> Sides | None:
     """A cell of names for each side."""
     sheet = table.sheet
-    for first, second in table.layout.other_names:
+    lists = (pair for pair in table.layout.facts.values() if not sheet.headers[pair[0]][-1:].isdecimal())
+    for first, second in (*table.layout.other_names, *lists):
         if _LINEUP.search(sheet.headers[first].lower()):
             return (first,), (second,)
     return None

@@ -49,7 +49,7 @@ SIDES = {
 CHINESE_SIDES = "甲乙"
 
 # Words for whoever competes. They may stand beside a marker without changing the meaning.
-PAIRS_OF_PLAYERS = "pair pareja dupla coppia paire"
+PAIRS_OF_PLAYERS = "pair pareja dupla coppia paire doublette"
 ENTRANTS = (
     "teams team player model club side school fighter competitor entrant participant item option candidate "
     "system agent equipe equipo mannschaft squadra druzyna joukkue joueur jugador jogador giocatore spieler "
@@ -139,7 +139,7 @@ SINGLES = {
     "competition": "competition comp tournament",
     "score": (
         "score ft finalscore fulltime scoreft final result res ergebnis resultado resultat risultato uitslag "
-        "placar marcador wynik vysledek tulos"
+        "placar marcador wynik vysledek tulos счет"
     ),
     "away_first_score": "awayfirstscore",
     "winner": (
@@ -184,7 +184,7 @@ PEOPLE = (
     "student pupil speller quizzer speedrunner walker sprinter parkrunner orienteer finisher "
     "schutze hundefuhrer rijder naamrijder usr ign who summoner model classifier algorithm method "
     "agent bot person member user username nickname nick gamertag spieler fahrer joueur pilote coureur "
-    "barreur steuermann timonel "
+    "barreur steuermann timonel imbarcazione embarcacion "
     "jugador piloto corredor jogador atleta giocatore pilota speler spiller spelare gracz zawodnik pelaaja "
     "hrac athlet laufer teilnehmer deelnemer renner loper deltaker deltager deltagare løper løber lopare "
     "utøver concurrent participante concorrente corridore ciclista nadador caballo cheval pferd paard "
@@ -209,8 +209,10 @@ _BOTH_NAMES = (
     "имяфамилия lastnamefirstname surnamename namesurname surnameandname nameandsurname"
 )
 CORRECTED_TIMES = (
-    "correctedtime corrected corrtime corr ct adjustedtime handicaptime paxtime berechnetezeit tempscompense"
+    "correctedtime corrected corrtime corr ct adjustedtime handicaptime paxtime berechnetezeit tempscompense "
+    "tcompensato tempocompensato tiempocompensado"
 )
+BY_HANDICAP = "^corr|compens|berechnet"
 RACE_FILE = {
     "entrant": f"{PEOPLE} {_NAME} {_BOTH_NAMES} team school club country",
     "place": (
@@ -221,8 +223,8 @@ RACE_FILE = {
         "positionorder place placement placing position pos finish fin finished pl fpl pla plc plac rank "
         "ranking rk rnk standing overall platz platzierung rang posicion puesto lugar posicao colocacao "
         "posizione classement plaats positie plass plassering placering plats miejsce msc sija sijoitus koht "
-        "vieta poradi poradie umisteni misto miesto helyezes mjesto mesto plasman peringkat loc locul hang "
-        "clasificacion "
+        "vieta poradi poradie umisteni misto miesto helyezes hely mce mceopen miejsceopen "
+        "mjesto mesto plasman peringkat loc locul hang clasificacion "
         "classificacao classifica posicio arrivee arrivo llegada chegada ordrearrivee posizionefinale "
         "posicionfinal позиция 位次 등수 착순 piazzamento gesamtplatz gesamtrang sıra xephang θεση อนดบ "
         "место місце 順位 着順 名次 排名 순위 classification result raceresult finalresult uitslag resultado "
@@ -279,10 +281,10 @@ COLOURS = (
     "vermelho blanco negro bianco nero bibs shirts skins radiant dire"
 )
 _ORDINALS = (
-    "first winner whowon gold champion win erster primero premier",
-    "second runnerup silver zweiter segundo deuxieme",
-    "third bronze dritter tercero troisieme",
-    "fourth vierter cuarto",
+    "first winner whowon gold champion win erster primero premier primeiro primo eerste nhat",
+    "second runnerup silver zweiter segundo deuxieme secondo tweede nhi",
+    "third bronze dritter tercero troisieme terceiro terzo derde ba",
+    "fourth vierter cuarto quatrieme quarto vierde",
     "fifth",
     "sixth",
     "seventh",
@@ -434,7 +436,8 @@ REMARK_HEADER = "status|method|termination|remark|comment|reason|result(text|des
 GAME_IDS = "(game|match|fixture)(id|url)|(boxscore)?(link|url)|id(game|match|partid[ao])"
 SIDE_IDS = "id[12ab]?$|^id.|^(ind|individual|player|team|subject)[12ab]$"
 WINNERS = (
-    "win|won|wentout|victor|sieger|ganador|vencedor|vainqueur|gagnant|vincitor|vin[dn][ae]r|vitez|zwyciez|"
+    "win|won|wentout|last(one|man)?standing|"
+    "victor|sieger|ganador|vencedor|vainqueur|gagnant|vincitor|vin[dn][ae]r|vitez|zwyciez|"
     "voittaj|"
     "gyoztes|kazanan|pobjedni|pemenang|победител|胜[方者]|勝者|승자|勝方|guanyador|voitja|uzvaret|nugaleto|"
     "vitaz|zmagoval|castigat|переможець|νικητ|ผชนะ"
@@ -501,7 +504,7 @@ CONTEST_HEADER = (
     "(game|match|race|event|heat|round|run|session|contest|tournament|stage|leg|table|court|hanchan|lobby|"
     "play|hand|track|venue|parkrun|racecourse|course|route|dist(ance)?|km|strecke|circuit|layout|map|dataset|"
     "task|benchmark|meet|regatta|grandprix|gp|season|year|week|wk|gameweek|gw|day|cup|competition|spiel|"
-    "rennen|runde|partie|partida|carrera|corrida|ronda|etapa|etappe|gara|manche|scene|discipline|stroke|"
+    "rennen|runde|partie?|partida|carrera|corrida|ronda|etapa|etappe|gara|manche|scene|discipline|stroke|"
     "fixture|"
     "puzzle|quiz|circuito|percorso|lauf|afstand|problem|partido|partita|jogo|juego|torneo|torneio|turnier|"
     "tournoi|prueba|prova|epreuve|wedstrijd|spel|kamp|zavod|zapas|mecz|wyscig|staza|utrka|verseny|kisa|игра|"
@@ -598,6 +601,8 @@ SCORE_IN_A_GAME = (
 PLACE_IN_A_RACE = (
     f"{RACE_COLUMN}[a-z]*(place|pos|position|rank|finish)|(place|pos|position|rank|finish){RACE_COLUMN}"
 )
+YEARS = r"(19|20)\d\d"
+LAST_PLACE = ("last", "lastplace", "letzter", "dernier", "ultimo", "laatste", "bet")
 SEXES = "gender|sex[eo]?|geschlecht|genero"
 # Columns whose entrants race apart.
 FLEETS = "fleet|division|class|category|cat|event|group|flight|gender|sex|series|season|year"
@@ -623,6 +628,7 @@ NOT_OUTCOMES = "before|after|predict|forecast|projec|elimin|bust|knock"
 NOT_FINISHES = (
     r"gender|sex|division|\bcat|\bage|class(?!em|if)|group|half|split|\bkm|\dk|pace|\blap|sector|grid|"
     r"qual|start|seed|seat|prev|\bpre|last|avg|mean|\bper\b|cum|season|career|champ|standing|expect|odds|"
+    r"\b(reale?|reel|elapsed|line hono)|"
     r"swim|bike|check ?in|\brun (rank|pl|pos)|\btimes\b|highest|remaining|\bleft|\bflight|master|"
     rf"{NOT_OUTCOMES}|bonus|diff|\bchange|\bdelta|gained|lowest|elo|rating|best|worst|\btod\b|clock|of day|"
     r"\b(post|gate|lane|turn|draft|draw|stall|running|world)\b|avversari|conced|allowed|penalt"
@@ -732,7 +738,8 @@ MEASURES_BY_WAY = (
 NOT_ENTRANTS = (
     "id no nr index unnamed sum avg average mean check players length duration buyin pot par away open close "
     "dauer duracion duree generations bank slope rating rake kitty wordle handicap high low volume court "
-    "pitch lap laps rounds turns hands temp temperature wind humidity attendance cost fee stake stakes"
+    "pitch lap laps rounds turns hands temp temperature wind humidity attendance cost fee stake stakes "
+    "mins minutes hours secs seconds"
 )
 SAILING_HEADER = "helm(sman)?(name)?|sail(no|nr|num|number)|py"
 # A boat's time is multiplied by its handicap, to this power.
@@ -787,7 +794,8 @@ NOT_FINISHED = (
     r"rit(irat[oa]|\.)?|utg(\.|ått)?|felst(\.|ämplad)?|ej godk(\.|änd)?|br(öt|utit)|kesk(\.|eytti)?|"
     r"dis|hyl(\.|ätty)?|dis[kq](\.|ad|et|valifi\w+|ualifi\w+)?|d[ae]s?cl?a[sl]s?ific\w+|"
     r"squal(\.|ificat[oa])?|"
-    "retirad[oa]|abandon[oóé]u?|opgave|uitgevallen|ausgeschieden|dai|nie ukończyła?|nedokončila?|feladta|"
+    "retirad[oa]|abandon[oóé]u?|opgave|uitgevallen|ausgeschieden|dai|nie ukończyła?|nedokončila?|"
+    "nedojela?|feladta|"
     "forfeit(ed)?|not[ _]?finished|с(ош[её]л|ошла|ход|нята?)|дискв\\.?|中止?|失格?|"
     "(途中)?棄権|リタイア|退赛|실격"
 )
@@ -861,7 +869,7 @@ STATUSES = {
         r"p ?- ?p|pp?|ppd\.?|post(p(oned|\.)?)?|"
         r"aplazad[oa]|pendiente|pospuesto|adiad[oa]|pendente|report[eé]|rinviat[oa]|verschoben|verlegt|uitgesteld|"
         r"rescheduled|v|vs\.?|[-_?.x]{1,2} ?[-:] ?[-_?.x]{1,2}|-{3,}|"
-        "scheduled|timed|upcoming|pending|unp(layed)?|yet to play|ytp|no decision yet|"
+        "scheduled|timed|upcoming|pending|tbc|unp(layed)?|yet to play|ytp|no decision yet|"
         "not (yet )?(played|started)( yet)?|preview"
     ),
     "CANCELLED": (
@@ -966,7 +974,10 @@ WINNER_FLAGS = (
 RESULT_LETTERS = ("vde", "vdn", "snu", "gpe", "vlt")
 
 # In a side's column.
-BYE = r"\W*(((half|zero|full)[ -]?point |½ ?|1/2 ?)?bye( week| ?\d+)?|no game|free week|w[/.]o|walk ?over)\W*"
+BYE = (
+    r"\W*(((half|zero|full)[ -]?point |½ ?|1/2 ?)?bye( week| ?\d+)?|no game|exempt|spielfrei|descansa|"
+    r"free week|w[/.]o|walk ?over)\W*"
+)
 BYE_SHARES = {"half|½|1/2": 0.5, "zero": 0.0, "full": 1.0}
 UNDECIDED_TEAM = (
     r"tb[dac]|(por|a) (definir(se)?|designar|confirmar|d[eé]terminer)|"

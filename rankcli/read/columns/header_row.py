@@ -37,6 +37,7 @@ _COMMON_ROLES = (
 )
 # Roles that each of several columns may have. Several columns for any other role are the members of a side.
 _REPEATABLE = ("entrant", "place", "score", "time", "game", "ignore")
+_LONGEST_FOOTER = 5
 # Roles that name all who took part.
 _ALONE = ("matchup", "entrant", "item")
 # Run together with its neighbours, the Eq1 of Score Eq1 would read as a first quarter.
@@ -101,7 +102,11 @@ def find_header(rows: Rows, choices: Choices) -> tuple[list[str], int] | None:
                 return list(implied), index
         if not _is_header(row, choices) or _by_number_alone(row, choices):
             continue
-        if _holds_names(row, rows[index + 1 :] or rows[:index], choices):
+        # Only a footer may follow the last game.
+        others = (
+            rows[index + 1 :] if index < len(rows) - _LONGEST_FOOTER else rows[:index] + rows[index + 1 :]
+        )
+        if _holds_names(row, others, choices):
             continue
         below = rows[index + 1] if index + 1 < len(rows) else []
         if not choices and _is_league_table(row, below):

@@ -151,7 +151,11 @@ def own_words(headers: Sequence[str], teams: Sequence[int]) -> list[set[str]]:
     """For each side, the words that only its header has, such as the `dire` of `Dire 1`, or opens with."""
     both = [words_of(headers[at]) for at in teams]
     ours, theirs = (
-        {word for word in words if len(word) > 2 and word.isalpha()} | {"".join(words[:2]) * (len(words) > 2)}
+        {word for word in words if len(word) > 2 and word.isalpha()}
+        | {
+            "".join(words[:2]) * (len(words) > 2),
+            words[0] if words[1:] == ["1"] and len(words[0]) > 1 else "",
+        }
         for words in both
     )
     return [ours - theirs - {""}, theirs - ours - {""}]

@@ -15,6 +15,7 @@ from rankcli.read.columns.member_headers import (
     MARKS,
     SIDE_WORDS,
     header_words,
+    is_a_member,
 )
 from rankcli.read.columns.probe import Probe
 from rankcli.text import squash
@@ -59,6 +60,8 @@ def two_sides(probe: Probe, pool: Sequence[int]) -> TwoSides | None:
             each = TwoSides((sides[0], sides[1]), roles, merit >= 3)
             found[each] = max(found.get(each, -9), merit + together + (markers <= scores) / 2)
     best = max(found, key=found.__getitem__, default=None)
+    if not (best and best.sure) and (listed := _as_two_lists(probe, pool)):
+        return listed
     if best and found[best] > 0 and (best.sure or len(best.columns[0]) == len(best.columns[1])):
         return best
     half = len(pool) // 2
@@ -91,6 +94,21 @@ def _around_a_verb(probe: Probe, pool: Sequence[int]) -> TwoSides | None:
             sides = tuple(each for each in pool if each < at), tuple(each for each in pool if each > at)
             return TwoSides(sides, _ROLES["winner"], sure=True)
     return None
+
+
+def _as_two_lists(probe: Probe, pool: Sequence[int]) -> TwoSides | None:
+    """Each of two JSON lists is a side, under any word but one for its members' role."""
+    paths = [re.fullmatch(r"(.+)\.\d+", probe.sheet.headers[at]) for at in pool]
+    keys = list(dict.fromkeys(path[1] if path else "" for path in paths))
+    if len(keys) != 2 or not all(keys):
+        return None
+    words = {word for key in keys for word in header_words(key)}
+    if any(is_a_member([word.removesuffix("s")]) for word in words):
+        return None
+    first, second = (
+        tuple(at for at, path in zip(pool, paths, strict=True) if path and path[1] == key) for key in keys
+    )
+    return TwoSides((first, second)) if min(len(first), len(second)) > 1 else None
 
 
 def _splits_like_scores(headers: Sequence[Sequence[str]], scores: set[str]) -> Iterator[Split]:

@@ -54,7 +54,11 @@ def without_false_places(probe: Probe, sheet: Sheet, found: Found) -> Found:
     place, flag = (figures_in(sheet.column(found[each][0]), each) for each in (Measure.PLACE, Measure.WINNER))
     lost_in_first = 3 * ((place == 1) & (flag == 2)).sum() > (place == 1).sum()
     whole_sides_win = ((flag == 1) & ~np.isnan(place)).sum() > 1.8 * (place == 1).sum()
-    posts = whole_sides_win or (lost_in_first and is_vague(probe, found[Measure.PLACE][0]))
+    vague = is_vague(probe, found[Measure.PLACE][0])
+    # With no sides, a game may call the better half of its places wins.
+    halved = 1 < np.nanmax(place[flag == 1], initial=0) < np.nanmin(place[flag == 2], initial=np.inf)
+    halved &= not vague and set(probe.columns.keys).isdisjoint(SIDE_HEADERS)
+    posts = (whole_sides_win and not halved) or (lost_in_first and vague)
     return others if posts else found
 
 

@@ -32,6 +32,8 @@ def with_listed_result(probe: Probe, found: Found, contest: Ints, rows: Bools, g
         if Measure.SCORE in found:
             return {Measure.SCORE: found[Measure.SCORE]} | found
         _refuse_running_times(probe, column)
+    if re.search(vocabulary.BY_HANDICAP, probe.columns.keys[column]):
+        return found  # boats are as often listed as they crossed the line
     taken = {column, *found.get(Measure.WINNER, ())}
     if not (rivals := [(each, at) for each, at in _results(probe) if at not in taken]):
         return found

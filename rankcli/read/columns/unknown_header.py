@@ -82,9 +82,13 @@ def race_header(rows: Rows) -> Header | None:
             return row, index + 1
         if entrant and contests and re.search(vocabulary.RACE_SCORE_WORDS, " ".join(keys)):
             return row, index + 1
-        if (entrant[:1] == [0] or keys[:1] == ("",)) and sum(map(is_a_date, row)) > max(2, len(row) / 2):
+        if (entrant[:1] == [0] or keys[:1] == ("",)) and sum(map(_says_when, row)) > max(2, len(row) / 2):
             return row, index + 1
     return None
+
+
+def _says_when(cell: str) -> bool:
+    return is_a_date(cell) or bool(re.fullmatch(vocabulary.YEARS, cell))
 
 
 def _below_the_teams(rows: Rows, start: int) -> Header | None:

@@ -19,6 +19,8 @@ from rankcli.read.values import marks
 from rankcli.read.values.finishes import Measure, is_a_heading
 from rankcli.text import fold, squash
 
+_MOST_LABELS = 5
+
 
 def named_entries(entries: EntryAudit, layout: Layout) -> Bools:
     """Skips the rows that are no part of a contest, and gives the entries that have an entrant."""
@@ -26,11 +28,12 @@ def named_entries(entries: EntryAudit, layout: Layout) -> Bools:
     names, (measure, results) = table.names, next(iter(table.results.items()))
     own = results if table.blank_is_absent else names
     _skip_headers(entries, own.columns[0])
-    labels = [at for at in {0, 1, names.columns[0]} if at < len(sheet.headers)]
+    leading = range(min(min(names.columns), _MOST_LABELS) if table.blank_is_absent and table.width > 1 else 0)
+    labels = [at for at in {0, 1, names.columns[0], *leading} if at < len(sheet.headers)]
     if worded := [cells for cells in map(sheet.column, labels) if not "".join(cells.values).isdecimal()]:
         audit.skip(np.any([cells.where(TOTAL.fullmatch) for cells in worded], axis=0), "totals", note=True)
-    if table.blank_is_absent and table.width > 1 and 0 not in names.columns:
-        audit.skip(_closing_summaries(sheet.column(0)), "a summary", note=True)
+    for at in leading:
+        audit.skip(_closing_summaries(sheet.column(at)), "a summary", note=True)
     if table.blank_is_absent and measure is Measure.SCORE and table.width > 1:
         audit.skip(_column_sums(entries, results), "totals", note=True)
     if "void" in layout.singles:

@@ -27,7 +27,7 @@ _DRAWN = regex(r"draw|tie", re.IGNORECASE)
 _UNDECIDED = regex(vocabulary.UNDECIDED_TEAM, re.IGNORECASE)
 TOTAL = regex(
     r"((grand )?(totals?|sum|averages?|avg|mean)|summe|gesamt|totale|totaal|totalt|"
-    r"итого|合計|合计|합계|(durch)?schnitt|promedio|moyenne|out of|"
+    r"итого|合計|合计|합계|(durch)?schnitt|promedio|moyenne|out of|(prize )?pot|prize pool|"
     r"(max(imum)?|winning|highest) (possible|score|points)):?",
     re.IGNORECASE,
 )

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import islice
 from operator import mul
 
 from rankcli.lazy import Bools, Floats, np
@@ -14,6 +15,7 @@ from rankcli.model.labels import Labels
 from rankcli.numerics.keys import identify
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
+from rankcli.read.columns.entrant_search import are_whole_names
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.headers import words_of
 from rankcli.read.columns.measures import (
@@ -39,6 +41,8 @@ def from_columns_of_contests(probe: Probe, guesses: Guesses) -> RaceTable | None
     sheet, columns = probe.sheet, probe.columns
     names, given = columns.given("entrant") or entrant_columns(columns.keys), columns.given("game")
     names = names or [0] * (any(columns.keys) and not columns.keys[0] and probe.kind(0) is Kind.TEXT)
+    people = (at for at in columns.unclaimed() if probe.kind(at) is Kind.TEXT and are_whole_names(probe, at))
+    names = names or list(islice(people, 1))
     if not names or forced_measures(probe):
         return None
     fleets = [at for at in columns.unclaimed() if re.fullmatch(vocabulary.FLEETS, columns.keys[at])]
@@ -186,11 +190,16 @@ def _likely_contests(probe: Probe, field: _Field) -> tuple[list[int], str, str]:
         absences = (filled[:-1] & ~filled[1:]).any()
         contests = absences or field.measure(dated) is Measure.PLACE
         return dated * bool(contests), "date", "their headers are dates"
+    years = [at for at in free if re.fullmatch(vocabulary.YEARS, keys[at]) and probe.sample(at)]
+    # A year's figure is as often a total, or a statistic.
+    if len(years) > 2 and field.measure(years) is not Measure.SCORE and _are_missed(_took_part(probe, years)):
+        return years, "season", "their headers are years, and entrants miss some of them"
     if not timed and (titled := _titled_places(probe)) and field.measure(titled) is Measure.PLACE:
         return titled, "contest", "each header has a title and a word for a place"
     if parts := _parts_of_a_season(probe):
         return parts, "contest", "they add up to a total, and entrants miss some of them"
     others = [at for at in free if keys[at] and not re.search(vocabulary.NOT_CONTESTS, keys[at])]
+    others = [at for at in others if keys[at] not in vocabulary.PLACES]
     fewest = max(3, len(free) / 2)
     if timed or len(set(others) - {field.names}) < fewest:
         return [], "", ""

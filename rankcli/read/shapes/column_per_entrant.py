@@ -112,7 +112,7 @@ def _own_sides(probe: Probe, own: dict[str, list[int]]) -> list[int]:
 def places_in(probe: Probe, pool: Sequence[int]) -> list[int]:
     """The places that headers such as 1st, Second or place_3 give. Empty unless they all do."""
     headers = [probe.sheet.headers[at] for at in pool]
-    places = [len(pool) if squash(each) in ("last", "lastplace") else place_in(each) for each in headers]
+    places = [len(pool) if squash(each) in vocabulary.LAST_PLACE else place_in(each) for each in headers]
     return [place for place in places if place] if all(places) and len(set(places)) == len(pool) else []
 
 
@@ -160,6 +160,9 @@ def _by_values(
     if len(set(map(tuple, numeric))) != 1 or places_in(probe, [at - 1 for at in numeric[0]]):
         return {}
     measure, sheet = measure_of(probe, numeric[0]), probe.sheet
+    # Hundredths under an unknown word may as well be seconds.
+    if measure is Measure.SCORE and probe.mostly(numeric[0][0], re.compile(r"\d+\.\d{2,}").fullmatch):
+        return {}
     claim = f"columns {listing(map(sheet.title, numeric[0]))} are the {measure.value}s"
     flag = f"{column_flag(sheet, 'entrant', *pool)} {column_flag(sheet, measure.value, *numeric[0])}"
     guesses.record(claim, "the entrants have no other figures", "other --column flags", flag)

@@ -42,7 +42,8 @@ _ENTRANT = r"(.*team|home|away|visitor|opponent|opp|player|driver|model|school|c
 _NO_ONE = regex("par|avg|average|mean|median|total|sum|handicap|hcp|rating|rake|pot|buyin")
 _FORECASTS = "prob|probability|odds?|pred|predicted|predic[ct]ion"
 _ASIDES = (
-    "^exp|^where|version|note|comment|remark|memo|descr|winner|location|venue|host|first|start|dealer|備考"
+    "^exp|^where|version|note|comment|remark|memo|descr|winner|location|venue|host|first|start|dealer|"
+    "geber|^art$|備考"
 )
 _ABOUT_A_CONTEST = f"{vocabulary.CONTEST_HEADER}|.*({_ASIDES}).*|place|month"
 

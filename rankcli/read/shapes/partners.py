@@ -23,6 +23,7 @@ from rankcli.read.values import marks
 from rankcli.read.values.members import (
     Members,
     find_members,
+    listed,
     lists_of,
     may_be_pairs,
     parted,
@@ -46,6 +47,7 @@ def join_partners(sheet: Sheet, columns: Columns, guesses: Guesses) -> Sheet:
     lists = {
         cell: names for cells in distinct for cell, names in lists_of(cells, everyone.__contains__).items()
     }
+    lists |= {cell: names for cell in everyone if cell[:1] == "[" and (names := listed(cell))}
     for side in columns.partners:
         ids = [keys.index(key) if (key := keys[at].replace("name", "id")) in keys else at for at in side]
         cells = [(sheet.column(at), sheet.column(other)) for at, other in zip(side, ids, strict=True)]

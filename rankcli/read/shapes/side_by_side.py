@@ -51,8 +51,8 @@ def _from_tables(probe: Probe) -> Sheet | None:
         shared and not _measures(words[0])
     ):
         return None
-    groups = [_by_role(probe, [*places[:1] * shared, *span], people) for span in spans]
-    firsts = [_first_place(probe, group["place"]) for group in groups]
+    groups = [_by_role(probe, [*places[:1] * shared, *span], places[0], people) for span in spans]
+    firsts = [_first_place(probe, group[sheet.headers[places[0]]]) for group in groups]
     contest = np.cumsum(np.equal(firsts, 1))
     titles = [f"table {number}" for number in contest] if contest[-1] > contest[0] else []
     stacked = _stacked(sheet, [at for at in range(places[0]) if keys[at]], groups, "contest", titles)
@@ -66,9 +66,11 @@ def _measures(keys: Sequence[str]) -> frozenset[Measure]:
     return frozenset(measure for key in keys for measure, _ in measures_named(key))
 
 
-def _by_role(probe: Probe, columns: Sequence[int], people: Sequence[int]) -> Group:
-    own = {"name" if at in people else probe.sheet.headers[at]: at for at in reversed(columns[1:])}
-    return {"place": columns[0], **dict(reversed(own.items()))}
+def _by_role(probe: Probe, columns: Sequence[int], place: int, people: Sequence[int]) -> Group:
+    """With its place and its name under the first table's headers."""
+    headers = probe.sheet.headers
+    own = {headers[people[0] if at in people else at]: at for at in reversed(columns[1:])}
+    return {headers[place]: columns[0], **dict(reversed(own.items()))}
 
 
 def _first_place(probe: Probe, column: int) -> float:
@@ -114,6 +116,8 @@ def _from_titled_groups(probe: Probe) -> Sheet | None:
     starts = [at for at, key in enumerate(keys) if first is not None and key == keys[first]]
     if not (starts and starts[0] and (titles := _titles_above(sheet, starts))):
         return None
+    if not any(keys[: starts[0]]) and any(sheet.above[-2][: starts[0]]):
+        return None  # the row above is the header, and these are the parts of a result
     words = [key for key in keys[starts[0] : starts[-1]] if key]
     measures, lead = _measures(words), list(range(starts[0]))
     # Totals may follow the last group.
@@ -127,10 +131,10 @@ def _from_titled_groups(probe: Probe) -> Sheet | None:
     }
     if not (measures and len(groups) > 1) or entrant_columns(words):
         return None
-    if entrant_columns(keys[: starts[0]]):
+    if entrant_columns(keys[: starts[0]]) or all(re.search(r"\d", title) for title in groups):
         # Times and scores with no places, or under the names of legs, are the parts of one contest.
         apart = Measure.TIME not in measures or all(map(_titles_a_contest, groups))
-        races = Measure.PLACE in measures and apart
+        races = Measure.PLACE in measures and apart and not any(map(probe.heads_contests, lead))
         return _stacked(sheet, lead, list(groups.values()), "contest", list(groups)) if races else None
     if len(groups) < _FEWEST_NAMES or not all(map(is_a_name, groups)):
         return None

@@ -94,11 +94,13 @@ def _hoisted(record: Record) -> Record | None:
         if isinstance(value, dict) and not SIDE.fullmatch(squash(key)):
             lists = [own for own, each in value.items() if are_entrants(each) and len(each) > 2]
             if len(lists) == 1 and lists[0] not in record and not SIDE.fullmatch(squash(lists[0])):
-                return {
-                    **record,
-                    key: {own: each for own, each in value.items() if own != lists[0]},
-                    lists[0]: value[lists[0]],
+                # Another object may list their ids under the same key.
+                rest = {
+                    name: {own: part for own, part in each.items() if own != lists[0]}
+                    for name, each in record.items()
+                    if isinstance(each, dict)
                 }
+                return record | rest | {lists[0]: value[lists[0]]}
     return None
 
 

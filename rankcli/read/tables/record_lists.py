@@ -39,6 +39,17 @@ class Group:
     def is_a_log(self) -> bool:
         return _is_under(self, "(match|game|race)(history|log)")
 
+    @property
+    def is_a_table(self) -> bool:
+        """Names with points, and nothing to say when or how fast."""
+        keys = list(map(squash, self.fields))
+        raced = any(re.fullmatch(f"{vocabulary.CONTEST_HEADER}|.*time.*|event", key) for key in keys)
+        return (
+            are_entrants(self.records[:3])
+            and any(re.search(vocabulary.AWARDS, key) for key in keys)
+            and not raced
+        )
+
     def takes(self, depth: int, key: object, fields: set[str]) -> bool:
         """A playoff's matches may lie less deep than the groups'."""
         staged, shared = _is_a_stage(key) or _is_a_stage(self.key), self.fields & fields

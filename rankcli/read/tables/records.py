@@ -96,13 +96,15 @@ def _from_document(name: str, document: Any, finders: Sequence[HeaderFinder]) ->
     openings = [_as_rows(name, each.records[:HEAD_ROWS]) for each in groups]
     # Players' totals may have surer headers than the list that says it has the matches.
     logs = [rows if each.is_a_log else [] for each, rows in zip(groups, openings, strict=True)]
+    # Entrants' own list would not say which contest each was in.
+    contests = [each for each, rows in zip(groups, openings, strict=True) if "contest id" in rows[0]]
     if found := first_with_header(logs, by_keys[:-1]) or first_with_header(openings, by_keys):
         chosen = groups[found[0]]
     else:
-        # Entrants' own list would not say which contest each was in.
-        contests = [each for each, rows in zip(groups, openings, strict=True) if "contest id" in rows[0]]
         longest = max(contests or groups, key=lambda each: len(each.records))
         chosen = groups[0] if isinstance(document, list) else longest
+    if chosen.is_a_table:
+        chosen = next((each for each in contests if each is not chosen and len(each.records) > 2), chosen)
     more = [
         each
         for each, rows in zip(groups, openings, strict=True)

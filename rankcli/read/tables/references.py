@@ -41,12 +41,23 @@ def unwrapped(document: Any) -> Any:
         if not isinstance(inner := nested[0], dict):
             break
         if any(_PEOPLE.fullmatch(squash(key)) for key in inner):
-            return inner
+            return {key: _bare(each) for key, each in inner.items()}
     return document
 
 
+def _bare(listed: Any) -> Any:
+    """Each of `matches` may be an object with the one key `match`."""
+    wrapped = (
+        are_objects(listed) and all(len(each) == 1 for each in listed) and len(set().union(*listed)) == 1
+    )
+    inner = [record for each in listed for record in each.values()] if wrapped else None
+    return inner if inner and are_objects(inner) else listed
+
+
 def _as_tables(document: Any) -> Any:
-    """Django saves the rows of all its tables in one list."""
+    """Django saves the rows of all its tables in one list, and phpMyAdmin the tables."""
+    if are_objects(document) and len(named := [each for each in document if each.get("type") == "table"]) > 1:
+        return {str(each.get("name")): each["data"] for each in named if "data" in each} or document
     if not (
         are_objects(document)
         and all(isinstance(each.get("fields"), dict) and "pk" in each for each in document)
@@ -139,6 +150,7 @@ def names_by_id(listed: Any) -> dict[str, str]:
         listed = [
             {"id": key, **(each if isinstance(each, dict) else {"name": each})}
             for key, each in listed.items()
+            if not isinstance(each, list)
         ]
     if not are_objects(listed):
         return {}
@@ -155,6 +167,7 @@ def names_by_id(listed: Any) -> dict[str, str]:
             for key, own in each.items()
             if isinstance(own, int | str) and _PEOPLE.sub("", squash(key)) in (*_OWN_ID, *_SHORT_NAMES)
         ]
+        ids = ids or [str(own) for key, own in each.items() if ID_ENDING.search(key)][:1]
         names |= {
             own: name if uses[name] == 1 else told_apart(name, min(ids, key=len))
             for own in ids

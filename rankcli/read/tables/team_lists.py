@@ -19,7 +19,7 @@ _TEAMS, _LABEL = regex(f"({_SIDE_WORD})s"), regex(rf"({_SIDE_WORD})?(\d+|[a-z])"
 _MEMBER = regex(rf"({'|'.join(vocabulary.PEOPLE.split())}|p)(\d|[ab]|one|two)(name)?")
 _VERDICT, _LINEUP = regex("win(?!d)|los[ei]|forfeit"), regex("pair|player|lineup")
 _NAME_KEYS = ("name", "displayname", "fullname", "title", "label", "nombre", "nome", "nom")
-_DEEPEST, _SMALL_SIDE = 3, 3
+_DEEPEST, _SMALL_SIDE, _LARGEST_LINEUP = 3, 3, 7
 
 
 class _Team(NamedTuple):
@@ -70,10 +70,16 @@ def _as_list(teams: Any) -> list[Record]:
     """They may be under their ids, and be no more than a list of players."""
     if isinstance(teams, dict):
         teams = [
-            {"id": key, **(each if isinstance(each, dict) else {"players": each})}
+            {"id": key, **(each if isinstance(each, dict) else _squad(key, each))}
             for key, each in teams.items()
         ]
     return teams if are_objects(teams) else []
+
+
+def _squad(key: str, players: Any) -> Record:
+    """Too many to be a line-up, they are a club's, and its key is its name."""
+    club = isinstance(players, list) and len(players) > _LARGEST_LINEUP and key[:1].isupper() and len(key) > 3
+    return {"players": players} | ({"name": key} if club and not _LABEL.fullmatch(squash(key)) else {})
 
 
 def _has_lineups(game: Record) -> bool:
