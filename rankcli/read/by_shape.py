@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import permutations
 
 from rankcli.errors import DataError
 from rankcli.lazy import Ints, np
@@ -17,13 +15,12 @@ from rankcli.read.by_values import by_values
 from rankcli.read.columns.flags import choice_for, column_flag
 from rankcli.read.columns.header_row import apply_choices, list_headers
 from rankcli.read.columns.measures import entrant_columns
-from rankcli.read.columns.member_headers import header_words
 from rankcli.read.columns.plain_headers import plain_keys
 from rankcli.read.columns.pool import find_pool
 from rankcli.read.columns.pool_sides import TwoSides
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.side_rows import one_side
-from rankcli.read.columns.sides import has_given_teams, role_names
+from rankcli.read.columns.sides import has_given_teams
 from rankcli.read.contests import (
     find_race,
     has_placed_columns,
@@ -92,36 +89,6 @@ def by_spanned_sides(sheet: Sheet, hints: Hints, spans: Mapping[str, tuple[int, 
     (one, ours), (other, theirs) = spans.items()
     found = _with_partners(sheet, hints, Partners(TwoSides((ours, theirs), (one, other))))
     return found if isinstance(found, Table) else None
-
-
-def by_leaders_too(table: Table, probe: Probe, hints: Hints) -> Table | None:
-    """Each side may have a column for one role, beside the list of its other members."""
-    sheet, layout = table.sheet, table.layout
-    if sheet.pairing or layout.further_roles or any(map(probe.forced, layout.teams)):
-        return None
-    lists = [[set(sheet.members.get(cell, [cell])) for cell in sheet.peek(at)] for at in layout.teams]
-    rows = [ours | theirs for ours, theirs in zip(*lists, strict=True)]
-    everyone = set[str]().union(*rows) - {""}
-    for first, second in permutations(_columns_of_outsiders(probe, everyone, rows), 2):
-        ours, theirs = (set(header_words(sheet.headers[at])) for at in layout.teams)
-        one, other = (set(header_words(sheet.headers[at])) for at in (first, second))
-        if (ours - theirs) & (one - other) and (theirs - ours) & (other - one):
-            sides = (first, layout.teams[0]), (second, layout.teams[1])
-            return by_spanned_sides(
-                probe.sheet, hints, dict(zip(role_names(layout.family), sides, strict=True))
-            )
-    return None
-
-
-def _columns_of_outsiders(probe: Probe, everyone: set[str], rows: Sequence[set[str]]) -> list[int]:
-    """Those of players who are in other games' sides, but never in their own row's."""
-    return [
-        at
-        for at in probe.columns.unclaimed()
-        if not re.search(f"{vocabulary.OFFICIALS}|coach|sub", probe.columns.keys[at])
-        and probe.mostly(at, everyone.__contains__)
-        and not any(cell in row for cell, row in zip(probe.sheet.peek(at), rows, strict=False) if cell)
-    ]
 
 
 def by_shape(probe: Probe, hints: Hints, games: Table | DataError | None) -> Table | RaceTable:

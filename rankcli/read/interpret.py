@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from rankcli.errors import DataError
 from rankcli.lazy import Ints, regex
 from rankcli.read import vocabulary
-from rankcli.read.columns.flags import positions
-from rankcli.read.columns.header_row import apply_choices
 from rankcli.read.columns.measures import entrant_columns
 from rankcli.read.columns.member_headers import MARKS
 from rankcli.read.columns.merged_headers import spanned_sides
@@ -19,14 +18,10 @@ from rankcli.read.columns.pool_sides import two_sides
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.sides import has_given_teams
 from rankcli.read.hints import Hints
+from rankcli.read.mends import mended
 from rankcli.read.players import with_players
 from rankcli.read.shapes.dittos import with_dittos_filled
-from rankcli.read.shapes.labelled_scores import with_scores_by_side
-from rankcli.read.shapes.names_and_scores import with_members_names_joined
 from rankcli.read.shapes.opposed_rows import opposed_rows
-from rankcli.read.shapes.singles_apart import with_singles_moved
-from rankcli.read.shapes.standings_beside import without_standings
-from rankcli.read.shapes.tables_below import without_tables_below
 from rankcli.read.table import Table, by_headers_or_grid
 from rankcli.read.tables.sheet import Sheet
 from rankcli.text import squash
@@ -34,7 +29,6 @@ from rankcli.text import squash
 if TYPE_CHECKING:
     from rankcli.read.shapes.race_table import RaceTable
 
-_MOST_TYPED_ROWS = 20_000
 _FIGURE = regex(r"\d+([:.,]\d+)+")
 
 
@@ -66,64 +60,40 @@ def _sideways(sheet: Sheet, hints: Hints) -> Table | RaceTable | None:
 
     with suppress(DataError):  # the refusal of the sheet as it stands says more
         table = _interpret(other, hints) if (other := turned(sheet)) else None
-        return table if isinstance(table, Table) or (table and table.results) else None
+        if table and (isinstance(table, Table) or table.results):
+            claim = "each column is a contest, with the headers down the first"
+            table.guesses.record(claim, "the rows cannot be read as contests", "a row for each contest")
+            return table
     return None
 
 
 def _interpret(sheet: Sheet, hints: Hints) -> Table | RaceTable:
-    sheet = _with_groups_stacked(_with_whole_header(sheet), hints)
-    probe = Probe(sheet, apply_choices(sheet, hints.choices))
-    for mend in (
-        without_tables_below,
-        without_standings,
-        with_members_names_joined,
-        with_scores_by_side,
-        with_singles_moved,
-    ):
-        if (mended := mend(probe)) is not probe.sheet:
-            probe = Probe(mended, apply_choices(mended, hints.choices))
+    probe = mended(sheet, hints)
     table = _table(probe, hints)
     if not isinstance(table, Table):
         return table
     table = with_players(table, probe)
     if not table.sheet.members:
         return table
-    from rankcli.read.by_shape import by_leaders_too
+    from rankcli.read.columns.leaders import sides_with_leaders
     from rankcli.read.shapes.lone_winners import from_lone_winners
 
-    table = by_leaders_too(table, probe, hints) or table
+    table = _by_spans(probe, hints, sides_with_leaders(probe, table.sheet, table.layout)) or table
     return from_lone_winners(table, probe) or table
 
 
-def _with_whole_header(sheet: Sheet) -> Sheet:
-    if sheet.unit == "record" or sheet.length < 3 or not any(sheet.headers) or sheet.peek(0)[0]:
-        return sheet
-    from rankcli.read.shapes.second_header import with_second_header
+def _by_spans(probe: Probe, hints: Hints, spans: Mapping[str, tuple[int, ...]]) -> Table | None:
+    if not spans:
+        return None
+    from rankcli.read.by_shape import by_spanned_sides
 
-    return with_second_header(sheet)
-
-
-def _with_groups_stacked(sheet: Sheet, hints: Hints) -> Sheet:
-    """Unless the user names a column that only the sheet as it stands has."""
-    columns = apply_choices(sheet, [])
-    keys = list(filter(None, columns.keys))
-    plain = len(set(keys)) == len(keys) > len(columns.keys) / 2 and "game2" not in keys
-    if plain or sheet.length > _MOST_TYPED_ROWS:
-        return sheet
-    from rankcli.read.shapes.side_by_side import with_groups_stacked
-
-    stacked, wanted = with_groups_stacked(Probe(sheet, columns)), [each for _, each in hints.choices if each]
-    known = all(positions(stacked.headers, each) and not each[0].isdecimal() for each in wanted)
-    return stacked if known else sheet
+    return by_spanned_sides(probe.sheet, hints, spans)
 
 
 def _table(probe: Probe, hints: Hints) -> Table | RaceTable:
     named = any(role.lower() in ("entrant", "place", "side") and header for role, header in hints.choices)
-    if spans := spanned_sides(probe):
-        from rankcli.read.by_shape import by_spanned_sides
-
-        if table := by_spanned_sides(probe.sheet, hints, spans):
-            return table
+    if table := _by_spans(probe, hints, spanned_sides(probe)):
+        return table
     games: Table | DataError | None
     try:
         games = None if named else by_headers_or_grid(probe.sheet, hints)

@@ -31,6 +31,9 @@ def with_second_header(sheet: Sheet) -> Sheet:
         bool(cell) and not (top[at] and (top[at + 1] or not [*below, ""][at + 1]))
         for at, cell in enumerate(below)
     ]
+    # A game with no date may have words for its scores, but it has names too.
+    if any(kind is Kind.TEXT and not spans for kind, spans in zip(kinds, spanned, strict=True)):
+        return sheet
     titles = [title.strip() for title in grouped(list(sheet.headers), [""] * len(below))]
     # Beside an overall place, the places and points below a title are those of a part.
     placed = not vocabulary.PLACES.isdisjoint(map(squash, sheet.headers))
