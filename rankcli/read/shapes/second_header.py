@@ -31,8 +31,8 @@ def with_second_header(sheet: Sheet) -> Sheet:
         bool(cell) and not (top[at] and (top[at + 1] or not [*below, ""][at + 1]))
         for at, cell in enumerate(below)
     ]
-    # A game with no date may have words for its scores, but it has names too.
-    if any(kind is Kind.TEXT and not spans for kind, spans in zip(kinds, spanned, strict=True)):
+    # A game with no date may have words for its scores, but it has two names too.
+    if sum(kind is Kind.TEXT and not spans for kind, spans in zip(kinds, spanned, strict=True)) > 1:
         return sheet
     titles = [title.strip() for title in grouped(list(sheet.headers), [""] * len(below))]
     # Beside an overall place, the places and points below a title are those of a part.
