@@ -13,7 +13,7 @@ from rankcli.read.columns.flags import choice_for, column_flag
 from rankcli.read.columns.measures import (
     first_entrant,
 )
-from rankcli.read.columns.member_headers import MARKS, header_words, is_a_member
+from rankcli.read.columns.member_headers import COLOURS, MARKS, header_words, is_a_member
 from rankcli.read.columns.pool import find_pool
 from rankcli.read.columns.pool_scores import has_two_scores, players_tallies, scores_by_marks
 from rankcli.read.columns.pool_sides import TwoSides, two_sides
@@ -140,14 +140,18 @@ def _require_the_player(probe: Probe, sides: TwoSides) -> None:
 def _bystanders(probe: Probe, pool: Sequence[int]) -> tuple[int, ...]:
     """Columns of neither side, such as the scorer's, where the others' headers make two equal sides."""
     words = {at: header_words(probe.sheet.headers[at]) for at in pool}
-    marked = [
+    numbered = [
         at
         for at, own in words.items()
         if is_a_member(own) or MARKS.intersection(own) or any(map(str.isdecimal, own))
     ]
-    sides = two_sides(probe, marked) if 3 < len(marked) < len(pool) else None
-    equal = sides and len(sides.columns[0]) == len(sides.columns[1])
-    return tuple(at for at in pool if at not in marked) if equal else ()
+    # Any JSON list is numbered, whoever is in it.
+    coloured = [at for at, own in words.items() if COLOURS.intersection(own)]
+    for marked in (numbered, coloured):
+        sides = two_sides(probe, marked) if 3 < len(marked) < len(pool) else None
+        if sides and len(sides.columns[0]) == len(sides.columns[1]):
+            return tuple(at for at in pool if at not in marked)
+    return ()
 
 
 def _against_one_cell(probe: Probe) -> TwoSides | None:

@@ -412,7 +412,7 @@ SHORT_WORDS = {
 }
 # Words that add nothing to a header, and those that show a time.
 IDLE_WORDS = frozenset(
-    {"disp", "display", "text", "str", "value", "list", "the", "of", "in", "mm", "ss", "hh"}
+    {"amount", "disp", "display", "text", "str", "value", "list", "the", "of", "in", "mm", "ss", "hh"}
 )
 CLOCK_UNITS = ("days", "h|hrs?|hours?", "min(ute)?s?", "sec(ond)?s?")
 TIME_UNITS = frozenset({"s", "sec", "secs", "seconds", "ms", "millis"})
@@ -492,6 +492,7 @@ SECOND_SEATS = (
 )
 HELPERS = (
     "referee|umpire|mvp|[mp]otm|dealer|organi[sz]er|scorekeep|(enter|submitt|report|creat|add|logg)edby|"
+    "dropout|spectator|rsvp|timekeep|(pick|chose|knockedout|eliminat|kill)(ed|n)?by|"
     "^best.*(player|rider|driver)$|rest(ing|ed)|sitting|s(its?|at)out|bench(?!mark)|absent|waiting|(not|didnt)play"
 )
 OFFICIALS = (
@@ -570,7 +571,10 @@ _SIDE_MARKS = [
 SIDE_KEYS = (
     f"(({_SIDE_WORD})?([12ab]|one|two)|({_SIDE_WORD})?({'|'.join(_SIDE_MARKS)})(s|{_SIDE_WORD})?)({ROSTERS})?"
 )
-WHOLE_NAMES = f"fullname name displayname namedisplay nickname nick player username ign apodo {_NAME}"
+WHOLE_NAMES = (
+    f"fullname name displayname namedisplay nickname nick player username ign apodo {_NAME} summoner "
+    "summonername gamertag personaname"
+)
 ENTRANT_IDS = f"({'|'.join(PEOPLE.split())})(id|code|url)|licen[cs]e(no|nr|number)?|uciid|fiscode"
 START_NUMBERS = (
     "bib(no|nr|num|number)?|(start|sail|runner|rider|athlete|competitor)(no|nr|num|number|nummer)|st?nr|"

@@ -44,6 +44,7 @@ def find_pool(probe: Probe) -> list[int]:
     if not any(is_a_member(header_words(probe.sheet.headers[at])) for at in texts):
         texts = sorted({*texts, *_ids_of_members(probe)})
     texts = [at for at in texts if not (_is_anothers_id(probe, at, texts) or holds_orders(probe, at))]
+    texts = [at for at in texts if not _is_the_contests(probe, at)]
     texts = [at for at in texts if not _places_a_loser(probe, at, texts)]
     verdicts = [
         at for at in texts if re.search(f"{vocabulary.WINNERS}|{vocabulary.LOSERS}", probe.columns.keys[at])
@@ -80,6 +81,14 @@ def find_pool(probe: Probe) -> list[int]:
     pools = [pool for pool in pools if len(pool) > 2 and are_apart(probe, pool)]
     people = [pool for pool in pools if not re.search(vocabulary.EQUIPMENT, probe.columns.keys[pool[0]])]
     return people[0] if len(people) == 1 else []
+
+
+def _is_the_contests(probe: Probe, column: int) -> bool:
+    """Where JSON's entrants have been given a row each, a name that all those rows share is no entrant."""
+    if probe.sheet.unit not in ("record", "line") or probe.sheet.headers[0] != "contest id":
+        return False
+    contests = probe.cells(0)
+    return len(set(zip(contests, probe.cells(column), strict=True))) == len(set(contests)) < len(contests)
 
 
 def _without_roles(probe: Probe, texts: list[int], verdicts: list[int]) -> list[int]:

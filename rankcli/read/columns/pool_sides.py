@@ -139,8 +139,10 @@ def _splits(headers: Sequence[Sequence[str]]) -> Iterator[Split]:
     colours = [next((word for word in words if word in COLOURS), "") for words in headers]
     if all(colours) and len(set(colours)) == 2:
         yield [colour != colours[0] for colour in colours], ("team1", "team2"), 4, set(colours)
-    if sorted(map("".join, headers)) in (["east", "north", "south", "west"], list("ensw")):
-        across = [words[0][0] in "ew" for words in headers]
+    shared = set.intersection(*map(set, headers))
+    seats = ["".join(word for word in words if word not in shared) for words in headers]
+    if sorted(seats) in (["east", "north", "south", "west"], list("ensw")):
+        across = [seat[0] in "ew" for seat in seats]
         yield [each != across[0] for each in across], ("team1", "team2"), 2, set()
     partnered = any(re.search(vocabulary.PARTNERS, "".join(words)) for words in headers)
     for family in _COUNTING:

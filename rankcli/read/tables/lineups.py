@@ -9,7 +9,7 @@ from typing import Any
 
 from rankcli.lazy import regex
 from rankcli.read import vocabulary
-from rankcli.read.tables.flattening import SIDE, Lines, Record, are_objects, name_of, with_opening
+from rankcli.read.tables.flattening import HAPPENINGS, SIDE, Lines, Record, are_objects, name_of, with_opening
 from rankcli.text import squash
 
 _FIELD, _SCORE = regex(vocabulary.FIELD_HEADER), regex(f"({vocabulary.SCORE_WORDS})s?")
@@ -26,6 +26,7 @@ def with_usual_sides(records: Iterable[tuple[int, Any]]) -> Lines:
         _without_everyone,
         _with_ranks_as_winner,
         _with_holes,
+        _with_scoreboard_parted,
         _with_pairs_as_teams,
         _with_sides_flags,
     ):
@@ -80,6 +81,34 @@ def _with_sides_flags(record: Record) -> Record | None:
         if flag and isinstance(won, bool) and all(isinstance(each.get(flag), bool) for each in players):
             own = [{"team": "AB"[each[flag]], "won": each[flag] == won, **each} for each in players]
             return _without(record, key) | {"players": own}
+    return None
+
+
+def _with_scoreboard_parted(record: Record) -> Record | None:
+    """Beside two named teams, one list of players who each say which they were in."""
+    named = {key: re.sub("_?[Nn]ame$", "", key) for key, each in record.items() if isinstance(each, str)}
+    sides = {
+        stem: {squash(stem), squash(record[key])}
+        for key, stem in named.items()
+        if SIDE.fullmatch(squash(stem))
+    }
+    sides = {stem: own for stem, own in sides.items() if not re.search(vocabulary.WINNERS, squash(stem))}
+    for key, players in record.items() if len(sides) == 2 else ():
+        if not (are_objects(players) and len(players) > 2 and all(map(name_of, players))):
+            continue
+        marks = [squash(str(each.get("team"))) for each in players]
+        lists = {
+            f"{stem}_players": [
+                name_of(each) for each, mark in zip(players, marks, strict=True) if mark in own
+            ]
+            for stem, own in sides.items()
+        }
+        if (
+            all(lists.values())
+            and sum(map(len, lists.values())) == len(players)
+            and not HAPPENINGS.fullmatch(squash(key))
+        ):
+            return _without(record, key) | lists
     return None
 
 

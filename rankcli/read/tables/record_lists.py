@@ -10,7 +10,7 @@ from typing import Any
 from rankcli.lazy import regex
 from rankcli.read import vocabulary
 from rankcli.read.tables import limits
-from rankcli.read.tables.flattening import ENTRANT_LISTS, SIDE, Record, name_of
+from rankcli.read.tables.flattening import ENTRANT_LISTS, SIDE, Record, are_objects, is_a_side, name_of
 from rankcli.read.tables.nesting import are_entrants, are_own_results, is_own_log, is_part_of_a_game
 from rankcli.text import squash
 
@@ -113,6 +113,8 @@ def lists_of_records(document: Any) -> list[Group]:
             )
             visit(member, key, depth + 1, inherited | owner, outer, above, (*titles, *[str(key)] * titled))
 
+    if isinstance(document, dict) and _has_two_rosters(document):
+        return []
     visit(document, None, 0, {}, (), [], ())
     listed_at = [group.depth for group in groups if _is_under(group, vocabulary.GAME_LISTS)]
     if listed_at:
@@ -164,6 +166,13 @@ def _is_one_match(value: Record) -> bool:
 
 def _is_under(group: Group, words: str) -> bool:
     return isinstance(group.key, str) and bool(re.fullmatch(words, squash(group.key)))
+
+
+def _has_two_rosters(document: Record) -> bool:
+    """The whole document is then one match, unless it lists games too."""
+    sides = [each for key, each in document.items() if SIDE.fullmatch(squash(key)) and isinstance(each, dict)]
+    others = any(are_objects(each) and each for each in document.values())
+    return len(sides) == 2 and all(map(is_a_side, sides)) and not others
 
 
 def _is_a_game(record: Record) -> bool:

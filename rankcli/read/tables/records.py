@@ -16,7 +16,7 @@ from rankcli.model.labels import Labels
 from rankcli.read.tables import limits
 from rankcli.read.tables.bare_rows import is_row, own_table, stacked_rows
 from rankcli.read.tables.bg_stats import read_plays
-from rankcli.read.tables.flattening import Record, flatten
+from rankcli.read.tables.flattening import Record, are_objects, flatten
 from rankcli.read.tables.joined_results import with_results_joined
 from rankcli.read.tables.keyed_contests import keyed_contests, keyed_entrants
 from rankcli.read.tables.keyed_sides import with_numbered_sides
@@ -62,13 +62,22 @@ def read_json(name: str, data: bytes, finders: Sequence[HeaderFinder]) -> list[S
 
 def _documents(text: str) -> Iterator[tuple[int, Any]]:
     """Each top-level value with its line: one for JSON, many for JSON Lines."""
-    decode = json.JSONDecoder(object_hook=with_non_finishers).raw_decode
+    decode = json.JSONDecoder(object_hook=_plain).raw_decode
     line, counted, at = 1, 0, 0
     while found := _NOT_SPACE.search(text, at):
         at = found.start()
         line, counted = line + text.count("\n", counted, at), at
         document, at = decode(text, at)
         yield line, document
+
+
+def _plain(record: Record) -> Any:
+    """GraphQL puts each list into an object."""
+    if "edges" in record and are_objects(edges := record["edges"]) and all("node" in each for each in edges):
+        return [each["node"] for each in edges]
+    if "nodes" in record and record.keys() <= {"nodes", "totalCount", "pageInfo", "__typename"}:
+        return record["nodes"]
+    return with_non_finishers(record)
 
 
 def _from_document(name: str, document: Any, finders: Sequence[HeaderFinder]) -> list[Sheet]:
