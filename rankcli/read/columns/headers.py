@@ -45,6 +45,8 @@ def sided_columns(keys: tuple[str, ...], headers: tuple[str, ...] = ()) -> list[
         if first in keys and second in keys:
             found += [Sided(keys.index(key), family, side, stat) for side, key in enumerate((first, second))]
             claimed |= {first, second}
+    if {"1", "2", "3"} <= set(keys):
+        claimed |= {"1", "2"}  # they are ends or innings
     for column, key in enumerate(keys):
         if key and key not in claimed:
             header = headers[column] if column < len(headers) and squash(headers[column]) == key else ""

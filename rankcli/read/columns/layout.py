@@ -154,6 +154,12 @@ def find_layout(sheet: Sheet, columns: Columns) -> Layout | None:
         and "shots" in stats
     ):
         stats["points"] = stats.pop("shots")
+    if (
+        not (_SAYS_WHO_WON & {*stats, *singles} or win_counts or sets)
+        and family != "winner"
+        and "rounds" in stats
+    ):
+        stats["points"] = stats.pop("rounds")
     if _SAYS_WHO_WON & {*stats, *singles}:
         win_counts = None
     if win_counts is None and {"points", "score", "away_first_score"} & {*stats, *singles}:

@@ -25,6 +25,7 @@ def by_named_keys(
     """A number for each row, and those of the `known` columns that give it."""
     sheet, columns = probe.sheet, probe.columns
     contest, keys = np.zeros(sheet.length, np.intp), list[int]()
+    known = _without_bibs(probe, entrants, known)
     doubtful = [
         at for at in known if re.search(vocabulary.MAYBE_PERSONAL, columns.keys[at]) and not probe.forced(at)
     ]
@@ -106,6 +107,16 @@ def _scatters_a_game(
         return False
     before, after = ((np.bincount(each, entrants.rows)[each] == 1)[entrants.rows].mean() for each in splits)
     return bool(not before and after > MOST_REPEATS and not entrants.repeats(splits[0]))
+
+
+def _without_bibs(probe: Probe, entrants: Entrants, known: Sequence[int]) -> Sequence[int]:
+    """With the other labels, a runner's race number leaves everyone alone."""
+    keys = probe.columns.keys
+    others = [at for at in known if not re.fullmatch("race(no|nr|num|number)", keys[at]) or probe.forced(at)]
+    if not 0 < len(others) < len(known) or entrants.time is None:
+        return known
+    finest = identify(*(probe.sheet.column(at).codes[entrants.rows] for at in known))
+    return others if finest.max() + 1 == len(finest) else known
 
 
 def _is_personal(cells: Labels, finer: Ints) -> bool:

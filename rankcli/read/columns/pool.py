@@ -29,6 +29,7 @@ from rankcli.text import squash
 
 # Robotics teams go by numbers, which are too large to be scores.
 _TEAM_NUMBER = regex(r"\d{4,5}")
+_TABLE_OR_PLACE = regex(r"\[\[|\d+(st|nd|rd|th)$")
 MOST_COLUMNS = 300
 # Of the rows. A host or a referee may also play, but an entrant is in a row once.
 _FEW_REPEATS = 0.2
@@ -184,7 +185,7 @@ def may_hold_names(probe: Probe, column: int) -> bool:
     kind = column_kind(given) if 0 < len(given) < len(probe.sample(column)) else probe.kind(column)
     if kind is not Kind.TEXT or official or flags or sided or belongs:
         return False
-    if probe.mostly(column, lambda cell: cell.startswith("[[")):  # a table of its own
+    if probe.mostly(column, _TABLE_OR_PLACE.match):
         return False
     # Runner-up and 3rd Place are results, under a word for one.
     worded = not vocabulary.PLACES.isdisjoint(words_of(probe.sheet.headers[column]))

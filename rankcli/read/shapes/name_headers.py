@@ -114,14 +114,14 @@ def name_columns(probe: Probe) -> list[int]:
     unknown = [at for at in texts if not re.fullmatch(_ABOUT_A_CONTEST, keys[at])]
     unknown = [at for at in unknown if not _names_one_who_played(probe, at, names)]
     headers = {probe.sheet.headers[at] for at in names}
-    if len(unknown) > 1 or any(
+    placed = measure_of(probe, names) is Measure.PLACE
+    if len(unknown) > 1 + placed or any(
         re.fullmatch(_ENTRANT, keys[at]) or headers & set(probe.sample(at)) for at in unknown
     ):
         return []
     rows = zip(*map(probe.cells, names), strict=True)
     absences = sum(any(map(was_away, row)) for row in rows if any(row))
     balanced = np.mean(np.abs(np.nansum([probe.figures(at) for at in names], axis=0)) < 1e-6) > 0.9
-    placed = measure_of(probe, names) is Measure.PLACE
     labelled = placed and unknown == [0] and not keys[0]  # the corner of such a table is often empty
     signs = _has_contests(probe) + (absences > 0) + int(balanced) + placed + labelled
     return names if signs > len(unknown) else []

@@ -15,6 +15,7 @@ from rankcli.read import vocabulary
 from rankcli.read.columns.measures import SIDE_HEADERS, entrant_columns, first_entrant, fits, measures_named
 from rankcli.read.columns.member_headers import SIDE_WORDS, header_words, is_a_member
 from rankcli.read.columns.pool import are_apart, linked, may_hold_names
+from rankcli.read.columns.pool_sides import two_sides
 from rankcli.read.columns.probe import Columns, Probe
 from rankcli.read.columns.side_rows import has_two_results, have_own_rows
 from rankcli.read.columns.sides import Pair
@@ -159,6 +160,8 @@ def _members(probe: Probe, free: Sequence[int], teams: Pair | None) -> list[int]
         return []
     texts = [at for at in free if may_hold_names(probe, at)]
     if len(worded := [at for at in texts if is_a_member(words[at]) and "id" not in words[at]]) > 1:
+        if len(worded) > 3 and (sides := two_sides(probe, worded)) and sides.sure:
+            return []
         # A player and a driver, or a player and a username, are one entrant.
         alike = not set(worded) <= set(entrant_columns(keys)) or _are_alike(probe, worded)
         return worded if alike and are_apart(probe, worded) else []

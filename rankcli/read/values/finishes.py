@@ -20,7 +20,7 @@ _NOT_FINISHED = regex(
 _NOT_STARTED = regex(rf"(?:{vocabulary.NOT_STARTED})(?: ?[(:].*)?|dns[ -]+[a-z ]+")
 _OUT_OF_COMPETITION = regex(vocabulary.OUT_OF_COMPETITION)
 _PLACE = regex(
-    r"(?:t-?|[=#p])? ?(\d{1,6}(?:[.,][05])?)\.?(?:st|nd|rd|th|er|re|[eoa°位着])?"
+    r"(?:t-?|[=#p*])? ?(\d{1,6}(?:[.,][05])?)\.?(?:st|nd|rd|th|er|re|[eoa°位着])?"
     r"(?: place| ?/ ?\d+| ?of \d+)? ?(?:[=t*]|dh)?"
 )
 _SPAN = regex(r"(\d{1,4})(?:st|nd|rd|th|\.)? ?[-–] ?(\d{1,4})(?:st|nd|rd|th|\.)?")

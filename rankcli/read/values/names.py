@@ -13,6 +13,7 @@ from rankcli.text import fold
 _RANK_BEFORE = regex(
     r"(?P<mark>[(\[]#?\d{1,3}\.?[)\]]\s*|(?:#\d?|No\. ?)\d{1,2}\s+)(?P<name>\S.*)", re.DOTALL
 )
+_PARTICLE = regex(r"(?i)(d[aei]|del|della|du|l[ae]|van|von|el|al|san|st\.?) ")
 _RANK_AFTER = regex(r"(?P<name>.*\S)(?P<mark> ?[(\[]#?\d{1,4}(?:\.|(?:-\d{1,3}){1,2})?[)\]])", re.DOTALL)
 VENUE_MARK = regex(r"(@ ?|at |vs\.? |v\.? )(?=\S)")
 
@@ -69,4 +70,6 @@ def whole_name(given: str, family: str) -> str:
     """Either part may have the other in it already."""
     if given.endswith(f" {family}"):
         return given
-    return family if " " in family and f" {given} " in f" {family} " else f"{given} {family}".strip()
+    # Luca De Luca's surname only ends as his name does.
+    whole = " " in family and f" {given} " in f" {family} " and not _PARTICLE.match(family)
+    return family if whole else f"{given} {family}".strip()
