@@ -72,11 +72,13 @@ def find_contests(
     elif has_overall_places(probe, entrants, contest):
         entrants = replace(entrants, place=None)  # they are within classes
     plain = contest, keys, guessed
-    while (faults := entrants.faults(contest)) > FEW_REPEATS:
+    while (faults := entrants.faults(contest)) > FEW_REPEATS and not entrants.are_ties(contest):
         trials = {at: split_by(contest, sheet.column(at), entrants.rows) for at in others}
         trials = {at: each for at, each in trials.items() if _may_be_contests(probe, entrants, contest, each)}
         best = min(trials, key=lambda at: (entrants.faults(trials[at]), trials[at].max()), default=None)
-        better = best is not None and entrants.faults(trials[best]) <= faults / 2
+        better = best is not None and (
+            entrants.faults(trials[best]) <= faults / 2 or entrants.are_ties(trials[best])
+        )
         if best is not None and (better or entrants.repeats(contest) > FEW_REPEATS):
             contest, keys, guessed = trials[best], [*keys, best], True
         if not better:

@@ -21,7 +21,7 @@ from rankcli.read.values.finishes import leaders_among
 # Shares of the rows. Early racing drivers took over each other's cars, and so had two places.
 FEW_REPEATS, MOST_REPEATS = 0.02, 0.15
 _MOST_IN_SIDES, _FEWEST_COPIES, _OPENING = 12, 40, 5000
-_FEWEST_IN_A_RACE, _LONGER = 5, 1.4
+_FEWEST_IN_A_RACE, _LONGER, _MOST_MISPLACED = 5, 1.4, 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +45,15 @@ class Entrants:
             return self.repeats(contest)
         placed = as_index(self.rows & np.isfinite(self.place))
         return self.repeats(contest) + _repeated(contest[placed], (2 * self.place[placed]).astype(np.intp))
+
+    def are_ties(self, contest: Ints) -> bool:
+        """Whether places repeat only as ties do, with the next ones skipped."""
+        if self.place is None or self.repeats(contest) > FEW_REPEATS:
+            return False
+        rows = in_order(contest, self.place, self.rows & np.isfinite(self.place))
+        own, place = contest[rows], self.place[rows]
+        ahead = occurrence(own) - occurrence(identify(own, place))
+        return bool((ahead >= np.maximum(place, 1)).sum() <= _MOST_MISPLACED * (ahead > 0).sum() > 0)
 
     def are_parted(self, contest: Ints, finer: Ints) -> bool:
         """Pages from the middle of results have no winners, but only their own contest's places."""
