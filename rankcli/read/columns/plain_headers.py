@@ -40,6 +40,8 @@ def plain_keys(headers: Sequence[str], keys: Sequence[str] | None = None) -> tup
 def _plain_key(header: str) -> str:
     if _is_known(key := squash(header)) or len(header) > 100:
         return key
+    if (first := squash(header.partition("/")[0])) in vocabulary.PLACES and measures_named(key[len(first) :]):
+        return first  # Place/Points has whichever the event gives
     # JSON's timing.totalTime is a total time, but its qualifying.position is no position.
     path, _, last = header.rpartition(".")
     inner = bool(path) and " " not in header and not _narrows(path) and squash(last) != "name"

@@ -89,6 +89,7 @@ def after_names(probe: Probe) -> tuple[str, list[int]] | None:
 def _has_contests(probe: Probe) -> bool:
     columns = range(len(probe.columns.keys))
     stamped = not {"createdat", "playedat", "timestamp"}.isdisjoint(probe.columns.keys)
+    stamped |= any(words_of(header)[:1] == ["date"] for header in probe.sheet.headers[:1])
     return stamped or any(probe.heads_contests(at) or probe.kind(at) is Kind.DATE for at in columns)
 
 

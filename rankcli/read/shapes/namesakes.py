@@ -36,7 +36,15 @@ def with_namesakes_apart(
     if len(sizes) > 1 and (sizes.max() <= _LARGE_FIELD or probe.columns.keys[entrant].endswith("id")):
         return sheet
     large = rows & ((sizes[contest] > _LARGE_FIELD) | (len(sizes) == 1))
-    return _keep_apart(probe, sheet, guesses, entrant, result, contest, large)
+    # A couple may cross the line together, in a list that has only surnames.
+    classes = [
+        at
+        for at in probe.columns.unclaimed()
+        if re.fullmatch(f"{vocabulary.SEXES}|cat(eg\\w*)?", probe.columns.keys[at])
+    ]
+    for mark in (result, *classes[:1]):
+        sheet = _keep_apart(probe, sheet, guesses, entrant, mark, contest, large)
+    return sheet
 
 
 def _keep_apart(
