@@ -50,10 +50,11 @@ class Entrants:
         """Whether places repeat only as ties do, with the next ones skipped."""
         if self.place is None or self.repeats(contest) > FEW_REPEATS:
             return False
-        rows = in_order(contest, self.place, self.rows & np.isfinite(self.place))
+        # A place of 0 may stand for none.
+        rows = in_order(contest, self.place, self.rows & np.isfinite(self.place) & (self.place >= 1))
         own, place = contest[rows], self.place[rows]
         ahead = occurrence(own) - occurrence(identify(own, place))
-        return bool((ahead >= np.maximum(place, 1)).sum() <= _MOST_MISPLACED * (ahead > 0).sum() > 0)
+        return bool((ahead >= place).sum() <= _MOST_MISPLACED * (ahead > 0).sum() > 0)
 
     def are_parted(self, contest: Ints, finer: Ints) -> bool:
         """Pages from the middle of results have no winners, but only their own contest's places."""
