@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import takewhile
 
 from rankcli.read.columns.probe import Probe
@@ -9,7 +10,7 @@ from rankcli.read.columns.sides import role_names, team_candidates
 from rankcli.read.values import marks
 from rankcli.read.values.kinds import Kind
 
-_LONGEST_CODE = 4
+_LONGEST_CODE, _FEWER_CLUBS = 4, 0.8
 
 
 def spanned_sides(probe: Probe) -> dict[str, tuple[int, ...]]:
@@ -26,8 +27,14 @@ def spanned_sides(probe: Probe) -> dict[str, tuple[int, ...]]:
         spans = [(at, *takewhile(is_spanned, range(at + 1, len(headers)))) for at in firsts]
         # Beside a host, the next column is more likely its town or its nickname.
         if family != "home" and len(spans[0]) == len(spans[1]) > 1 and probe.kind(firsts[0]) is Kind.TEXT:
-            return dict(zip(role_names(family), spans, strict=True))
+            return {} if _are_clubs(probe, spans) else dict(zip(role_names(family), spans, strict=True))
     return {}
+
+
+def _are_clubs(probe: Probe, spans: Sequence[tuple[int, ...]]) -> bool:
+    """Unlike partners, several players have the same one, and none is ever first."""
+    first, rest = ({name for span in spans for name in probe.names(span[at])} - {""} for at in (0, 1))
+    return first.isdisjoint(rest) and len(rest) < _FEWER_CLUBS * len(first)
 
 
 def _holds_names(probe: Probe, column: int) -> bool:

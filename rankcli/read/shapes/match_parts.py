@@ -25,6 +25,8 @@ _MOST_SETS, _MOST_STRAYS = 7, 0.1
 def as_matches(audit: Audit, layout: Layout, column: int, first: Ints, second: Ints) -> Layout:
     """If `column` numbers each match's parts, the last one's row gets the score, and the rest are skipped."""
     sheet, rows = audit.sheet, np.flatnonzero(audit.live)
+    if not any(map(_number, sheet.peek(column))):
+        return layout  # an end may be a time, and a hand the left
     in_sets = squash(sheet.headers[column]) in vocabulary.SET_NUMBERS
     number = sheet.column(column).map(_number, np.intp)[rows]
     dates = [sheet.column(at) for role, at in layout.singles.items() if role == "date"]

@@ -9,10 +9,11 @@ from typing import Any
 
 from rankcli.lazy import regex
 from rankcli.read import vocabulary
-from rankcli.read.tables.flattening import HAPPENINGS, SIDE, Lines, Record, are_objects, name_of, with_opening
+from rankcli.read.tables.flattening import SIDE, Lines, Record, are_objects, name_of, with_opening
 from rankcli.text import squash
 
 _FIELD, _SCORE = regex(vocabulary.FIELD_HEADER), regex(f"({vocabulary.SCORE_WORDS})s?")
+_SCOREBOARD = regex("scoreboard|players|participants|lineups?|playerstats|boxscore")
 _SIDES = frozenset({"teams", "sides"})
 _PAIRS = frozenset({"sides", "pairs", "duos", "couples", "parejas", "duplas", "coppie", "equipos", "equipes"})
 _WINNERS_BY_RANKS = {"1 2": "team1", "2 1": "team2", "1 1": "draw", "0 1": "team1", "1 0": "team2"}
@@ -94,7 +95,7 @@ def _with_scoreboard_parted(record: Record) -> Record | None:
     }
     sides = {stem: own for stem, own in sides.items() if not re.search(vocabulary.WINNERS, squash(stem))}
     for key, players in record.items() if len(sides) == 2 else ():
-        if not (are_objects(players) and len(players) > 2 and all(map(name_of, players))):
+        if not (_SCOREBOARD.fullmatch(squash(key)) and are_objects(players) and all(map(name_of, players))):
             continue
         marks = [squash(str(each.get("team"))) for each in players]
         lists = {
@@ -103,11 +104,7 @@ def _with_scoreboard_parted(record: Record) -> Record | None:
             ]
             for stem, own in sides.items()
         }
-        if (
-            all(lists.values())
-            and sum(map(len, lists.values())) == len(players)
-            and not HAPPENINGS.fullmatch(squash(key))
-        ):
+        if all(lists.values()) and sum(map(len, lists.values())) == len(players):
             return _without(record, key) | lists
     return None
 

@@ -93,7 +93,7 @@ def _from_document(name: str, document: Any, finders: Sequence[HeaderFinder]) ->
         rows = [list(map(as_text, row)) for row in table]
         headers, start = best_header(rows, finders)
         return [from_rows(name, headers, rows[start:], range(start + 1, len(rows) + 1), unit="record")]
-    if records := keyed_contests(document) or keyed_entrants(document) or _object_of_columns(document):
+    if records := keyed_contests(document) or _object_of_columns(document) or keyed_entrants(document):
         return [from_records(name, enumerate(records, 1), "record")]
     # A document may hold teams, rounds and goals as well as games.
     document = with_names(with_listed_names(with_results_in_place(unwrapped(document))))

@@ -19,17 +19,19 @@ def scored_rounds(document: Any) -> list[Record]:
         document = next((each for key, each in document.items() if squash(key) == "games"), None)
     if not are_objects(document):
         return []
-    records = []
+    records, most = [], 0
     for number, game in enumerate(document, 1):
         if not (rounds := _rounds(game)):
             return []
+        most = max(most, len(rounds[0]))
         facts = {key: each for key, each in game.items() if not isinstance(each, dict | list) and key != "id"}
         records += [
             facts | {"game id": number, "round": at, "player": name, "score": score}
             for at, scores in enumerate(rounds, 1)
             for name, score in scores.items()
         ]
-    return records
+    # Between two, the rounds may be sets.
+    return records if most > 2 else []
 
 
 def _rounds(game: Record) -> list[Record]:
