@@ -110,7 +110,11 @@ def find_race(probe: Probe, assumed: Mapping[str, str]) -> RaceTable | None:
 def _by_waypoints(probe: Probe) -> RaceTable | None:
     """Laps are never taken for contests, but to read them so finds the entrants and their results."""
     sheet, keys = probe.sheet, probe.columns.keys
-    laps = [at for at, key in enumerate(keys) if re.fullmatch(vocabulary.WAYPOINTS, key)]
+    laps = [
+        at
+        for at, key in enumerate(keys)
+        if re.fullmatch(f"{vocabulary.WAYPOINTS}|{vocabulary.HOLE_NUMBERS}", key)
+    ]
     if not laps or probe.columns.forced:
         return None
     columns = replace(

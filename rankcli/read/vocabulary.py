@@ -702,6 +702,7 @@ WAYPOINTS = "(lap|checkpoint|cp)(no|nr|num|number|name)?"
 ROUNDS_OF_A_GAME = (
     "(round|hand|turn|deal|end|frame|runde|ronda|mano|manche)(no|nr|num|number|id)?|(scor(e|ing))?category"
 )
+HOLE_NUMBERS = "hole(no|nr|num|number)?"
 ONE_GAME = "(game|match|play|spiel|partida|partie)(id|no|nr|num|number)?|quiz(id|no|date|night)?"
 ROW_NUMBERS = "index|idx|unnamed|^(row|line|seq|serial|sn|sl|sr|n|nr|num|number)$"
 NAME_WORDS = "name|nombre|^nom|runner|player|driver"

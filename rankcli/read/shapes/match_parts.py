@@ -73,7 +73,7 @@ def as_matches(audit: Audit, layout: Layout, column: int, first: Ints, second: I
 
 
 def _number(cell: str) -> int:
-    return int(found[1]) if (found := re.fullmatch(r"\D*(\d{1,3})\D*", cell)) else 0
+    return int(found[1]) if (found := re.fullmatch(r"\D*(\d{1,3})(?:\.0+)?\D*", cell)) else 0
 
 
 def _matches(number: Ints, shared: Ints) -> Ints | None:

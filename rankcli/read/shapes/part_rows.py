@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -12,9 +13,10 @@ from rankcli.model.labels import Labels
 from rankcli.numerics.keys import identify, least, occurrence
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
+from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.measures import figures_in
-from rankcli.read.columns.named_keys import in_runs
+from rankcli.read.columns.named_keys import folded, in_runs
 from rankcli.read.columns.probe import Probe
 from rankcli.read.rows.noise import TOTAL
 from rankcli.read.shapes.race_table import RaceTable
@@ -28,7 +30,7 @@ _LEAST_RISE = 0.2
 _PARTS = {
     Measure.PLACE: vocabulary.WAYPOINTS,
     Measure.TIME: f"{vocabulary.WAYPOINTS}|split(name)?",
-    Measure.SCORE: f"{vocabulary.ROUNDS_OF_A_GAME}|hole(no|nr|num|number)?",
+    Measure.SCORE: f"{vocabulary.ROUNDS_OF_A_GAME}|{vocabulary.HOLE_NUMBERS}",
 }
 
 
@@ -63,12 +65,10 @@ def with_parts_joined(probe: Probe, table: RaceTable, guesses: Guesses) -> Sheet
     worded = (at for at in probe.columns.unclaimed() if re.fullmatch(_PARTS.get(measure, "(?!)"), keys[at]))
     if not (parts := next(filter(None, (_parts(probe, table, at) for at in worded)), None)):
         return None
-    if any(None in read_finishes(sheet.column(at).values, measure) for at in cells.columns):
-        return None  # the cell is reported
     evidence = f"an entrant has a result for each {sheet.title(parts.column)}"
     if guesses.choose("parts", "joined", evidence) != "joined":
         return None
-    last = parts.last
+    notes, last = _accounted_for(sheet, parts, cells.columns, measure), parts.last
     own = {at: _whole_results(sheet, parts, at, measure) for at in cells.columns}
     own[parts.column] = Labels.of([""] * len(last))
     return Sheet(
@@ -80,7 +80,7 @@ def with_parts_joined(probe: Probe, table: RaceTable, guesses: Guesses) -> Sheet
         sheet.unit,
         above=sheet.above,
         about=sheet.about,
-        notes=sheet.notes,
+        notes=[*sheet.notes, *notes],
     )
 
 
@@ -96,13 +96,8 @@ def _parts(probe: Probe, table: RaceTable, column: int) -> _Parts | None:
     steps, named = sheet.column(column), table.names.labels.where(bool).reshape(sheet.length, -1).any(axis=1)
     rows = np.flatnonzero(named & steps.where(bool))
     contest = identify(0 * rows, *(sheet.column(at).codes[rows] for at in labels))
-    entry = contest if table.width > 1 else identify(contest, table.names.labels.codes[rows])
-    # A result that is in no part would be lost.
-    given = np.any(
-        [sheet.column(at).where(bool) for at in next(iter(table.results.values())).columns], axis=0
-    )
-    given[rows] = False
-    if not len(rows) or given.any() or occurrence(identify(entry, steps.codes[rows])).any():
+    entry = contest if table.width > 1 else identify(contest, folded(table.names.labels).codes[rows])
+    if not len(rows) or occurrence(identify(entry, steps.codes[rows])).any():
         return None
     ends = np.lexsort((_in_turn(steps)[rows], entry))[np.cumsum(np.bincount(entry)) - 1]
     # In the order of the file.
@@ -111,6 +106,27 @@ def _parts(probe: Probe, table: RaceTable, column: int) -> _Parts | None:
     if rounds and not (in_runs(contest) and parts.complete.mean() > 0.9 and not _have_winners(table, parts)):
         return None
     return parts if (parts.counts > 1).mean() > 0.6 else None
+
+
+def _accounted_for(sheet: Sheet, parts: _Parts, columns: Sequence[int], measure: Measure) -> list[str]:
+    """Notes of what the joined rows will not show. A result that would be lost is an error."""
+    audit = Audit(sheet)
+    outside = ~np.isin(np.arange(sheet.length), parts.rows)
+    audit.skip(outside & sheet.column(0).where(TOTAL.fullmatch), "totals", note=True)
+    for at in columns:
+        cells = sheet.column(at)
+        unread = cells.spread([each is None for each in read_finishes(cells.values, measure)], bool)
+        audit.reject_cells(unread, at, f"is not a {measure.value}. Correct it.")
+        complaint = f"has no name, or nothing in column {sheet.title(parts.column)}. Fill that in."
+        audit.reject_cells(outside & ~unread & cells.where(bool), at, complaint)
+    if audit.problems:
+        raise DataError(audit.messages()[0], audit.messages())
+    if len(short := parts.last[~parts.complete]) and measure is Measure.SCORE:
+        audit.notes.append(
+            f"Some entrants in {sheet.name} have no row for some {sheet.title(parts.column)}: "
+            f"{audit.lines(short)}."
+        )
+    return audit.notes[len(sheet.notes) :]
 
 
 def _numbers_games(probe: Probe, column: int) -> bool:
@@ -140,7 +156,10 @@ def _whole_results(sheet: Sheet, parts: _Parts, column: int, measure: Measure) -
     totals = totals_of(figures[parts.rows], parts.entry)
     stated = steps.where(TOTAL.fullmatch)[parts.rows]
     totals[parts.entry[stated]] = figures[parts.rows[stated]]
-    return _finished(_as_text(totals), parts.complete | ("hole" not in sheet.headers[parts.column].lower()))
+    holed = (np.bincount(parts.entry, np.isnan(figures[parts.rows])) == 0) | np.isnan(totals)
+    return _finished(
+        _as_text(totals), (parts.complete & holed) | ("hole" not in sheet.headers[parts.column].lower())
+    )
 
 
 def _in_turn(parts: Labels) -> Floats:
