@@ -35,6 +35,11 @@ def from_columns_of_entrants(probe: Probe, pool: Sequence[int], guesses: Guesses
     winning = sum(bool(re.search(vocabulary.WINNERS, probe.columns.keys[at])) for at in pool)
     if beside and 2 * winning > len(pool):
         return None  # each winner's figure is how often they won
+    lists = {
+        path[1] for at in pool if (path := re.match(r"(.+)\.2\.", sheet.headers[at])) and not probe.forced(at)
+    }
+    if len(lists) > 1:
+        return None  # two JSON lists of objects are not one field
     found = forced_measures(probe)
     found.pop(Measure.WINNER, None)
     if any(len(columns) != len(pool) for columns in found.values()):

@@ -109,7 +109,7 @@ def lists_of_records(document: Any) -> list[Group]:
             owner = _owner(value, key, member, bool(records), titles)
             # Among objects that may each hold a race, the key is part of its title.
             titled = (
-                isinstance(key, str) and len(records) > 1 and not listed and not SIDE.fullmatch(squash(key))
+                isinstance(key, str) and len(records) > 1 and not listed and not _heads_a_side(key, member)
             )
             visit(member, key, depth + 1, inherited | owner, outer, above, (*titles, *[str(key)] * titled))
 
@@ -166,6 +166,13 @@ def _is_one_match(value: Record) -> bool:
 
 def _is_under(group: Group, words: str) -> bool:
     return isinstance(group.key, str) and bool(re.fullmatch(words, squash(group.key)))
+
+
+def _heads_a_side(key: str, member: Any) -> bool:
+    """A and B may also be two courts, each with a status and a list of its two teams."""
+    own = list(map(squash, member)) if isinstance(member, dict) else []
+    court = not {"state", "status"}.isdisjoint(own) and not is_a_side(member)
+    return bool(SIDE.fullmatch(squash(key))) and not court
 
 
 def _has_two_rosters(document: Record) -> bool:
