@@ -117,10 +117,8 @@ def _by_waypoints(probe: Probe) -> RaceTable | None:
     ]
     if not laps or probe.columns.forced:
         return None
-    columns = replace(
-        probe.columns, keys=tuple("game" if at == laps[0] else key for at, key in enumerate(keys))
-    )
-    columns = replace(columns, forced=frozenset(laps[:1]), order=(laps[0],))
+    as_games = tuple("game" if at == laps[0] else key for at, key in enumerate(keys))
+    columns = replace(probe.columns, keys=as_games, forced=frozenset(laps[:1]), order=(laps[0],))
     return from_rows_of_entrants(Probe(sheet, columns), Guesses(sheet.name, {}))
 
 

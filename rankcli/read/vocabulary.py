@@ -583,6 +583,7 @@ START_NUMBERS = (
 )
 HANDLES = "(steam|discord|ingame|riot(idgame)?|epic|psn|xbox|slack|twitch|persona)(nick|user|tag)?(name)?"
 SHORT_NAMES = "(driver|rider|player)?(abbr(ev(iation)?)?|code|initials|ref)"
+BEFORE_A_NAME_PART = "driver|player|rider|athlete|runner"
 # Words for a given name, and for a surname.
 NAME_PARTS = (
     "firstname namefirst first forename givenname fname fn vorname prenom voornaam fornavn fornamn etunimi "
@@ -809,6 +810,7 @@ OUT_OF_COMPETITION = (
     r"h\.?c\.?|ooc|hors concours|out of competition|exh(ibition)?|open|a\.? ?k\.?|au(ss|ß)er konkurrenz|"
     r"m[bs]|fuera de concurso|fuori gara|в/?к|オープン"
 )
+MEDAL_SIGNS = {"🥇": 1, "🥈": 2, "🥉": 3}
 ROMAN = "I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVI XVII XVIII XIX XX"
 SAME_TIME = ("s.t.", "s.t", "st", "m.t.", "z.t.", ",,", "''", '"')
 SHORT_STATUSES = ("DQ", "dq", "MP", "mp", "WD", "wd")

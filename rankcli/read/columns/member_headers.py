@@ -65,8 +65,8 @@ def heads_an_entrant(header: str) -> bool:
 
 def place_in(header: str) -> int | None:
     """The place that a header such as 1st, Second or place_3 gives."""
-    if (medal := header[:1]) and medal in "🥇🥈🥉":
-        return 1 + "🥇🥈🥉".index(medal)
+    if medal := vocabulary.MEDAL_SIGNS.get(header[:1]):
+        return medal
     key = squash(header)
     placed = _PLACED.search(key) or re.sub(r"\d", "", key) in vocabulary.PLACES
     number = re.fullmatch(r"\D*(\d{1,3})\D*", key) if placed else None

@@ -60,7 +60,7 @@ def _is_known(key: str) -> bool:
     worded = f"{vocabulary.CONTEST_HEADER}|{vocabulary.ORDER_HEADER}|{vocabulary.FIELD_HEADER}"
     return bool(
         key in _NAME_PARTS
-        or re.fullmatch("(driver|player|rider|athlete|runner)(first|last)(name)?", key)
+        or re.fullmatch(f"({vocabulary.BEFORE_A_NAME_PART})(first|last)(name)?", key)
         or key in SIDE_HEADERS
         or measures_named(key)
         or entrant_columns([key])

@@ -40,7 +40,7 @@ _ID_WORDS, _NEARBY = frozenset({"id", "uuid", "uid", "guid", "slug", "url", "ema
 def find_pool(probe: Probe) -> list[int]:
     """By their headers if those are plain, and otherwise by their values. Empty if there are not three."""
     texts = [at for at in probe.columns.unclaimed()[:MOST_COLUMNS] if may_hold_names(probe, at)]
-    if not texts and (numbers := placed_numbers(probe)):
+    if not texts and (numbers := _placed_numbers(probe)):
         return numbers
     if not any(is_a_member(header_words(probe.sheet.headers[at])) for at in texts):
         texts = sorted({*texts, *_ids_of_members(probe)})
@@ -152,7 +152,7 @@ def _ids_of_members(probe: Probe) -> list[int]:
     return numbers if apart and returning and sided else []
 
 
-def placed_numbers(probe: Probe) -> list[int]:
+def _placed_numbers(probe: Probe) -> list[int]:
     """Start numbers under 1st, 2nd and 3rd. Unlike quarters' scores they never repeat in a row, and unlike
     prizes they come in any order.
     """

@@ -192,16 +192,17 @@ def _is_score_cell(probe: Probe, column: int, family: str) -> bool:
 
 
 def _is_weight(probe: Probe, column: int, scored: bool) -> bool:
+    """Beside a score, wins and votes are a tally that is kept in passing."""
     if probe.sheet.headers[column][-1:] in ("°", "º") and not probe.forced(column):
         return False  # N° numbers the rows or the teams
-    """Beside a score, wins and votes are a tally that is kept in passing."""
     tally = scored and probe.columns.keys[column] in ("wins", "votes")
     return probe.numeric(column) and not tally and not _numbers_the_rows(probe, column)
 
 
 def _numbers_the_rows(probe: Probe, column: int) -> bool:
     figures = [int(value) for value in probe.sample(column) if value.isdecimal()]
-    every_row = len(probe.sheet.column(column).values) >= 0.9 * probe.sheet.column(column).where(bool).sum()
+    cells = probe.sheet.column(column)
+    every_row = len(cells.values) >= 0.9 * cells.where(bool).sum()
     in_order = figures in (sorted(figures), sorted(figures, reverse=True))
     if probe.columns.keys[column] == "n":
         return every_row and in_order and len(figures) > 2 and max(figures) - min(figures) < 2 * len(figures)

@@ -25,6 +25,8 @@ _MOST_SETS, _MOST_STRAYS = 7, 0.1
 def as_matches(audit: Audit, layout: Layout, column: int, first: Ints, second: Ints) -> Layout:
     """If `column` numbers each match's parts, the last one's row gets the score, and the rest are skipped."""
     sheet, rows = audit.sheet, np.flatnonzero(audit.live)
+    if layout.sets or not layout.score_columns or layout.family in ("winner", "opponent"):
+        return layout
     if not any(map(_number, sheet.peek(column))):
         return layout  # an end may be a time, and a hand the left
     in_sets = squash(sheet.headers[column]) in vocabulary.SET_NUMBERS
@@ -32,7 +34,7 @@ def as_matches(audit: Audit, layout: Layout, column: int, first: Ints, second: I
     dates = [sheet.column(at) for role, at in layout.singles.items() if role == "date"]
     days = [Labels.join([each.rewritten(lambda cell: split_stamp(cell)[0])]).codes[rows] for each in dates]
     match = _matches(number, np.vstack([np.sort([first[rows], second[rows]], axis=0), *days]))
-    if match is None or layout.sets or not layout.score_columns or layout.family in ("winner", "opponent"):
+    if match is None:
         return layout
     # A long count is of a day's games, and so is one that never starts again.
     if (number.max() > _MOST_SETS) if in_sets else not match.any():

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
 
 from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, Ints, np
@@ -71,17 +70,10 @@ def with_parts_joined(probe: Probe, table: RaceTable, guesses: Guesses) -> Sheet
     notes, last = _accounted_for(sheet, parts, cells.columns, measure), parts.last
     own = {at: _whole_results(sheet, parts, at, measure) for at in cells.columns}
     own[parts.column] = Labels.of([""] * len(last))
-    return Sheet(
-        sheet.name,
-        probe.sheet.headers,
-        len(last),
-        cache(lambda at: own[at] if at in own else sheet.column(at).take(last).in_use()),
-        lambda row: sheet.line(int(last[row])),
-        sheet.unit,
-        above=sheet.above,
-        about=sheet.about,
-        notes=[*sheet.notes, *notes],
+    whole = sheet.reshaped(
+        probe.sheet.headers, last, lambda at: own[at] if at in own else sheet.column(at).take(last).in_use()
     )
+    return replace(whole, about=sheet.about, notes=[*sheet.notes, *notes])
 
 
 def _parts(probe: Probe, table: RaceTable, column: int) -> _Parts | None:

@@ -22,7 +22,7 @@ def with_whole_names(probe: Probe, names: list[int], guesses: Guesses) -> tuple[
     if probe.columns.given("entrant"):
         return None
     free = {
-        re.sub("^(driver|player|rider|athlete|runner)(?=.)", "", probe.columns.keys[at]): [at]
+        re.sub(f"^({vocabulary.BEFORE_A_NAME_PART})(?=.)", "", probe.columns.keys[at]): [at]
         for at in reversed(probe.columns.unclaimed())
     }
     first, last = (

@@ -26,11 +26,9 @@ def with_second_header(sheet: Sheet) -> Sheet:
     labels = [cell for cell, kind in zip(below, kinds, strict=True) if kind in (Kind.NUMBER, Kind.CLOCK)]
     if len(labels) < _FEWEST_CELLS or not all(map(_is_a_label, labels)):
         return sheet
-    top = [*sheet.headers, "end"]
-    spanned = [
-        bool(cell) and not (top[at] and (top[at + 1] or not [*below, ""][at + 1]))
-        for at, cell in enumerate(below)
-    ]
+    # A merged title is in its first column, and the others have only the cell below it.
+    untitled = [bool(cell) and not header for header, cell in zip(sheet.headers, below, strict=True)]
+    spanned = [bool(cell) and any(untitled[at : at + 2]) for at, cell in enumerate(below)]
     # A game with no date may have words for its scores, but it has two names too.
     if sum(kind is Kind.TEXT and not spans for kind, spans in zip(kinds, spanned, strict=True)) > 1:
         return sheet

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cache
 from itertools import pairwise
 
 from rankcli.lazy import Ints, np
@@ -192,13 +191,5 @@ def _stacked(sheet: Sheet, lead: list[int], groups: Sequence[Group], role: str, 
     if role == "player":
         added = {"game id": Labels(row, [str(at + 1) for at in range(sheet.length)]), **added}
     columns = [*(sheet.column(at).take(row) for at in lead), *added.values(), *own.values()]
-    return Sheet(
-        sheet.name,
-        [*(sheet.headers[at] for at in lead), *added, *own],
-        len(kept),
-        cache(lambda at: columns[at].take(kept).in_use()),
-        lambda at: sheet.line(int(row[kept[at]])),
-        sheet.unit,
-        above=sheet.above,
-        notes=sheet.notes,
-    )
+    headers = [*(sheet.headers[at] for at in lead), *added, *own]
+    return sheet.reshaped(headers, row[kept], lambda at: columns[at].take(kept).in_use())

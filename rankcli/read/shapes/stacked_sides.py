@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
+from dataclasses import replace
 from itertools import pairwise
 
 from rankcli.lazy import Bools, Ints, np
@@ -42,7 +42,6 @@ def with_stacked_sides(sheet: Sheet, layout: Layout, guesses: Guesses) -> Sheet 
     }
     leader = starts[np.maximum(np.cumsum(opens) - 1, 0)]
 
-    @cache
     def column(at: int) -> Labels:
         if at in sides:
             return Labels.of([" / ".join(names) for names in sides[at]])
@@ -54,17 +53,7 @@ def with_stacked_sides(sheet: Sheet, layout: Layout, guesses: Guesses) -> Sheet 
         )
 
     members = {" / ".join(names): names for side in sides.values() for names in side}
-    return Sheet(
-        sheet.name,
-        sheet.headers,
-        len(starts),
-        column,
-        lambda row: sheet.line(int(starts[row])),
-        sheet.unit,
-        above=sheet.above,
-        notes=sheet.notes,
-        members=members,
-    )
+    return replace(sheet.reshaped(sheet.headers, starts, column), members=members)
 
 
 def _may_be_stacked(sheet: Sheet, layout: Layout) -> bool:

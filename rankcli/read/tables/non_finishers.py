@@ -14,6 +14,7 @@ _KEYS = frozenset(
     for word in (*vocabulary.NON_FINISHERS, "did_not_finish", "didNotFinish", "DNFs")
     for spelling in (word, word.title(), word.upper())
 )
+_PEOPLE = frozenset(vocabulary.PEOPLE.split())
 _RESULTS = [vocabulary.PLACES, *(vocabulary.RACE_FILE[role].split() for role in ("time", "score"))]
 
 
@@ -40,4 +41,4 @@ def with_non_finishers(record: Record) -> Record:
 
 
 def _is_a_person(key: str) -> bool:
-    return squash(key).removesuffix("name") in vocabulary.PEOPLE.split()
+    return squash(key).removesuffix("name") in _PEOPLE

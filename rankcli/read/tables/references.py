@@ -28,7 +28,7 @@ _REFERS = regex(
 ID_ENDING = regex(r"(?i)(?<=.)[ _-]?(ref[ _-]?)?(uu?)?id(?=s?$)")
 _TEAMS = regex(f"(?i)({'|'.join(vocabulary.SIDE_WORDS.split())}|time)s")
 _OWN_ID = ("id", "uuid", "uid", "key")
-_SHORT_NAMES = ("code", "slug", "abbr", "abbreviation", "initials", "email")
+_ID_OR_SHORT_NAME = (*_OWN_ID, "code", "slug", "abbr", "abbreviation", "initials", "email")
 
 
 def unwrapped(document: Any) -> Any:
@@ -56,12 +56,11 @@ def _bare(listed: Any) -> Any:
 
 def _as_tables(document: Any) -> Any:
     """Django saves the rows of all its tables in one list, and phpMyAdmin the tables."""
-    if are_objects(document) and len(named := [each for each in document if each.get("type") == "table"]) > 1:
+    if not are_objects(document):
+        return document
+    if len(named := [each for each in document if each.get("type") == "table"]) > 1:
         return {str(each.get("name")): each["data"] for each in named if "data" in each} or document
-    if not (
-        are_objects(document)
-        and all(isinstance(each.get("fields"), dict) and "pk" in each for each in document)
-    ):
+    if not all(isinstance(each.get("fields"), dict) and "pk" in each for each in document):
         return document
     tables = defaultdict(list)
     for each in document:
@@ -165,7 +164,7 @@ def names_by_id(listed: Any) -> dict[str, str]:
         ids = [
             str(own)
             for key, own in each.items()
-            if isinstance(own, int | str) and _PEOPLE.sub("", squash(key)) in (*_OWN_ID, *_SHORT_NAMES)
+            if isinstance(own, int | str) and _PEOPLE.sub("", squash(key)) in _ID_OR_SHORT_NAME
         ]
         ids = ids or [str(own) for key, own in each.items() if ID_ENDING.search(key)][:1]
         names |= {
@@ -181,7 +180,7 @@ def _only_label(people: list[Record]) -> str:
     keys = [
         key
         for key in (people[0] if people else ())
-        if _PEOPLE.sub("", squash(key)) not in (*_OWN_ID, *_SHORT_NAMES)
+        if _PEOPLE.sub("", squash(key)) not in _ID_OR_SHORT_NAME
         and all(
             isinstance(each.get(key), str) and re.fullmatch(r"[^\W\d_][^\d@/]*", each[key]) for each in people
         )

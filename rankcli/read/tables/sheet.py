@@ -106,6 +106,19 @@ class Sheet:
         pairing = self.pairing and replace(self.pairing, ids=self.pairing.ids[:length])
         return replace(self, pairing=pairing, length=length, column=column, overflow=(), unended=None)
 
+    def reshaped(self, headers: Sequence[str], rows: Ints, column: Callable[[int], Labels]) -> Sheet:
+        """Other cells, whose rows are reported at the lines of these `rows`."""
+        return Sheet(
+            self.name,
+            headers,
+            len(rows),
+            cache(column),
+            lambda row: self.line(int(rows[row])),
+            self.unit,
+            above=self.above,
+            notes=self.notes,
+        )
+
     def place(self, row: int) -> str:
         return f"{self.name} {self.unit} {self.line(row)}"
 

@@ -50,7 +50,6 @@ _LAPS = regex(r"\+? ?(\d{1,3}) ?l(?:aps?)?")
 _CROSSED_TIME = regex("x+([:.]x+)+")
 _INITIALS = regex(r"([a-z][./]){1,2}[a-z]\.?")  # N/C and D.N.F.
 _MEDALS = {"G": 1.0, "S": 2.0, "B": 3.0}
-_MEDAL_SIGNS = {"🥇": 1.0, "🥈": 2.0, "🥉": 3.0}
 _LARGEST_GRID, _FEWEST_RACES, _FEWEST_AWARDED, _MOST_PEEKED = 12, 6, 4, 10
 # A gap is to the winner, whose own time is the only whole one. A lap is longer than any gap.
 BEHIND, _LAP = 1e7, 1e6
@@ -158,7 +157,7 @@ def _place(cell: str) -> float | None:
         return NOT_STARTED
     if text in (*vocabulary.NOT_STARTED_LETTERS, *vocabulary.NOT_FINISHED_LETTERS):
         return NOT_STARTED if text in vocabulary.NOT_STARTED_LETTERS else NOT_FINISHED
-    return _MEDAL_SIGNS.get(text) or vocabulary.ORDINALS.get(squash(text.removesuffix(" place")))
+    return vocabulary.MEDAL_SIGNS.get(text) or vocabulary.ORDINALS.get(squash(text.removesuffix(" place")))
 
 
 def bare_result(cell: str) -> str:

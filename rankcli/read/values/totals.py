@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from rankcli.lazy import Floats, Ints, np
+from rankcli.numerics.keys import steps_along
 
 _FEWEST_RISES = 6
 
 
 def steps_of(figures: Floats, whole: Ints) -> Floats:
     """From each part to the next of the same `whole`."""
-    order = np.argsort(whole, kind="stable")
-    order = order[np.isfinite(figures[order])]
-    return np.diff(figures[order])[np.diff(whole[order]) == 0]
+    return steps_along(whole, np.arange(len(figures), dtype=float), figures, np.isfinite(figures))
 
 
 def totals_of(figures: Floats, whole: Ints) -> Floats:
