@@ -11,7 +11,8 @@ from rankcli.read import vocabulary
 from rankcli.read.audit.entries import EntryAudit
 from rankcli.read.columns.layout import Layout
 from rankcli.read.columns.measures import entrant_columns, figures_in, measures_named
-from rankcli.read.rows.noise import TOTAL, check_overflow
+from rankcli.read.rows.damage import check_damage
+from rankcli.read.rows.noise import TOTAL
 from rankcli.read.shapes.empty_seats import NOBODY
 from rankcli.read.shapes.race_table import Cells
 from rankcli.read.tables import limits
@@ -48,7 +49,7 @@ def named_entries(entries: EntryAudit, layout: Layout) -> Bools:
     if results.columns != names.columns and (measure is not Measure.WINNER or table.width == 1):
         named = _with_results(entries, named)
     audit.skip(~entries.rows(named), "no entrant", routine=True)
-    check_overflow(audit, layout)
+    check_damage(audit, names.columns, layout.used, table.contest)
     if sum(any(map(str.isdecimal, row)) and sum(map(bool, row)) > 2 for row in sheet.above[:-1]) > 2:
         start = f"{sheet.unit} {sheet.line(0)}"
         audit.notes.append(f"{sheet.name} has another table above {start}, which was not read.")

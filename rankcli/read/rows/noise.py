@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection, Iterable, Sequence
 from enum import IntEnum, auto
 from operator import not_
 
@@ -14,6 +15,7 @@ from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.layout import Layout
 from rankcli.read.shapes.dividers import heading
 from rankcli.read.tables import limits
+from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.kinds import Kind, kind_of
 from rankcli.text import listing, quoted, squash
 
@@ -59,7 +61,7 @@ def clear_noise(audit: Audit, layout: Layout) -> None:
     audit.skip(bye_cells(first) | bye_cells(second), "bye")
     if (half_empty := (first.where(not_) | second.where(not_)) & audit.live).any():
         _sort_out(audit, layout, half_empty)
-    check_overflow(audit, layout)
+    check_overflow(audit, layout.used - {*layout.remarks, *(layout.odds or ())})
     _check_above(audit, layout)
     for column, side in zip(layout.teams, (first, second), strict=True):
         if max(map(len, side.values), default=0) > limits.NAME:
@@ -116,7 +118,7 @@ def _skip_comments(audit: Audit, layout: Layout) -> None:
         marked = [cell for cell in marked if cell[1:2] in ("", " ", "#") or cell[1:] in names]
     comments = opening.where(set(marked).__contains__)
     audit.skip(
-        comments & first.where(bool) & second.where(_known(audit, layout, ~comments).__contains__),
+        comments & first.where(bool) & second.where(names_in(audit, layout.teams, ~comments).__contains__),
         "commented out",
         note=True,
     )
@@ -139,7 +141,7 @@ def _skip_banners(audit: Audit, layout: Layout) -> None:
     cells = np.split(Labels.join([column.take(rows) for column in (first, second, other)]).codes, 3)
     banners[rows] = (cells[0] == cells[1]) & (cells[0] == cells[2])
     if banners.any():
-        audit.skip(banners & ~first.where(_known(audit, layout, ~banners).__contains__), "divider")
+        audit.skip(banners & ~first.where(names_in(audit, layout.teams, ~banners).__contains__), "divider")
 
 
 def _check_ending(audit: Audit, layout: Layout) -> None:
@@ -149,33 +151,40 @@ def _check_ending(audit: Audit, layout: Layout) -> None:
         return
     last, column = np.arange(sheet.length) == sheet.length - 1, sheet.unended - 1
     cell, date = sheet.column(column)[-1], layout.singles.get("date", len(sheet.headers))
-    if column in layout.teams and cell and cell not in (known := _known(audit, layout, ~last)):
-        rests = [name.removeprefix(cell) for name in known if name.startswith(cell)]
-        cut = any(sheet.short or rest[0].isalpha() for rest in rests) or (
-            sheet.short and date < column < max(layout.teams)
-        )
+    if column in layout.teams and cell and cell not in (known := names_in(audit, layout.teams, ~last)):
+        cut = opens_a_name(sheet, cell, known) or (sheet.short and date < column < max(layout.teams))
     else:
         cut = sheet.short and date <= column < max(layout.teams) and sheet.column(date)[-1][:1].isdigit()
-    audit.reject(
-        last & cut,
-        lambda row: (
-            f"{sheet.place(row)} stops at {quoted(cell)}, so the file seems to be cut off. Download it "
-            "again; or if the row is whole, end it with a line break."
-        ),
-    )
-    audit.live &= ~(last & cut)
-    if sheet.short and not cut and column in layout.score_columns and cell:
+    if cut:
+        reject_as_cut_off(audit, cell)
+    elif sheet.short and column in layout.score_columns and cell:
         audit.notes.append(
             f"{sheet.place(sheet.length - 1)} is shorter than the other rows and has no line break. If the "
             f"file was cut off, {quoted(cell)} may be part of a score."
         )
 
 
-def _known(audit: Audit, layout: Layout, rows: Bools) -> set[str]:
+def opens_a_name(sheet: Sheet, cell: str, others: Iterable[str]) -> bool:
+    rests = (name.removeprefix(cell) for name in others if name.startswith(cell))
+    return any(sheet.short or rest[0].isalpha() for rest in rests)
+
+
+def reject_as_cut_off(audit: Audit, cell: str) -> None:
+    audit.reject(
+        np.arange(audit.sheet.length) == audit.sheet.length - 1,
+        lambda row: (
+            f"{audit.sheet.place(row)} stops at {quoted(cell)}, so the file seems to be cut off. Download it "
+            "again; or if the row is whole, end it with a line break."
+        ),
+    )
+    audit.live[-1] = False
+
+
+def names_in(audit: Audit, columns: Sequence[int], rows: Bools) -> set[str]:
     """The names in the given rows that are still live."""
     return {
         name
-        for column in layout.teams
+        for column in columns
         for name in audit.sheet.column(column).take(rows & audit.live).in_use().values
     }
 
@@ -188,7 +197,11 @@ def _sort_out(audit: Audit, layout: Layout, half_empty: Bools) -> None:
     filled = np.any([column.where(bool) for column in columns], axis=0)
     kinds = np.zeros(sheet.length, np.int8)
     kinds[rows[~filled]] = _Kind.EMPTY
-    known = {squash(name) for name in _known(audit, layout, ~half_empty)} - {""} if filled.any() else set()
+    known = (
+        {squash(name) for name in names_in(audit, layout.teams, ~half_empty)} - {""}
+        if filled.any()
+        else set()
+    )
     for at in np.flatnonzero(filled).tolist():
         kinds[rows[at]] = _kind([column[at] for column in columns], layout, known)
     elsewhere = _in_other_columns(audit, half_empty, kinds == _Kind.DIVIDER)
@@ -282,7 +295,7 @@ def _mentions(text: str, known: set[str]) -> int:
     return len(phrases & known)
 
 
-def check_overflow(audit: Audit, layout: Layout) -> None:
+def check_overflow(audit: Audit, read: Collection[int]) -> None:
     """Cells past the header are harmless only if nothing that is read can have been pushed along."""
     sheet = audit.sheet
     if not sheet.overflow:
@@ -290,7 +303,7 @@ def check_overflow(audit: Audit, layout: Layout) -> None:
     rows = np.zeros(sheet.length, bool)
     rows[list(sheet.overflow)] = True
     last = len(sheet.headers) - 1
-    if last in layout.used - {*layout.remarks, *(layout.odds or ())}:
+    if last in read:
         advice = (
             "Put quotes around a value that holds the delimiter, or give" if sheet.unit == "line" else "Give"
         )

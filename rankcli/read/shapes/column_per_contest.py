@@ -26,6 +26,7 @@ from rankcli.read.columns.measures import (
     measures_named,
 )
 from rankcli.read.columns.probe import Probe
+from rankcli.read.rows.damage import checked_for_damage
 from rankcli.read.shapes.name_headers import split_measure, was_away
 from rankcli.read.shapes.partners import join_partners
 from rankcli.read.shapes.race_sides import crew_of
@@ -130,6 +131,7 @@ def _by_entry(field: _Field, races: Sequence[int], header: str, guesses: Guesses
         measure = measure if reading == "low-score" else Measure.SCORE
     if (crew := crew_of(field.probe))[:1] == [field.names]:
         sheet = join_partners(sheet, replace(field.probe.columns, partners=(tuple(crew),)), guesses)
+    sheet = checked_for_damage(sheet, [field.names], races)
     row = np.tile(np.arange(sheet.length), len(races))
     race = np.repeat(np.arange(len(races)), sheet.length)
     contest = identify(race, *(sheet.column(at).codes[row] for at in field.fleet))

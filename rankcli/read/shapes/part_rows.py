@@ -17,6 +17,7 @@ from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.measures import figures_in
 from rankcli.read.columns.named_keys import folded, in_runs
 from rankcli.read.columns.probe import Probe
+from rankcli.read.rows.damage import checked_for_damage
 from rankcli.read.rows.noise import TOTAL
 from rankcli.read.shapes.race_table import RaceTable
 from rankcli.read.tables.sheet import Sheet
@@ -67,6 +68,7 @@ def with_parts_joined(probe: Probe, table: RaceTable, guesses: Guesses) -> Sheet
     evidence = f"an entrant has a result for each {sheet.title(parts.column)}"
     if guesses.choose("parts", "joined", evidence) != "joined":
         return None
+    sheet = checked_for_damage(sheet, table.names.columns, [*cells.columns, *parts.labels, parts.column])
     notes, last = _accounted_for(sheet, parts, cells.columns, measure), parts.last
     own = {at: _whole_results(sheet, parts, at, measure) for at in cells.columns}
     own[parts.column] = Labels.of([""] * len(last))

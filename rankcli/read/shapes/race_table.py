@@ -76,6 +76,7 @@ def stacked(
         cells.__getitem__,
         lambda at: sheet.line(at % sheet.length),
         sheet.unit,
+        notes=sheet.notes,
         members=sheet.members,
     )
     return RaceTable(

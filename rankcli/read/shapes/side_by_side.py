@@ -14,11 +14,12 @@ from rankcli.read.columns.entrant_search import is_a_person
 from rankcli.read.columns.headers import OPPONENTS
 from rankcli.read.columns.measures import entrant_columns, measures_named
 from rankcli.read.columns.probe import Probe
+from rankcli.read.rows.damage import checked_for_damage
 from rankcli.read.rows.noise import TOTAL
 from rankcli.read.shapes.name_headers import is_a_name
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values.finishes import Measure, read_finishes
-from rankcli.read.values.kinds import Kind, is_a_date
+from rankcli.read.values.kinds import Kind, column_kind, is_a_date
 
 # A group's columns, under the headers that they will have.
 Group = Mapping[str, int]
@@ -57,7 +58,7 @@ def _from_tables(probe: Probe) -> Sheet | None:
     stacked = _stacked(sheet, [at for at in range(places[0]) if keys[at]], groups, "contest", titles)
     if titles and any(re.search(vocabulary.AWARDS, key) for key in words[0]):
         note = f"Each table in {sheet.name} counts as a contest. If one is the standings, remove it."
-        return replace(stacked, notes=[*sheet.notes, note])
+        return replace(stacked, notes=[*stacked.notes, note])
     return stacked
 
 
@@ -176,6 +177,8 @@ def _titles_above(sheet: Sheet, columns: Sequence[int]) -> list[str]:
 
 def _stacked(sheet: Sheet, lead: list[int], groups: Sequence[Group], role: str, titles: list[str]) -> Sheet:
     """Each group's title goes into a column for its `role`. Where those are players, each row is a game."""
+    read = [*lead, *(at for each in groups for at in each.values())]
+    sheet = checked_for_damage(sheet, [at for at in read if column_kind(sheet.peek(at)) is Kind.TEXT], read)
     group, row = np.divmod(np.arange(len(groups) * sheet.length), sheet.length)
     blank = Labels.blank(sheet.length)
     own = {

@@ -10,6 +10,7 @@ from rankcli.model.labels import Labels
 from rankcli.numerics.keys import repeat_count
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.layout import Layout
+from rankcli.read.rows.damage import checked_for_damage
 from rankcli.read.tables.sheet import Sheet
 
 _FEWEST_GAMES, _MOST_IN_A_SIDE = 3, 11
@@ -34,6 +35,7 @@ def with_stacked_sides(sheet: Sheet, layout: Layout, guesses: Guesses) -> Sheet 
         opens, evidence = _with_numbers(sheet, layout, named), "every row of a game has the same side winning"
     if opens is None or guesses.choose("stacks", "partners", evidence) != "partners":
         return None
+    sheet = checked_for_damage(sheet, layout.teams, layout.used)
     starts = np.flatnonzero(opens)
     spans = list(pairwise([*starts.tolist(), sheet.length]))
     sides = {
