@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rankcli.errors import DataError
-from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.lazy import Bools, Floats, Ints, np, regex
 from rankcli.model.labels import Labels
 from rankcli.numerics.keys import identify, least, occurrence
 from rankcli.read import vocabulary
@@ -26,6 +26,7 @@ from rankcli.read.values.kinds import Kind
 from rankcli.read.values.totals import steps_of, totals_of
 
 _LEAST_RISE = 0.2
+_NUMBERED = regex(r"(\D*)(\d{1,8}(?:\.\d+)?)(\D*)")
 # A round that has places is a contest of its own, and so is a league's split.
 _PARTS = {
     Measure.PLACE: vocabulary.WAYPOINTS,
@@ -158,8 +159,11 @@ def _whole_results(sheet: Sheet, parts: _Parts, column: int, measure: Measure) -
 
 def _in_turn(parts: Labels) -> Floats:
     """Numbers say which part is the last. Otherwise the order of the rows does."""
-    numbers = all(cell.isdecimal() and len(cell) < 9 for cell in parts.values if cell)
-    return parts.map(lambda cell: int(cell or 0) if numbers else 0, float)
+    found = {cell: _NUMBERED.fullmatch(cell) for cell in parts.values if cell}
+    numbers = {cell: float(each[2]) for cell, each in found.items() if each}
+    # 500m and 1km do not compare.
+    alike = len(numbers) == len(found) and len({(each[1], each[3]) for each in found.values() if each}) == 1
+    return parts.map(lambda cell: numbers.get(cell, 0) if alike else 0, float)
 
 
 def _places(contest: Ints, laps: Floats, place: Floats) -> Floats:
