@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from itertools import chain
@@ -80,6 +81,14 @@ def _plain(record: Record) -> Any:
     return with_non_finishers(record)
 
 
+def _parsed(value: Any) -> Any:
+    """A browser's storage holds each list as text."""
+    if isinstance(value, str) and value.startswith("[{"):
+        with suppress(ValueError):
+            return json.loads(value, object_hook=_plain)
+    return value
+
+
 def _from_document(name: str, document: Any, finders: Sequence[HeaderFinder]) -> list[Sheet]:
     if plays := read_plays(document):
         if not plays.records:
@@ -95,6 +104,8 @@ def _from_document(name: str, document: Any, finders: Sequence[HeaderFinder]) ->
         return [from_rows(name, headers, rows[start:], range(start + 1, len(rows) + 1), unit="record")]
     if records := keyed_contests(document) or _object_of_columns(document) or keyed_entrants(document):
         return [from_records(name, enumerate(records, 1), "record")]
+    if isinstance(document, dict):
+        document = {key: _parsed(each) for key, each in document.items()}
     # A document may hold teams, rounds and goals as well as games.
     document = with_names(with_listed_names(with_results_in_place(unwrapped(document))))
     document = with_teams(with_rosters(with_parents(document)))

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import permutations
 from typing import Any
 
@@ -35,7 +33,6 @@ def unwrapped(document: Any) -> Any:
     """An app may keep its lists of players and games under one key, such as `state` or `tables`."""
     if not isinstance(document, dict):
         return _as_tables(document)
-    document = {key: _parsed(each) for key, each in document.items()}
     inner: Any = document
     while len(nested := [each for each in inner.values() if isinstance(each, dict | list)]) == 1:
         if not isinstance(inner := nested[0], dict):
@@ -66,13 +63,6 @@ def _as_tables(document: Any) -> Any:
     for each in document:
         tables[str(each.get("model")).rpartition(".")[2] + "s"].append({"id": each["pk"], **each["fields"]})
     return dict(tables) if len(tables) > 1 else document
-
-
-def _parsed(value: Any) -> Any:
-    """A browser's storage holds each list as text."""
-    with suppress(ValueError):
-        return json.loads(value) if isinstance(value, str) and value.startswith("[{") else value
-    return value
 
 
 def with_parents(document: Any) -> Any:
