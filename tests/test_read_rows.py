@@ -61,7 +61,7 @@ def test_rows_that_someone_might_expect_to_count_are_noted(row, reason):
         ("Ash,,1,0", "no team in column 'away'"),
         ("Ash,,,", "no team in column 'away'"),
         (",,1,0", "no team in column 'home'"),
-        ("Ash;Cedar;1;0", "not split into columns"),
+        ("Ash;Cedar;1;0;rain;late", "not split into columns"),
         ("Ash 1 Cedar 0", "not split into columns"),
         ("Ash,Cedar,1,5,2", "more cells than the header"),
         ('Ash,"Cedar,1,0\nAsh,Birch,2,0\nBirch,Ash,1,1', "opens a quote"),

@@ -22,6 +22,7 @@ from rankcli.read.mends import mended
 from rankcli.read.players import with_players
 from rankcli.read.shapes.dittos import with_dittos_filled
 from rankcli.read.shapes.opposed_rows import opposed_rows
+from rankcli.read.shapes.unsplit_rows import with_rows_split
 from rankcli.read.table import Table, by_headers_or_grid
 from rankcli.read.tables.sheet import Sheet
 from rankcli.text import squash
@@ -39,6 +40,7 @@ def interpret(sheet: Sheet, hints: Hints) -> Table | RaceTable:
         raise DataError(f"{sheet.name} is a web page, not a table of games. Check the download.")
     if not sheet.length:
         raise DataError(f"{sheet.name} has a header but no games.")
+    sheet = with_rows_split(sheet)
     try:
         table = _interpret(with_dittos_filled(sheet), hints)
     except DataError:
