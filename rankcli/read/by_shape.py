@@ -23,6 +23,7 @@ from rankcli.read.columns.side_rows import one_side
 from rankcli.read.columns.sides import has_given_teams
 from rankcli.read.contests import (
     find_race,
+    has_outside_opponents,
     has_placed_columns,
     has_placed_entrants,
     has_placed_partners,
@@ -95,6 +96,8 @@ def by_shape(probe: Probe, hints: Hints, games: Table | DataError | None) -> Tab
     """`games` is what came of reading the headers as two teams'."""
     probe = _with_plain_keys(probe)
     if isinstance(games, DataError):
+        if has_outside_opponents(probe):
+            raise games
         return _among_more(probe, hints, lambda: games)
     if games is None:
         placed = has_placed_entrants(probe) or has_placed_partners(probe) or has_placed_columns(probe)

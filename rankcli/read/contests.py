@@ -23,6 +23,7 @@ from rankcli.read.columns.member_headers import header_words, heads_an_entrant, 
 from rankcli.read.columns.pool import find_pool
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.side_search import likely_sides
+from rankcli.read.columns.sides import team_candidates
 from rankcli.read.shapes.column_per_contest import from_columns_of_contests
 from rankcli.read.shapes.column_per_entrant import (
     from_columns_of_entrants,
@@ -74,6 +75,14 @@ def has_placed_partners(probe: Probe) -> bool:
     if not (teammates(probe) and (places := headed_measures(probe).get(Measure.PLACE))):
         return False
     return "pair" in " ".join(probe.columns.keys) or bool(runs_of_places(probe.cells(places[0])))
+
+
+def has_outside_opponents(probe: Probe) -> bool:
+    """In a club's own log, the players of one day are teammates, and their opponents have no rows."""
+    own, others = team_candidates(probe.columns).get("opponent", ([], []))
+    names = {name for each in own for name in probe.names(each.column)} - {""}
+    cells = {cell for each in others if not probe.numeric(each.column) for cell in probe.names(each.column)}
+    return len(own) > 1 and any(cells) and not any(name in cell for cell in cells for name in names)
 
 
 def has_rows_of_sides(probe: Probe, layout: Layout) -> bool:

@@ -25,7 +25,7 @@ from rankcli.read.rows.timeline import Timeline, read_timeline
 from rankcli.read.rows.venues import NEUTRAL, SECOND, read_venues
 from rankcli.read.shapes import counts, mirrors, partners
 from rankcli.read.shapes.dividers import with_dividers
-from rankcli.read.shapes.repeats import skip_repeats
+from rankcli.read.shapes.repeats import skip_players_rows, skip_repeats
 from rankcli.read.table import Table
 from rankcli.text import quoted, squash
 
@@ -72,6 +72,7 @@ def read_games(table: Table, hints: Hints, roster: Roster) -> FileGames:
     if wins is None:
         if outcomes.scores:
             refuse_running_scores(audit, (first, second), outcomes.scores, timeline.time)
+        skip_players_rows(audit, layout, (first, second), outcomes)
         second = _without_mirrors(audit, layout, roster, (first, second), lineups, outcomes, timeline, venues)
         skip_repeats(audit, layout, (first, second), outcomes, timeline.time)
     elif pairing := audit.sheet.pairing:

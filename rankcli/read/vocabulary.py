@@ -434,6 +434,7 @@ ATTEMPTS = "taken|attempt|miss|saved|conceded"
 OVERTIME_HEADER = r"extratime|overtime|aet|^(home|away|score)?(et|ot)(\d|home|away|score|goals)?$"
 REMARK_HEADER = "status|method|termination|remark|comment|reason|result(text|desc|summary|note)"
 GAME_IDS = "(game|match|fixture)(id|url)|(boxscore)?(link|url)|id(game|match|partid[ao])"
+BOX_SCORE_PLAYERS = "(player|athlete|batter|(goal)?scorer|spieler|jugador|jogador|joueur)(name|id)?"
 SIDE_IDS = "id[12ab]?$|^id.|^(ind|individual|player|team|subject)[12ab]$"
 WINNERS = (
     "win|won|wentout|last(one|man)?standing|"

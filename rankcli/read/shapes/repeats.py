@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 
-from rankcli.lazy import Bools, Floats, Ints, np
+from rankcli.lazy import Bools, Floats, Ints, np, regex
 from rankcli.numerics.keys import identify, occurrence, repeated_values
 from rankcli.read import vocabulary
 from rankcli.read.audit.rows import Audit
@@ -15,6 +15,7 @@ from rankcli.text import squash
 
 _FEWEST_MEETINGS, _FEWEST_COPIES = 6, 5
 _WORTH_A_LOOK = 100_000
+_PLAYER = regex(vocabulary.BOX_SCORE_PLAYERS)
 Facts = list["Floats | Ints"]
 
 
@@ -39,6 +40,29 @@ def skip_repeats(
     rows, evidence = found
     if audit.guesses.choose("repeats", "once", f"{evidence} ({audit.lines(rows)})") == "once":
         audit.skip(np.isin(np.arange(len(sound)), rows), "another row of the same game")
+
+
+def skip_players_rows(audit: Audit, layout: Layout, sides: tuple[Ints, Ints], outcomes: Outcomes) -> None:
+    """A box score has a row for each player, all with the team's result. A team match's boards differ."""
+    sheet = audit.sheet
+    players = [at for at, header in enumerate(sheet.own_headers) if _PLAYER.fullmatch(squash(header))]
+    players = [at for at in players if at not in layout.used | layout.ignored]
+    when = [at for role, at in layout.singles.items() if role in ("date", "time", "game")]
+    if not (players and when and (outcomes.scores or layout.family == "opponent")):
+        return
+    if not len(rows := np.flatnonzero(audit.live & ~audit.wrong)):
+        return
+    meeting = identify(*(each[rows] for each in (*sides, *(sheet.column(at).codes for at in when))))
+    result = identify(*(each[rows] for each in (outcomes.share, *(outcomes.scores or ()))))
+    # A player who comes again is in a rematch, unless the score is the same, as in a list of scorers.
+    game = identify(meeting, occurrence(identify(meeting, sheet.column(players[0]).codes[rows])))
+    whole = identify(meeting if outcomes.scores else game, result)
+    if (np.bincount(whole)[whole] > 1).mean() < 0.8 or identify(game, result).max() > 1.05 * game.max():
+        return
+    evidence = f"they have the same sides and result, for each {sheet.title(players[0])}"
+    if game.max() + 1 < len(rows) and audit.guesses.choose("repeats", "once", evidence) == "once":
+        again = np.isin(np.arange(sheet.length), rows[occurrence(whole) > 0])
+        audit.skip(again, "another player's row of a game", routine=True)
 
 
 def _opening_is_repeated(facts: Facts, sound: Bools) -> bool:
