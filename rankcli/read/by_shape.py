@@ -86,9 +86,11 @@ def by_opposed_rows(sheet: Sheet, hints: Hints, members: Sequence[int], game: In
     return replace(race, roles=[*race.roles, *(("entrant", at) for at in members[1:])])
 
 
-def by_spanned_sides(sheet: Sheet, hints: Hints, spans: Mapping[str, tuple[int, ...]]) -> Table | None:
+def by_spanned_sides(
+    sheet: Sheet, hints: Hints, spans: Mapping[str, tuple[int, ...]], sure: bool
+) -> Table | None:
     (one, ours), (other, theirs) = spans.items()
-    found = _with_partners(sheet, hints, Partners(TwoSides((ours, theirs), (one, other))))
+    found = _with_partners(sheet, hints, Partners(TwoSides((ours, theirs), (one, other), sure)))
     return found if isinstance(found, Table) else None
 
 

@@ -13,6 +13,7 @@ from rankcli.read import vocabulary
 from rankcli.read.columns.measures import entrant_columns
 from rankcli.read.columns.member_headers import MARKS
 from rankcli.read.columns.merged_headers import spanned_sides
+from rankcli.read.columns.named_sides import sides_named_by_winners
 from rankcli.read.columns.pool import find_pool
 from rankcli.read.columns.pool_sides import two_sides
 from rankcli.read.columns.probe import Probe
@@ -84,17 +85,21 @@ def _interpret(sheet: Sheet, hints: Hints) -> Table | RaceTable:
     return from_lone_winners(table, probe) or table
 
 
-def _by_spans(probe: Probe, hints: Hints, spans: Mapping[str, tuple[int, ...]]) -> Table | None:
+def _by_spans(
+    probe: Probe, hints: Hints, spans: Mapping[str, tuple[int, ...]], sure: bool = False
+) -> Table | None:
     if not spans:
         return None
     from rankcli.read.by_shape import by_spanned_sides
 
-    return by_spanned_sides(probe.sheet, hints, spans)
+    return by_spanned_sides(probe.sheet, hints, spans, sure)
 
 
 def _table(probe: Probe, hints: Hints) -> Table | RaceTable:
     named = any(role.lower() in ("entrant", "place", "side") and header for role, header in hints.choices)
     if table := _by_spans(probe, hints, spanned_sides(probe)):
+        return table
+    if table := _by_spans(probe, hints, sides_named_by_winners(probe), sure=True):
         return table
     games: Table | DataError | None
     try:

@@ -561,6 +561,8 @@ ENTRANT_LISTS = (
 )
 SET_LISTS = "sets?|(set|game)?scores?|games|resultado|risultato|parciales|sa?e?tze|saet|sety"
 ROSTERS = "players|members|lineup|roster|squad|jugadores|jogadores|giocatori|joueurs|spelers"
+# After "team" in a JSON key, as in team_scores.
+NOT_TEAM_LABELS = f".*({ROSTERS}|{SCORE_WORDS}|name|id|stat|colou?r|rank|rating|elo|pick|ban)s?|s?"
 _WINNER_WORD = "|".join(word for word in SIDES["winner"][0].split() if word not in ("w", "win", "won"))
 _SIDE_WORD = "|".join(SIDE_WORDS.split())
 _SIDE_MARKS = [

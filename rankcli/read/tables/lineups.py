@@ -30,6 +30,7 @@ def with_usual_sides(records: Iterable[tuple[int, Any]]) -> Lines:
         _with_scoreboard_parted,
         _with_pairs_as_teams,
         _with_sides_flags,
+        _with_teams_numbered,
     ):
         if any(rewrite(record) for _, record in opening if isinstance(record, dict)):
             every = _rewritten(every, rewrite)
@@ -83,6 +84,20 @@ def _with_sides_flags(record: Record) -> Record | None:
             own = [{"team": "AB"[each[flag]], "won": each[flag] == won, **each} for each in players]
             return _without(record, key) | {"players": own}
     return None
+
+
+def _with_teams_numbered(record: Record) -> Record | None:
+    """Lists of players under `team_europe` and `team_usa`, one of which is the `winner`."""
+    if "winner" not in record:
+        return None
+    named = (key for key in record if squash(key).startswith("team") and isinstance(record[key], list))
+    keys = sorted(key for key in named if not re.fullmatch(vocabulary.NOT_TEAM_LABELS, squash(key)[4:]))
+    if len(keys) != 2 or any(SIDE.fullmatch(squash(key)) for key in keys):
+        return None
+    sides = dict(zip(("team1", "team2"), keys, strict=True))
+    said = "team" + squash(str(record["winner"])).removeprefix("team")
+    winner = next((side for side, key in sides.items() if squash(key) == said), record["winner"])
+    return _without(record, *keys) | {side: record[key] for side, key in sides.items()} | {"winner": winner}
 
 
 def _with_scoreboard_parted(record: Record) -> Record | None:
