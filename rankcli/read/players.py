@@ -53,13 +53,16 @@ def with_players(table: Table, probe: Probe) -> Table:
         # Nobody ranks an eleven's players by its results, but a club's pairs may be what is wanted.
         pairs = max(map(len, sheet.members.values())) <= _SMALL_SIDE
         moving = _transfers(sheet, layout.teams, pair) > _MOST_TRANSFERS
+        strangers = not pairs and _new_lineups(sheet, layout.teams, pair) > _MOST_TRANSFERS
         unnamed = _lack_players(sheet, layout.teams, pair)
         keys = probe.columns.keys
         numbered = all(
             at < len(keys) and (probe.numeric(at) or keys[at].endswith("id")) for at in layout.teams
         )
         if not (
-            moving or (pairs and not unnamed and (numbered or _field_several(sheet, layout.teams, pair)))
+            moving
+            or (strangers and not unnamed)
+            or (pairs and not unnamed and (numbered or _field_several(sheet, layout.teams, pair)))
         ):
             claim = f"the teams in {labels} are ranked, and not their players"
             why = "some games name no players" if unnamed else "the players stay with them"
@@ -67,6 +70,7 @@ def with_players(table: Table, probe: Probe) -> Table:
             return table
         claim = f"the players are ranked, and not the teams in {labels}"
         fixed = "the teams are only numbers or ids" if numbered else "each team fields several pairs"
+        fixed = "a team often has none of its earlier players" if strangers else fixed
         why = "they change teams from game to game" if moving else fixed
         guesses.record(claim, why, teams, players)
     guesses.made += [each for each in trial.made if "sides=" not in each.overrule]
@@ -126,6 +130,17 @@ def _transfers(sheet: Sheet, teams: Pair, players: Pair) -> float:
                 moves += [last[name][0] != label] if last.get(name, (label, cell)) != (label, cell) else []
                 last[name] = label, cell
     return sum(moves) / max(len(moves), len(last)) if moves and sum(filled) >= 0.9 * len(filled) else 0
+
+
+def _new_lineups(sheet: Sheet, teams: Pair, players: Pair) -> float:
+    """How often a team plays again with nobody who has played for it, as Opponents does."""
+    seen, new = defaultdict[str, set[str]](set), list[bool]()
+    for one, other, *cells in zip(*map(sheet.peek, (*teams, *players)), strict=True):
+        for label, cell in zip(map(fold, [one] if sheet.pairing else [one, other]), cells, strict=False):
+            if names := sheet.members.get(cell):
+                new += [seen[label].isdisjoint(names)] if seen[label] else []
+                seen[label].update(names)
+    return sum(new) / max(len(new), 1)
 
 
 def _lack_players(sheet: Sheet, teams: Pair, players: Pair) -> bool:
