@@ -30,6 +30,8 @@ from rankcli.read.shapes.column_per_entrant import (
     places_in,
 )
 from rankcli.read.shapes.column_per_name import from_columns_of_names
+from rankcli.read.shapes.crew_rows import with_crews_joined
+from rankcli.read.shapes.discards import with_discards_restored
 from rankcli.read.shapes.echoed_fields import without_echoes
 from rankcli.read.shapes.listed_entrants import from_listed_entrants
 from rankcli.read.shapes.name_headers import has_names_in_headers, holds_results, name_columns
@@ -172,7 +174,11 @@ def _are_belongings(probe: Probe, pool: Sequence[int]) -> bool:
 
 
 def _by_rows(probe: Probe, guesses: Guesses) -> RaceTable | None:
-    return from_columns_of_contests(probe, guesses) or from_rows_of_entrants(probe, guesses)
+    trial = Guesses(guesses.file, guesses.assumed)
+    probe = with_discards_restored(with_crews_joined(probe, trial), trial)
+    if table := from_columns_of_contests(probe, guesses) or from_rows_of_entrants(probe, guesses):
+        table.guesses.made[:0] = trial.made
+    return table
 
 
 def without_contests(probe: Probe) -> DataError | None:

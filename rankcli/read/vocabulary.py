@@ -612,6 +612,7 @@ PLACE_IN_A_RACE = (
 YEARS = r"(19|20)\d\d"
 LAST_PLACE = ("last", "lastplace", "letzter", "dernier", "ultimo", "laatste", "bet")
 SEXES = "gender|sex[eo]?|geschlecht|genero"
+ABOUT_A_PERSON = f"{SEXES}|age|yob|born|club(name)?|nat(ion(ality)?)?|country|role|seat|leg|(row|member)?id|"
 # Columns whose entrants race apart.
 FLEETS = "fleet|division|class|category|cat|event|group|flight|gender|sex|series|season|year"
 NOT_CONTESTS = "rank|^rk|pos$|position|place|total|points|pts|^net|best|worst|^no$|number|id$|seed|grid"

@@ -109,9 +109,10 @@ def _refuse_tiers(sheet: Sheet, side: int, contest: Ints, place: Floats) -> None
 def teams_of_clubs(
     probe: Probe, guesses: Guesses, contest: Ints, rows: Bools, place: Floats
 ) -> Labels | None:
-    """A club may enter several teams under one label. Those who share both it and a place are a side."""
+    """A club may enter several teams. Those who share a place, and its label or a bib, are a side."""
     keys, free = probe.columns.keys, probe.columns.unclaimed() * ("side" not in probe.columns.off)
-    for column in (at for at in free if keys[at] in SIDE_HEADERS):
+    numbers = [at for at in free if re.fullmatch(vocabulary.START_NUMBERS, keys[at])]
+    for column in (*(at for at in free if keys[at] in SIDE_HEADERS), *numbers):
         cells = probe.sheet.column(column)
         given = rows & cells.where(bool)
         team, placed = identify(contest, cells.codes, place), given & np.isfinite(place)

@@ -27,6 +27,7 @@ _SPAN = regex(r"(\d{1,4})(?:st|nd|rd|th|\.)? ?[-–] ?(\d{1,4})(?:st|nd|rd|th|\.
 _AWARDED = regex(rf"(\d{{1,3}}(?:\.\d+)?)[ /]+(?:{vocabulary.AWARDED_POINTS})")
 # The comma of 1,003, an encyclopedia's footnote, and a Japanese racecourse's mark for demoted or remounted.
 _IN_A_PLACE = regex(r"(?<=\d),(?=\d{3}$)|(?<=\w) ?\[\w{1,3}\]$|(?<=\d)\([降再]\)$")
+_PENALTY_POINTS = regex(r"^\d+(\.\d+)?[ /]+(?=[a-z])|(?<=^[a-z]{3})[-/ ]\d+(\.\d+)?$")
 _TIME = regex(
     r"(?:(\d+) ?d(?:ays?)?,? )?(?:(?:(\d{1,3})(?::|h ?))?(\d{1,4})(?::|' ?|m(?:in)? ?))?(\d{1,9})"
     r"""(?:(?:[.,]|''|")(\d{1,9}))? ?(?:s|sec|''|")?"""
@@ -144,14 +145,14 @@ def _span(cell: str) -> re.Match[str] | None:
 
 
 def _place(cell: str) -> float | None:
-    # A sailor's discarded race is in brackets, and a penalty has its points before the word.
+    # A sailor's discarded race is in brackets, and a penalty has its points beside the word.
     text = re.sub(r"^\((.*)\)$|^\[(.*)\]$", r"\1\2", fold(cell[:100]))
     text = _IN_A_PLACE.sub("", text).removesuffix(" medal")
     if found := _PLACE.fullmatch(text) or _AWARDED.fullmatch(text):
         return float(found[1].replace(",", "."))
     if text in ("-1", "-1.0"):  # a program's blank
         return math.nan
-    if (said := absence(re.sub(r"^\d+(\.\d+)?[ /]+(?=[a-z])", "", text))) is not None:
+    if (said := absence(_PENALTY_POINTS.sub("", text))) is not None:
         return said
     if is_out_of_competition(text):
         return NOT_STARTED

@@ -1,0 +1,83 @@
+"""A table of results in which each of a crew has a row: with the crew's results again, or with none."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+from rankcli.lazy import Bools, np
+from rankcli.model.labels import Labels
+from rankcli.numerics.keys import identify
+from rankcli.read import vocabulary
+from rankcli.read.audit.guesses import Guesses
+from rankcli.read.columns.measures import SIDE_HEADERS, first_entrant
+from rankcli.read.columns.probe import Probe
+from rankcli.read.rows.damage import checked_for_damage
+from rankcli.read.tables.sheet import Sheet
+from rankcli.text import squash
+
+_FEWEST_CREWS, _MOST_IN_A_CREW = 3, 12
+
+
+def with_crews_joined(probe: Probe, guesses: Guesses) -> Probe:
+    """With a row for each crew, whose cell of names has `members`."""
+    sheet, columns, free = probe.sheet, probe.columns, probe.columns.unclaimed()
+    names = columns.given("entrant") or first_entrant(columns.keys, free)
+    if len(names) != 1 or sheet.members or "side" in columns.off:
+        return probe
+
+    def headed(pattern: str) -> list[int]:
+        return [at for at in free if at not in names and re.fullmatch(pattern, columns.keys[at])]
+
+    races = headed(vocabulary.RACE_COLUMN)
+    results = races if len(races) > 1 else [at for at in free if columns.keys[at] in vocabulary.PLACES]
+    boats = headed("|".join([vocabulary.START_NUMBERS, "boat(name)?", *SIDE_HEADERS]))
+    if results and _have_blanks(probe, results) and _are_crews(later := _bare(sheet, names[0], results), 0.8):
+        claim, why = "a name with no result is in the side above it", "nearly every side has one"
+    elif len(races) > 1 and (
+        alike := [at for at in boats if _are_crews(_alike(sheet, names[0], at, races), 0.5)]
+    ):
+        later = _alike(sheet, names[0], alike[0], races)
+        claim, why = f"entrants with the same {sheet.title(alike[0])} are one side", "they share every result"
+    else:
+        return probe
+    guesses.record(claim, why, "--column side=")
+    return Probe(_joined(checked_for_damage(sheet, names, results), names[0], later), columns)
+
+
+def _have_blanks(probe: Probe, results: list[int]) -> bool:
+    return 3 * probe.cells(results[0]).count("") > len(probe.cells(results[0]))
+
+
+def _bare(sheet: Sheet, names: int, results: list[int]) -> Bools:
+    """The rows of names that follow one with a result. A time or a status would make them entrants."""
+    named = sheet.column(names).where(bool)
+    personal = [re.fullmatch(vocabulary.ABOUT_A_PERSON, squash(header)) for header in sheet.headers]
+    others = [at for at, own in enumerate(personal) if at != names and not own]
+    given = np.any([sheet.column(at).where(bool) for at in (*results, *others)], axis=0)
+    return named & ~given & np.append(False, named[:-1])
+
+
+def _alike(sheet: Sheet, names: int, boat: int, races: list[int]) -> Bools:
+    same = np.diff(identify(*(sheet.column(at).codes for at in (boat, *races))), prepend=-1) == 0
+    return same & sheet.column(boat).where(bool) & sheet.column(names).where(bool)
+
+
+def _are_crews(later: Bools, share: float) -> bool:
+    """Whether that share of the other rows is followed by some of the `later` ones, and none by a crowd."""
+    sizes = np.bincount(np.cumsum(~later))[1:]
+    return bool(
+        (sizes > 1).sum() >= max(_FEWEST_CREWS, share * len(sizes)) and sizes.max() <= _MOST_IN_A_CREW
+    )
+
+
+def _joined(sheet: Sheet, names: int, later: Bools) -> Sheet:
+    starts, people = np.flatnonzero(~later), sheet.column(names)
+    spans = pairwise([*starts.tolist(), sheet.length])
+    crews = [tuple(dict.fromkeys(people[row] for row in range(*span))) for span in spans]
+    joined = Labels.of(list(map(" / ".join, crews)))
+    rows = sheet.reshaped(
+        sheet.headers, starts, lambda at: joined if at == names else sheet.column(at).take(starts).in_use()
+    )
+    return replace(rows, members={" / ".join(crew): crew for crew in crews if all(crew)})
