@@ -78,6 +78,23 @@ def test_a_cell_past_the_header_when_every_row_is_in_quotes():
         ranked(map(HABITS["quotes"], [*SHAPES["games"], "Oak,Elm,2,1,7"]))
 
 
-def test_a_game_typed_with_spaces_is_not_lost_in_silence():
-    notes = ranked([*SHAPES["games"], "Ash Oak 2 1"]).notes
-    assert any("a team and figures in one cell): line 6" in note for note in notes)
+@pytest.mark.parametrize(
+    ("shape", "row"),
+    [
+        ("games", "Elm Oak 2 1"),
+        ("games", ",,,,Elm,Oak,2,1"),
+        ("a column for each name", "2024-01-05 11 12 13"),
+        ("a column for each name", ",,,,2024-01-05,11,12,13"),
+        ("a row for each entrant", ",,,Monza,Dev,4"),
+        ("a row for each entrant", "Monza Dev 4"),
+    ],
+)
+def test_a_result_that_is_not_in_its_columns_is_not_lost_in_silence(shape, row):
+    lines = [*SHAPES[shape], row]
+    assert any(note.endswith(f"line {len(lines)}.") for note in ranked(lines).notes)
+
+
+@pytest.mark.parametrize("heading", ["Round 2 2025", "Week 3 - 20 Sep 2025", "Played at Elm Park"])
+def test_a_divider_needs_no_note(heading):
+    header, *rows = SHAPES["games"]
+    assert not any("Skipped" in note for note in ranked([header, *rows[:2], heading, *rows[2:]]).notes)

@@ -28,6 +28,7 @@ from rankcli.read.interpret import interpret
 from rankcli.read.merge import merge
 from rankcli.read.remarked_names import remarked_cells
 from rankcli.read.roster import Named, Roster, ranked_cells
+from rankcli.read.rows.lost_results import note_lost_results
 from rankcli.read.table import Table
 from rankcli.read.tables.containers import open_sheets
 from rankcli.read.tables.sheet import HeaderFinder
@@ -104,6 +105,8 @@ def read_files(
             else file
             for each, file in zip(tables, files, strict=True)
         ]
+    for file in files:
+        note_lost_results(file.audit)
     names = roster.names()
     parts = [replace(file.games, teams=names) for file in files if len(file.games)]
     games = merge(parts or [files[0].games], all(file.sortable for file in files if len(file.games)))

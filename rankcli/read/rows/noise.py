@@ -44,7 +44,6 @@ class _Kind(IntEnum):
     LONE_NAME = auto()
     MISSING_TEAM = auto()
     UNSPLIT = auto()
-    MENTION = auto()
 
 
 def clear_noise(audit: Audit, layout: Layout) -> None:
@@ -218,7 +217,6 @@ def _sort_out(audit: Audit, layout: Layout, half_empty: Bools) -> None:
     audit.skip(kinds == _Kind.BYE, "bye")
     audit.skip(kinds == _Kind.TOTALS, "totals", note=True)
     audit.skip(kinds == _Kind.LONE_NAME, "one name and nothing else", note=True)
-    audit.skip(kinds == _Kind.MENTION, "a team and figures in one cell", note=True)
     alone = np.zeros(sheet.length, bool)
     if sheet.pairing:
         alone = (kinds == _Kind.MISSING_TEAM) & (np.bincount(sheet.pairing.ids)[sheet.pairing.ids] == 1)
@@ -277,8 +275,7 @@ def _kind(row: list[str], layout: Layout, known: set[str]) -> _Kind:
     parts = dated and any(whole.startswith(squash(name) or "?") for name in names for whole in known)
     if scored or parts or any(squash(name) in known for name in names):
         return _Kind.MISSING_TEAM
-    mentions = _mentions(" ".join(filled), known)
-    if mentions >= 2 and re.search(r"[\d,;|\t]", "".join(filled)):
+    if _mentions(" ".join(filled), known) >= 2 and re.search(r"[\d,;|\t]", "".join(filled)):
         return _Kind.UNSPLIT
     winners_only = not results
     if names and (winners_only or dated):
@@ -287,8 +284,7 @@ def _kind(row: list[str], layout: Layout, known: set[str]) -> _Kind:
             if "winner" in layout.singles and row[layout.singles["winner"]]
             else _Kind.LONE_NAME
         )
-    figures = len(re.findall(r"\b\d{1,3}\b", " ".join(filled)))
-    return _Kind.MENTION if mentions and figures > 1 else _Kind.DIVIDER
+    return _Kind.DIVIDER
 
 
 def _mentions(text: str, known: set[str]) -> int:
@@ -318,7 +314,11 @@ def check_overflow(audit: Audit, read: Collection[int]) -> None:
                 "a header."
             ),
         )
-    elif (rows := rows & audit.live).any():
+    # A row that seemed empty may have all its cells out there.
+    unread = audit.live & (last not in read)
+    for reason in audit.skipped.keys() & {"empty", "no entrant"}:
+        unread[audit.skipped[reason]] = True
+    if (rows := rows & unread).any():
         audit.notes.append(
             f"{sheet.name} has cells past its last header, which were not read: "
             f"{audit.lines(np.flatnonzero(rows))}."
