@@ -332,3 +332,9 @@ def test_two_teams_with_one_score_are_not_partners():
     lines = (ROOT / "data" / "doubles.csv").read_text(encoding="utf-8").splitlines()
     with pytest.raises(DataError, match="say who won"):
         found("".join(line.rpartition(",")[0] + "\n" for line in lines))
+
+
+def test_classes_that_are_mixed_down_the_rows_stay_apart_with_a_row_missing():
+    rows = [f"2024,{group},Team {group}{place},{place}" for place in range(1, 41) for group in "MWX"]
+    text = "\n".join(["year,category,team_name,place", *rows[:50], *rows[51:], ""])
+    assert len(read(text)) == 3

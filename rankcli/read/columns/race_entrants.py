@@ -77,7 +77,9 @@ class Entrants:
                 return parted and bool((sizes > 1)[self.rows].all() and np.median(sizes[self.rows]) > 2)
             if self.faults(finer) > FEW_REPEATS:
                 return False
-            return bool(((sizes > 2) & ~(np.isfinite(self.place) & (self.place > sizes)))[self.rows].all())
+            # A missing row leaves its race's last place past the size of the field.
+            strays = (sizes <= 2) | (np.isfinite(self.place) & (self.place > sizes))
+            return bool(strays[self.rows].mean() <= FEW_REPEATS)
         if (leaders := leaders_among(self.time)) is not None:
             return bool((np.bincount(finer, leaders)[finer[self.rows]] == 1).mean() > 0.9)
         return self.differ_in_length(contest, finer)

@@ -28,8 +28,8 @@ def note_lost_results(audit: Audit) -> None:
     if not len(rows := rows[filled][:_MOST_TESTED]):
         return
     live = np.flatnonzero(audit.live)
-    usual = set(map(_pattern, _texts(sheet, live[:: len(live) // _EXAMPLES + 1])))
-    lost = [_pattern(text) in usual and not _is_a_heading(text) for text in _texts(sheet, rows)]
+    usual = set(map(_pattern, _cells(sheet, live[:: len(live) // _EXAMPLES + 1])))
+    lost = [_pattern(cells) in usual and not _is_a_heading(cells) for cells in _cells(sheet, rows)]
     if len(rows := rows[lost]):
         audit.notes.append(
             f"Skipped {count(len(rows), 'row')} of {sheet.name} (like a result, but not in its columns): "
@@ -37,17 +37,20 @@ def note_lost_results(audit: Audit) -> None:
         )
 
 
-def _texts(sheet: Sheet, rows: Ints) -> Sequence[str]:
+def _cells(sheet: Sheet, rows: Ints) -> list[list[str]]:
     columns = [sheet.column(at) for at in range(len(sheet.own_headers))]
-    return [" ".join(filter(None, (cells[row] for cells in columns)))[:_LONGEST] for row in rows.tolist()]
+    return [list(filter(None, (cells[row] for cells in columns))) for row in rows.tolist()]
 
 
-def _pattern(text: str) -> str:
+def _pattern(cells: Sequence[str]) -> str:
     """A letter for each figure, and one for each run of words. Many figures are telling enough alone."""
-    pattern = re.sub("w+", "w", "".join("wn"[token.isdecimal()] for token in _TOKEN.findall(text)))
+    tokens = _TOKEN.findall(" ".join(cells)[:_LONGEST])
+    pattern = re.sub("w+", "w", "".join("wn"[token.isdecimal()] for token in tokens))
     return pattern if pattern.count("n") < _MANY_FIGURES else "n" * _MANY_FIGURES
 
 
-def _is_a_heading(text: str) -> bool:
-    pattern = _pattern(text)
+def _is_a_heading(cells: Sequence[str]) -> bool:
+    pattern, text = _pattern(cells), " ".join(cells)
+    if len(cells) > 1 and all(map(heading, cells)):
+        return True
     return "n" not in pattern or (len(pattern) < _MANY_FIGURES and bool(heading(text) or _TITLE.search(text)))
