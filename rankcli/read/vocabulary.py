@@ -597,6 +597,22 @@ NAME_PARTS = (
 )
 # Beside a surname this is the given name, and beside a given name the surname.
 EITHER_NAME = frozenset(_NAME.split())
+NAMES_OF_THINGS = EITHER_NAME | {"название", "назва", "nazwa", "nazev", "naziv"}
+NAME_OF = NAMES_OF_THINGS | {
+    "of",
+    "the",
+    "de",
+    "del",
+    "della",
+    "di",
+    "du",
+    "da",
+    "do",
+    "des",
+    "der",
+    "la",
+    "l",
+}
 RACE_COLUMN = (
     "(r|race|round|rd|game|g|heat|event|stage|week|wk|gw|run|day|manche|lauf|map|moto|course|regat+a|"
     "wettfahrt|wf|rennen|runde|ronde|ronda|prova|prueba|carrera|corrida|gara|etap+[ae]?|tappa|wedstrijd|lopp|"

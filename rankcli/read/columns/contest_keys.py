@@ -115,7 +115,7 @@ def find_contests(
     elif keys and (joined is None or guessed):
         claim = f"rows with the same {listing(map(sheet.title, keys))} are one contest"
         flags = "--column game=HEADER", column_flag(sheet, "game", *keys)
-        guesses.record(claim, why, *flags, matters=guessed)
+        guesses.record(claim, why, *flags, matters=guessed or _joins_ids(probe, entrants, contest, known))
     # With no place twice, the rows are one contest whatever the names.
     lone = entrants.place is not None and faults == entrants.repeats(contest)
     # So are those of a crowd with only times, in which a few have the same name.
@@ -124,6 +124,12 @@ def find_contests(
     if contest.any() or entrants.place is not None:
         bearable = max(bearable, 1 / entrants.rows.sum())
     return (contest, keys) if not faults or entrants.repeats(contest) <= bearable else None
+
+
+def _joins_ids(probe: Probe, entrants: Entrants, contest: Ints, columns: Sequence[int]) -> bool:
+    """Whether a contest has rows of several that the file gives ids, as if each had too few entrants."""
+    ids = (at for at in columns if re.fullmatch("(race|game|match)id", probe.columns.keys[at]))
+    return any(dissenters(contest, probe.sheet.column(at).codes, entrants.rows).any() for at in ids)
 
 
 def _are_partners_places(probe: Probe, entrants: Entrants, contest: Ints, keys: Sequence[int]) -> bool:

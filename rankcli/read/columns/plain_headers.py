@@ -53,7 +53,17 @@ def _plain_key(header: str) -> str:
         for each in (words, dict.fromkeys(timed)):
             if _is_known("".join(each)):
                 return "".join(each)
-    return key
+    return _named_thing(words_of(header)) or key
+
+
+def _named_thing(words: Sequence[str]) -> str:
+    """The known word in `Nombre del equipo`, or in `Nazwa drużyny`, where its ending has changed."""
+    rest = [word for word in words if word not in vocabulary.NAME_OF]
+    if len(rest) != 1 or words[0] not in vocabulary.NAMES_OF_THINGS:
+        return ""
+    stems = rest[0], rest[0][:-1], rest[0][:-1] + "a", rest[0][:-1] + "а"
+    found = next((stem for stem in stems if len(stem) > 2 and _is_known(stem)), "")
+    return "teamname" if found in vocabulary.SIDE_WORDS.split() else found * (not measures_named(found))
 
 
 def _is_known(key: str) -> bool:

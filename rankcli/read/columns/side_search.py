@@ -29,6 +29,7 @@ _NO_SIDE = regex(f"{vocabulary.NOT_NAMES}|{vocabulary.HELPERS}|^({vocabulary.PAR
 _NO_GAMES = frozenset(
     {*SIDE_HEADERS, *" ".join(vocabulary.NAME_PARTS).split(), *vocabulary.MAKERS.split("|"), "club", "school"}
 )
+_ORDINAL = regex(r"\d+(st|nd|rd|th|[º°ª])|DN[FS]|DSQ")
 _SHARED = regex(f"{vocabulary.SCORE_WORDS}|position$|role$|lane$")
 _NAMES_ENTRANTS = regex("|".join(["name", *vocabulary.ENTRANTS.split()]))
 
@@ -127,6 +128,8 @@ def _could_name(probe: Probe, column: int) -> bool:
     values = probe.sample(column)
     if not values:
         return True  # one club's file may have its name as the header too
+    if all(map(_ORDINAL.fullmatch, values)):
+        return False  # places on the grid and at the finish draw on the same words too
     # Teams may be called W, or Red. A column of nothing else marks sides or results.
     return len(values) > 3 or not all(marks.is_flag(each) or squash(each) in _SIDE_WORDS for each in values)
 
