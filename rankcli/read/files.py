@@ -58,7 +58,8 @@ class Reading:
             more = f" (rank check shows {count(others, 'more problem')}.)" * bool(others)
             raise DataError(self.problems[0] + more, self.problems)
         if not len(self.games):
-            raise DataError(f"{self.games.source.name} has a header but no games.")
+            notes = [note for file in self.files for note in file.audit.notes]
+            raise DataError(" ".join([f"{self.games.source.name} has a header but no games.", *notes[:3]]))
         return self.games
 
 

@@ -61,7 +61,9 @@ def likely_readings(sheet: Sheet, choices: Choices) -> list[Roles]:
     if not found and (column := likely_matchup(probe, scored=bool(layout or sides))) is not None:
         found = _completed(sheet, choices, Roles((("matchup", column),)))
     if not (found or layout or sides or columns.forced) and (pairing := likely_two_rows(probe)):
-        found = _completed(sheet, choices, Roles.of(("game", "team"), pairing))
+        # A scorecard of one player has two rows too.
+        if "Par" not in probe.sample(pairing[1]):
+            found = _completed(sheet, choices, Roles.of(("game", "team"), pairing))
     return found
 
 

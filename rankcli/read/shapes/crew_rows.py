@@ -11,7 +11,7 @@ from rankcli.model.labels import Labels
 from rankcli.numerics.keys import identify
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
-from rankcli.read.columns.measures import SIDE_HEADERS, first_entrant
+from rankcli.read.columns.measures import SIDE_HEADERS, first_entrant, measures_named
 from rankcli.read.columns.probe import Probe
 from rankcli.read.rows.damage import checked_for_damage
 from rankcli.read.tables.sheet import Sheet
@@ -53,8 +53,8 @@ def _have_blanks(probe: Probe, results: list[int]) -> bool:
 def _bare(sheet: Sheet, names: int, results: list[int]) -> Bools:
     """The rows of names that follow one with a result. A time or a status would make them entrants."""
     named = sheet.column(names).where(bool)
-    personal = [re.fullmatch(vocabulary.ABOUT_A_PERSON, squash(header)) for header in sheet.headers]
-    others = [at for at, own in enumerate(personal) if at != names and not own]
+    keys = enumerate(map(squash, sheet.headers))
+    others = [at for at, key in keys if measures_named(key) or re.fullmatch(vocabulary.STATUS_HEADER, key)]
     given = np.any([sheet.column(at).where(bool) for at in (*results, *others)], axis=0)
     return named & ~given & np.append(False, named[:-1])
 

@@ -136,7 +136,8 @@ def members_in(cells: Sequence[str], contests: Sequence[Sequence[str]], guesses:
             if guesses.choose("sides", "members", split.evidence, not split.sure) == "members"
             else {}
         )
-    if may_be_pairs(cells):
+    meetings = ([" + " in side or " / " in side for side in sides] for sides in contests)
+    if may_be_pairs(cells) or any(sum(signed) > 1 for signed in meetings):
         guesses.choose("sides", "whole", "too few sides show that the parts are players")
     if guesses.assumed.get("sides") == "members":
         return {cell: names for cell in cells if (names := parted(cell)) not in ((), (cell,))}
