@@ -145,7 +145,9 @@ def first_side_wins(
     share[given_up] = 1
     if audit.guesses.assumed.get("clashes") != "score":
         complaint = "is the winner, but has the lower score. Swap the teams or the scores."
-        audit.reject_cells(share == 0, layout.teams[0], complaint + low_wins_advice(audit, share == 0, share))
+        advice = low_wins_advice(audit, share == 0, share)
+        advice = advice or " If the scores are only totals over the sets, add --assume clashes=winner."
+        audit.reject_cells(share == 0, layout.teams[0], complaint + advice)
     _count_scoreless(audit, layout, share, drawn, remarks)
     level = audit.live & (share == 0.5) & ~drawn
     share[level & having(remarks, Remark.SHOOTOUT)] = 1

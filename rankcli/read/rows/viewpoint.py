@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 
+from rankcli.errors import DataError
 from rankcli.lazy import Floats, np, regex
 from rankcli.model.labels import Labels
+from rankcli.read import vocabulary
 from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.headers import side_meant
@@ -14,6 +16,7 @@ from rankcli.read.values.names import which_side
 from rankcli.text import quoted, squash
 
 _ORDER = regex(r"([^\W_]+) ?(?:[-:/]|vs?\.? ) ?([^\W_]+)\W*$")
+_FIRST_GAMES = 8
 _OWNERS = frozenset({"team", "teamname", "player", "playername", "name", "club"})
 
 
@@ -82,6 +85,8 @@ def for_whom(audit: Audit, layout: Layout, share: Floats, by_score: Floats | Non
         club = both.values[int(uses.argmax())]
         whose, owner = quoted(club), Labels(np.zeros(sheet.length, np.intp), [club])
     else:
+        if by_score is None:
+            _refuse_players_logs(audit, layout, teams)
         return share
     theirs = np.where(which_side(owner, *teams) == 0, 1 - share, share)
     if np.array_equal(theirs, share, equal_nan=True):
@@ -90,3 +95,21 @@ def for_whom(audit: Audit, layout: Layout, share: Floats, by_score: Floats | Non
         return theirs if (theirs == by_score).sum() > (share == by_score).sum() else share
     own = audit.guesses.choose("results", "own", f"{whose} plays in every game") == "own"
     return theirs if own else share
+
+
+def _refuse_players_logs(audit: Audit, layout: Layout, teams: list[Labels]) -> None:
+    """W and L may be a player's, whose team is in all the player's games but is named first in only some."""
+    sheet = audit.sheet
+    for at in layout.leftovers.words:
+        if not re.fullmatch(vocabulary.BOX_SCORE_PLAYERS, squash(sheet.headers[at])) or not audit.live.any():
+            continue
+        players = sheet.column(at).codes
+        rows = np.flatnonzero(audit.live & (players == players[audit.live.argmax()]))[:_FIRST_GAMES].tolist()
+        games = [[side[row] for side in teams] for row in rows]
+        always = set(games[0]).intersection(*games)
+        if len(always) == 1 and len({game.index(*always) for game in games}) == 2:
+            raise DataError(
+                f"The results in {sheet.name} may be those of each {sheet.title(at)}, whose side it does not "
+                f"give. Add a column called team; or if they are the first side's, add "
+                f"{column_flag(sheet, 'ignore', at)}"
+            )
