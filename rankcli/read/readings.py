@@ -60,10 +60,10 @@ def likely_readings(sheet: Sheet, choices: Choices) -> list[Roles]:
         found = [Roles((each,), len(own) == 1) for each in own]
     if not found and (column := likely_matchup(probe, scored=bool(layout or sides))) is not None:
         found = _completed(sheet, choices, Roles((("matchup", column),)))
-    if not (found or layout or sides or columns.forced) and (pairing := likely_two_rows(probe)):
-        # A scorecard of one player has two rows too.
-        if "Par" not in probe.sample(pairing[1]):
-            found = _completed(sheet, choices, Roles.of(("game", "team"), pairing))
+    pairing = None if found or layout or sides or columns.forced else likely_two_rows(probe)
+    # A scorecard of one player has two rows too.
+    if pairing and "Par" not in probe.sample(pairing[1]):
+        found = _completed(sheet, choices, Roles.of(("game", "team"), pairing))
     return found
 
 

@@ -214,7 +214,7 @@ CORRECTED_TIMES = (
 )
 BY_HANDICAP = "^corr|compens|berechnet"
 RACE_FILE = {
-    "entrant": f"{PEOPLE} {_NAME} {_BOTH_NAMES} team school club country",
+    "entrant": f"{PEOPLE} {_NAME} {_BOTH_NAMES} starter team school club country",
     "place": (
         "finishposition finishorder finishingposition finalposition finishpos finishplace finpos "
         "endpos endingpos endposition endingposition finishingplace finishingpos finishingorder finishrank "
@@ -223,6 +223,7 @@ RACE_FILE = {
         "positionorder place placement placing position pos finish fin finished pl fpl pla plc plac rank "
         "ranking rk rnk standing overall platz platzierung rang posicion puesto lugar posicao colocacao "
         "posizione classement plaats positie plass plassering placering plats miejsce msc sija sijoitus koht "
+        "pozycja pozice pozicija pozicio pozitie "
         "vieta poradi poradie umisteni misto miesto helyezes hely mce mceopen miejsceopen "
         "mjesto mesto plasman peringkat loc locul hang clasificacion "
         "classificacao classifica posicio arrivee arrivo llegada chegada ordrearrivee posizionefinale "
@@ -628,7 +629,6 @@ PLACE_IN_A_RACE = (
 YEARS = r"(19|20)\d\d"
 LAST_PLACE = ("last", "lastplace", "letzter", "dernier", "ultimo", "laatste", "bet")
 SEXES = "gender|sex[eo]?|geschlecht|genero"
-ABOUT_A_PERSON = f"{SEXES}|age|yob|born|club(name)?|nat(ion(ality)?)?|country|role|seat|leg|(row|member)?id|"
 # Columns whose entrants race apart.
 FLEETS = "fleet|division|class|category|cat|event|group|flight|gender|sex|series|season|year"
 NOT_CONTESTS = "rank|^rk|pos$|position|place|total|points|pts|^net|best|worst|^no$|number|id$|seed|grid"
@@ -663,7 +663,9 @@ PLAINLY_PLACES = "plac|platz|finish|final|overall"
 RACE_SCORE_WORDS = (
     r"score|point|\bpts|\bpkt|punkt|punt[ieou]|\bpont|\bvps?\b|\bgoals?\b|\bgol(e?s)?\b|\btore\b"
 )
-FINISH_WORDS = "finish|final|total|official|overall|result|net|chip|gun|time|tiempo|temp|zeit|tid|tijd|aika"
+FINISH_WORDS = (
+    "finish|final|total|official|overall|result|net|chip|gun|time|tiempo|temp|zeit|tid|tijd|aika|czas"
+)
 WINNINGS = "(net|total)?(profit|winnings|gain|pnl|roi)(and)?(loss)?|pl"
 STAKES, RETURNS = "(total)?buyins?(amount|total)?", "(total)?(cash(ed)?|buy)out(amount|total)?"
 FINISH_REMARKS = "note|time|retired|result|pos|place|out|mark|score|total|topar|gap|finals"
@@ -698,7 +700,7 @@ UNWANTED_PARTS = r"pen(alt(y|ies))?$|faults$|^(moto|runner|scorer)\d$"
 HEAD_STARTS = "(time|start)?(handicap|hcp|hcap|offset|allowance|delay|headstart)"
 WITH_PENALTIES = "total|final|official|net|result|adj"
 GAPS = "gap(toleader|towinner)?|(time)?behind"
-LAPS = "(race)?laps(comp(leted)?|done|run)?|completedlaps|lapcount|runden|vueltas|voltas|giri"
+LAPS = "(race)?laps(comp(leted)?|done|run)?|completedlaps|lapcount|runden|vueltas|voltas|giri|okrazenia"
 # Headers that a ranking has and a race's results have not, and the other way round.
 SIGNS_OF_A_RANKING = "(point|pts)(?!s?(awarded|earned))|change|move|prize|prev|tourn|earning"
 SIGNS_OF_A_RACE = (
@@ -793,7 +795,7 @@ STANDINGS_TITLE = (
 )
 ASIDES = "incidente?|vorfall|infringement|offence|volunteers?|officials?"
 HONOURS = (
-    "gold|silver|bronze|podiums|poles|titles|victories|titulos|vitorias|victorias|victoires|vittorie|siege|"
+    "(gold|silver|bronze)(medals?)?|podiums|poles|titles|victories|titulos|vitorias|victorias|victoires|vittorie|siege|"
     "podios|podi|corridas|carreras"
 )
 TALLY_HEADER = "w|l|d|p|gp|pld|played|games|wins|won|losses|lost|draws|drawn|gd|races|starts|matches"

@@ -107,7 +107,7 @@ def _refuse_players_logs(audit: Audit, layout: Layout, teams: list[Labels]) -> N
         rows = np.flatnonzero(audit.live & (players == players[audit.live.argmax()]))[:_FIRST_GAMES].tolist()
         games = [[side[row] for side in teams] for row in rows]
         always = set(games[0]).intersection(*games)
-        if len(always) == 1 and len({game.index(*always) for game in games}) == 2:
+        if len(always) == 1 and len({game.index(min(always)) for game in games}) == 2:
             raise DataError(
                 f"The results in {sheet.name} may be those of each {sheet.title(at)}, whose side it does not "
                 f"give. Add a column called team; or if they are the first side's, add "

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from rankcli.lazy import Floats, np, regex
@@ -109,6 +109,8 @@ def name_columns(probe: Probe) -> list[int]:
     names = _without_stranger(probe, [at for at in names if at not in theirs])
     if len(names) < 3 or 2 * len(names) < len(figures) or _are_running_totals(probe, names):
         return []
+    if _cross_two_lists([words_of(probe.sheet.headers[at]) for at in names]):
+        return []
     if _are_of_unlike_sizes(probe, names) or sum(bool(place_in(probe.sheet.headers[at])) for at in names) > 1:
         return []
     texts = [at for at in free if at not in figures and probe.kind(at) is Kind.TEXT]
@@ -175,6 +177,13 @@ def _further_figures(probe: Probe, columns: Sequence[int]) -> set[int]:
             for name, rest in ((own[:cut], own[cut:]), (own[cut:], own[:cut])):
                 found[rest] |= {at} if name in names else set()
     return {at for alike in found.values() if len(alike) > 2 for at in alike}
+
+
+def _cross_two_lists(headers: Sequence[Sequence[str]]) -> bool:
+    """As `cup_wins`, `cup_goals`, `league_wins` and `league_goals` do, and no club's names."""
+    parts = [(" ".join(words[:-1]), words[-1]) for words in headers if len(words) > 1]
+    stems, endings = Counter(stem for stem, _ in parts), Counter(ending for _, ending in parts)
+    return sum(stems[stem] > 1 and endings[ending] > 1 for stem, ending in parts) > 0.9 * len(headers)
 
 
 def _without_stranger(probe: Probe, names: list[int]) -> list[int]:

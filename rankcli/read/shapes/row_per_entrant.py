@@ -8,6 +8,7 @@ from functools import cache, partial
 from itertools import islice
 
 from rankcli.lazy import Bools, Ints, np
+from rankcli.model.labels import Labels
 from rankcli.numerics.keys import dissenters, identify
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
@@ -126,11 +127,13 @@ def _record_entrant(table: RaceTable, passed_over: int) -> None:
     table.guesses.record(claim, "it tells more of them apart", *flags)
 
 
-def _are_groups(probe: Probe, column: int, entrants: Entrants, contest: Ints) -> bool:
+def _are_groups(probe: Probe, column: int, names: Labels, entrants: Entrants, contest: Ints) -> bool:
     """People may have namesakes in a race, but clubs that come again and again are not its entrants."""
-    if is_a_person(probe.columns.keys[column]) or probe.forced(column):
+    key = probe.columns.keys[column]
+    if probe.forced(column) or (is_a_person(key) and entrant_columns([key])):
         return False
-    return replace(entrants, name=folded(probe.sheet.column(column)).codes).repeats(contest) > _MOST_NAMESAKES
+    repeats = replace(entrants, name=folded(names).codes).repeats(contest)
+    return repeats > (0.5 if is_a_person(key) else _MOST_NAMESAKES)
 
 
 def _names_and_results(probe: Probe, guesses: Guesses, names: list[int]) -> tuple[Sheet, list[int], Found]:
@@ -227,7 +230,7 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
     guessed = keys and not columns.forced and not any(map(probe.heads_contests, keys))
     if guessed and has_tallies(probe):
         return None
-    if _are_groups(probe, names[0], entrants, contest):
+    if _are_groups(probe, names[0], cells, entrants, contest):
         return None
     sheet = with_namesakes_apart(
         probe, sheet, guesses, names[0], next(iter(found.values()))[0], contest, rows
