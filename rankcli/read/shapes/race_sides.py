@@ -11,8 +11,10 @@ from rankcli.numerics.keys import dissenters, identify, occurrence
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
+from rankcli.read.columns.headers import OPPONENTS
 from rankcli.read.columns.measures import (
     SIDE_HEADERS,
+    Found,
     first_entrant,
     headed_measures,
 )
@@ -20,6 +22,7 @@ from rankcli.read.columns.member_headers import MARKS, header_words, is_a_member
 from rankcli.read.columns.named_keys import folded
 from rankcli.read.columns.probe import Probe
 from rankcli.read.columns.side_rows import have_own_rows
+from rankcli.read.columns.sides import are_results
 from rankcli.read.tables.sheet import Sheet
 from rankcli.read.values import marks
 from rankcli.read.values.finishes import Measure
@@ -61,6 +64,20 @@ def crew_of(probe: Probe) -> list[int]:
     steered = first and re.match("helm|skipper|rider|driver|pilot|fahrer", keys[first[0]])
     others = [at for at in others if probe.kind(at) is Kind.TEXT]
     return first + others if steered and others else []
+
+
+def are_teammates(probe: Probe, found: Found, contest: Ints, rows: Bools) -> bool:
+    """Whether each contest's entrants all have one opponent, and all won or lost together."""
+    keys, free = probe.columns.keys, probe.columns.unclaimed()
+    opponents = [at for at in free if keys[at] in OPPONENTS and probe.kind(at) is Kind.TEXT]
+    if not opponents or probe.columns.forced or list(found) != [Measure.SCORE]:
+        return False
+    results = [at for at in range(len(keys)) if are_results(probe, at)]
+    shared = (
+        not dissenters(contest, probe.sheet.column(at).codes, rows).any()
+        for at in opponents[:1] + results[:1]
+    )
+    return bool(results) and all(shared)
 
 
 def _is_shared(figures: Floats, leader: Ints, measure: Measure) -> bool:

@@ -49,7 +49,13 @@ from rankcli.read.shapes.parted_results import (
     with_whole_times,
 )
 from rankcli.read.shapes.partners import join_partners
-from rankcli.read.shapes.race_sides import find_sides, sides_of_partners, teammates, teams_of_clubs
+from rankcli.read.shapes.race_sides import (
+    are_teammates,
+    find_sides,
+    sides_of_partners,
+    teammates,
+    teams_of_clubs,
+)
 from rankcli.read.shapes.race_table import Cells, RaceTable
 from rankcli.read.shapes.sides_scores import with_own_scores
 from rankcli.read.shapes.winner_flags import winner_as_flags
@@ -230,7 +236,7 @@ def _with_entrants(probe: Probe, guesses: Guesses, names: list[int]) -> RaceTabl
     guessed = keys and not columns.forced and not any(map(probe.heads_contests, keys))
     if guessed and has_tallies(probe):
         return None
-    if _are_groups(probe, names[0], cells, entrants, contest):
+    if _are_groups(probe, names[0], cells, entrants, contest) or are_teammates(probe, found, contest, rows):
         return None
     sheet = with_namesakes_apart(
         probe, sheet, guesses, names[0], next(iter(found.values()))[0], contest, rows
