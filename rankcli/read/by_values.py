@@ -51,7 +51,9 @@ def _faults(roles: Roles, sheet: Sheet, hints: Hints) -> float:
         return 1
     file = read_games(table, hints, Roster({}))
     wrong, played = int(file.audit.wrong.sum()), int(file.games.played.sum())
-    return wrong / (wrong + played) if played else 1
+    # Headings come above several games, or at most above each.
+    headed = len(file.audit.skipped.get("divider", ())) > 1.5 * played
+    return wrong / (wrong + played) if played and not headed else 1
 
 
 def _tried(readings: list[Roles], sheet: Sheet, hints: Hints) -> str:

@@ -240,7 +240,7 @@ def _took_part(probe: Probe, contests: Sequence[int]) -> Bools:
 
 def _are_missed(filled: Bools) -> bool:
     """Whether many entrants have a result after a blank. `filled` has a row for each contest."""
-    return bool((~filled[:-1] & filled[1:]).any(axis=0).mean() > 0.25)
+    return bool((~filled[:-1] & filled[1:]).any(axis=0).sum() > 0.25 * filled.shape[1])
 
 
 def _parts_of_a_season(probe: Probe) -> list[int]:

@@ -26,6 +26,8 @@ def with_crews_joined(probe: Probe, guesses: Guesses) -> Probe:
     names = columns.given("entrant") or first_entrant(columns.keys, free)
     if len(names) != 1 or sheet.members or "side" in columns.off:
         return probe
+    if not set(vocabulary.NAME_PARTS[1].split()).isdisjoint(columns.keys):
+        return probe
 
     def headed(pattern: str) -> list[int]:
         return [at for at in free if at not in names and re.fullmatch(pattern, columns.keys[at])]
@@ -47,7 +49,9 @@ def with_crews_joined(probe: Probe, guesses: Guesses) -> Probe:
 
 
 def _have_blanks(probe: Probe, results: list[int]) -> bool:
-    return 3 * probe.cells(results[0]).count("") > len(probe.cells(results[0]))
+    """Among several places. Beside only a 1, the blanks are the losers'."""
+    cells = probe.cells(results[0])
+    return 3 * cells.count("") > len(cells) and len(set(cells)) > _FEWEST_CREWS
 
 
 def _bare(sheet: Sheet, names: int, results: list[int]) -> Bools:

@@ -29,7 +29,7 @@ _FEWEST_GAMES, _MOST_OTHERS = 3, 99
 def from_lone_winners(table: Table, probe: Probe) -> RaceTable | None:
     """One who played against a team would sometimes lose to it, and never to one of its members."""
     sheet, layout, guesses = table.sheet, table.layout, table.guesses
-    if sheet.pairing or "sides" in guesses.assumed:
+    if sheet.pairing or "sides" in guesses.assumed or sheet.length != probe.sheet.length:
         return None
     if layout.singles.keys() & {"weight", "forfeit", "draws"} or not (names := _one_and_the_rest(table)):
         return None

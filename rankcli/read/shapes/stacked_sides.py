@@ -107,6 +107,8 @@ def _are_games(sheet: Sheet, layout: Layout, opens: Bools, named: Bools) -> bool
     if (sizes > 1).mean() < 0.9 or sizes.max() > min(_MOST_IN_A_SIDE, 2 * np.median(sizes)):
         return False
     given = np.concatenate([sheet.column(at).where(bool) for at in layout.teams])
+    if not (given.reshape(2, -1) & ~opens).any(axis=1).all():
+        return False  # a team's name, beside its own members
     repeats = repeat_count(np.tile(game, 2)[given], _codes(sheet, *layout.teams).ravel()[given])
     return repeats <= _MOST_SLIPS * len(sizes)
 

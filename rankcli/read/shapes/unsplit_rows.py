@@ -10,6 +10,7 @@ from functools import cache
 from rankcli.lazy import Bools, np
 from rankcli.model.labels import Labels
 from rankcli.read.audit.rows import Audit
+from rankcli.read.tables import limits
 from rankcli.read.tables.sheet import Sheet, clean
 from rankcli.read.values.kinds import Kind, kind_of
 from rankcli.text import count
@@ -51,6 +52,7 @@ def _all_split(sheet: Sheet) -> Sheet:
     mark = max(_DELIMITERS, key=sheet.headers[0].count)
     if len(headers := _cells(sheet.headers[0], mark)) < _FEWEST_HEADERS:
         return sheet
+    limits.check_shape(sheet.name, sheet.length, len(headers))
     opening, blank = sheet.column(0), Labels.blank(sheet.length)
     found = {text: _cells(text, mark) for text in opening.values}
     overflow = np.flatnonzero(opening.where(lambda text: any(found[text][len(headers) :]))).tolist()
