@@ -14,19 +14,20 @@ from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.measures import SIDE_HEADERS, first_entrant, measures_named
 from rankcli.read.columns.probe import Probe
 from rankcli.read.rows.damage import checked_for_damage
+from rankcli.read.shapes.parted_names import with_whole_names
 from rankcli.read.tables.sheet import Sheet
 from rankcli.text import squash
 
 _FEWEST_CREWS, _MOST_IN_A_CREW = 3, 12
+_NAME_PARTS = vocabulary.EITHER_NAME.union(" ".join(vocabulary.NAME_PARTS).split())
 
 
 def with_crews_joined(probe: Probe, guesses: Guesses) -> Probe:
     """With a row for each crew, whose cell of names has `members`."""
     sheet, columns, free = probe.sheet, probe.columns, probe.columns.unclaimed()
-    names = columns.given("entrant") or first_entrant(columns.keys, free)
+    surnames = [at for at in free if columns.keys[at] in vocabulary.NAME_PARTS[1].split()]
+    names = columns.given("entrant") or first_entrant(columns.keys, free) or surnames[:1]
     if len(names) != 1 or sheet.members or "side" in columns.off:
-        return probe
-    if not set(vocabulary.NAME_PARTS[1].split()).isdisjoint(columns.keys):
         return probe
 
     def headed(pattern: str) -> list[int]:
@@ -45,6 +46,11 @@ def with_crews_joined(probe: Probe, guesses: Guesses) -> Probe:
     else:
         return probe
     guesses.record(claim, why, "--column side=")
+    if whole := with_whole_names(probe, names, guesses):
+        sheet, names = whole
+        parts = {at for at in free if columns.keys[at] in _NAME_PARTS}
+        keys = ("player" if at in names else key * (at not in parts) for at, key in enumerate(columns.keys))
+        columns = replace(columns, keys=tuple(keys), ignored=columns.ignored | parts - set(names))
     return Probe(_joined(checked_for_damage(sheet, names, results), names[0], later), columns)
 
 
