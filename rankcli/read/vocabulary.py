@@ -241,7 +241,8 @@ RACE_FILE = {
         "durationseconds 成绩 成績 タイム 記録 기록"
     ),
     "score": (
-        "finalscore totalscore playerscore score totalpoints pointtotal pointstotal points pts victorypoints "
+        "finalscore endscore totalscore playerscore score finalpoints endpoints totalpoints "
+        "pointtotal pointstotal points pts victorypoints "
         "vp vps total stableford stablefordpoints stablefordpts strokes gross punkte puntos pontos punteggio "
         "punti punten poeng poang wynik pisteet correct correctanswers accuracy acc auc f1 percentage profit "
         "net winnings puntuacion puntaje pontuacao punktzahl gesamtpunkte punkty body bodovi pont pontszam "
@@ -984,12 +985,14 @@ DRAW = (
 )
 _WON = (
     "w win won victory beat otw sow sieg victoire victoria vitoria vitória vittoria ganó gano ganado "
+    "gana triunfo ganhou venceu vinto vinta gewinnt "
     "victòria võit uzvara pergalė pobjeda zmaga győzelem victorie перемога νίκη galibiyet thắng menang ชนะ "
     "gewonnen vundet gagné winst vinst seier sejr voitto wygrana výhra победа 승 승리 勝 勝ち 胜 胜利"
 )
 _LOST = (
     "l loss lost lose fail defeat lostto otl sol resigned checkmated niederlage "
-    "defaite défaite derrota sconfitta perdió perdio perdido verloren tap tabt perdu verlies förlust tappio "
+    "defaite défaite derrota sconfitta perdió perdio perdido "
+    "pierde perdeu perde perso persa verliert verloren tap tabt perdu verlies förlust tappio "
     "kaotus zaudējums pralaimėjimas prehra poraz vereség înfrângere поразка ήττα mağlubiyet thua kalah แพ้ "
     "przegrana prohra поражение 패 패배 負 負け 敗 负 失败"
 )
