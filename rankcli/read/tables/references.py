@@ -120,9 +120,8 @@ def _rosters(teams: Any) -> dict[str, Any]:
 
 def with_names(document: Any) -> Any:
     """With names in place of the ids, and without the list. Any other document comes back as it is."""
-    for key, listed in document.items() if isinstance(document, dict) else ():
-        people = _PEOPLE.fullmatch(squash(key)) or _SOME_PEOPLE.fullmatch(squash(key))
-        if not (people and len(names := names_by_id(listed)) > 1):
+    for key, listed in _lists_of_people(document) if isinstance(document, dict) else ():
+        if len(names := names_by_id(listed)) < 2:
             continue
         rest = {other: value for other, value in document.items() if other != key}
         seen = defaultdict[Path, list[bool]](list)
@@ -131,6 +130,19 @@ def with_names(document: Any) -> Any:
         if paths := {path for path, known in seen.items() if sum(known) >= 0.8 * len(known)}:
             return _renamed(rest, (), paths, names)
     return document
+
+
+def _lists_of_people(document: Record) -> Iterator[tuple[str, Any]]:
+    """Each with its key. A match between two clubs has a line-up under each, and those stay."""
+    yield from (
+        (key, each)
+        for key, each in document.items()
+        if _SOME_PEOPLE.fullmatch(squash(key)) or _PEOPLE.fullmatch(squash(key))
+    )
+    clubs = [each for key, each in document.items() if SIDE.fullmatch(squash(key)) and isinstance(each, dict)]
+    lineups = [each for club in clubs for key, each in club.items() if _PEOPLE.fullmatch(squash(key))]
+    if len(lineups) == 2 and all(map(are_objects, lineups)):
+        yield "", lineups[0] + lineups[1]
 
 
 def names_by_id(listed: Any) -> dict[str, str]:
