@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, combinations
@@ -39,7 +39,9 @@ class TwoSides:
 
 def two_sides(probe: Probe, pool: Sequence[int]) -> TwoSides | None:
     """The likeliest way to split the columns."""
-    if listed := _listed_by_scores(probe, pool) or _around_a_verb(probe, pool):
+    if len(by_scores := sides_in_score_headers(probe, pool)) == 1:
+        return by_scores[0]
+    if listed := _around_a_verb(probe, pool):
         return listed
     headers = [probe.sheet.headers[at] for at in pool]
     scores = {
@@ -68,8 +70,8 @@ def two_sides(probe: Probe, pool: Sequence[int]) -> TwoSides | None:
     return TwoSides((tuple(pool[:half]), tuple(pool[half:]))) if len(pool) == 2 * half else None
 
 
-def _listed_by_scores(probe: Probe, pool: Sequence[int]) -> TwoSides | None:
-    """Score 1-3 and Score 2-4 say which of the numbered players are partners."""
+def sides_in_score_headers(probe: Probe, pool: Sequence[int]) -> list[TwoSides]:
+    """Score 1-3 and Score 2-4 say which of the numbered players are partners. So may Points 1-3."""
     keys = probe.columns.keys
     column = {keys[at][-1:]: at for at in pool}
     word = f"(?:{vocabulary.SCORE_WORDS}|win|team)s?"
@@ -78,8 +80,19 @@ def _listed_by_scores(probe: Probe, pool: Sequence[int]) -> TwoSides | None:
     written = {at: squash(probe.sheet.headers[at]) for at in given or probe.columns.unclaimed()}
     bare = {at: re.sub(r"p(layer)?(?=\d)", "", key) for at, key in written.items() if at not in pool}
     scores = {at: list(found[1] or found[2]) for at, key in bare.items() if (found := header.fullmatch(key))}
+    by_word = defaultdict[str, dict[int, list[str]]](dict)
+    for at, seats in scores.items():
+        by_word["" if len(scores) == 2 else re.sub(r"\d", "", bare[at])][at] = seats
+    splits = (_sides_of_seats(each, column, len(pool), bool(given)) for each in by_word.values())
+    return [each for each in splits if each]
+
+
+def _sides_of_seats(
+    scores: dict[int, list[str]], column: dict[str, int], players: int, given: bool
+) -> TwoSides | None:
+    """`scores` has the seats that each score's header lists, and `column` is each seat's."""
     sides = list(scores.values())
-    if len(sides) != 2 or len(column) != len(pool) or sorted(sides[0] + sides[1]) != sorted(column):
+    if len(sides) != 2 or len(column) != players or sorted(sides[0] + sides[1]) != sorted(column):
         return None
     first, second = (tuple(map(column.__getitem__, side)) for side in sides)
     if given:

@@ -8,11 +8,13 @@ from collections.abc import Collection, Sequence
 
 from rankcli.errors import DataError
 from rankcli.lazy import np
+from rankcli.model.labels import Labels
 from rankcli.read import vocabulary
 from rankcli.read.audit.guesses import Guesses
 from rankcli.read.columns.flags import column_flag
 from rankcli.read.columns.measures import best_measures, fits, forced_measures, measure_word
 from rankcli.read.columns.member_headers import header_words, place_in
+from rankcli.read.columns.pool_sides import sides_in_score_headers
 from rankcli.read.columns.probe import Probe
 from rankcli.read.rows.noise import TOTAL
 from rankcli.read.shapes.empty_seats import without_fillers
@@ -28,7 +30,7 @@ _FILLERS = frozenset({*vocabulary.MEMBERS.split(), *vocabulary.ENTRANTS.split(),
 
 
 def from_columns_of_entrants(probe: Probe, pool: Sequence[int], guesses: Guesses) -> RaceTable | None:
-    if (sheet := without_fillers(probe.sheet, pool[:2], pool[2:], guesses)) is not probe.sheet:
+    if (sheet := without_fillers(probe.sheet, [pool], 2, guesses)) is not probe.sheet:
         probe = Probe(sheet, probe.columns)
     own = _own_columns(probe, pool)
     names, beside = untagged(probe, Cells.of(sheet, pool), guesses)
@@ -70,6 +72,8 @@ def from_columns_of_entrants(probe: Probe, pool: Sequence[int], guesses: Guesses
             rows = np.repeat(np.arange(sheet.length), len(pool))
             results[Measure.WINNER] = Cells(marks_as_flags(sheet.column(at).take(rows), side, both), [at])
             roles.append(("winner", at))
+    elif list(results) == [Measure.SCORE]:
+        side = _partners_by_sums(probe, pool, guesses)
     if not results and probe.columns.given("entrant"):
         results = {Measure.PLACE: Cells.alike(sheet, pool, [str(at + 1) for at in range(len(pool))])}
     if not results or (list(results) == [Measure.WINNER] and not sides and _are_in_sides(probe, pool)):
@@ -80,6 +84,19 @@ def from_columns_of_entrants(probe: Probe, pool: Sequence[int], guesses: Guesses
     return RaceTable(
         sheet, probe.columns, guesses, np.arange(sheet.length), names, results, roles, side, facts=facts
     )
+
+
+def _partners_by_sums(probe: Probe, pool: Sequence[int], guesses: Guesses) -> Labels | None:
+    """Where Score 1-3 and Score 2-4 are filled in, those players' own scores add up."""
+    if "side" in probe.columns.off or not (listed := sides_in_score_headers(probe, pool)):
+        return None
+    (_, later), scores = listed[0].columns, listed[0].scores
+    if not scores:
+        return None
+    paired = probe.sheet.column(scores[0]).where(bool)[:, None]
+    claim = f"the players in {listing(map(probe.sheet.title, later))} are partners, as are the others"
+    guesses.record(claim, f"column {probe.sheet.title(scores[1])} has their score", "--column side=")
+    return Labels((paired * (1 + np.isin(pool, later))).ravel(), ["", "1", "2"])
 
 
 def _are_in_sides(probe: Probe, pool: Sequence[int]) -> bool:

@@ -15,8 +15,9 @@ NOBODY = frozenset(
 )
 
 
-def without_fillers(sheet: Sheet, first: Sequence[int], later: Sequence[int], guesses: Guesses) -> Sheet:
-    """One who is really called X or Solo would sometimes be in a `first` column, which is never empty."""
+def without_fillers(sheet: Sheet, runs: Sequence[Sequence[int]], taken: int, guesses: Guesses) -> Sheet:
+    """One who is really called X or Solo is at times in a run's first seats, which are always `taken`."""
+    first, later = ([at for run in runs for at in run[seats]] for seats in (slice(taken), slice(taken, None)))
     cells = {cell for at in later for cell in sheet.column(at).values} - NOBODY
     found = {cell for cell in cells if marks.may_be_no_one(cell)}
     if not found or guesses.assumed.get("names") == "as-written":
@@ -24,7 +25,8 @@ def without_fillers(sheet: Sheet, first: Sequence[int], later: Sequence[int], gu
     named = {fold(cell) for at in first for cell in sheet.column(at).values}
     # Among players who go by numbers, 0 is one of them.
     numbered = any(map(str.isdecimal, named))
-    if not (found := {cell for cell in found if fold(cell) not in named and not (numbered and cell == "0")}):
+    found = {cell for cell in found if fold(cell) not in named and not (numbered and cell == "0")}
+    if not (found := {cell for cell in found if not _is_among_names(sheet, runs, cell)}):
         return sheet
     guesses.record(
         f"{quoted(min(found))} stands for no one", "it never comes first", "--assume names=as-written"
@@ -33,3 +35,20 @@ def without_fillers(sheet: Sheet, first: Sequence[int], later: Sequence[int], gu
     return sheet.with_columns(
         {at: each.only(~each.where(found.__contains__)) for at, each in columns.items()}
     )
+
+
+def _is_among_names(sheet: Sheet, runs: Sequence[Sequence[int]], word: str) -> bool:
+    """Seats are filled in order, so a word that always has a player after it is a name."""
+    if not word.istitle() or len(word) < 3:
+        return False
+    for run in runs:
+        for at, after in zip(run, [*run[1:], None], strict=True):
+            rows = sheet.column(at).where(word.__eq__)
+            empty = True if after is None else sheet.column(after).where(_is_empty)
+            if (rows & empty).any():
+                return False
+    return True
+
+
+def _is_empty(cell: str) -> bool:
+    return cell in NOBODY or bool(marks.may_be_no_one(cell))

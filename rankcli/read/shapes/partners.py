@@ -37,8 +37,7 @@ _CLUB = regex(r"(?<=\S) ?[(\[][^()\[\]]+[)\]]$")
 
 def join_partners(sheet: Sheet, columns: Columns, guesses: Guesses) -> Sheet:
     """The first column of each side holds all its members. An id stands in for a missing name."""
-    seats = [side[0] for side in columns.partners], [at for side in columns.partners for at in side[1:]]
-    sheet = without_fillers(sheet, *seats, guesses)
+    sheet = without_fillers(sheet, columns.partners, 1, guesses)
     sheet, members = _with_singles_apart(sheet, columns), dict[str, tuple[str, ...]]()
     keys, joined = list(map(squash, sheet.headers)), {}
     apart, twice = guesses.assumed.get("namesakes") == "apart", list[str]()
