@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import math
 import re
+from itertools import islice
 
 from rankcli.lazy import Bools, Floats, Ints, np, regex
-from rankcli.numerics.keys import identify, occurrence, repeated_values
+from rankcli.model.labels import Labels
+from rankcli.numerics.keys import dissenters, identify, occurrence, repeated_values
 from rankcli.read import vocabulary
 from rankcli.read.audit.rows import Audit
 from rankcli.read.columns.layout import Layout
 from rankcli.read.rows.outcomes import Outcomes
+from rankcli.read.tables.sheet import Sheet
+from rankcli.read.values.kinds import Kind, column_kind
 from rankcli.text import squash
 
 _FEWEST_MEETINGS, _FEWEST_COPIES = 6, 5
@@ -31,10 +35,13 @@ def skip_repeats(
     found = (_throughout(facts, np.flatnonzero(sound)) if telling else None) or _by_id(
         audit, layout, facts, time
     )
+    both_sides = layout.family == "opponent" or "mirrors" in audit.guesses.assumed
     if found is None and outcomes.scores:
         found = _pasted_twice(
             audit, facts, np.flatnonzero(sound & ~np.isnan(outcomes.scores[0])), time is not None
         )
+    elif found is None and not both_sides and _have_figures_of_their_own(audit.sheet, sides):
+        found = _copied(audit.sheet, np.where(outcomes.share > 0.5, *sides), np.flatnonzero(sound))
     if found is None:
         return
     rows, evidence = found
@@ -98,10 +105,7 @@ def _pasted_twice(audit: Audit, facts: Facts, rows: Ints, timed: bool) -> tuple[
         < _FEWEST_COPIES
     ):
         return None
-    sheet = audit.sheet
-    # A first column with no header numbers the rows, as pandas writes it.
-    columns = [at for at, header in enumerate(sheet.headers) if at or header or not any(sheet.headers)]
-    whole = identify(*(sheet.column(at).codes[rows] for at in columns))
+    whole = identify(*(audit.sheet.column(at).codes[rows] for at in _own_columns(audit.sheet)))
     copy, original = occurrence(whole) > 0, np.unique(whole, return_index=True)[1][whole]
     pairing, score = (identify(*(fact[rows] for fact in some)) for some in (facts[:2], facts[3:5]))
 
@@ -120,6 +124,33 @@ def _pasted_twice(audit: Audit, facts: Facts, rows: Ints, timed: bool) -> tuple[
     if not pasted:
         return None
     return rows[np.concatenate(pasted)], f"{sum(map(len, pasted)):,} rows in all repeat a run of earlier ones"
+
+
+def _own_columns(sheet: Sheet) -> list[int]:
+    """A first column with no header numbers the rows, as pandas writes it."""
+    return [at for at, header in enumerate(sheet.headers) if at or header or not any(sheet.headers)]
+
+
+def _have_figures_of_their_own(sheet: Sheet, sides: tuple[Ints, Ints]) -> bool:
+    """Whether many figures are the game's and no side's, so that no row repeats another by chance."""
+    if sheet.length > _WORTH_A_LOOK or len(sheet.headers) < 2 * _FEWEST_COPIES:
+        return False
+    figures = (at for at in range(len(sheet.headers)) if column_kind(sheet.peek(at)) is Kind.NUMBER)
+    every = np.ones(sheet.length, bool)
+    varied = (at for at in figures if len(sheet.column(at).values) > 2 * _FEWEST_COPIES)
+    own = (
+        at for at in varied if all(dissenters(each, sheet.column(at).codes, every).any() for each in sides)
+    )
+    return len(list(islice(own, _FEWEST_COPIES))) == _FEWEST_COPIES
+
+
+def _copied(sheet: Sheet, winner: Ints, rows: Ints) -> tuple[Ints, str] | None:
+    """A copy may have the sides the other way round, so the order of its cells does not count."""
+    cells = Labels.join([sheet.column(at).take(rows) for at in _own_columns(sheet)]).codes
+    cells = np.sort(cells.reshape(-1, len(rows)), axis=0)
+    if len(copies := rows[occurrence(identify(winner[rows], *cells)) > 0]) < _FEWEST_COPIES:
+        return None
+    return copies, f"{len(copies):,} rows repeat others in every figure"
 
 
 def _by_id(audit: Audit, layout: Layout, facts: Facts, time: Floats | None) -> tuple[Ints, str] | None:
