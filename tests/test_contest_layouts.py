@@ -338,3 +338,13 @@ def test_classes_that_are_mixed_down_the_rows_stay_apart_with_a_row_missing():
     rows = [f"2024,{group},Team {group}{place},{place}" for place in range(1, 41) for group in "MWX"]
     text = "\n".join(["year,category,team_name,place", *rows[:50], *rows[51:], ""])
     assert len(read(text)) == 3
+
+
+def test_a_table_shows_no_rounding_error_for_partners_who_never_part(tmp_path, run):
+    crews = [("Ana", "Ben"), ("Cy", "Dev"), ("Eve", "Finn"), ("Gus",)]
+    places = ["1,1,2,4", "2,3,1,2", "3,2,4,1", "4,4,3,3"]
+    rows = [f"{boat},{name},{places[boat]}" for boat, crew in enumerate(crews) for name in crew]
+    (path := tmp_path / "crews.csv").write_text("\n".join(["Sail Number,Sailor,R1,R2,R3,R4", *rows, ""]))
+    shown = run("bt", str(path)).out
+    first, second = (line.split()[2:4] for line in shown.splitlines() if " Ana " in line or " Ben " in line)
+    assert first == second and "e-" not in shown

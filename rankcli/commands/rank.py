@@ -215,7 +215,8 @@ def _fitted_summary(fitted: Mapping[str, Any]) -> str:
     parts = [f"home edge {fitted['home_edge']:.3g}"] if abs(fitted.get("home_edge", 0)) > 1e-9 else []
     parts += [f"half-life {count(round(fitted['half_life']), 'day')}"] if "half_life" in fitted else []
     parts += [f"also learning from {listing(fitted['also'])}"] if fitted.get("also") else []
-    parts += [f"{fitted['size_edge']:+.3g} for each extra player"] if "size_edge" in fitted else []
+    if abs(size_edge := fitted.get("size_edge", 0)) > 1e-6:
+        parts.append(f"{size_edge:+.3g} for each extra player")
     parts += [
         f"with {name}" + ("" if isinstance(value, dict) else f" at {value:+.3g} a unit")
         for name, value in fitted.get("with", {}).items()

@@ -165,7 +165,7 @@ def _rows(table: Table, widths: list[int], screen: Screen) -> list[str]:
         contents.append([Text(text, _COLOURS[tone_of(column, text)]) for text in texts])
         if column.bars is not None and (length := min(spare - gap, _BAR_WIDTHS[1])) >= _BAR_WIDTHS[0]:
             grid.add_column(width=length)
-            contents.append([Bar(1, 0, bar or 0, color="cyan") for bar in column.bars])
+            contents.append([Bar(1, 0, round(bar or 0, 4), color="cyan") for bar in column.bars])
             spare -= length + gap
     for row in zip(*contents, strict=True):
         grid.add_row(*row)
