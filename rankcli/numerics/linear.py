@@ -130,3 +130,14 @@ class NormalEquations:
             self._factors = factors
             yield factors.solve, _PATIENCE
         raise gave_up("The linear solver", limit, "rating the groups that rarely meet separately")
+
+
+def without_drift(members: Matrix, moves: Floats) -> Floats:
+    """Less any part that changes no gap. In a large design, only that between partners who never part."""
+    if len(moves) <= DENSE_SIZE:
+        sizes, directions = np.linalg.eigh((members.T @ members).toarray())
+        unseen = directions[:, sizes < _UNTANGLING * sizes[-1]]
+        return moves - unseen @ (moves @ unseen)
+    marks = members.T @ np.random.default_rng(0).random(members.shape[0])
+    _, twins, uses = np.unique(marks, return_inverse=True, return_counts=True)
+    return (np.bincount(twins, moves) / uses)[twins]

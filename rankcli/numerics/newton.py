@@ -14,7 +14,7 @@ from rankcli.lazy import Floats, np
 from rankcli.numerics.design import Design
 from rankcli.numerics.graph import centred
 from rankcli.numerics.iterate import gave_up
-from rankcli.numerics.linear import EXACT, NormalEquations
+from rankcli.numerics.linear import DENSE_SIZE, EXACT, NormalEquations, without_drift
 from rankcli.numerics.orders import Curvature
 from rankcli.numerics.steps import count_step, counting
 
@@ -64,14 +64,17 @@ class GapModel:
                 step *= _LONGEST_STEP / max(widest, length if self.node_loss else 0, _LONGEST_STEP)
             point -= step
             if length < _SETTLED or previous <= length < _STALLED:
-                return point[: len(start)], point[len(start) :]
+                return self._determined(point[: len(start)], start), point[len(start) :]
         raise gave_up("Newton's method", limit, advice)
 
     def solve_quadratic(self) -> tuple[Floats, Floats]:
         """The minimum of a squared loss, which one exact step reaches."""
         size = self.design.size
-        point = -self._step(self._with_effects(np.zeros(size)), NormalEquations(self.design), EXACT, None)[0]
-        return point[:size], point[size:]
+        point, equations = self._with_effects(np.zeros(size)), NormalEquations(self.design)
+        point -= self._step(point, equations, EXACT, None)[0]
+        if self.design.entangled and size <= DENSE_SIZE:  # a second step undoes the pull of untangling
+            point -= self._step(point, equations, EXACT, None)[0]
+        return self._determined(point[:size], np.zeros(size)), point[size:]
 
     def covariance(self, values: Floats, effects: Floats) -> Floats | None:
         """The inverse curvature for strengths centred in each group, or None when it is too large to hold."""
@@ -110,6 +113,13 @@ class GapModel:
                 slope @ design.effects + self.effect_ridge * effects,
             ]
         )
+
+    def _determined(self, values: Floats, start: Floats) -> Floats:
+        """Where no result holds the strengths, rounding moves them by enough to part those who are level."""
+        free = np.broadcast_to(np.equal(self.ridge, 0), len(values))
+        if self.design.entangled and not self.node_loss and free.any():
+            values[free] = start[free] + without_drift(self.design.members[:, free], (values - start)[free])
+        return values
 
     def _with_effects(self, values: Floats) -> Floats:
         return np.concatenate([values, np.zeros(self.design.effects.shape[1])])
