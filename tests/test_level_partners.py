@@ -40,3 +40,12 @@ def test_partners_who_never_part(method, pairs):
         games += [(*four, dice.randrange(9), 10) for _ in range(dice.randint(1, 2))]
     found = ranks(games, method)
     assert all(found[f"Left {pair}"] == found[f"Right {pair}"] for pair in range(pairs))
+
+
+@pytest.mark.parametrize("method", ["bt", "massey"])
+def test_an_extra_player_is_worth_nothing_where_one_always_plays_alone(method):
+    games = ["Ana,Ben,Cleo,,10,4", "Ana,Ben,Cleo,,9,10", "Dev,Eli,Cleo,,10,7", "Dev,Eli,Ana,Ben,5,10"]
+    text = "\n".join([HEADER, *games, "Dev,Eli,Ana,Ben,10,9", ""])
+    assert rankcli.rank(io.StringIO(text), method, quiet=True).fitted["size_edge"] == pytest.approx(
+        0, abs=1e-12
+    )

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rankcli.errors import ConvergenceError
 from rankcli.lazy import Floats, np
@@ -26,6 +26,8 @@ _SETTLED = 1e-7
 _STALLED = 1e-5
 _FINEST_RESPONSE = 1e-9
 _LEAST_EVIDENCE = 1e-11
+# The ridge that untangles partners would itself pass for evidence.
+_LEAST_ENTANGLED_EVIDENCE = 1e-7
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,8 +74,10 @@ class GapModel:
         size = self.design.size
         point, equations = self._with_effects(np.zeros(size)), NormalEquations(self.design)
         point -= self._step(point, equations, EXACT, None)[0]
-        if self.design.entangled and size <= DENSE_SIZE:  # a second step undoes the pull of untangling
-            point -= self._step(point, equations, EXACT, None)[0]
+        if self.design.entangled and size <= DENSE_SIZE:  # a second step undoes the pull of both small ridges
+            point -= replace(self, effect_ridge=1e-6 * self.effect_ridge)._step(
+                point, equations, EXACT, None
+            )[0]
         return self._determined(point[:size], np.zeros(size)), point[size:]
 
     def covariance(self, values: Floats, effects: Floats) -> Floats | None:
@@ -162,15 +166,16 @@ class GapModel:
         except np.linalg.LinAlgError:
             raise ConvergenceError("These games do not determine the ratings. Try more games.") from None
         responses = solved[1:]
-        effects = _inverse(corner - responses @ border.T, np.sqrt(np.diag(corner))) @ (
+        least = _LEAST_ENTANGLED_EVIDENCE if self.design.entangled else _LEAST_EVIDENCE
+        effects = _inverse(corner - responses @ border.T, np.sqrt(np.diag(corner)), least) @ (
             effect_slope - responses @ slope
         )
         return np.concatenate([solved[0] - effects @ responses, effects]), responses
 
 
-def _inverse(left_over: Floats, whole: Floats) -> Floats:
+def _inverse(left_over: Floats, whole: Floats, least: float) -> Floats:
     """An effect that the strengths explain to within rounding, as a cup's home edge is, stays where it is."""
     shares, directions = np.linalg.eigh(left_over / np.outer(whole, whole))
-    known = shares > _LEAST_EVIDENCE
+    known = shares > least
     directions = directions[:, known] / whole[:, None]
     return directions / shares[known] @ directions.T
