@@ -49,3 +49,13 @@ def test_an_extra_player_is_worth_nothing_where_one_always_plays_alone(method):
     assert rankcli.rank(io.StringIO(text), method, quiet=True).fitted["size_edge"] == pytest.approx(
         0, abs=1e-12
     )
+
+
+def test_players_who_are_level_beside_sides_of_unequal_size():
+    games = [
+        ("Ben", "", "Eli", "Ana", 9, 9),
+        ("Ben", "", "Ana", "Eli", 10, 8),
+        ("Ben", "Eli", "Dev", "Ana", 9, 9),
+        ("Cleo", "Eli", "Dev", "Ana", 10, 8),
+    ]
+    assert sorted(ranks(games, "bt").values()) == [1, 2, 3, 4, 4]

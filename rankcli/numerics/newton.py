@@ -24,7 +24,7 @@ _LONGEST_STEP = 1.5
 _SETTLED = 1e-7
 # With huge counts, rounding stops the steps from shrinking. They must be this short by then.
 _STALLED = 1e-5
-_FINEST_RESPONSE = 1e-9
+_FINEST_RESPONSE = _SLIGHT_RIDGE = 1e-9
 _LEAST_EVIDENCE = 1e-11
 # The ridge that untangles partners would itself pass for evidence.
 _LEAST_ENTANGLED_EVIDENCE = 1e-7
@@ -43,7 +43,7 @@ class GapModel:
     loss: Callable[[Floats], tuple[Floats, Floats | Curvature]]
     ridge: Floats | float = 0.0
     anchor: Floats | float = 0.0
-    effect_ridge: Floats | float = 1e-9
+    effect_ridge: Floats | float = _SLIGHT_RIDGE
     tilt: Floats | float = 0.0
     node_loss: Callable[[Floats], tuple[Floats, Floats]] | None = None
     sides: bool = False
@@ -66,19 +66,15 @@ class GapModel:
                 step *= _LONGEST_STEP / max(widest, length if self.node_loss else 0, _LONGEST_STEP)
             point -= step
             if length < _SETTLED or previous <= length < _STALLED:
-                return self._determined(point[: len(start)], start), point[len(start) :]
+                return self._finished(point, start, equations)
         raise gave_up("Newton's method", limit, advice)
 
     def solve_quadratic(self) -> tuple[Floats, Floats]:
         """The minimum of a squared loss, which one exact step reaches."""
-        size = self.design.size
-        point, equations = self._with_effects(np.zeros(size)), NormalEquations(self.design)
-        point -= self._step(point, equations, EXACT, None)[0]
-        if self.design.entangled and size <= DENSE_SIZE:  # a second step undoes the pull of both small ridges
-            point -= replace(self, effect_ridge=1e-6 * self.effect_ridge)._step(
-                point, equations, EXACT, None
-            )[0]
-        return self._determined(point[:size], np.zeros(size)), point[size:]
+        start, equations = np.zeros(self.design.size), NormalEquations(self.design)
+        return self._finished(
+            -self._step(self._with_effects(start), equations, EXACT, None)[0], start, equations
+        )
 
     def covariance(self, values: Floats, effects: Floats) -> Floats | None:
         """The inverse curvature for strengths centred in each group, or None when it is too large to hold."""
@@ -118,12 +114,20 @@ class GapModel:
             ]
         )
 
-    def _determined(self, values: Floats, start: Floats) -> Floats:
-        """Where no result holds the strengths, rounding moves them by enough to part those who are level."""
+    def _finished(self, point: Floats, start: Floats, equations: NormalEquations) -> tuple[Floats, Floats]:
+        """Among partners, the slightest ridges and rounding would part players who are level."""
+        if self.design.entangled and len(start) <= DENSE_SIZE:
+            slight = np.where(np.greater(self.effect_ridge, _SLIGHT_RIDGE), 1, 1e-6)
+            step = replace(self, effect_ridge=slight * self.effect_ridge)._step(
+                point, equations, EXACT, None
+            )[0]
+            # A long step is that of an effect which only its ridge held back.
+            point = point - step if np.abs(step).max() < _STALLED else point
+        values, effects = np.split(point, [len(start)])
         free = np.broadcast_to(np.equal(self.ridge, 0), len(values))
         if self.design.entangled and not self.node_loss and free.any():
             values[free] = start[free] + without_drift(self.design.members[:, free], (values - start)[free])
-        return values
+        return values, effects
 
     def _with_effects(self, values: Floats) -> Floats:
         return np.concatenate([values, np.zeros(self.design.effects.shape[1])])
