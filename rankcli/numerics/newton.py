@@ -24,7 +24,8 @@ _LONGEST_STEP = 1.5
 _SETTLED = 1e-7
 # With huge counts, rounding stops the steps from shrinking. They must be this short by then.
 _STALLED = 1e-5
-_FINEST_RESPONSE = _SLIGHT_RIDGE = 1e-9
+_FINEST_RESPONSE = 1e-9
+_SLIGHT_RIDGE = 1e-9
 _LEAST_EVIDENCE = 1e-11
 # The ridge that untangles partners would itself pass for evidence.
 _LEAST_ENTANGLED_EVIDENCE = 1e-7
@@ -116,7 +117,9 @@ class GapModel:
 
     def _finished(self, point: Floats, start: Floats, equations: NormalEquations) -> tuple[Floats, Floats]:
         """Among partners, the slightest ridges and rounding would part players who are level."""
-        if self.design.entangled and len(start) <= DENSE_SIZE:
+        if not self.design.entangled:
+            return point[: len(start)], point[len(start) :]
+        if len(start) <= DENSE_SIZE:
             slight = np.where(np.greater(self.effect_ridge, _SLIGHT_RIDGE), 1, 1e-6)
             step = replace(self, effect_ridge=slight * self.effect_ridge)._step(
                 point, equations, EXACT, None
@@ -125,7 +128,7 @@ class GapModel:
             point = point - step if np.abs(step).max() < _STALLED else point
         values, effects = np.split(point, [len(start)])
         free = np.broadcast_to(np.equal(self.ridge, 0), len(values))
-        if self.design.entangled and not self.node_loss and free.any():
+        if not self.node_loss and free.any():
             values[free] = start[free] + without_drift(self.design.members[:, free], (values - start)[free])
         return values, effects
 

@@ -82,9 +82,11 @@ def has_placed_partners(probe: Probe) -> bool:
 def has_outside_opponents(probe: Probe) -> bool:
     """In a club's own log, the players of one day are teammates, and their opponents have no rows."""
     own, others = team_candidates(probe.columns).get("opponent", ([], []))
+    if len(own) < 2:
+        return False
     names = {name for each in own for name in probe.names(each.column)} - {""}
     cells = {cell for each in others if not probe.numeric(each.column) for cell in probe.names(each.column)}
-    return len(own) > 1 and any(cells) and not any(name in cell for cell in cells for name in names)
+    return any(cells) and not any(name in cell for cell in cells for name in names)
 
 
 def has_rows_of_sides(probe: Probe, layout: Layout) -> bool:
@@ -201,8 +203,7 @@ def without_contests(probe: Probe) -> DataError | None:
 
 def without_rounds(probe: Probe) -> DataError | None:
     """The refusal of a sheet with a column for each round, which may as well be a part of one contest."""
-    sheet, keys = probe.sheet, probe.columns.keys
-    rounds = [at for at in probe.columns.unclaimed() if re.fullmatch(vocabulary.RACE_COLUMN, keys[at])]
+    sheet, rounds = probe.sheet, probe.columns.headed(vocabulary.RACE_COLUMN)
     if probe.columns.forced or len(rounds) < 2:
         return None
     if not from_columns_of_contests(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
 
@@ -118,28 +119,32 @@ def _in_columns(table: Table, probe: Probe) -> Sides | None:
     return sides.columns if (first < second) == (layout.teams[0] < layout.teams[1]) else (second, first)
 
 
+def _lineups(sheet: Sheet, teams: Pair, players: Pair) -> Iterator[tuple[str, str]]:
+    """Each team's label and its cell of players, in the first games."""
+    for one, other, *cells in zip(*map(sheet.peek, (*teams, *players)), strict=True):
+        # With a row for each side, the other side's turn comes in its own row.
+        yield from zip(map(fold, [one] if sheet.pairing else [one, other]), cells, strict=False)
+
+
 def _transfers(sheet: Sheet, teams: Pair, players: Pair) -> float:
     """How often a player's next line-up is under another name. 0 if many rows have no players."""
     last: dict[str, tuple[str, str]] = {}
     moves, filled = list[bool](), list[bool]()
-    for one, other, *cells in zip(*map(sheet.peek, (*teams, *players)), strict=True):
-        # With a row for each side, the other side's turn comes in its own row.
-        for label, cell in zip(map(fold, [one] if sheet.pairing else [one, other]), cells, strict=False):
-            filled.append(bool(cell) or not label)
-            for name in sheet.members.get(cell, ()):
-                moves += [last[name][0] != label] if last.get(name, (label, cell)) != (label, cell) else []
-                last[name] = label, cell
+    for label, cell in _lineups(sheet, teams, players):
+        filled.append(bool(cell) or not label)
+        for name in sheet.members.get(cell, ()):
+            moves += [last[name][0] != label] if last.get(name, (label, cell)) != (label, cell) else []
+            last[name] = label, cell
     return sum(moves) / max(len(moves), len(last)) if moves and sum(filled) >= 0.9 * len(filled) else 0
 
 
 def _new_lineups(sheet: Sheet, teams: Pair, players: Pair) -> float:
     """How often a team plays again with nobody who has played for it, as Opponents does."""
     seen, new = defaultdict[str, set[str]](set), list[bool]()
-    for one, other, *cells in zip(*map(sheet.peek, (*teams, *players)), strict=True):
-        for label, cell in zip(map(fold, [one] if sheet.pairing else [one, other]), cells, strict=False):
-            if names := sheet.members.get(cell):
-                new += [seen[label].isdisjoint(names)] if seen[label] else []
-                seen[label].update(names)
+    for label, cell in _lineups(sheet, teams, players):
+        if names := sheet.members.get(cell):
+            new += [seen[label].isdisjoint(names)] if seen[label] else []
+            seen[label].update(names)
     return sum(new) / max(len(new), 1)
 
 

@@ -108,8 +108,7 @@ def _read(sheet: Sheet, choices: Choices) -> _File:
             f"{sheet.place(row)} has more cells than the header. Put quotes around a name with a comma."
         ),
     )
-    if audit.problems:
-        raise DataError(audit.messages()[0], audit.messages())
+    audit.refuse_problems()
     if not len(rows := np.flatnonzero(audit.live)):
         raise DataError(f"{sheet.name} has a header but no ratings.")
     return _File(

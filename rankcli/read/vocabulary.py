@@ -600,21 +600,8 @@ NAME_PARTS = (
 # Beside a surname this is the given name, and beside a given name the surname.
 EITHER_NAME = frozenset(_NAME.split())
 NAMES_OF_THINGS = EITHER_NAME | {"название", "назва", "nazwa", "nazev", "naziv"}
-NAME_OF = NAMES_OF_THINGS | {
-    "of",
-    "the",
-    "de",
-    "del",
-    "della",
-    "di",
-    "du",
-    "da",
-    "do",
-    "des",
-    "der",
-    "la",
-    "l",
-}
+_LINKING_WORDS = "of the de del della di du da do des der la l"
+NAME_OF = NAMES_OF_THINGS.union(_LINKING_WORDS.split())
 RACE_COLUMN = (
     "(r|race|round|rd|game|g|heat|event|stage|week|wk|gw|run|day|manche|lauf|map|moto|course|regat+a|"
     "wettfahrt|wf|rennen|runde|ronde|ronda|prova|prueba|carrera|corrida|gara|etap+[ae]?|tappa|wedstrijd|lopp|"
@@ -833,6 +820,7 @@ OUT_OF_COMPETITION = (
     r"h\.?c\.?|ooc|hors concours|out of competition|exh(ibition)?|open|a\.? ?k\.?|au(ss|ß)er konkurrenz|"
     r"m[bs]|fuera de concurso|fuori gara|в/?к|オープン"
 )
+ORDINAL_FIGURE = r"\d+(st|nd|rd|th|[º°ª])"
 MEDAL_SIGNS = {"🥇": 1, "🥈": 2, "🥉": 3}
 ROMAN = "I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVI XVII XVIII XIX XX"
 SAME_TIME = ("s.t.", "s.t", "st", "m.t.", "z.t.", ",,", "''", '"')

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, Ints, np
 from rankcli.model.labels import Labels
 from rankcli.read.audit.guesses import Guesses
@@ -80,6 +81,11 @@ class Audit:
     @property
     def problem_count(self) -> int:
         return len(self.problems) + self.unlisted
+
+    def refuse_problems(self) -> None:
+        if self.problems:
+            messages = self.messages()
+            raise DataError(messages[0], messages)
 
     def messages(self) -> list[str]:
         listed = [message for _, message in sorted(self.problems, key=lambda problem: problem[0])]

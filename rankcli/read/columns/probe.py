@@ -88,6 +88,10 @@ class Columns:
         said = self.forced | self.ignored
         return [at for at, key in enumerate(self.keys) if at not in said and key not in silenced]
 
+    def headed(self, pattern: str) -> list[int]:
+        """The unclaimed columns whose whole header fits the pattern."""
+        return [at for at in self.unclaimed() if re.fullmatch(pattern, self.keys[at])]
+
 
 @dataclass(frozen=True)
 class Probe:

@@ -29,7 +29,7 @@ from rankcli.read.values.kinds import Kind
 from rankcli.text import fold, listing, squash
 
 _SIDES = frozenset(SIDE_HEADERS)
-_ORDINAL = regex(r"\d+(st|nd|rd|th|[º°ª])|#\d+")
+_ORDINAL = regex(rf"{vocabulary.ORDINAL_FIGURE}|#\d+")
 _WINNING = frozenset(map(squash, vocabulary.WINNER_FLAGS.split()))
 _DURATION = regex(f"(total|race|run)?(duration|runtime)(in)?({'|'.join(vocabulary.TIME_UNITS)})")
 _PACE = regex("(avg|average|overall)?pace((min|mins)?(per)?(km|mi|mile))?")

@@ -29,7 +29,7 @@ _NO_SIDE = regex(f"{vocabulary.NOT_NAMES}|{vocabulary.HELPERS}|^({vocabulary.PAR
 _NO_GAMES = frozenset(
     {*SIDE_HEADERS, *" ".join(vocabulary.NAME_PARTS).split(), *vocabulary.MAKERS.split("|"), "club", "school"}
 )
-_ORDINAL = regex(r"\d+(st|nd|rd|th|[º°ª])|DN[FS]|DSQ")
+_ORDINAL = regex(f"{vocabulary.ORDINAL_FIGURE}|DN[FS]|DSQ")
 _SHARED = regex(f"{vocabulary.SCORE_WORDS}|position$|role$|lane$")
 _NAMES_ENTRANTS = regex("|".join(["name", *vocabulary.ENTRANTS.split()]))
 

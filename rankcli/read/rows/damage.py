@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from rankcli.errors import DataError
 from rankcli.lazy import Ints, np
 from rankcli.read.audit.rows import Audit
 from rankcli.read.rows.noise import check_overflow, names_in, opens_a_name, reject_as_cut_off
@@ -39,6 +38,5 @@ def checked_for_damage(sheet: Sheet, names: Sequence[int], results: Iterable[int
     """For a sheet that is about to be reshaped, after which its rows will not show it."""
     audit = Audit(sheet)
     check_damage(audit, names, {*names, *results}, None)
-    if audit.problems:
-        raise DataError(audit.messages()[0], audit.messages())
+    audit.refuse_problems()
     return replace(sheet, notes=audit.notes)

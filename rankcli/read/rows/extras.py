@@ -7,7 +7,6 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
-from rankcli.errors import DataError
 from rankcli.lazy import Bools, Floats, np
 from rankcli.model.labels import Labels
 from rankcli.model.source import Source
@@ -40,8 +39,7 @@ def make_source(
     def stat(pair: Pair) -> tuple[Floats, Floats]:
         later = audit.trial()
         figures = hosts_first(later.numbers(pair[0]), later.numbers(pair[1]))
-        if later.problems:
-            raise DataError(later.messages()[0], later.messages())
+        later.refuse_problems()
         return figures
 
     def fact(pair: Pair) -> tuple[Labels, Labels]:

@@ -156,7 +156,7 @@ def _likely_contests(probe: Probe, field: _Field) -> tuple[list[int], str, str]:
     keys, free = probe.columns.keys, probe.columns.unclaimed()
     # One race has places by class and at each split, but also a time.
     timed = any(measure is Measure.TIME for at in free for measure, _ in measures_named(keys[at]))
-    numbered = [at for at in free if re.fullmatch(vocabulary.RACE_COLUMN, keys[at])]
+    numbered = probe.columns.headed(vocabulary.RACE_COLUMN)
     numbered = [
         at for at in free if re.fullmatch(vocabulary.PLACE_IN_A_RACE, keys[at]) and not timed
     ] or numbered

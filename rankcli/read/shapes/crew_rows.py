@@ -29,20 +29,13 @@ def with_crews_joined(probe: Probe, guesses: Guesses) -> Probe:
     names = columns.given("entrant") or first_entrant(columns.keys, free) or surnames[:1]
     if len(names) != 1 or sheet.members or "side" in columns.off:
         return probe
-
-    def headed(pattern: str) -> list[int]:
-        return [at for at in free if at not in names and re.fullmatch(pattern, columns.keys[at])]
-
-    races = headed(vocabulary.RACE_COLUMN)
+    races = columns.headed(vocabulary.RACE_COLUMN)
     results = races if len(races) > 1 else [at for at in free if columns.keys[at] in vocabulary.PLACES]
-    boats = headed("|".join([vocabulary.START_NUMBERS, "boat(name)?", *SIDE_HEADERS]))
     if results and _have_blanks(probe, results) and _are_crews(later := _bare(sheet, names[0], results), 0.8):
         claim, why = "a name with no result is in the side above it", "nearly every side has one"
-    elif len(races) > 1 and (
-        alike := [at for at in boats if _are_crews(_alike(sheet, names[0], at, races), 0.5)]
-    ):
-        later = _alike(sheet, names[0], alike[0], races)
-        claim, why = f"entrants with the same {sheet.title(alike[0])} are one side", "they share every result"
+    elif len(races) > 1 and (found := _by_boat(probe, names[0], races)):
+        boat, later = found
+        claim, why = f"entrants with the same {sheet.title(boat)} are one side", "they share every result"
     else:
         return probe
     guesses.record(claim, why, "--column side=")
@@ -69,9 +62,14 @@ def _bare(sheet: Sheet, names: int, results: list[int]) -> Bools:
     return named & ~given & np.append(False, named[:-1])
 
 
-def _alike(sheet: Sheet, names: int, boat: int, races: list[int]) -> Bools:
-    same = np.diff(identify(*(sheet.column(at).codes for at in (boat, *races))), prepend=-1) == 0
-    return same & sheet.column(boat).where(bool) & sheet.column(names).where(bool)
+def _by_boat(probe: Probe, names: int, races: list[int]) -> tuple[int, Bools] | None:
+    """A column that crews share with all their results, and the rows that repeat the one above in those."""
+    sheet, boats = probe.sheet, "|".join([vocabulary.START_NUMBERS, "boat(name)?", *SIDE_HEADERS])
+    for boat in (at for at in probe.columns.headed(boats) if at != names):
+        same = np.diff(identify(*(sheet.column(at).codes for at in (boat, *races))), prepend=-1) == 0
+        if _are_crews(later := same & sheet.column(boat).where(bool) & sheet.column(names).where(bool), 0.5):
+            return boat, later
+    return None
 
 
 def _are_crews(later: Bools, share: float) -> bool:

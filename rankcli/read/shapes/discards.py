@@ -15,9 +15,8 @@ _FEWEST_RACES = 3
 
 def with_discards_restored(probe: Probe, guesses: Guesses) -> Probe:
     """Only where each minus is on one of an entrant's worst figures, and all are then places."""
-    sheet, keys = probe.sheet, probe.columns.keys
-    races = [at for at in probe.columns.unclaimed() if re.fullmatch(vocabulary.RACE_COLUMN, keys[at])]
-    if len(races := probe.columns.given("game") or races) < _FEWEST_RACES:
+    sheet, races = probe.sheet, probe.columns.given("game") or probe.columns.headed(vocabulary.RACE_COLUMN)
+    if len(races) < _FEWEST_RACES:
         return probe
     figures = np.nan_to_num([probe.figures(at) for at in races])
     dropped = figures < 0

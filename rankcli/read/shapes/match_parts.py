@@ -53,7 +53,7 @@ def as_matches(audit: Audit, layout: Layout, column: int, first: Ints, second: I
     singles = {role: at for role, at in layout.singles.items() if at not in (column, *layout.score_columns)}
     if layout.family == "winner" or not layout.score_columns:
         leads = np.nan_to_num(figures[0] - figures[1]) * np.where(first[rows] == first[kept][match], 1, -1)
-        kept, level = _won_by_the_winner(rows, match, np.sign(leads) if in_sets else leads)
+        kept, level = _won_by_the_winner(rows, match, kept, np.sign(leads) if in_sets else leads)
     elif "winner" in singles and _names_each_parts(sheet.column(singles["winner"]).take(rows), match):
         read_outcomes(trial, layout, low_wins=False)
         audit.take_problems(trial)
@@ -69,9 +69,9 @@ def as_matches(audit: Audit, layout: Layout, column: int, first: Ints, second: I
     return _with_draws(audit, whole, level, column)
 
 
-def _won_by_the_winner(rows: Ints, match: Ints, leads: Floats) -> tuple[Ints, Ints]:
+def _won_by_the_winner(rows: Ints, match: Ints, last: Ints, leads: Floats) -> tuple[Ints, Ints]:
     """A row for each match that names its winner; and those of them whose match had none."""
-    kept, whole = rows[np.cumsum(np.bincount(match)) - 1], np.sign(np.bincount(match, leads))
+    kept, whole = last.copy(), np.sign(np.bincount(match, leads))
     won = (np.sign(leads) == whole[match]) & (leads != 0)
     kept[match[won]] = rows[won]
     return kept, kept[(whole == 0) & (np.bincount(match, leads != 0) > 0)]
@@ -97,8 +97,10 @@ def _with_scores(
 def _figures(trial: Audit, layout: Layout) -> Floats | None:
     """Both sides' scores in each row, or else their shares of the win."""
     if not layout.score_columns:
+        if "margin" in layout.singles:
+            return None
         share = read_outcomes(trial, layout, low_wins=False).share
-        return None if "margin" in layout.singles else np.array([share, 1 - share])
+        return np.array([share, 1 - share])
     scores = read_scores(trial, layout, np.zeros(trial.sheet.length, bool))
     if scores and layout.family == "winner" and (scores.first < scores.second).any():
         return None  # the headers and the scores disagree, which is reported row by row

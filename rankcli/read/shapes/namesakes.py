@@ -37,11 +37,7 @@ def with_namesakes_apart(
         return sheet
     large = rows & ((sizes[contest] > _LARGE_FIELD) | (len(sizes) == 1))
     # A couple may cross the line together, in a list that has only surnames.
-    classes = [
-        at
-        for at in probe.columns.unclaimed()
-        if re.fullmatch(f"{vocabulary.SEXES}|cat(eg\\w*)?", probe.columns.keys[at])
-    ]
+    classes = probe.columns.headed(f"{vocabulary.SEXES}|cat(eg\\w*)?")
     for mark in (result, *classes[:1]):
         sheet = _keep_apart(probe, sheet, guesses, entrant, mark, contest, large)
     return sheet

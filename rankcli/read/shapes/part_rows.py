@@ -114,8 +114,7 @@ def _accounted_for(sheet: Sheet, parts: _Parts, columns: Sequence[int], measure:
         audit.reject_cells(unread, at, f"is not a {measure.value}. Correct it.")
         complaint = f"has no name, or nothing in column {sheet.title(parts.column)}. Fill that in."
         audit.reject_cells(outside & ~unread & cells.where(bool), at, complaint)
-    if audit.problems:
-        raise DataError(audit.messages()[0], audit.messages())
+    audit.refuse_problems()
     if len(short := parts.last[~parts.complete]) and measure is Measure.SCORE:
         audit.notes.append(
             f"Some entrants in {sheet.name} have no row for some {sheet.title(parts.column)}: "

@@ -71,13 +71,11 @@ def lists_of(cells: Iterable[str], is_known: Callable[[str], bool]) -> Members:
     """The cells that list several names, if most of those also have a cell to themselves, as captains do."""
     lists = {cell: _parts(cell[:2000], _LISTING) for cell in cells if _LISTING.search(cell)}
     names = {name for each in lists.values() for name in each}
+    known = sum(map(is_known, names))
+    if len(lists) > 2 and known > 0.6 * len(names):
+        return lists
     # In a short file few have had that turn yet, but no name has a semicolon in it.
-    plain = {
-        cell: each
-        for cell, each in lists.items()
-        if "; " in cell and "&" not in cell and any(map(is_known, names))
-    }
-    return lists if len(lists) > 2 and sum(map(is_known, names)) > 0.6 * len(names) else plain
+    return {cell: each for cell, each in lists.items() if known and "; " in cell and "&" not in cell}
 
 
 def with_lists_apart(sides: Members, find_lists: Callable[[set[str]], Members]) -> dict[str, tuple[str, ...]]:
