@@ -30,10 +30,12 @@ def with_usual_sides(records: Iterable[tuple[int, Any]]) -> Lines:
         _with_scoreboard_parted,
         _with_pairs_as_teams,
         _with_sides_flags,
-        _with_teams_numbered,
     ):
         if any(rewrite(record) for _, record in opening if isinstance(record, dict)):
             every = _rewritten(every, rewrite)
+    # A winner shows that the two lists are sides, and the games to come have none.
+    if any(isinstance(each, dict) and "winner" in each and _with_teams_numbered(each) for _, each in opening):
+        every = _rewritten(every, _with_teams_numbered)
     return every
 
 
@@ -87,17 +89,19 @@ def _with_sides_flags(record: Record) -> Record | None:
 
 
 def _with_teams_numbered(record: Record) -> Record | None:
-    """Lists of players under `team_europe` and `team_usa`, one of which is the `winner`."""
-    if "winner" not in record:
-        return None
+    """Lists of players under `team_europe` and `team_usa`, in their order, which a `score1` follows."""
     named = (key for key in record if squash(key).startswith("team") and isinstance(record[key], list))
-    keys = sorted(key for key in named if not re.fullmatch(vocabulary.NOT_TEAM_LABELS, squash(key)[4:]))
+    keys = [key for key in named if not re.fullmatch(vocabulary.NOT_TEAM_LABELS, squash(key)[4:])]
     if len(keys) != 2 or any(SIDE.fullmatch(squash(key)) for key in keys):
         return None
-    sides = dict(zip(("team1", "team2"), keys, strict=True))
-    said = "team" + squash(str(record["winner"])).removeprefix("team")
-    winner = next((side for side, key in sides.items() if squash(key) == said), record["winner"])
-    return _without(record, *keys) | {side: record[key] for side, key in sides.items()} | {"winner": winner}
+    rest, sides = _without(record, *keys), Record()
+    for number, key in enumerate(keys, 1):
+        label, sides[f"team{number}"] = squash(key)[4:], record[key]
+        if squash(str(record.get("winner"))).removeprefix("team") == label:
+            rest["winner"] = f"team{number}"
+        for own in [own for own in rest if _is_a_score_of(own, label) or _is_a_score_of(own, key)][:1]:
+            sides[f"score{number}"] = rest.pop(own)
+    return rest | sides
 
 
 def _with_scoreboard_parted(record: Record) -> Record | None:
@@ -154,7 +158,8 @@ def _with_own_scores(record: Record) -> Record | None:
 
 def _is_a_score_of(key: str, team: str) -> bool:
     word = squash(key)
-    return any(map(_SCORE.fullmatch, (word.removeprefix(squash(team)), word.removesuffix(squash(team)))))
+    rests = {word.removeprefix(squash(team)), word.removesuffix(squash(team))} - {word}
+    return any(map(_SCORE.fullmatch, rests))
 
 
 def _without_everyone(record: Record) -> Record | None:
